@@ -1,0 +1,119 @@
+// Package httpx is the one HTTP client for GitHub, Slack and PagerDuty. It bounds every try, retries what is worth
+// retrying, and keeps credentials from following a redirect. It never logs.
+package httpx
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-cleanhttp"
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	maxRedirects = 5
+	maxBody      = 64 << 20
+)
+
+// ErrRedirect is the cause of every error for a redirect that was not followed.
+var ErrRedirect = errors.New("refused a redirect")
+
+var errTooLarge = fmt.Errorf("the reply is over the limit of %d MiB", maxBody>>20)
+
+// NewClient returns a client that retries server errors, dropped connections, timeouts and rate limits.
+//
+// A reply's body is in memory when the client returns it, so reading it cannot fail. When the tries run out, a server
+// error comes back as its reply and a rate limit as a *RateLimitError: a 403 reply is never a rate limit.
+// The proxy variables of the environment apply.
+func NewClient(policy Policy) *http.Client {
+	return &http.Client{
+		CheckRedirect: checkRedirect,
+		Transport: &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
+			HTTPClient: &http.Client{
+				Transport: wholeReply{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()},
+				// Redirects are left to the outer client, so that each hop gets its own tries.
+				CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+			},
+			RetryMax:   policy.MaxTries() - 1,
+			CheckRetry: checkRetry,
+			Backoff: func(_, _ time.Duration, retries int, resp *http.Response) time.Duration {
+				return policy.pace(wait(resp, retries))
+			},
+			ErrorHandler: giveUp,
+		}},
+	}
+}
+
+// StripURL returns the cause of a failed request without the URL that net/http and net/url print, because a webhook's
+// URL is its secret. Call it before adding context: whatever wraps the *url.Error has the URL in its text and is dropped.
+func StripURL(err error) error {
+	var withURL *url.Error
+	for errors.As(err, &withURL) {
+		err = withURL.Err
+	}
+	return err
+}
+
+// checkRedirect keeps a request on its own scheme, host and port, since its headers and its body can both hold a
+// credential. It also refuses the 301, 302 or 303 that net/http would follow with a GET, reporting a lost write as done.
+func checkRedirect(req *http.Request, via []*http.Request) error {
+	first := via[0]
+	switch {
+	case req.URL.Scheme != first.URL.Scheme || !strings.EqualFold(req.URL.Host, first.URL.Host):
+		return fmt.Errorf("%w to another host, %s://%s", ErrRedirect, req.URL.Scheme, req.URL.Host)
+	case req.Method != first.Method:
+		return fmt.Errorf("%w that would turn %s into %s", ErrRedirect, first.Method, req.Method)
+	case len(via) > maxRedirects:
+		return fmt.Errorf("%w after following %d", ErrRedirect, maxRedirects)
+	}
+	return nil
+}
+
+// wholeReply makes reading the body part of the try, so that a reply which stalls or breaks off is retried too.
+type wholeReply struct {
+	next    http.RoundTripper
+	timeout time.Duration
+}
+
+func (t wholeReply) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
+	defer cancel()
+	resp, err := t.read(req.WithContext(ctx))
+	if err != nil && ctx.Err() != nil && req.Context().Err() == nil {
+		// Not context.DeadlineExceeded, which callers would take for the end of their own context.
+		return nil, fmt.Errorf("no complete reply within %s", t.timeout)
+	}
+	return resp, err
+}
+
+func (t wholeReply) read(req *http.Request) (*http.Response, error) {
+	resp, err := t.next.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(resp.Body, maxBody+1))
+	_ = resp.Body.Close()
+	if err != nil {
+		return nil, fmt.Errorf("read reply: %w", err)
+	}
+	if len(data) > maxBody {
+		return nil, errTooLarge
+	}
+	resp.Body, resp.ContentLength = memoryBody{Reader: bytes.NewReader(data), data: data}, int64(len(data))
+	return resp, nil
+}
+
+// memoryBody lets the retry rules look at a body without consuming it.
+type memoryBody struct {
+	io.Reader
+	data []byte
+}
+
+func (memoryBody) Close() error { return nil }

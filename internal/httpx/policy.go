@@ -1,0 +1,68 @@
+package httpx
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	defaultTries   = 4
+)
+
+// Policy says how long and how often a call is tried. The zero value is the default.
+type Policy struct {
+	// Timeout bounds one try, the reply's body included. The default is 30 s.
+	Timeout time.Duration
+	// Tries is the most times that one request is sent. The default is 4.
+	Tries int
+	// Pace turns each wait between tries into the time really waited. Nil waits in full; tests use NoWait.
+	Pace func(wait time.Duration) time.Duration
+}
+
+// NoWait is a Pace that retries at once.
+func NoWait(time.Duration) time.Duration { return 0 }
+
+// MaxTries returns Tries or its default.
+func (p Policy) MaxTries() int {
+	if p.Tries > 0 {
+		return p.Tries
+	}
+	return defaultTries
+}
+
+// Pause waits as the client does after a failure, for callers that retry by themselves. retries counts the pauses
+// before this one. The only error is the context's.
+func (p Policy) Pause(ctx context.Context, retries int) error {
+	timer := time.NewTimer(p.pace(backoff(retries)))
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+	case <-timer.C:
+	}
+	return ctx.Err()
+}
+
+func (p Policy) timeout() time.Duration {
+	if p.Timeout > 0 {
+		return p.Timeout
+	}
+	return defaultTimeout
+}
+
+func (p Policy) pace(wait time.Duration) time.Duration {
+	if p.Pace == nil {
+		return wait
+	}
+	return p.Pace(wait)
+}
+
+type onceKey struct{}
+
+// Once marks requests that must not be repeated when their fate is unknown, such as one that creates something.
+// A rate limit is still retried, because it says that the request was not carried out.
+func Once(ctx context.Context) context.Context {
+	return context.WithValue(ctx, onceKey{}, true)
+}
+
+func isOnce(ctx context.Context) bool { return ctx.Value(onceKey{}) != nil }
