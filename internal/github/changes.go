@@ -1,0 +1,78 @@
+package github
+
+import (
+	"context"
+	"fmt"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// GitHub cuts its lists of files at these lengths, and doesn't say when it has.
+const (
+	maxPullRequestFiles = 3000
+	maxComparedFiles    = 300
+)
+
+// ChangedFile is a file that was added, edited, renamed or removed.
+type ChangedFile struct {
+	// PreviousPath is empty unless the file was renamed.
+	Path, PreviousPath string
+	Removed            bool
+}
+
+// Changes is a list of changed files.
+type Changes struct {
+	Files []ChangedFile
+	// Incomplete says that the list reached GitHub's cap, so any other file may have changed too.
+	Incomplete bool
+}
+
+// Comparison is what a head adds to its merge base with a base.
+type Comparison struct {
+	Changes
+	// Status is where the head stands: ahead, behind, identical or diverged.
+	Status string
+	// Commits are the head's commits that the base lacks, oldest first.
+	Commits []string
+}
+
+// PullRequestFiles returns the files that a pull request changes.
+func (c *Client) PullRequestFiles(ctx context.Context, number int) (Changes, error) {
+	files, err := all(func(page gh.ListOptions) ([]*gh.CommitFile, *gh.Response, error) {
+		return c.api.PullRequests.ListFiles(ctx, c.owner, c.repo, number, &page)
+	}, toChangedFile)
+	if err != nil {
+		return Changes{}, fmt.Errorf("list files of #%d: %w", number, err)
+	}
+	return Changes{Files: files, Incomplete: len(files) >= maxPullRequestFiles}, nil
+}
+
+// Compare compares two commits or branches, as git's base...head does.
+func (c *Client) Compare(ctx context.Context, base, head string) (Comparison, error) {
+	var first *gh.CommitsComparison // only the first page lists files
+	commits, err := all(func(page gh.ListOptions) ([]*gh.RepositoryCommit, *gh.Response, error) {
+		reply, resp, err := c.api.Repositories.CompareCommits(ctx, c.owner, c.repo, base, head, &page)
+		if err != nil {
+			return nil, nil, err
+		}
+		if first == nil {
+			first = reply
+		}
+		return reply.Commits, resp, nil
+	}, (*gh.RepositoryCommit).GetSHA)
+	if err == nil && len(commits) < first.GetTotalCommits() {
+		err = fmt.Errorf("GitHub listed %d of %d commits", len(commits), first.GetTotalCommits())
+	}
+	if err != nil {
+		return Comparison{}, fmt.Errorf("compare %s...%s: %w", base, head, err)
+	}
+	changes := Changes{Incomplete: len(first.Files) >= maxComparedFiles}
+	for _, file := range first.Files {
+		changes.Files = append(changes.Files, toChangedFile(file))
+	}
+	return Comparison{Changes: changes, Status: first.GetStatus(), Commits: commits}, nil
+}
+
+func toChangedFile(file *gh.CommitFile) ChangedFile {
+	return ChangedFile{Path: file.GetFilename(), PreviousPath: file.GetPreviousFilename(), Removed: file.GetStatus() == "removed"}
+}

@@ -1,0 +1,44 @@
+package github
+
+import (
+	"fmt"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+const pageSize = 100
+
+// each hands visit every item of a paged list, until visit returns false.
+func each[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), visit func(T) bool) error {
+	for page := 1; ; {
+		items, resp, err := fetch(gh.ListOptions{Page: page, PerPage: pageSize})
+		if err != nil {
+			return explain(err)
+		}
+		for _, item := range items {
+			if !visit(item) {
+				return nil
+			}
+		}
+		if resp.NextPage == 0 {
+			return nil
+		}
+		if resp.NextPage <= page {
+			return fmt.Errorf("page %d leads back to page %d", page, resp.NextPage)
+		}
+		page = resp.NextPage
+	}
+}
+
+// all returns a whole paged list, converted. After an error it returns nothing, so no part passes for the whole.
+func all[T, U any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), convert func(T) U) ([]U, error) {
+	var list []U
+	err := each(fetch, func(item T) bool {
+		list = append(list, convert(item))
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return list, nil
+}

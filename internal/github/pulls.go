@@ -1,0 +1,103 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// PullRequest is a pull request as it is now, which may differ from the event that started a run.
+type PullRequest struct {
+	Number                            int
+	Author, HeadSHA, BaseRef, BaseSHA string
+	// MergeCommitSHA is a test merge while the pull request is open, and can be empty just after it is merged.
+	MergeCommitSHA string
+	URL            string
+	Open, Merged   bool
+	MergedAt       time.Time
+	Labels         []string
+}
+
+// Review is one review. Its commit is left out: GitHub can move that to a head which the reviewer never saw.
+type Review struct {
+	Author string
+	// State is APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED or PENDING.
+	State       string
+	SubmittedAt time.Time
+}
+
+// PullRequest returns one pull request.
+func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, error) {
+	pull, _, err := c.api.PullRequests.Get(ctx, c.owner, c.repo, number)
+	if err != nil {
+		return PullRequest{}, fmt.Errorf("read pull request #%d: %w", number, explain(err))
+	}
+	return toPullRequest(pull), nil
+}
+
+// PullRequestsOf returns the pull requests that hold a commit, open ones included. Just after a merge the answer can
+// lag, so a caller that expects one should ask again.
+func (c *Client) PullRequestsOf(ctx context.Context, sha string) ([]PullRequest, error) {
+	pulls, err := all(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		return c.api.PullRequests.ListPullRequestsWithCommit(ctx, c.owner, c.repo, url.PathEscape(sha), &page)
+	}, toPullRequest)
+	if err != nil {
+		return nil, fmt.Errorf("list pull requests of commit %s: %w", sha, err)
+	}
+	return pulls, nil
+}
+
+// Reviews returns a pull request's whole history of reviews, oldest first.
+func (c *Client) Reviews(ctx context.Context, number int) ([]Review, error) {
+	reviews, err := all(func(page gh.ListOptions) ([]*gh.PullRequestReview, *gh.Response, error) {
+		return c.api.PullRequests.ListReviews(ctx, c.owner, c.repo, number, &page)
+	}, toReview)
+	if err != nil {
+		return nil, fmt.Errorf("list reviews of #%d: %w", number, err)
+	}
+	return reviews, nil
+}
+
+// CanWrite reports whether a user can push to the repository. A deleted or unknown user cannot.
+func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
+	if login == "" {
+		return false, nil
+	}
+	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, url.PathEscape(login))
+	if err != nil && !NotFound(err) {
+		return false, fmt.Errorf("read permission of %s: %w", login, explain(err))
+	}
+	// Maintainers and custom roles show here as the base role that they extend.
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", nil
+}
+
+func toPullRequest(pull *gh.PullRequest) PullRequest {
+	result := PullRequest{
+		Number:         pull.GetNumber(),
+		Author:         pull.GetUser().GetLogin(),
+		HeadSHA:        pull.GetHead().GetSHA(),
+		BaseRef:        pull.GetBase().GetRef(),
+		BaseSHA:        pull.GetBase().GetSHA(),
+		MergeCommitSHA: pull.GetMergeCommitSHA(),
+		URL:            pull.GetHTMLURL(),
+		Open:           pull.GetState() == "open",
+		Merged:         !pull.GetMergedAt().IsZero(), // lists have no "merged" field
+		MergedAt:       pull.GetMergedAt().Time,
+	}
+	for _, label := range pull.Labels {
+		result.Labels = append(result.Labels, label.GetName())
+	}
+	return result
+}
+
+func toReview(review *gh.PullRequestReview) Review {
+	return Review{
+		Author:      review.GetUser().GetLogin(),
+		State:       strings.ToUpper(review.GetState()),
+		SubmittedAt: review.GetSubmittedAt().Time,
+	}
+}

@@ -1,0 +1,50 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+)
+
+const actionsBot = "github-actions[bot]"
+
+// Viewer returns the login that the token acts as, as REST spells it: an app's ends in [bot]. Success is cached.
+func (c *Client) Viewer(ctx context.Context) (string, error) {
+	c.viewerMu.Lock()
+	defer c.viewerMu.Unlock()
+	if c.viewer != "" {
+		return c.viewer, nil
+	}
+	login, err := c.askViewer(ctx)
+	if err == nil && login == "" {
+		err = errors.New("the reply holds no login")
+	}
+	if err != nil {
+		return "", fmt.Errorf("identify the token's user: %w", err)
+	}
+	c.viewer = login
+	return login, nil
+}
+
+// askViewer starts with GraphQL, which alone answers for apps. An outage must not lead to the fallback: it would take
+// any app for the Actions bot, and so another's comments for ours.
+func (c *Client) askViewer(ctx context.Context) (string, error) {
+	type reply struct {
+		Viewer struct {
+			Login string `json:"login"`
+		} `json:"viewer"`
+	}
+	data, err := query[reply](ctx, c, graphQLRequest{Query: "query { viewer { login } }"})
+	if err == nil {
+		return data.Viewer.Login, nil
+	}
+	if !refused(err) {
+		return "", err
+	}
+	user, _, err := c.api.Users.Get(ctx, "")
+	if status(err) == http.StatusForbidden {
+		return actionsBot, nil
+	}
+	return user.GetLogin(), explain(err)
+}
