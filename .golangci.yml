@@ -1,0 +1,93 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+  allow-serial-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    # Imports point one way: main to cli to pipeline to the rest.
+    depguard:
+      rules:
+        cli:
+          files: [$all, "!$test", "!${config-path}/main.go"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/cli$
+              desc: only main imports cli
+        pipeline:
+          files: [$all, "!$test", "!**/internal/cli/*.go"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/pipeline$
+              desc: only cli imports pipeline
+        report:
+          list-mode: lax
+          files: ["**/internal/report/*.go", "!$test"]
+          allow:
+            - github.com/tfwarden/tfwarden/internal/result$
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/
+              desc: report sees only the redacted result, so that it cannot leak a secret
+        result:
+          files: ["**/internal/result/*.go", "!$test"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/
+              desc: result is plain redacted data and imports no other package of ours
+        pure:
+          files:
+            - "**/internal/{secret,value,diff,describe,guard,drift,review,result,report}/*.go"
+            - "!$test"
+          deny:
+            - pkg: os$
+              desc: this package does no I/O; take a reader or plain data
+            - pkg: os/exec
+              desc: this package does no I/O; processes belong to tool
+            - pkg: net/http
+              desc: this package does no I/O; requests belong to github and alert
+        testkit:
+          files: [$all, "!$test", "!**/internal/testkit/**"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/testkit
+              desc: testkit is for tests
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: blank-imports
+        - name: context-as-argument
+          arguments:
+            - allow-types-before: "*testing.T,testing.TB"
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: indent-error-flow
+        - name: package-comments
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-declaration
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

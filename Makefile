@@ -1,0 +1,36 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERSION)
+
+# The versions are pinned in .ci/install-tools.
+TERRAFORM_TOOLS = terraform tofu local random archive
+WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
+
+.PHONY: build demo lint test e2e bench
+
+# A static binary in bin/.
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/tfwarden .
+
+# A blocked destroy and a drift finding, with real Terraform and no cloud.
+demo: build
+	@.ci/install-tools terraform local
+	@.ci/demo
+
+lint:
+	@.ci/install-tools golangci-lint actionlint
+	.tools/bin/golangci-lint run ./...
+	go vet -tags e2e ./...
+	.tools/bin/actionlint $(WORKFLOWS)
+
+test: lint
+	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt
+	go test -timeout 30m ./...
+
+# The image under act. One test: make e2e RUN=TestDriftWritesSummary
+e2e: build
+	@.ci/install-tools $(TERRAFORM_TOOLS) act moto aws
+	VERSION='$(VERSION)' .ci/e2e -test.run '$(RUN)'
+
+bench:
+	@.ci/install-tools $(TERRAFORM_TOOLS)
+	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./internal/bench
