@@ -1,0 +1,100 @@
+package fakegithub
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"strings"
+)
+
+const (
+	maxComparedFiles = 300
+	maxInlineFile    = 1 << 20
+)
+
+func (s *Server) getRepository(call) reply {
+	return ok(map[string]string{"full_name": s.Repository, "default_branch": s.defaultBranch})
+}
+
+func (s *Server) getRef(c call) reply {
+	sha := s.git.commit("refs/" + c.PathValue("ref"))
+	if sha == "" {
+		return notFound()
+	}
+	return ok(map[string]refJSON{"object": {SHA: sha}})
+}
+
+func (s *Server) getCommit(c call) reply {
+	sha := s.git.commit(c.PathValue("ref"))
+	switch {
+	case sha == "":
+		return failure(http.StatusUnprocessableEntity, "No commit found for SHA: "+c.PathValue("ref"))
+	case strings.HasSuffix(c.Header.Get("Accept"), ".sha"):
+		return ok(sha)
+	}
+	return ok(refJSON{SHA: sha})
+}
+
+type contentJSON struct {
+	Type     string `json:"type"`
+	Size     int    `json:"size"`
+	Encoding string `json:"encoding,omitempty"`
+	Content  string `json:"content"`
+}
+
+// getContents answers as for the object media type.
+func (s *Server) getContents(c call) reply {
+	ref := cmp.Or(c.URL.Query().Get("ref"), s.defaultBranch)
+	sha := s.git.commit(ref)
+	if sha == "" {
+		return failure(http.StatusNotFound, "No commit found for the ref "+ref)
+	}
+	kind, content, err := s.git.entry(sha, c.PathValue("path"))
+	switch {
+	case err != nil:
+		return failure(http.StatusUnprocessableEntity, err.Error())
+	case kind == "":
+		return notFound()
+	case kind != "file" || len(content) > maxInlineFile:
+		return ok(contentJSON{Type: kind, Size: len(content), Encoding: "none"})
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte(content)) + "\n"
+	return ok(contentJSON{Type: kind, Size: len(content), Encoding: "base64", Content: encoded})
+}
+
+type comparisonJSON struct {
+	Status       string    `json:"status"`
+	TotalCommits int       `json:"total_commits"`
+	Commits      []refJSON `json:"commits"`
+	Files        []File    `json:"files,omitzero"`
+}
+
+// compare pages the commits. Files come on the first page alone.
+func (s *Server) compare(c call) reply {
+	baseName, headName, _ := strings.Cut(c.PathValue("range"), "...")
+	base, head := s.git.commit(baseName), s.git.commit(headName)
+	if base == "" || head == "" {
+		return notFound()
+	}
+	files, err := s.git.changes(base, head)
+	if err != nil {
+		return failure(http.StatusNotFound, "No common ancestor between "+baseName+" and "+headName+".")
+	}
+	var commits []refJSON
+	for _, sha := range s.git.commits(base, head) {
+		commits = append(commits, refJSON{SHA: sha})
+	}
+	answer := comparisonJSON{Status: "identical", TotalCommits: len(commits), Commits: page(c, commits)}
+	switch ahead, behind := len(commits) > 0, len(s.git.commits(head, base)) > 0; {
+	case ahead && behind:
+		answer.Status = "diverged"
+	case ahead:
+		answer.Status = "ahead"
+	case behind:
+		answer.Status = "behind"
+	}
+	if cmp.Or(c.URL.Query().Get("page"), "1") == "1" {
+		answer.Files = files[:min(len(files), maxComparedFiles)]
+	}
+	return ok(answer)
+}
