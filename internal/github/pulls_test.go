@@ -1,0 +1,91 @@
+package github_test
+
+import (
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
+)
+
+func TestPullRequestUntilMerged(t *testing.T) {
+	server, client := start(t)
+	server.AddPullRequest(fakegithub.PullRequest{Number: 7, Author: "ana", BaseSHA: "base", TestMergeSHA: "test", Labels: []string{"x"}})
+	server.SetHead(7, "pushed")
+	want := github.PullRequest{
+		Number: 7, Author: "ana", HeadSHA: "pushed", BaseRef: "main", BaseSHA: "base", MergeCommitSHA: "test",
+		URL: server.URL + "/acme/infra/pull/7", Open: true, Labels: []string{"x"},
+	}
+	got, err := client.PullRequest(t.Context(), 7)
+	noError(t, err)
+	equal(t, got, want)
+
+	lookUp := func(sha string) []github.PullRequest {
+		pulls, err := client.PullRequestsOf(t.Context(), sha)
+		noError(t, err)
+		return pulls
+	}
+	equal(t, lookUp("pushed"), []github.PullRequest{want})
+
+	server.Merge(7, "tip", "rebased")
+	server.SetLag(7, fakegithub.Lag{Missing: 1, NullMergeCommit: 1})
+	want.Open, want.Merged, want.MergedAt, want.MergeCommitSHA = false, true, server.Now(), ""
+	equal(t, lookUp("tip"), nil)
+	equal(t, lookUp("tip"), []github.PullRequest{want})
+	want.MergeCommitSHA = "tip"
+	equal(t, lookUp("rebased"), []github.PullRequest{want})
+}
+
+func TestReviews(t *testing.T) {
+	server, client := start(t)
+	for range 100 {
+		server.AddReview(1, "cy", "COMMENTED")
+	}
+	server.DismissReview(1, server.AddReview(1, "ana", "APPROVED"))
+	server.AddReview(1, "bo", "approved")
+	reviews, err := client.Reviews(t.Context(), 1)
+	noError(t, err)
+	equal(t, reviews[100].State, "DISMISSED")
+	equal(t, reviews[101], github.Review{Author: "bo", State: "APPROVED", SubmittedAt: server.Now()})
+}
+
+func TestCanWrite(t *testing.T) {
+	server, client := start(t)
+	for role, want := range map[string]bool{"admin": true, "maintain": true, "write": true, "triage": false, "read": false, "none": false} {
+		server.SetPermission("app[bot]", role)
+		got, err := client.CanWrite(t.Context(), "app[bot]")
+		noError(t, err)
+		equal(t, got, want)
+	}
+	_, err := connect(t, server, "expired").CanWrite(t.Context(), "ana")
+	wantError(t, err, "401")
+}
+
+func TestPullRequestFilesCap(t *testing.T) {
+	server, client := start(t)
+	for _, count := range []int{0, 2999, 3000, 3001} {
+		number := server.AddPullRequest(fakegithub.PullRequest{Files: make([]fakegithub.File, count)})
+		changes, err := client.PullRequestFiles(t.Context(), number)
+		noError(t, err)
+		equal(t, len(changes.Files), min(count, 3000))
+		equal(t, changes.Incomplete, count >= 3000)
+	}
+}
+
+func TestLastSuccessfulRun(t *testing.T) {
+	server, client := start(t)
+	first := server.AddRun(fakegithub.Run{HeadSHA: "first", Conclusion: "success"})
+	server.FinishRun(server.AddRun(fakegithub.Run{HeadSHA: "wanted"}), "success")
+	server.AddRun(fakegithub.Run{HeadSHA: "failed", Conclusion: "failure"})
+	server.AddRun(fakegithub.Run{HeadSHA: "other workflow", Conclusion: "success", WorkflowID: 2})
+	server.AddRun(fakegithub.Run{HeadSHA: "other branch", Conclusion: "success", Branch: "dev"})
+	server.AddRun(fakegithub.Run{HeadSHA: "other event", Conclusion: "success", Event: "schedule"})
+	current := server.AddRun(fakegithub.Run{HeadSHA: "current", Conclusion: "success"})
+	for range 120 {
+		server.AddRun(fakegithub.Run{HeadSHA: "later", Conclusion: "success"})
+	}
+	for id, want := range map[int64]string{current: "wanted", first: ""} {
+		sha, err := client.LastSuccessfulRun(t.Context(), id, "main")
+		noError(t, err)
+		equal(t, sha, want)
+	}
+}
