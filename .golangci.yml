@@ -84,6 +84,10 @@ linters:
         - name: var-declaration
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # go-json-experiment/json has this option; staticcheck does not know it.
+      - linters: [staticcheck]
+        text: "SA5008: .*unknown `embed` tag option"
 
 formatters:
   enable: [gofmt, goimports]
