@@ -1,0 +1,101 @@
+// Package address takes resource addresses apart and matches them against patterns.
+package address
+
+import "strings"
+
+// part is one name of an address with its instance key: db["a"] or aws_db_instance.
+type part struct {
+	name string
+	key  string // with its brackets, or ""
+}
+
+// split cuts an address at the dots outside instance keys.
+func split(address string) []part {
+	var parts []part
+	start, keyAt, quoted := 0, -1, false
+	for i := 0; i <= len(address); i++ {
+		switch {
+		case i == len(address) || address[i] == '.' && !quoted:
+			if keyAt < 0 {
+				keyAt = i
+			}
+			parts = append(parts, part{address[start:keyAt], address[keyAt:i]})
+			start, keyAt = i+1, -1
+		case quoted && address[i] == '\\' && i+1 < len(address):
+			i++
+		case address[i] == '"':
+			quoted = !quoted
+		case address[i] == '[' && keyAt < 0:
+			keyAt = i
+		}
+	}
+	return parts
+}
+
+// join spells parts as an address, with the keys that key gives for theirs.
+func join(parts []part, key func(string) string) string {
+	var b strings.Builder
+	for i, p := range parts {
+		if i > 0 {
+			b.WriteByte('.')
+		}
+		b.WriteString(p.name)
+		if p.key != "" {
+			b.WriteString(key(p.key))
+		}
+	}
+	return b.String()
+}
+
+// Group returns the address with [*] for each instance key, or "" if it has none.
+func Group(address string) string {
+	if !strings.Contains(address, "[") {
+		return ""
+	}
+	return join(split(address), func(string) string { return "[*]" })
+}
+
+// Match reports whether any pattern covers the address. In a pattern * matches
+// any run of characters and all else is literal. It is tried on the whole
+// address and on each tail that starts after a module, with and without
+// instance keys.
+func Match(patterns []string, address string) bool {
+	if len(patterns) == 0 || address == "" {
+		return false
+	}
+	for parts := split(address); ; parts = parts[2:] {
+		whole := join(parts, func(key string) string { return key })
+		forms := []string{
+			whole,
+			strings.TrimSuffix(whole, parts[len(parts)-1].key),
+			join(parts, func(string) string { return "" }),
+		}
+		for _, pattern := range patterns {
+			for _, form := range forms {
+				if Glob(pattern, form) {
+					return true
+				}
+			}
+		}
+		if len(parts) < 3 || parts[0].name != "module" {
+			return false
+		}
+	}
+}
+
+// Glob reports whether text matches a pattern in which only * is special.
+func Glob(pattern, text string) bool {
+	literal, pattern, more := strings.Cut(pattern, "*")
+	text, ok := strings.CutPrefix(text, literal)
+	if !ok || !more {
+		return ok && text == ""
+	}
+	for {
+		if literal, pattern, more = strings.Cut(pattern, "*"); !more {
+			return strings.HasSuffix(text, literal)
+		}
+		if _, text, ok = strings.Cut(text, literal); !ok {
+			return false
+		}
+	}
+}

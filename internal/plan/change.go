@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Change is one entry of a plan. An address is not unique: a deposed object
+// repeats the address of the current one.
+type Change struct {
+	Address         string
+	PreviousAddress string // set when the resource moved
+	Deposed         string // the key of a deposed object
+	Type            string
+	Provider        string
+	Action          result.Action
+	Actions         []string // as the plan spells them
+	Reason          string   // the plan's action_reason; for an invocation, what triggers it
+	Imported        bool
+	ImportID        string
+	ReplacePaths    []value.Path
+
+	values rawValues
+}
+
+// rawValues stay undecoded until they are needed.
+type rawValues struct {
+	Before          jsontext.Value `json:"before"`
+	After           jsontext.Value `json:"after"`
+	AfterUnknown    jsontext.Value `json:"after_unknown"`
+	BeforeSensitive jsontext.Value `json:"before_sensitive"`
+	AfterSensitive  jsontext.Value `json:"after_sensitive"`
+}
+
+// Acts reports whether applying the plan does anything for this entry.
+func (c *Change) Acts() bool {
+	return c.Action != result.NoOp || c.Imported || c.PreviousAddress != ""
+}
+
+// Masked reports whether the plan says which of the values are sensitive.
+// Terraform did not before 0.15.
+func (c *Change) Masked() bool {
+	v := &c.values
+	return (isNull(v.Before) || !isNull(v.BeforeSensitive)) && (isNull(v.After) || !isNull(v.AfterSensitive))
+}
+
+// Values decodes both sides anew. What either side marks is Hidden on both,
+// and without masks every attribute is.
+func (c *Change) Values() (before, after *value.Value) {
+	before, after = c.markedValues()
+	if !c.Masked() {
+		for _, side := range []*value.Value{before, after} {
+			side.Hidden = c.Type == "" || !side.Is(value.Object) && !side.IsNull()
+			for i := range side.Items {
+				side.Items[i].Hidden = true
+			}
+		}
+	}
+	return before, after
+}
+
+func (c *Change) markedValues() (before, after *value.Value) {
+	before, after = decode(c.values.Before), decode(c.values.After)
+	after.SetUnknown(decodeMask(c.values.AfterUnknown))
+	applyMask(c.Type, decodeMask(c.values.BeforeSensitive), before, after)
+	applyMask(c.Type, decodeMask(c.values.AfterSensitive), after, before)
+	return before, after
+}
+
+// applyMask marks own and hides the same places on both sides.
+func applyMask(resourceType string, mask, own, other *value.Value) {
+	own.Masked(mask, func(v *value.Value) { v.Marked = true })
+	hide := func(v *value.Value) { v.Hidden = !v.IsNull() }
+	for _, side := range []*value.Value{own, other} {
+		side.Masked(mask, hide)
+		// terraform_data copies input to output and loses the marks on the way.
+		if resourceType == "terraform_data" {
+			side.Get("output").Masked(mask.Get("input"), hide)
+		}
+	}
+}
+
+// decode cannot meet an error, since Read has checked syntax and depth. Should
+// it, the value is unknown and so never passes for unchanged.
+func decode(raw jsontext.Value) *value.Value {
+	v, err := value.Parse(raw)
+	if err != nil {
+		return &value.Value{Kind: value.Unknown}
+	}
+	return v
+}
+
+func decodeMask(raw jsontext.Value) *value.Value {
+	if !marksAnything(raw) {
+		return nil
+	}
+	return decode(raw)
+}
+
+func marksAnything(mask jsontext.Value) bool { return bytes.Contains(mask, []byte("true")) }
+
+func isNull(raw jsontext.Value) bool { return len(raw) == 0 || raw.Kind() == 'n' }
+
+type rawChange struct {
+	Values       rawValues      `json:",embed"`
+	Actions      []string       `json:"actions"`
+	ReplacePaths jsontext.Value `json:"replace_paths"`
+	Importing    *struct {
+		ID string `json:"id"`
+	} `json:"importing"`
+}
+
+type rawResource struct {
+	Address         string     `json:"address"`
+	PreviousAddress string     `json:"previous_address"`
+	Deposed         string     `json:"deposed"`
+	Mode            string     `json:"mode"`
+	Type            string     `json:"type"`
+	Provider        string     `json:"provider_name"`
+	Reason          string     `json:"action_reason"`
+	Change          *rawChange `json:"change"`
+}
+
+// isManaged takes a mode that it does not know for managed, so that the guard sees it.
+func isManaged(mode string) bool { return mode != "data" && mode != "ephemeral" }
+
+func (r *rawResource) change() (Change, error) {
+	if r.Address == "" {
+		return Change{}, errors.New("an entry has no address")
+	}
+	if r.Change == nil || len(r.Change.Actions) == 0 {
+		return Change{}, fmt.Errorf("%q has no actions", r.Address)
+	}
+	c := r.Change.change(r.Address)
+	c.Deposed, c.Type, c.Provider, c.Reason = r.Deposed, r.Type, r.Provider, r.Reason
+	if r.PreviousAddress != r.Address {
+		c.PreviousAddress = r.PreviousAddress
+	}
+	return c, nil
+}
+
+func (r *rawChange) change(address string) Change {
+	c := Change{Address: address, Action: classify(r.Actions), Actions: r.Actions, values: r.Values}
+	if r.Importing != nil {
+		c.Imported, c.ImportID = true, r.Importing.ID
+	}
+	for _, steps := range decode(r.ReplacePaths).Items {
+		var path value.Path
+		for _, step := range steps.Items {
+			if i, err := strconv.Atoi(step.Text); err == nil && step.Kind == value.Number {
+				path = append(path, value.Index(i))
+			} else if step.Kind == value.String {
+				path = append(path, value.Key(step.Text))
+			} else {
+				break // a set's element is named by its whole value
+			}
+		}
+		if len(path) > 0 {
+			c.ReplacePaths = append(c.ReplacePaths, path)
+		}
+	}
+	return c
+}

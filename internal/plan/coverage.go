@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"errors"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Origin is what is known of how a plan was made.
+type Origin struct {
+	Watched     bool // tfwarden ran the tool and saw it succeed
+	Targeted    bool // the user says that it covers only some targets
+	RefreshOnly bool // the user says that it is a refresh-only plan
+	ForDrift    bool // it is to be checked for drift
+}
+
+// Coverage says why the plan covers only part of its root, or "" if it covers
+// all. It is an error if the plan may be a failed one, whose list of changes
+// can leave out its destroys.
+func (p *Plan) Coverage(o Origin) (partial string, err error) {
+	isPartial, omitted := p.partial()
+	switch {
+	case p.errored != nil && *p.errored:
+		return "", errors.New("the tool marks it as errored, so its changes are incomplete. Fix what `plan` reported, and plan again")
+	case o.RefreshOnly:
+		isPartial, omitted = false, 0
+	case o.ForDrift && !o.Watched && p.looksRefreshOnly():
+		return "", errors.New("it looks like a refresh-only plan, which cannot tell what an apply would undo. " +
+			"Set `refresh-only: true`, or plan without `-refresh-only`")
+	case isPartial && p.errored == nil && !o.Watched && !o.Targeted:
+		return "", errors.New("it leaves out " + result.Plural(omitted, "resource") + " of the state, and this version of the tool " +
+			"does not say whether planning failed. Check that `plan` succeeded; if it was targeted, give the same `target` here")
+	}
+	switch {
+	case len(p.Deferred) > 0:
+		return "the tool deferred " + result.Plural(len(p.Deferred), "resource") + " to a later plan.", nil
+	case omitted > 0:
+		return "it says nothing about " + result.Plural(omitted, "resource") + " in the state, which a full plan may change or destroy.", nil
+	case isPartial || o.Targeted:
+		return "it is limited to some targets. A full plan may do more.", nil
+	}
+	return "", nil
+}
+
+// looksRefreshOnly reports whether the plan has the shape that -refresh-only
+// gives, since no field says so: managed state and no changes at all. The
+// state may have been lost in that very refresh.
+func (p *Plan) looksRefreshOnly() bool {
+	return len(p.Changes) == 0 && len(p.Invocations) == 0 && (len(p.Managed) > 0 || len(p.Drift) > 0 && p.configured > 0)
+}
+
+// partial reports whether the plan covers only part of the configuration, and
+// how many managed resources of the state it leaves out.
+func (p *Plan) partial() (partial bool, omitted int) {
+	if p.listsEveryResource() {
+		listed := make(map[string]bool, len(p.Changes))
+		for i := range p.Changes {
+			listed[p.Changes[i].Address] = true
+			listed[p.Changes[i].PreviousAddress] = true
+		}
+		for i := range p.Managed {
+			if !listed[p.Managed[i].Address] {
+				omitted++
+			}
+		}
+	}
+	return omitted > 0 || len(p.Deferred) > 0 || p.complete != nil && !*p.complete, omitted
+}
+
+// listsEveryResource reports whether the tool lists unchanged resources too,
+// as it does from 1.0 on.
+func (p *Plan) listsEveryResource() bool {
+	v, err := version.NewVersion(p.ToolVersion)
+	return err != nil || v.Segments()[0] >= 1
+}

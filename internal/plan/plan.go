@@ -1,0 +1,70 @@
+// Package plan reads the JSON that `show -json` makes of a saved plan. It
+// streams the file one resource at a time and decodes values only on demand.
+// A Plan holds secrets in clear: nothing in it may be shown without redaction.
+package plan
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Plan is what tfwarden needs of a plan.
+type Plan struct {
+	ToolVersion string
+
+	Changes     []Change // the managed resources, unchanged ones included
+	Reads       []string // the data sources that will be read during apply
+	Drift       []Change // what the refresh found changed, for managed resources
+	Outputs     []Change // the root outputs that change; Address is the name
+	Invocations []Change // the actions that will be invoked
+	Deferred    []string // the resources left for a later plan
+	Checks      []Check  // the failed checks
+
+	// Marked holds every value that the plan calls sensitive, anywhere.
+	Marked []value.Value
+	// Managed lists the managed resources of the prior state.
+	Managed []Resource
+
+	configured int // the managed resources of the configuration
+	errored    *bool
+	complete   *bool
+}
+
+// Resource is a managed resource as the refresh left it.
+type Resource struct {
+	Address string
+	Type    string
+	values  jsontext.Value
+}
+
+// Values decodes the resource's attributes, without marks.
+func (r *Resource) Values() *value.Value { return decode(r.values) }
+
+// Check is a check block or condition that does not hold.
+type Check struct {
+	Address  string
+	Messages []string
+}
+
+var actions = map[string]result.Action{
+	"no-op":         result.NoOp,
+	"create":        result.Create,
+	"update":        result.Update,
+	"delete":        result.Delete,
+	"delete create": result.Replace,
+	"create delete": result.Replace,
+	"forget":        result.Forget,
+	"forget create": result.ForgetCreate,
+	"create forget": result.ForgetCreate,
+}
+
+func classify(list []string) result.Action {
+	if action, ok := actions[strings.Join(list, " ")]; ok {
+		return action
+	}
+	return result.Unknown
+}

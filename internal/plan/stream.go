@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// decode reads the next value into the struct or scalar that target points to.
+func (r *reader) decode(target any) error { return json.UnmarshalDecode(r.dec, target) }
+
+// object calls each for every member of the next value; each must consume the
+// member's value. Null has no members.
+func (r *reader) object(each func(name string) error) error {
+	return r.collection('{', '}', func() error {
+		name, err := r.dec.ReadToken()
+		if err != nil {
+			return err
+		}
+		return each(name.String())
+	})
+}
+
+// member is object for a caller that wants only one of the members.
+func (r *reader) member(name string, read func() error) error {
+	return r.object(func(key string) error {
+		if key != name {
+			return r.dec.SkipValue()
+		}
+		return read()
+	})
+}
+
+// array calls each for every element of the next value; each must consume it.
+func (r *reader) array(each func() error) error { return r.collection('[', ']', each) }
+
+func (r *reader) collection(begin, end jsontext.Kind, each func() error) error {
+	tok, err := r.dec.ReadToken()
+	if err != nil || tok.Kind() == 'n' {
+		return err
+	}
+	if tok.Kind() != begin {
+		return wrongType(r.dec.InputOffset())
+	}
+	for r.dec.PeekKind() != end {
+		if err := each(); err != nil {
+			return err
+		}
+	}
+	_, err = r.dec.ReadToken()
+	return err
+}
+
+func wrongType(offset int64) error {
+	return notAPlan(fmt.Sprintf("the field at byte %d has a type that no plan gives it", offset))
+}

@@ -1,0 +1,120 @@
+// Package result is the outcome of a run. It holds only redacted text, so
+// nothing that renders or publishes a result can leak a secret, and it
+// round-trips through JSON as the report file.
+//
+// Messages are plain text in which Code marks what is to be read literally.
+package result
+
+import (
+	"strconv"
+	"time"
+)
+
+// Command is what a run was asked to do.
+type Command string
+
+// The commands.
+const (
+	CommandPlan   Command = "plan"
+	CommandDrift  Command = "drift"
+	CommandApply  Command = "apply"
+	CommandRoots  Command = "roots"
+	CommandReport Command = "report"
+)
+
+// Run is one invocation, over any number of roots.
+type Run struct {
+	Command  Command   `json:"command"`
+	Label    string    `json:"label,omitzero"`
+	Commit   string    `json:"commit,omitzero"`
+	URL      string    `json:"url,omitzero"`
+	Trigger  string    `json:"trigger,omitzero"`
+	Time     time.Time `json:"time,omitzero"`
+	Failure  *Failure  `json:"failure,omitzero"` // one that belongs to no single root
+	Warnings []string  `json:"warnings,omitempty"`
+	Roots    []Root    `json:"roots"`
+}
+
+// Root is the outcome for one root in one environment.
+type Root struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+	Tool string `json:"tool,omitzero"` // with its version
+
+	Failure     *Failure     `json:"failure,omitzero"`
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	Warnings    []string     `json:"warnings,omitempty"`
+	Notes       []string     `json:"notes,omitempty"`
+
+	Partial     string    `json:"partial,omitzero"` // why the plan covers only part of the root
+	Changes     []Change  `json:"changes,omitempty"`
+	Outputs     []Change  `json:"outputs,omitempty"`
+	Invocations []Change  `json:"invocations,omitempty"`
+	Reads       []string  `json:"reads,omitempty"`
+	Deferred    []string  `json:"deferred,omitempty"`
+	Undone      []Finding `json:"undone,omitempty"` // outside changes that the plan would undo
+
+	Guard Guard  `json:"guard,omitzero"`
+	Drift *Drift `json:"drift,omitzero"`
+}
+
+// Change is what happens to one resource instance, output or action.
+type Change struct {
+	Address   string `json:"address"`
+	Group     string `json:"group,omitzero"` // the address with [*] for each instance key, if it has any
+	Type      string `json:"type,omitzero"`
+	Action    Action `json:"action"`
+	Deposed   string `json:"deposed,omitzero"`
+	MovedFrom string `json:"moved_from,omitzero"`
+	Imported  bool   `json:"imported,omitzero"`
+	ImportID  string `json:"import_id,omitzero"`
+
+	Cause      string      `json:"cause,omitzero"`
+	Forces     []Attribute `json:"forces,omitempty"`     // what forces a replacement
+	Attributes []string    `json:"attributes,omitempty"` // the names of those that change
+	Diff       []string    `json:"diff,omitempty"`       // lines with +, -, ! or a space in column 0
+
+	Blocked   bool   `json:"blocked,omitzero"`
+	Ruling    string `json:"ruling,omitzero"` // why a destroy may go ahead, or what it still needs
+	HoldsData bool   `json:"holds_data,omitzero"`
+}
+
+// Attribute is one changed place with both of its values, as short text.
+type Attribute struct {
+	Path string `json:"path"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+}
+
+// Guard is what the guard says about a root, beyond its rulings on changes.
+type Guard struct {
+	Denials []string `json:"denials,omitempty"` // what denies the plan as a whole
+	Help    []Help   `json:"help,omitempty"`
+}
+
+// Help is a way on, with the lines to paste.
+type Help struct {
+	Text     string   `json:"text"`
+	Language string   `json:"language,omitzero"`
+	Head     string   `json:"head,omitzero"`   // the lines above the items
+	Items    []string `json:"items,omitempty"` // each stands on its own, and may have several lines
+}
+
+// Diagnostic is an error or warning with a place in the configuration. It never
+// quotes the source line, which may hold a literal secret.
+type Diagnostic struct {
+	Error   bool   `json:"error,omitzero"`
+	Summary string `json:"summary"`
+	Detail  string `json:"detail,omitzero"`
+	Address string `json:"address,omitzero"`
+	File    string `json:"file,omitzero"`
+	Line    int    `json:"line,omitzero"`
+}
+
+// Place is the diagnostic's file, with its line if it has one.
+func (d Diagnostic) Place() string {
+	if d.Line == 0 {
+		return d.File
+	}
+	return d.File + ":" + strconv.Itoa(d.Line)
+}

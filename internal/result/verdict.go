@@ -1,0 +1,148 @@
+package result
+
+import "slices"
+
+// State ranks outcomes from the least to the most alarming.
+type State int
+
+// The states.
+const (
+	StateNoChanges State = iota
+	StateChanges
+	StateDestroy // changes with destroys that have their consent
+	StateDenied
+	StateError
+)
+
+// States lists every State by its name, in order.
+var States = []string{"no-changes", "changes", "destroy", "denied", "error"}
+
+func (s State) String() string { return States[s] }
+
+// Verdict is the verdict output.
+func (s State) Verdict() string {
+	if s >= StateDenied {
+		return s.String()
+	}
+	return "passed"
+}
+
+func (f *Failure) state() State {
+	switch {
+	case f == nil:
+		return StateNoChanges
+	case f.Reason.IsRefusal():
+		return StateDenied
+	}
+	return StateError
+}
+
+// State is the root's outcome.
+func (r *Root) State() State {
+	switch {
+	case r.Failure != nil:
+		return r.Failure.state()
+	case len(r.Guard.Denials) > 0 || slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Blocked }):
+		return StateDenied
+	case r.Drift == nil && r.Destroys() > 0:
+		return StateDestroy
+	case r.HasChanges():
+		return StateChanges
+	}
+	return StateNoChanges
+}
+
+// HasChanges reports whether an apply would do anything, or for a drift check
+// whether it found any. Reading a data source is no change.
+func (r *Root) HasChanges() bool {
+	if r.Drift != nil {
+		return len(r.Drift.Findings) > 0
+	}
+	return len(r.Changes)+len(r.Outputs)+len(r.Invocations)+len(r.Deferred) > 0
+}
+
+// Destroys counts the changes that need consent.
+func (r *Root) Destroys() int {
+	n := 0
+	for i := range r.Changes {
+		if r.Changes[i].Action.Destroys() {
+			n++
+		}
+	}
+	return n
+}
+
+// Blocked counts the changes that are blocked.
+func (r *Root) Blocked() int {
+	n := 0
+	for i := range r.Changes {
+		if r.Changes[i].Blocked {
+			n++
+		}
+	}
+	return n
+}
+
+// State is the worst outcome of the run.
+func (r *Run) State() State {
+	worst := r.Failure.state()
+	for i := range r.Roots {
+		worst = max(worst, r.Roots[i].State())
+	}
+	return worst
+}
+
+// Reason is why the run did not pass, or "".
+func (r *Run) Reason() Reason {
+	worst := r.State()
+	if worst < StateDenied {
+		return ""
+	}
+	if r.Failure.state() == worst {
+		return r.Failure.Reason
+	}
+	for i := range r.Roots {
+		if f := r.Roots[i].Failure; f.state() == worst {
+			return f.Reason
+		}
+	}
+	return ReasonDenied
+}
+
+// HasChanges reports whether any root has changes.
+func (r *Run) HasChanges() bool {
+	return slices.ContainsFunc(r.Roots, func(root Root) bool { return root.HasChanges() })
+}
+
+// ExitCode is the exitcode output, which follows the tool's -detailed-exitcode.
+func (r *Run) ExitCode() int {
+	switch {
+	case r.State() == StateError:
+		return 1
+	case r.HasChanges():
+		return 2
+	}
+	return 0
+}
+
+// Counts totals the changes of all roots.
+func (r *Run) Counts() Counts {
+	var total Counts
+	for i := range r.Roots {
+		total.add(Count(r.Roots[i].Changes))
+	}
+	return total
+}
+
+// Blocked lists the blocked addresses, each once.
+func (r *Run) Blocked() []string {
+	blocked, seen := []string{}, map[string]bool{}
+	for i := range r.Roots {
+		for _, c := range r.Roots[i].Changes {
+			if c.Blocked && !seen[c.Address] {
+				blocked, seen[c.Address] = append(blocked, c.Address), true
+			}
+		}
+	}
+	return blocked
+}

@@ -1,0 +1,69 @@
+package value
+
+// A mask has the shape of the value it describes, with true at the places it
+// applies to: the plan's after_unknown, before_sensitive and after_sensitive.
+
+// SetUnknown makes the places that mask names Unknown, adding the members and
+// elements that the plan leaves out because they are not known.
+func (v *Value) SetUnknown(mask *Value) {
+	switch {
+	case !mask.anyTrue():
+	case mask.Kind == Bool:
+		*v = Value{Key: v.Key, Kind: Unknown}
+	case v.Kind != Null && v.Kind != mask.Kind:
+	case mask.Kind == List:
+		v.Kind = List
+		for len(v.Items) < len(mask.Items) {
+			v.Items = append(v.Items, Value{})
+		}
+		for i := range mask.Items {
+			v.Items[i].SetUnknown(&mask.Items[i])
+		}
+	default:
+		v.Kind = Object
+		var added []Value
+		for i := range mask.Items {
+			m := &mask.Items[i]
+			if member := v.Get(m.Key); member != nil {
+				member.SetUnknown(m)
+			} else if m.anyTrue() {
+				added = append(added, Value{Key: m.Key})
+				added[len(added)-1].SetUnknown(m)
+			}
+		}
+		if len(added) > 0 {
+			v.Items = append(v.Items, added...)
+			v.sortMembers()
+		}
+	}
+}
+
+// Masked calls visit for each place of v that mask names. Where the two differ
+// in shape, the whole of v counts as named.
+func (v *Value) Masked(mask *Value, visit func(*Value)) {
+	switch {
+	case v == nil || !mask.anyTrue():
+	case mask.Kind == Bool || v.Kind != mask.Kind:
+		visit(v)
+	case mask.Kind == List:
+		for i := range mask.Items {
+			v.At(i).Masked(&mask.Items[i], visit)
+		}
+	default:
+		for i := range mask.Items {
+			v.Get(mask.Items[i].Key).Masked(&mask.Items[i], visit)
+		}
+	}
+}
+
+func (v *Value) anyTrue() bool {
+	if v == nil {
+		return false
+	}
+	for i := range v.Items {
+		if v.Items[i].anyTrue() {
+			return true
+		}
+	}
+	return v.Kind == Bool && v.Text == "true"
+}
