@@ -1,0 +1,147 @@
+// Package describe turns a plan into the redacted changes of a result. It is
+// the one way from a plan's values to anything that is shown.
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/address"
+	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// maxAttributes is how many changed places of one resource are given one by
+// one. The diff has them all.
+const maxAttributes = 50
+
+// Describer redacts with a set of secrets that must already hold the plan's own.
+type Describer struct{ Secrets *secret.Set }
+
+// Plan fills in what the plan does.
+func (d Describer) Plan(p *plan.Plan, root *result.Root) {
+	masked := true
+	for i := range p.Changes {
+		if c := &p.Changes[i]; c.Acts() {
+			root.Changes = append(root.Changes, d.resource(c))
+			masked = masked && c.Masked()
+		}
+	}
+	for i := range p.Outputs {
+		c := &p.Outputs[i]
+		lines := d.Printer().Named(c.Address, diff.Visible(d.outputValues(c)))
+		root.Outputs = append(root.Outputs, result.Change{Address: c.Address, Action: c.Action, Diff: lines})
+	}
+	for i := range p.Invocations {
+		root.Invocations = append(root.Invocations, d.invocation(&p.Invocations[i]))
+	}
+	root.Reads, root.Deferred = p.Reads, p.Deferred
+	if !masked {
+		root.Notes = append(root.Notes, "This plan does not say which values are sensitive, so none is shown. "+
+			"Terraform 0.15 and later do.")
+	}
+	for _, check := range p.Checks {
+		warning := "Check " + result.Code(check.Address) + " failed"
+		if len(check.Messages) > 0 {
+			warning += ": " + d.Secrets.Scrub(strings.Join(check.Messages, "; "))
+		}
+		root.Warnings = append(root.Warnings, warning)
+	}
+}
+
+// Values returns both sides of a change with every secret Hidden.
+func (d Describer) Values(c *plan.Change) (before, after *value.Value) {
+	before, after = c.Values()
+	d.Secrets.Hide(before)
+	d.Secrets.Hide(after)
+	return before, after
+}
+
+// Printer prints differences between what Values returns.
+func (d Describer) Printer() diff.Printer { return diff.Printer{Scrub: d.Secrets.ScrubValue} }
+
+// Attributes lists the changed places under n with their old and new values.
+func (d Describer) Attributes(n *diff.Node) []result.Attribute {
+	leaves := n.Leaves()
+	attributes := make([]result.Attribute, min(len(leaves), maxAttributes))
+	for i := range attributes {
+		before, after := d.Printer().Brief(leaves[i].Node)
+		attributes[i] = result.Attribute{Path: leaves[i].Path.String(), Old: before, New: after}
+	}
+	return attributes
+}
+
+// Names lists the attributes that differ. Those that only become unknown
+// count when there are no others.
+func Names(n *diff.Node) []string {
+	if n == nil {
+		return nil
+	}
+	var known, all []string
+	for _, child := range n.Children {
+		if all = append(all, child.Step.Key); !child.BecomesUnknown() {
+			known = append(known, child.Step.Key)
+		}
+	}
+	if len(known) > 0 {
+		return known
+	}
+	return all
+}
+
+func (d Describer) resource(c *plan.Change) result.Change {
+	out := result.Change{
+		Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action,
+		Deposed: c.Deposed, MovedFrom: c.PreviousAddress, Imported: c.Imported,
+	}
+	before, after := d.Values(c)
+	if c.Imported {
+		out.ImportID = d.importID(c, before)
+	}
+	if c.Action == result.NoOp {
+		return out
+	}
+	changed, printer := diff.Visible(before, after), d.Printer()
+	printer.Forces, printer.Replacing = c.ReplacePaths, c.Action == result.Replace
+	out.Diff, out.Attributes = printer.Attributes(changed), Names(changed)
+	if len(c.ReplacePaths) > 0 {
+		out.Forces = d.Attributes(changed.Filter(func(leaf diff.Leaf) bool {
+			return len(leaf.Path) > 0 && slices.ContainsFunc(c.ReplacePaths, leaf.Path.Overlaps)
+		}))
+	}
+	out.Cause = d.cause(c, &out)
+	return out
+}
+
+// importID hides an id that is one of the resource's secrets, however short:
+// a random_password is imported by the password itself.
+func (d Describer) importID(c *plan.Change, imported *value.Value) string {
+	id := d.Secrets.ScrubValue(c.ImportID)
+	imported.Walk(func(v *value.Value) bool {
+		if v.Hidden && v.Text != "" && strings.Contains(c.ImportID, v.Text) {
+			id = secret.Placeholder
+		}
+		return true
+	})
+	return id
+}
+
+func (d Describer) outputValues(c *plan.Change) (before, after *value.Value) {
+	before, after = d.Values(c)
+	if secret.Named(c.Address) {
+		before.Hidden, after.Hidden = !before.IsNull(), !after.IsNull()
+	}
+	return before, after
+}
+
+func (d Describer) invocation(c *plan.Change) result.Change {
+	out := result.Change{Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action}
+	out.Diff = d.Printer().Attributes(diff.Visible(d.Values(c)))
+	if c.Reason != "" {
+		out.Cause = "triggered by " + result.Code(c.Reason)
+	}
+	return out
+}

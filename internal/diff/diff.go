@@ -1,0 +1,139 @@
+// Package diff turns two values into a tree of their differences, and prints
+// that tree. It knows no provider schemas.
+package diff
+
+import (
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Shape says how a Node's two sides were compared.
+type Shape uint8
+
+// The shapes. Only Object, List and Document have children.
+const (
+	Whole    Shape = iota // as they are: added, removed, hidden or of different types
+	Object                // member by member
+	List                  // element by element
+	Document              // as the JSON that both strings hold; the one child is that document
+	Text                  // line by line
+)
+
+// Node is one difference. A nil side is absent.
+type Node struct {
+	Step          value.Step // from the parent
+	Before, After *value.Value
+	Shape         Shape
+	Children      []*Node // only those that differ
+	Reordered     bool    // a List's elements changed places
+}
+
+// Compare returns how after differs in meaning from before, or nil if it does
+// not: see value.Alike.
+func Compare(before, after *value.Value) *Node { return comparer{}.node(value.Step{}, before, after) }
+
+// Visible is Compare, and falls back on differences of spelling and of marks
+// when there are no others, so that a change never shows as nothing.
+func Visible(before, after *value.Value) *Node {
+	if n := Compare(before, after); n != nil {
+		return n
+	}
+	return comparer{exact: true}.node(value.Step{}, before, after)
+}
+
+type comparer struct{ exact bool }
+
+func (c comparer) same(a, b *value.Value) bool {
+	if c.exact {
+		return value.Equal(a, b)
+	}
+	return value.Alike(a, b)
+}
+
+func (c comparer) node(step value.Step, a, b *value.Value) *Node {
+	if c.same(a, b) {
+		return nil
+	}
+	return c.differing(step, a, b)
+}
+
+func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
+	n := &Node{Step: step, Before: a, After: b}
+	switch {
+	case a.IsHidden() || b.IsHidden():
+	case a.Is(value.Object) && b.Is(value.Object):
+		n.Shape, n.Children = Object, c.members(a, b)
+	case a.Is(value.List) && b.Is(value.List):
+		n.Shape = List
+		n.Children, n.Reordered = c.elements(a, b)
+	case a.Document() != nil && b.Document() != nil:
+		n.Shape = Document
+		if inner := c.node(value.Step{}, a.Document(), b.Document()); inner != nil {
+			n.Children = []*Node{inner}
+		}
+	case a.Is(value.String) && b.Is(value.String) && a.Document() == nil && b.Document() == nil &&
+		(multiline(a.Text) || multiline(b.Text)):
+		n.Shape = Text
+	}
+	return n
+}
+
+func (c comparer) members(a, b *value.Value) []*Node {
+	var children []*Node
+	value.Members(a, b, func(key string, x, y *value.Value) {
+		if c.exact && !value.Equal(x, y) || !c.exact && !value.MembersAlike(a, b, x, y) {
+			children = append(children, c.differing(value.Key(key), x, y))
+		}
+	})
+	return children
+}
+
+func multiline(text string) bool { return strings.Contains(strings.TrimSuffix(text, "\n"), "\n") }
+
+// Leaf is a difference that is not broken down further, with its place.
+type Leaf struct {
+	Path value.Path
+	*Node
+}
+
+// Leaves lists the differences under n. A list whose order changed is one too.
+func (n *Node) Leaves() []Leaf {
+	var leaves []Leaf
+	n.Filter(func(leaf Leaf) bool {
+		leaves = append(leaves, leaf)
+		return false
+	})
+	return leaves
+}
+
+// Filter returns a tree of only the leaves that keep accepts, or nil. A path
+// goes through a JSON string as if that were the document itself.
+func (n *Node) Filter(keep func(Leaf) bool) *Node { return n.filter(nil, keep) }
+
+func (n *Node) filter(path value.Path, keep func(Leaf) bool) *Node {
+	if n == nil {
+		return nil
+	}
+	isKept := (len(n.Children) == 0 || n.Reordered) && keep(Leaf{path, n})
+	var children []*Node
+	for _, child := range n.Children {
+		childPath := path
+		if n.Shape != Document {
+			childPath = path.With(child.Step)
+		}
+		if child = child.filter(childPath, keep); child != nil {
+			children = append(children, child)
+		}
+	}
+	if !isKept && len(children) == 0 {
+		return nil
+	}
+	filtered := *n
+	filtered.Children, filtered.Reordered = children, n.Reordered && isKept
+	return &filtered
+}
+
+// BecomesUnknown reports whether the difference is only that the new value is
+// not known yet.
+func (n *Node) BecomesUnknown() bool { return n.After.Is(value.Unknown) }

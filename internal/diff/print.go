@@ -1,0 +1,233 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+const (
+	sensitive = "(sensitive)"
+	unknown   = "(known after apply)"
+	// width is how long a value may be before it gets lines of its own.
+	width = 72
+	// maxContext is how many unchanged neighbours are shown to place a change.
+	maxContext = 4
+)
+
+// Printer prints differences as lines with a sign in column 0: + added,
+// - removed, ! changed, and a space for context. It never prints what is
+// Hidden, and every line is free of control characters.
+type Printer struct {
+	// Scrub removes secrets from inside a string and keeps its line breaks.
+	Scrub func(string) string
+	// Forces are the paths that force a replacement.
+	Forces []value.Path
+	// Replacing says that the object is made anew, so that it is no news when
+	// an attribute becomes unknown.
+	Replacing bool
+}
+
+// Attributes prints the members of a resource that differ.
+func (p Printer) Attributes(n *Node) []string {
+	if n == nil {
+		return nil
+	}
+	w := writer{Printer: p}
+	switch {
+	case n.Shape == Object:
+		var later []string
+		for _, child := range n.Children {
+			path := value.Path{child.Step}
+			if child.BecomesUnknown() && (p.Replacing || child.Before.IsEmpty()) && value.IsName(child.Step.Key) && !w.forces(child, path) {
+				later = append(later, child.Step.Key)
+			} else {
+				w.node(child, path, 0, label(child.Step.Key))
+			}
+		}
+		w.unknowns('+', later)
+	case n.Before.IsNull() && n.After.Is(value.Object) && !n.After.Hidden:
+		w.members('+', 0, n.After)
+	case n.After.IsNull() && n.Before.Is(value.Object) && !n.Before.Hidden:
+		w.members('-', 0, n.Before)
+	default:
+		w.node(n, nil, 0, "")
+	}
+	return w.lines
+}
+
+// Named prints the difference of one value that has a name.
+func (p Printer) Named(name string, n *Node) []string {
+	w := writer{Printer: p}
+	if n != nil {
+		w.node(n, nil, 0, label(name))
+	}
+	return w.lines
+}
+
+type writer struct {
+	Printer
+	lines []string
+}
+
+func (w *writer) line(sign byte, depth int, text string) {
+	w.lines = append(w.lines, string(sign)+" "+strings.Repeat("  ", depth)+text)
+}
+
+func label(key string) string {
+	if !value.IsName(key) {
+		key = strconv.Quote(key)
+	}
+	return key + " = "
+}
+
+func (w *writer) node(n *Node, path value.Path, depth int, label string) {
+	first := len(w.lines)
+	switch n.Shape {
+	case Object, List:
+		w.collection(n, path, depth, label, "")
+	case Document:
+		switch {
+		case len(n.Children) == 0:
+			w.line('!', depth, label+"(the same JSON, formatted differently)")
+		case n.Children[0].Shape == Whole:
+			w.whole(n, depth, label)
+		default:
+			w.collection(n.Children[0], path, depth, label+"jsonencode(", ")")
+		}
+	case Text:
+		w.text(n.Before.Text, n.After.Text, depth, label)
+	case Whole:
+		w.whole(n, depth, label)
+	}
+	if w.forces(n, path) {
+		w.lines[first] += "  # forces replacement"
+	}
+}
+
+func (p Printer) forces(n *Node, path value.Path) bool {
+	return slices.ContainsFunc(p.Forces, func(force value.Path) bool {
+		endsHere := len(n.Children) == 0 || n.Shape == List && len(force) == len(path)+1 && len(n.After.Items) == 1
+		return path.Overlaps(force) && (len(force) == len(path) || len(force) > len(path) && endsHere)
+	})
+}
+
+func (w *writer) collection(n *Node, path value.Path, depth int, prefix, suffix string) {
+	if n.Shape == Object {
+		w.line(' ', depth, prefix+"{")
+		w.object(n, path, depth+1)
+		w.line(' ', depth, "}"+suffix)
+		return
+	}
+	if len(n.Children) == 0 {
+		what := fmt.Sprintf("[the same %d elements, in another order]", len(n.After.Items))
+		if !n.Reordered {
+			what = "[the same elements, marked differently]"
+		}
+		w.line('!', depth, prefix+what+suffix)
+		return
+	}
+	if only := n.Children[0]; len(n.Before.Items) == 1 && len(n.After.Items) == 1 && only.Shape == Object {
+		w.collection(only, path.With(only.Step), depth, prefix+"[", "]"+suffix)
+		return
+	}
+	w.line(' ', depth, prefix+"[")
+	w.list(n, path, depth+1)
+	w.line(' ', depth, "]"+suffix)
+}
+
+func (w *writer) object(n *Node, path value.Path, depth int) {
+	if len(path) > 0 && path[len(path)-1].IsIndex {
+		for _, m := range w.landmarks(n) {
+			w.line(' ', depth, m)
+		}
+	}
+	for _, child := range n.Children {
+		w.node(child, path.With(child.Step), depth, label(child.Step.Key))
+	}
+}
+
+// landmarks picks unchanged members that tell the reader which element of a
+// list this is: its name, or else its first few short values.
+func (w *writer) landmarks(n *Node) []string {
+	var names, others []string
+	value.Members(n.Before, n.After, func(key string, a, b *value.Value) {
+		named := slices.Contains(identityKeys, key)
+		if !named && len(others) == maxContext {
+			return
+		}
+		if a.IsHidden() || b.IsHidden() || b.IsEmpty() || b.Is(value.Bool) || !value.Alike(a, b) {
+			return
+		}
+		if text, ok := w.inline(b); ok && len(text) <= width && named {
+			names = append(names, label(key)+text)
+		} else if ok && len(text) <= width {
+			others = append(others, label(key)+text)
+		}
+	})
+	if len(names) > 0 {
+		return names[:1]
+	}
+	return others
+}
+
+func (w *writer) list(n *Node, path value.Path, depth int) {
+	changed := map[int]*Node{}
+	for _, child := range n.Children {
+		if child.After != nil {
+			changed[child.Step.Index] = child
+		}
+	}
+	kept := len(n.After.Items) - len(changed)
+	if kept <= maxContext && !slices.ContainsFunc(n.After.Items, func(v value.Value) bool { return !v.IsScalar() }) &&
+		!holdsHidden(n.Before) {
+		for i := range n.After.Items {
+			if text, ok := w.inline(&n.After.Items[i]); ok && changed[i] == nil {
+				w.line(' ', depth, text)
+				kept--
+			}
+		}
+	}
+	for _, child := range n.Children {
+		w.node(child, path.With(child.Step), depth, "")
+	}
+	if kept > 0 {
+		w.line(' ', depth, fmt.Sprintf("# %d unchanged", kept))
+	}
+	if n.Reordered {
+		w.line('!', depth, "# the order changed too")
+	}
+}
+
+func (w *writer) whole(n *Node, depth int, label string) {
+	a, b := n.Before, n.After
+	switch {
+	case a == nil || a.IsNull() && !b.IsNull():
+		w.value('+', depth, label, b)
+	case b == nil || b.IsNull() && !a.IsNull():
+		w.value('-', depth, label, a)
+	case a.Hidden || b.Hidden:
+		text := sensitive + " → " + sensitive
+		if b.Kind == value.Unknown {
+			text = sensitive + " → " + unknown
+		} else if value.Alike(a, b) {
+			text = sensitive + "  # the same value, marked differently"
+		}
+		w.line('!', depth, label+text)
+	default:
+		from, ok1 := w.inline(a)
+		to, ok2 := w.inline(b)
+		switch {
+		case ok1 && ok2 && from == to:
+			w.line('!', depth, label+to+"  # changed where it cannot be shown")
+		case ok1 && ok2 && (len(from)+len(to) <= width || b.Kind == value.Unknown):
+			w.line('!', depth, label+from+" → "+to)
+		default:
+			w.value('-', depth, label, a)
+			w.value('+', depth, label, b)
+		}
+	}
+}

@@ -1,0 +1,252 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+const (
+	// smallPlan is how many lines of diff still open by themselves.
+	smallPlan = 40
+	// manyEntries is how many of the less dangerous entries stand in the open.
+	manyEntries = 8
+	// manyInstances is from how many alike instances on they are one entry.
+	manyInstances = 3
+	// manyDestroys is up to how many destroys each has a row of its own.
+	manyDestroys = 50
+)
+
+// alike is the changes that one entry stands for.
+type alike []*result.Change
+
+func pick(changes []result.Change, keep func(*result.Change) bool) []*result.Change {
+	var picked []*result.Change
+	for i := range changes {
+		if keep == nil || keep(&changes[i]) {
+			picked = append(picked, &changes[i])
+		}
+	}
+	return picked
+}
+
+// collapse groups the instances of a resource for which key is the same.
+func collapse(changes []*result.Change, key func(*result.Change) string) []alike {
+	var groups []alike
+	index := map[string]int{}
+	for _, c := range changes {
+		if c.Group == "" {
+			groups = append(groups, alike{c})
+			continue
+		}
+		k := c.Group + "\n" + key(c)
+		if _, ok := index[k]; !ok {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], c)
+	}
+	var out []alike
+	for _, group := range groups {
+		if len(group) >= manyInstances {
+			out = append(out, group)
+			continue
+		}
+		for i := range group {
+			out = append(out, group[i:i+1])
+		}
+	}
+	return out
+}
+
+func (a alike) subject() (text string, members []string) {
+	if len(a) == 1 {
+		return result.Code(a[0].Address), nil
+	}
+	for _, c := range a {
+		members = append(members, c.Address)
+	}
+	return result.Code(a[0].Group) + " × " + result.Number(len(a)), members
+}
+
+func verb(c *result.Change) string {
+	switch {
+	case c.Action == result.NoOp && c.Imported:
+		return "import"
+	case c.Action == result.NoOp:
+		return "move"
+	case c.Action == result.ForgetCreate:
+		return "forget and create"
+	case c.Imported:
+		return "import and " + string(c.Action)
+	}
+	return string(c.Action)
+}
+
+// remarks are what else there is to know about the object itself.
+func remarks(c *result.Change) string {
+	text := ""
+	if c.Deposed != "" {
+		text += " · deposed object " + result.Code(c.Deposed)
+	}
+	if c.MovedFrom != "" {
+		text += " · moved from " + result.Code(c.MovedFrom)
+	}
+	if c.ImportID != "" {
+		text += " · id " + result.Code(c.ImportID)
+	}
+	return text
+}
+
+func why(c *result.Change) string {
+	const shown = 3
+	parts := []string{c.Cause}
+	for i, a := range c.Forces {
+		if i == shown {
+			parts = append(parts, "and "+result.Number(len(c.Forces)-shown)+" more")
+			break
+		}
+		parts = append(parts, attribute(a))
+	}
+	if len(c.Forces) > 0 {
+		parts[0] += ":"
+	}
+	if c.Ruling != "" {
+		parts = append(parts, capital(c.Ruling))
+	}
+	return strings.Join(parts, "\n")
+}
+
+func attribute(a result.Attribute) string {
+	return result.Code(a.Path) + ": " + result.Code(a.Old) + " → " + result.Code(a.New)
+}
+
+// destroyTable has every destroy unfolded, the blocked ones first, and among
+// them those that hold data.
+func destroyTable(root *result.Root) section {
+	destroys := pick(root.Changes, func(c *result.Change) bool { return c.Action.Destroys() })
+	groups := collapse(destroys, func(c *result.Change) string {
+		if len(destroys) <= manyDestroys {
+			return c.Address + c.Deposed
+		}
+		return icons[rowState(c)] + verb(c) + remarks(c) + why(c)
+	})
+	danger := func(a alike) int {
+		if a[0].HoldsData {
+			return 2*int(rowState(a[0])) + 1
+		}
+		return 2 * int(rowState(a[0]))
+	}
+	slices.SortStableFunc(groups, func(a, b alike) int { return danger(b) - danger(a) })
+
+	s := section{style: table, columns: []string{"", "Resource", "Why"}, noun: "destroy"}
+	for _, group := range groups {
+		c := group[0]
+		subject, members := group.subject()
+		if subject += remarks(c); c.HoldsData {
+			subject += " · holds data"
+		}
+		e := entry{cells: []string{icons[rowState(c)] + "\u00a0" + verb(c), subject, why(c)}, members: members, rank: rankDestroys}
+		if c.Blocked {
+			e.rank = rankBlocked
+		}
+		s.entries = append(s.entries, e)
+	}
+	return s
+}
+
+func rowState(c *result.Change) result.State {
+	if c.Blocked {
+		return result.StateDenied
+	}
+	return result.StateDestroy
+}
+
+func changeSection(changes []*result.Change, noun string, r, detail rank) section {
+	s := section{style: folds, noun: noun}
+	for _, group := range collapse(changes, func(c *result.Change) string {
+		return verb(c) + remarks(c) + c.Cause + "\n" + strings.Join(c.Diff, "\n")
+	}) {
+		c := group[0]
+		subject, members := group.subject()
+		text := verb(c) + " " + subject + remarks(c)
+		if len(c.Attributes) > 0 {
+			text += ": " + result.Codes(c.Attributes, manyEntries)
+		} else if c.Cause != "" && !c.Action.Destroys() {
+			text += ": " + c.Cause
+		}
+		s.entries = append(s.entries, entry{text: text, diff: c.Diff, members: members, rank: r, detailRank: detail})
+	}
+	return s
+}
+
+// folded puts a long section under one line.
+func folded(s section, what string) section {
+	if len(s.entries) > manyEntries {
+		total := 0
+		for i := range s.entries {
+			total += s.entries[i].weight()
+		}
+		s.foldAs = result.Number(total) + " " + what
+	}
+	return s
+}
+
+func changeSections(root *result.Root) []section {
+	of := func(keep func(result.Action) bool) []*result.Change {
+		return pick(root.Changes, func(c *result.Change) bool { return keep(c.Action) })
+	}
+	is := func(want result.Action) []*result.Change { return of(func(a result.Action) bool { return a == want }) }
+	goes := func(a result.Action) bool { return a == result.Delete || a == result.Forget }
+
+	replaced := changeSection(of(func(a result.Action) bool { return a.Destroys() && !goes(a) }), "", rankReplaceDetail, rankReplaceDetail)
+	deleted := changeSection(of(goes), "", rankDeleteDetail, rankDeleteDetail)
+	replaced.detailOnly, deleted.detailOnly = true, true
+	sections := []section{
+		folded(replaced, "to replace, in detail"),
+		changeSection(is(result.Update), "update", rankUpdates, rankUpdateDetail),
+		folded(changeSection(is(result.Create), "create", rankCreates, rankCreateDetail), "to create"),
+		folded(changeSection(is(result.NoOp), "move", rankOthers, rankOtherDetail), "to move or import"),
+		folded(outputs(root), "outputs change"),
+		changeSection(pick(root.Invocations, nil), "action", rankInvocations, rankUpdateDetail),
+		folded(addresses("defer ", root.Deferred), "deferred to a later plan"),
+		folded(addresses("read during apply ", root.Reads), "data sources to read during apply"),
+		undone(root),
+	}
+	size := 0
+	for _, s := range sections {
+		for i := range s.entries {
+			size += len(s.entries[i].diff) + 1
+		}
+	}
+	for i := range sections {
+		sections[i].open = size <= smallPlan
+	}
+	return slices.Insert(sections, 1, folded(deleted, "to delete or forget, in detail"))
+}
+
+func outputs(root *result.Root) section {
+	s := section{style: folds, noun: "output"}
+	for _, c := range root.Outputs {
+		text := string(c.Action) + " output " + result.Code(c.Address)
+		s.entries = append(s.entries, entry{text: text, diff: c.Diff, rank: rankOthers, detailRank: rankOtherDetail})
+	}
+	return s
+}
+
+func addresses(prefix string, list []string) section {
+	s := section{style: folds, noun: "other item"}
+	for _, address := range list {
+		s.entries = append(s.entries, entry{text: prefix + result.Code(address), rank: rankNotes})
+	}
+	return s
+}
+
+func undone(root *result.Root) section {
+	s := section{style: folds, title: "This plan would undo changes made outside the code:", noun: "outside change"}
+	for i := range root.Undone {
+		f := &root.Undone[i]
+		s.entries = append(s.entries, entry{text: findingText(f), diff: f.Diff, rank: rankUpdates, detailRank: rankOtherDetail})
+	}
+	return folded(s, "changed outside")
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+var severityIcons = map[result.Severity]string{result.High: "🔴", result.Medium: "🟠", result.Low: "🟡"}
+
+func driftOutcome(d *result.Drift) string {
+	if len(d.Findings) == 0 {
+		return "no drift in " + result.Plural(d.Managed, "resource")
+	}
+	return fmt.Sprintf("drift in %s of %s (%.3g%%)", result.Number(len(d.Findings)), result.Plural(d.Managed, "resource"),
+		100*float64(len(d.Findings))/float64(max(d.Managed, 1)))
+}
+
+// What says in a few words what happened to a finding's resource.
+func What(f *result.Finding) string {
+	switch {
+	case f.Class == result.DeletedOutside:
+		return "deleted outside the code"
+	case f.Class == result.Tolerated && len(f.Diff) == 0:
+		return "deleted, and gone from the code too"
+	case f.Class == result.UndeclaredAccess:
+		return "access granted outside the code"
+	case f.Class == result.Unapplied:
+		return "code never applied: would " + verb(&result.Change{Action: f.Action})
+	}
+	return "changed outside the code"
+}
+
+// AttributeNames lists the attributes that a finding is about, each once.
+func AttributeNames(f *result.Finding) []string {
+	var names []string
+	for _, a := range f.Attributes {
+		name := a.Path
+		if i := strings.IndexAny(name, ".["); i > 0 {
+			name = name[:i]
+		}
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func findingText(f *result.Finding) string {
+	text := result.Code(f.Address) + " " + What(f)
+	if names := AttributeNames(f); len(names) > 0 {
+		text += ": " + result.Codes(names, manyEntries)
+	}
+	return text
+}
+
+func findingRow(f *result.Finding) entry {
+	const shown = 3
+	what := []string{What(f)}
+	for _, a := range f.Attributes[:min(shown, len(f.Attributes))] {
+		what = append(what, attribute(a))
+	}
+	if len(f.Attributes) > shown {
+		what = append(what, "and more")
+	}
+	if len(f.Pending) > 0 {
+		what = append(what, "never applied: "+result.Codes(f.Pending, manyEntries))
+	}
+	about := result.Code(f.Address)
+	if f.Provider != "" {
+		about += "\nprovider " + result.Code(f.Provider[strings.IndexByte(f.Provider, '/')+1:])
+	}
+	if !f.FirstSeen.IsZero() {
+		about += "\nfirst seen " + f.FirstSeen.UTC().Format("2006-01-02 15:04 UTC")
+	}
+	e := entry{cells: []string{severityIcons[f.Severity] + "\u00a0" + string(f.Severity), about, strings.Join(what, "\n")}, rank: rankDestroys}
+	if f.Severity == result.High {
+		e.rank = rankBlocked
+	}
+	return e
+}
+
+func driftSections(root *result.Root) []section {
+	rows := section{style: table, columns: []string{"", "Resource", "What happened"}, noun: "finding"}
+	details := section{style: folds, detailOnly: true, title: "Each in detail, with the ways out:"}
+	for i := range root.Drift.Findings {
+		f := &root.Drift.Findings[i]
+		rows.entries = append(rows.entries, findingRow(f))
+		details.entries = append(details.entries,
+			entry{text: findingText(f), diff: f.Diff, help: f.WaysOut, rank: rankUpdateDetail, detailRank: rankUpdateDetail})
+	}
+	tolerated := section{style: folds, noun: "tolerated change"}
+	tolerated.foldAs = result.Plural(len(root.Drift.Tolerated), "outside change") + " that the configuration tolerates"
+	for i := range root.Drift.Tolerated {
+		f := &root.Drift.Tolerated[i]
+		tolerated.entries = append(tolerated.entries, entry{text: findingText(f), diff: f.Diff, rank: rankOthers, detailRank: rankOtherDetail})
+	}
+	moves := pick(root.Changes, func(c *result.Change) bool { return c.Action == result.NoOp })
+	pending := changeSection(moves, "other item", rankOthers, rankOtherDetail)
+	pending.entries = append(pending.entries, outputs(root).entries...)
+	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
+	return []section{rows, details, tolerated, pending}
+}

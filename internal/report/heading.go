@@ -1,0 +1,176 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+var icons = map[result.State]string{
+	result.StateNoChanges: "✅",
+	result.StateChanges:   "📝",
+	result.StateDestroy:   "⚠️",
+	result.StateDenied:    "⛔",
+	result.StateError:     "❌",
+}
+
+var failures = map[result.Reason]string{
+	result.ReasonInput:       "bad input",
+	result.ReasonInit:        "init failed",
+	result.ReasonPlan:        "plan failed",
+	result.ReasonStateLocked: "the state is locked",
+	result.ReasonDenied:      "denied",
+	result.ReasonNotReviewed: "not applied, because it was not reviewed",
+	result.ReasonPlanChanged: "not applied, because the plan is not the reviewed one",
+	result.ReasonSuperseded:  "not applied, because a newer commit supersedes it",
+	result.ReasonApply:       "apply failed",
+	result.ReasonPublish:     "the result could not be delivered",
+	result.ReasonCancelled:   "cancelled",
+}
+
+// Headline is the run's outcome in one line of plain text.
+func Headline(run *result.Run) string { return plain(runHeading(run).title) }
+
+func runHeading(run *result.Run) heading {
+	h := heading{state: run.State(), icon: icons[run.State()]}
+	switch {
+	case len(run.Roots) == 1 && run.Failure == nil:
+		h = rootHeading(&run.Roots[0])
+	case run.Failure != nil:
+		h.title = capital(failures[run.Failure.Reason])
+	case len(run.Roots) == 0:
+		h.title = "No root is affected"
+	default:
+		h.title = result.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+	}
+	if run.Command != result.CommandDrift {
+		h.counts = counts(run.Counts())
+	}
+	if run.Label != "" {
+		h.title += " · " + result.Code(cut(run.Label, maxName))
+	}
+	return h
+}
+
+// maxName bounds what a heading takes from the input, so that it always fits.
+const maxName = 200
+
+func rootHeading(root *result.Root) heading {
+	h := heading{state: root.State(), icon: rootIcon(root), title: capital(outcome(root))}
+	if root.Name != "." {
+		h.title = result.Code(cut(root.Name, maxName)) + ": " + outcome(root)
+	}
+	if root.Drift == nil {
+		h.counts = counts(result.Count(root.Changes))
+	}
+	return h
+}
+
+func rootIcon(root *result.Root) string {
+	if state := root.State(); state == result.StateChanges && root.Drift != nil || state == result.StateNoChanges && root.Partial != "" {
+		return "⚠️"
+	}
+	return icons[root.State()]
+}
+
+func outcome(root *result.Root) string {
+	text := "no changes"
+	switch state := root.State(); {
+	case root.Failure != nil:
+		return failures[root.Failure.Reason]
+	case root.Drift != nil:
+		text = driftOutcome(root.Drift)
+	case root.Blocked() > 0:
+		text = result.Plural(root.Blocked(), "destroy") + " blocked"
+	case state == result.StateDenied:
+		text = "denied"
+	case state == result.StateDestroy:
+		text = result.Plural(root.Destroys(), "destroy") + ", with consent"
+	case state == result.StateChanges:
+		text = result.Plural(len(root.Changes)+len(root.Outputs)+len(root.Invocations)+len(root.Deferred), "change") + ", nothing destroyed"
+	}
+	if root.Partial != "" {
+		text += " (partial plan)"
+	}
+	return text
+}
+
+func tallyStates(run *result.Run) string {
+	words := []string{"unchanged", "with changes", "with destroys", "denied", "failed"}
+	if run.Command == result.CommandDrift {
+		words[result.StateNoChanges], words[result.StateChanges] = "clean", "drifted"
+	}
+	tally, blocked := make([]int, len(words)), 0
+	for i := range run.Roots {
+		tally[run.Roots[i].State()]++
+		blocked += run.Roots[i].Blocked()
+	}
+	if blocked > 0 {
+		words[result.StateDenied] += " (" + result.Plural(blocked, "destroy") + " blocked)"
+	}
+	var parts []string
+	for state, n := range slices.Backward(tally) {
+		if n > 0 {
+			parts = append(parts, result.Number(n)+" "+words[state])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func counts(c result.Counts) []count {
+	if c == (result.Counts{}) {
+		return nil
+	}
+	rare := []count{{c.Import, "to import"}, {c.Move, "to move"}, {c.Forget, "to forget"}}
+	return append([]count{{c.Add, "to add"}, {c.Change, "to change"}, {c.Destroy, "to destroy"}},
+		slices.DeleteFunc(rare, func(c count) bool { return c.n == 0 })...)
+}
+
+func footer(run *result.Run) []string {
+	var items []string
+	for i := range run.Roots {
+		if tool := cut(run.Roots[i].Tool, 40); tool != "" && len(items) < 4 && !slices.Contains(items, tool) {
+			items = append(items, tool)
+		}
+	}
+	if run.Commit != "" {
+		items = append(items, "commit "+result.Code(run.Commit[:min(7, len(run.Commit))]))
+	}
+	if run.Command == result.CommandDrift && run.Trigger != "" {
+		items = append(items, "triggered by "+cut(run.Trigger, maxName))
+	}
+	return items
+}
+
+// rootTable lists the roots that need a look, and names the rest in one line.
+func rootTable(roots []*result.Root) []section {
+	s := section{style: table, columns: []string{"", "Root", "Result", "Add", "Change", "Destroy"}, noun: "root"}
+	var quiet []string
+	for _, root := range roots {
+		state := root.State()
+		if state == result.StateNoChanges && root.Partial == "" {
+			quiet = append(quiet, root.Name)
+			continue
+		}
+		c := result.Count(root.Changes)
+		e := entry{rank: rankRoots, cells: []string{
+			rootIcon(root), result.Code(root.Name), outcome(root), result.Number(c.Add), result.Number(c.Change), result.Number(c.Destroy),
+		}}
+		if state < result.StateDestroy {
+			e.rank = rankWarnings
+		}
+		s.entries = append(s.entries, e)
+	}
+	if len(quiet) == 0 {
+		return []section{s}
+	}
+	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + result.Codes(quiet, 50)})}
+}
+
+func capital(text string) string {
+	if text == "" {
+		return "Failed"
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

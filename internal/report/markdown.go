@@ -1,0 +1,151 @@
+package report
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// The sizes that GitHub accepts.
+const (
+	CommentBytes = 65536
+	SummaryBytes = 1 << 20
+)
+
+const (
+	// maxMessage bounds a message outside a fold; the log has the rest.
+	maxMessage = 3000
+	// maxMembers is how many addresses of a collapsed entry are named.
+	maxMembers = 20
+)
+
+// Markdown renders a run as GitHub Markdown of at most budget bytes. The
+// verdict and the counts are always there; they need up to 4 KiB.
+func Markdown(run *result.Run, budget int) string {
+	o := build(run)
+	top, bottom := o.head.markdown("###"), o.markdownFooter()
+	body, missing := fit(o.parts, budget-len(top)-len(bottom)-missingBytes)
+	return top + body + missing.markdown(budget) + bottom
+}
+
+func (h *heading) markdown(level string) string {
+	text := level + " " + h.icon + " " + markdown(h.title) + "\n"
+	for i, c := range h.counts {
+		if i > 0 {
+			text += " · "
+		}
+		text += "**" + result.Number(c.n) + "** " + c.what
+	}
+	return strings.TrimSuffix(text, "\n") + "\n\n"
+}
+
+func (o *outline) markdownFooter() string {
+	var items []string
+	for _, item := range o.footer {
+		items = append(items, markdown(item))
+	}
+	if link, err := url.Parse(o.url); err == nil && strings.HasPrefix(link.Scheme, "http") && len(o.url) < 2*maxName &&
+		!strings.ContainsAny(o.url, "()<> \n") {
+		items = append(items, "[run]("+o.url+")")
+	}
+	if len(items) == 0 {
+		return ""
+	}
+	return "<sub>" + strings.Join(items, " · ") + "</sub>\n"
+}
+
+// frame returns what stands before and after a section's entries.
+func (s *section) frame() (before, after string) {
+	if s.title != "" {
+		before = markdown(cut(s.title, maxMessage)) + "\n\n"
+	}
+	if s.foldAs != "" {
+		before += "<details><summary>" + inHTML(cut(s.foldAs, maxMessage)) + "</summary>\n\n"
+	}
+	switch s.style {
+	case table:
+		before += "| " + strings.Join(s.columns, " | ") + " |\n" + strings.Repeat("|---", len(s.columns)) + "|\n"
+		after = "\n"
+	case snippet:
+		longest := result.LongestRun(s.head, '`')
+		for i := range s.entries {
+			longest = max(longest, result.LongestRun(s.entries[i].text, '`'))
+		}
+		fence := strings.Repeat("`", max(3, longest+1))
+		before, after = before+fence+language(s.language)+"\n"+terminated(printable(s.head)), fence+"\n\n"
+	case folds:
+		after = "\n"
+	case paragraphs:
+	}
+	if s.foldAs != "" {
+		after += "</details>\n\n"
+	}
+	return before, after
+}
+
+// brief renders an entry without its detail.
+func (s *section) brief(e *entry) string {
+	switch s.style {
+	case table:
+		row := "|"
+		for _, cell := range e.cells {
+			row += " " + strings.ReplaceAll(markdown(cut(cell, maxMessage)), "|", `\|`) + " |"
+		}
+		return row + "\n"
+	case snippet:
+		return terminated(printable(e.text))
+	case folds:
+		return "- " + markdown(e.line()) + "\n"
+	default:
+		return markdown(e.line()) + "\n\n"
+	}
+}
+
+func (e *entry) line() string { return strings.TrimLeft(e.icon+" "+cut(e.text, maxMessage), " ") }
+
+// full renders an entry with its detail.
+func (s *section) full(e *entry) string {
+	var detail strings.Builder
+	detail.WriteString(fenced("diff", strings.Join(e.diff, "\n")))
+	detail.WriteString(fenced("text", e.message))
+	for _, help := range e.help {
+		detail.WriteString(markdown(help.Text) + "\n\n")
+		detail.WriteString(fenced(language(help.Language), terminated(help.Head)+strings.Join(help.Items, "\n")))
+	}
+	if len(e.members) > 0 {
+		detail.WriteString(markdown("For each of "+result.Codes(e.members, maxMembers)) + "\n\n")
+	}
+	if s.style == paragraphs {
+		return s.brief(e) + detail.String()
+	}
+	tag := "<details>"
+	if s.open {
+		tag = "<details open>"
+	}
+	return tag + "<summary>" + inHTML(e.line()) + "</summary>\n\n" + detail.String() + "</details>\n\n"
+}
+
+func fenced(language, text string) string {
+	if text == "" {
+		return ""
+	}
+	fence := strings.Repeat("`", max(3, result.LongestRun(text, '`')+1))
+	return fence + language + "\n" + terminated(printable(text)) + fence + "\n\n"
+}
+
+// language admits only the languages of our own snippets: others, such as
+// mermaid, make GitHub draw the block.
+func language(name string) string {
+	if name == "yaml" || name == "hcl" || name == "sh" {
+		return name
+	}
+	return "text"
+}
+
+func terminated(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}

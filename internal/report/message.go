@@ -1,0 +1,162 @@
+package report
+
+import (
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// This file keeps untrusted text text. GitHub makes nothing of what stands in
+// a code span, so every word that could become anything is put in one.
+
+// spans calls visit for each run of a message, literal or not.
+func spans(message string, visit func(text string, literal bool)) {
+	for {
+		start := strings.IndexByte(message, '`')
+		if start < 0 {
+			visit(message, false)
+			return
+		}
+		rest := strings.TrimLeft(message[start:], "`")
+		fence := message[start : len(message)-len(rest)]
+		inside, after, closed := strings.Cut(rest, fence)
+		if !closed {
+			visit(message, false)
+			return
+		}
+		if len(inside) > 2 && inside[0] == ' ' && inside[len(inside)-1] == ' ' {
+			inside = inside[1 : len(inside)-1]
+		}
+		visit(message[:start], false)
+		visit(inside, true)
+		message = after
+	}
+}
+
+// printable spells out control and format characters, except line breaks and tabs.
+func printable(text string) string {
+	hidden := func(r rune) bool {
+		return !unicode.IsGraphic(r) && r != '\n' && r != '\t' || r == unicode.ReplacementChar
+	}
+	if !strings.ContainsFunc(text, hidden) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if hidden(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
+
+// plain is a message as plain text, without the marks around its literals.
+func plain(message string) string {
+	var b strings.Builder
+	spans(printable(message), func(text string, literal bool) {
+		if literal {
+			text = oneLine(text)
+		}
+		b.WriteString(text)
+	})
+	return b.String()
+}
+
+// Plain is a message for a log line or an annotation.
+func Plain(message string) string { return printable(message) }
+
+var (
+	// active finds what Markdown, HTML or GitHub could act on within a word:
+	// markup, mentions, references, links, emoji, maths and commit ids.
+	active = regexp.MustCompile("[][\\\\`*_~<>&|@#$]|:.|(?i:www\\.|gh-[0-9])|[0-9a-f]{7}")
+	// startsBlock finds a word that would begin a list or underline a heading.
+	startsBlock = regexp.MustCompile(`^([-+=]+|[0-9]+[.)])$`)
+)
+
+// words is spans, with each active word of the rest as a literal too.
+// Neighbouring literals are joined, since their fences would run together.
+func words(message string, visit func(text string, literal bool)) {
+	var pending strings.Builder
+	flush := func() {
+		if pending.Len() > 0 {
+			visit(oneLine(pending.String()), true)
+			pending.Reset()
+		}
+	}
+	lineStart := true
+	spans(printable(message), func(text string, literal bool) {
+		if literal {
+			pending.WriteString(text)
+			lineStart = false
+			return
+		}
+		for text != "" {
+			end := strings.IndexAny(text, " \t\n")
+			if end < 0 {
+				end = len(text)
+			}
+			word := text[:max(end, 1)]
+			text = text[len(word):]
+			if lineStart && (word == " " || word == "\t") {
+				continue
+			}
+			if core := strings.TrimRight(word, ".,:;"); active.MatchString(core) || lineStart && startsBlock.MatchString(word) {
+				pending.WriteString(core)
+				word = word[len(core):]
+			}
+			if lineStart = word == "\n"; word != "" {
+				flush()
+				visit(word, false)
+			}
+		}
+	})
+	flush()
+}
+
+// markdown is a message as inline Markdown.
+func markdown(message string) string {
+	var b strings.Builder
+	words(message, func(text string, literal bool) {
+		switch {
+		case literal:
+			b.WriteString(result.Code(text))
+		case text == "\n":
+			b.WriteString("<br>")
+		default:
+			b.WriteString(text)
+		}
+	})
+	return b.String()
+}
+
+// inHTML is a message inside an HTML block, where Markdown is not parsed.
+func inHTML(message string) string {
+	var b strings.Builder
+	words(message, func(text string, literal bool) {
+		switch {
+		case literal:
+			b.WriteString("<code>" + strings.ReplaceAll(html.EscapeString(text), "&#34;", `"`) + "</code>")
+		case text == "\n":
+			b.WriteByte(' ')
+		default:
+			b.WriteString(text)
+		}
+	})
+	return b.String()
+}
+
+// cut shortens text to at most limit bytes and an ellipsis.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

@@ -1,0 +1,212 @@
+// Package report renders results as Markdown or as terminal text. Both come
+// from one outline, so they always say the same.
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// outline is a report before it has a format. All its strings are messages in
+// the sense of package result: a renderer trusts none of them.
+type outline struct {
+	head   heading
+	parts  []part
+	footer []string
+	url    string
+}
+
+type heading struct {
+	icon   string
+	title  string
+	counts []count
+	state  result.State
+}
+
+type count struct {
+	n    int
+	what string
+}
+
+// part is the sections of one root, or of the run. Only a root among several
+// has a heading of its own.
+type part struct {
+	head     *heading
+	sections []section
+}
+
+type style int
+
+const (
+	paragraphs style = iota // each entry stands unfolded, with its detail
+	folds                   // each entry is one line that opens to its detail
+	table                   // each entry is a row of cells
+	snippet                 // the entries are the lines of one code block
+)
+
+// rank orders what gets the bytes of a limited report, the most dangerous first.
+type rank int
+
+const (
+	rankFailure rank = iota
+	rankRoots
+	rankBlocked
+	rankDenials
+	rankErrors
+	rankErrorDetail
+	rankHelp
+	rankDestroys
+	rankWarnings
+	rankInvocations
+	rankUpdates
+	rankReplaceDetail
+	rankUpdateDetail
+	rankOthers
+	rankCreates
+	rankOtherDetail
+	rankCreateDetail
+	rankNotes
+	rankDeleteDetail
+)
+
+type section struct {
+	style    style
+	title    string   // above the entries
+	foldAs   string   // if set, the whole section is folded under this line
+	columns  []string // of a table
+	language string   // of a snippet
+	head     string   // a snippet's first lines
+	noun     string   // what an entry is, to say how many are missing
+
+	// open unfolds the entries. With detailOnly an entry is nothing without its detail.
+	open, detailOnly bool
+
+	entries []entry
+}
+
+type entry struct {
+	icon    string
+	text    string
+	cells   []string // in a table; a line break in a cell is kept
+	diff    []string
+	message string        // a detail that is plain text
+	help    []result.Help // a detail too
+	members []string      // the addresses that a collapsed entry stands for
+
+	rank, detailRank rank
+}
+
+func (e *entry) weight() int { return max(len(e.members), 1) }
+
+func (e *entry) hasDetail() bool {
+	return len(e.diff)+len(e.message)+len(e.help)+len(e.members) > 0
+}
+
+func build(run *result.Run) outline {
+	o := outline{head: runHeading(run), footer: footer(run), url: run.URL}
+	own := []section{failure(run.Failure), lines("⚠️", rankWarnings, "warning", run.Warnings)}
+	if len(run.Roots) == 1 {
+		o.parts = []part{{sections: append(rootSections(&run.Roots[0]), own[1])}}
+		o.parts[0].sections = slices.Insert(o.parts[0].sections, 0, own[0])
+		return o
+	}
+	roots := byDanger(run.Roots)
+	o.parts = []part{{sections: slices.Insert(own, 1, rootTable(roots)...)}}
+	for _, root := range roots {
+		head := rootHeading(root)
+		o.parts = append(o.parts, part{&head, rootSections(root)})
+	}
+	return o
+}
+
+func byDanger(roots []result.Root) []*result.Root {
+	type ranked struct {
+		root           *result.Root
+		state, weighty int
+	}
+	all := make([]ranked, len(roots))
+	for i := range roots {
+		all[i] = ranked{&roots[i], int(roots[i].State()), roots[i].Destroys()}
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.state-a.state, b.weighty-a.weighty) })
+	sorted := make([]*result.Root, len(all))
+	for i := range all {
+		sorted[i] = all[i].root
+	}
+	return sorted
+}
+
+func rootSections(root *result.Root) []section {
+	sections := []section{failure(root.Failure), diagnostics(root, true)}
+	if root.Partial != "" {
+		sections = append(sections, lines("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
+	}
+	warnings := []section{lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
+	notes := lines("ℹ️", rankNotes, "note", root.Notes)
+	if root.Drift != nil {
+		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
+	}
+	sections = append(sections, destroyTable(root), lines("⛔", rankDenials, "denial", root.Guard.Denials))
+	for _, help := range root.Guard.Help {
+		sections = append(sections, helpSection(help))
+	}
+	return slices.Concat(sections, warnings, changeSections(root), []section{notes})
+}
+
+func lines(icon string, r rank, noun string, texts []string) section {
+	s := section{noun: noun}
+	for _, text := range texts {
+		s.entries = append(s.entries, entry{icon: icon, text: text, rank: r})
+	}
+	return s
+}
+
+func failure(f *result.Failure) section {
+	if f == nil {
+		return section{}
+	}
+	return lines("", rankFailure, "error", []string{f.Message})
+}
+
+func helpSection(help result.Help) section {
+	if len(help.Items) == 0 {
+		return lines("", rankHelp, "hint", []string{help.Text})
+	}
+	s := section{style: snippet, title: help.Text, language: help.Language, head: help.Head, noun: "suggestion"}
+	for _, item := range help.Items {
+		s.entries = append(s.entries, entry{text: item, rank: rankHelp})
+	}
+	if len(s.entries) > manyEntries {
+		s.foldAs, s.title = help.Text, ""
+	}
+	return s
+}
+
+func diagnostics(root *result.Root, errors bool) section {
+	s := section{style: folds, noun: "warning"}
+	template := entry{icon: "⚠️", rank: rankWarnings, detailRank: rankOtherDetail}
+	if errors {
+		s = section{style: paragraphs, noun: "error"}
+		template = entry{icon: "❌", rank: rankErrors, detailRank: rankErrorDetail}
+	}
+	for _, d := range root.Diagnostics {
+		if d.Error != errors {
+			continue
+		}
+		e := template
+		e.text, e.message = d.Summary, d.Detail
+		if d.Address != "" {
+			e.text += " · " + result.Code(d.Address)
+		}
+		if d.File != "" {
+			e.text += " · " + result.Code(d.Place())
+		}
+		s.entries = append(s.entries, e)
+	}
+	if !errors && len(s.entries) > manyEntries {
+		s.foldAs = "⚠️ " + result.Plural(len(s.entries), "warning") + " from the tool"
+	}
+	return s
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Outputs returns the step outputs that follow from a result.
+func Outputs(run *result.Run) map[string]string {
+	c := run.Counts()
+	findings, managed := run.DriftCount()
+	return map[string]string{
+		"exitcode":       strconv.Itoa(run.ExitCode()),
+		"verdict":        run.State().Verdict(),
+		"failure-reason": string(run.Reason()),
+		"changes":        strconv.FormatBool(run.HasChanges()),
+		"to-add":         strconv.Itoa(c.Add),
+		"to-change":      strconv.Itoa(c.Change),
+		"to-destroy":     strconv.Itoa(c.Destroy),
+		"to-replace":     strconv.Itoa(c.Replace),
+		"to-import":      strconv.Itoa(c.Import),
+		"to-move":        strconv.Itoa(c.Move),
+		"to-forget":      strconv.Itoa(c.Forget),
+		"blocked":        compactJSON(run.Blocked()),
+		"drift-count":    strconv.Itoa(findings),
+		"drift-ratio":    ratio(findings, managed),
+	}
+}
+
+// ratio has four decimals, and is never 0 when there is a finding.
+func ratio(findings, managed int) string {
+	r := float64(findings) / float64(max(managed, 1))
+	if findings > 0 {
+		r = max(r, 0.0001)
+	}
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(r, 'f', 4, 64), "0"), ".")
+}
+
+// compactJSON encodes one of our own types, which cannot fail.
+func compactJSON[T any](v T) string {
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(v)
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// maxAnnotations is how many of each severity the runner takes from a step.
+const maxAnnotations = 10
+
+// Annotations returns what GitHub should show on the run and in the files:
+// Summary is the title, and Detail the message.
+func Annotations(run *result.Run) []result.Diagnostic {
+	var notes []result.Diagnostic
+	taken := map[bool]int{}
+	add := func(d result.Diagnostic) {
+		if taken[d.Error]++; taken[d.Error] <= maxAnnotations {
+			d.Summary, d.Detail = plain(d.Summary), printable(cmp.Or(d.Detail, d.Summary))
+			notes = append(notes, d)
+		}
+	}
+	warn := func(texts []string) {
+		for _, text := range texts {
+			add(result.Diagnostic{Summary: "tfwarden", Detail: text})
+		}
+	}
+	if run.Failure != nil {
+		add(result.Diagnostic{Error: true, Summary: Headline(run), Detail: run.Failure.Message})
+	}
+	warn(run.Warnings)
+	roots := byDanger(run.Roots)
+	for _, root := range roots {
+		if root.State() >= result.StateDenied {
+			add(result.Diagnostic{Error: true, Summary: rootHeading(root).title, Detail: strings.Join(objections(root), "\n")})
+		}
+		for _, d := range root.Diagnostics {
+			add(d)
+		}
+	}
+	for _, root := range roots {
+		warn(root.Warnings)
+	}
+	return notes
+}
+
+// objections lists why a root does not pass.
+func objections(root *result.Root) []string {
+	if root.Failure != nil {
+		return []string{root.Failure.Message}
+	}
+	var texts []string
+	if blocked := (&result.Run{Roots: []result.Root{*root}}).Blocked(); len(blocked) > 0 {
+		texts = append(texts, "Blocked: "+result.Codes(blocked, maxMembers)+". The job summary shows the way on.")
+	}
+	return append(texts, root.Guard.Denials...)
+}

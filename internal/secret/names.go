@@ -1,0 +1,71 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	// secretWords make a name a secret's, also at the end of a word, as in PGPASSWORD.
+	secretWords = []string{"password", "passwords", "passwd", "passphrase", "secret", "token", "apikey", "credentials"}
+	// shortWords do so only as the last of several words: PWD alone is a directory.
+	shortWords = []string{"pass", "pwd", "pw"}
+	// keyKinds make the word "key" after them a secret's.
+	keyKinds = []string{"api", "private", "access", "signing", "master", "license", "routing"}
+	// aboutWords end a name that tells about a secret without holding it.
+	aboutWords = []string{
+		"id", "ids", "arn", "arns", "name", "names", "ref", "path", "file", "dir", "url", "uri", "endpoint",
+		"type", "kind", "version", "ttl", "length", "policy", "enabled", "required", "mode", "method", "format",
+		"algorithm", "expiry", "expiration", "validity", "units", "duration", "lifetime", "days", "date", "time",
+		"prefix", "namespace", "provider", "source", "status", "state", "description", "header", "issuer", "audience",
+	}
+)
+
+// Named reports whether name, in any case style, calls its value a secret.
+func Named(name string) bool {
+	if !hintsAtSecret(name) {
+		return false
+	}
+	words := splitWords(name)
+	last := len(words) - 1
+	if slices.Contains(aboutWords, words[last]) && !strings.HasPrefix(name, "TF_TOKEN_") {
+		return false
+	}
+	for i, word := range words {
+		switch {
+		case slices.ContainsFunc(secretWords, func(w string) bool { return strings.HasSuffix(word, w) }),
+			word == "key" && i > 0 && slices.Contains(keyKinds, words[i-1]),
+			i == last && (i > 0 || word != "pwd") && slices.Contains(shortWords, word):
+			return true
+		}
+	}
+	return false
+}
+
+// hintsAtSecret is the wider test, for keys inside what is sensitive anyway.
+func hintsAtSecret(key string) bool {
+	key = strings.ToLower(key)
+	for _, hint := range [...]string{"pass", "pw", "secret", "token", "key", "credential"} {
+		if strings.Contains(key, hint) {
+			return true
+		}
+	}
+	return false
+}
+
+// splitWords lowers snake_case, kebab-case, dotted and camelCase names into words.
+func splitWords(name string) []string {
+	var b strings.Builder
+	var previous rune
+	for _, r := range name {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			b.WriteByte(' ')
+		}
+		if unicode.IsLetter(r) {
+			b.WriteRune(unicode.ToLower(r))
+		}
+		previous = r
+	}
+	return strings.Fields(b.String())
+}
