@@ -1,0 +1,221 @@
+// Package drift decides from a plan's JSON what has really drifted. The tool's
+// exit code cannot say: straight after a clean apply most resources of a real
+// provider read back differently.
+package drift
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/describe"
+	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Rules are the settings of a check.
+type Rules struct {
+	RefreshOnly bool // pending code is ignored, and every outside change counts
+	Ignore      []Ignore
+}
+
+// subject is one resource instance with its entries in the plan. Either may be nil.
+type subject struct{ outside, planned *plan.Change }
+
+func (s subject) entry() *plan.Change { return cmp.Or(s.planned, s.outside) }
+
+type checker struct {
+	Rules
+	describer describe.Describer
+	state     *state
+}
+
+// Check classifies everything that the plan found changed or wants to change.
+// A resource is at most one finding; the most severe come first.
+func Check(p *plan.Plan, rules Rules, d describe.Describer) *result.Drift {
+	c := checker{rules, d, &state{resources: p.Managed}}
+	out := &result.Drift{RefreshOnly: rules.RefreshOnly}
+	managed := map[string]bool{}
+	for i := range p.Managed {
+		managed[p.Managed[i].Address] = true
+	}
+	for _, s := range subjects(p, rules.RefreshOnly) {
+		managed[s.entry().Address] = true
+		finding, tolerated := c.judge(s)
+		if finding != nil {
+			out.Findings = append(out.Findings, *finding)
+		}
+		if tolerated != nil {
+			out.Tolerated = append(out.Tolerated, *tolerated)
+		}
+	}
+	out.Managed = len(managed)
+	slices.SortStableFunc(out.Findings, func(a, b result.Finding) int {
+		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)
+	})
+	return out
+}
+
+// Undone lists the outside changes that applying the plan would undo.
+func Undone(p *plan.Plan, d describe.Describer) []result.Finding {
+	c := checker{describer: d}
+	var undone []result.Finding
+	for _, s := range subjects(p, false) {
+		if s.outside == nil || s.planned == nil || s.planned.Action == result.NoOp {
+			continue
+		}
+		if s.outside.Action == result.Delete && s.planned.Action == result.Create {
+			undone = append(undone, *c.finding(s, result.DeletedOutside, nil))
+		} else if outside := c.difference(s.outside, nil); outside != nil {
+			if n := overlap(outside, c.plannedDifference(s.planned, nil), true); n != nil {
+				undone = append(undone, *c.finding(s, result.ChangedOutside, n))
+			}
+		}
+	}
+	return undone
+}
+
+func subjects(p *plan.Plan, outsideOnly bool) []subject {
+	type key struct{ address, deposed string }
+	var all []subject
+	index := map[key]int{}
+	for i := 0; i < len(p.Changes) && !outsideOnly; i++ {
+		c := &p.Changes[i]
+		index[key{c.Address, c.Deposed}] = len(all)
+		all = append(all, subject{planned: c})
+	}
+	for i := range p.Drift {
+		c := &p.Drift[i]
+		if c.Action == result.NoOp {
+			continue
+		}
+		if at, ok := index[key{c.Address, c.Deposed}]; ok {
+			all[at].outside = c
+		} else {
+			all = append(all, subject{outside: c})
+		}
+	}
+	return all
+}
+
+func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
+	whole, ignored := ignoredIn(c.Ignore, s.entry())
+	if whole {
+		return nil, nil
+	}
+	if s.outside != nil && s.outside.Action == result.Delete {
+		if c.RefreshOnly || s.planned != nil && s.planned.Action == result.Create {
+			return c.finding(s, result.DeletedOutside, nil), nil
+		}
+		return nil, c.finding(s, result.Tolerated, nil) // it is gone from the code too
+	}
+	outside := c.difference(s.outside, ignored)
+	if c.RefreshOnly {
+		if n := c.state.unaccounted(s.outside, outside, true); n != nil {
+			return c.finding(s, result.ChangedOutside, n), nil
+		}
+		return nil, nil
+	}
+
+	planned := c.plannedDifference(s.planned, ignored)
+	undone, left := overlap(outside, planned, true), overlap(outside, planned, false)
+	left = c.state.unaccounted(s.outside, left, false)
+	isAccess := func(leaf diff.Leaf) bool { return controlsAccess(s.entry().Type, leaf.Path) }
+	access := left.Filter(func(leaf diff.Leaf) bool { return isAccess(leaf) && !leaf.Reordered && !leaf.After.IsEmpty() })
+	if n := overlap(left, access, false); n != nil {
+		tolerated = c.finding(s, result.Tolerated, n)
+	}
+
+	switch pending := overlap(planned, outside, false); {
+	case undone != nil || access != nil:
+		class := result.ChangedOutside
+		if undone == nil {
+			class = result.UndeclaredAccess
+		}
+		finding = c.finding(s, class, undone, access)
+		if finding.Action == result.Update {
+			finding.Pending = describe.Names(pending)
+		}
+	case isUnapplied(s.planned, planned, ignored):
+		finding = c.finding(s, result.Unapplied, planned)
+	}
+	return finding, tolerated
+}
+
+func isUnapplied(c *plan.Change, difference *diff.Node, ignored []value.Path) bool {
+	switch {
+	case c == nil || c.Action == result.NoOp:
+		return false
+	case c.Action == result.Update:
+		return difference != nil
+	case c.Action == result.Replace && len(c.ReplacePaths) > 0:
+		return slices.ContainsFunc(c.ReplacePaths, func(path value.Path) bool { return !covered(ignored, path) })
+	}
+	return true
+}
+
+// difference compares the two sides of an entry, less what is ignored.
+func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node {
+	if entry == nil {
+		return nil
+	}
+	before, after := entry.Values()
+	for _, path := range ignored {
+		before.Remove(path)
+		after.Remove(path)
+	}
+	if value.Alike(before, after) {
+		return nil
+	}
+	// Against an empty collection, unlike null, each element is a difference of its own.
+	value.Members(before, after, func(_ string, a, b *value.Value) {
+		if a.Is(value.Null) && (b.Is(value.List) || b.Is(value.Object)) {
+			a.Kind = b.Kind
+		}
+	})
+	c.describer.Secrets.Hide(before)
+	c.describer.Secrets.Hide(after)
+	return diff.Compare(before, after)
+}
+
+// plannedDifference is what the plan sets on a resource that stays. An
+// attribute that only becomes unknown follows from some other change.
+func (c checker) plannedDifference(entry *plan.Change, ignored []value.Path) *diff.Node {
+	if entry == nil || entry.Action != result.Update && entry.Action != result.Replace {
+		return nil
+	}
+	return c.difference(entry, ignored).Filter(func(leaf diff.Leaf) bool { return !leaf.BecomesUnknown() })
+}
+
+// overlap keeps the leaves of n that touch a leaf of other, or those that do not.
+func overlap(n, other *diff.Node, touching bool) *diff.Node {
+	var places []value.Path
+	seen := map[string]bool{}
+	for _, leaf := range other.Leaves() {
+		if place := leaf.Path.Unindexed(); !seen[place.String()] {
+			places, seen[place.String()] = append(places, place), true
+		}
+	}
+	return n.Filter(func(leaf diff.Leaf) bool {
+		return (seen[leaf.Path.Unindexed().String()] || slices.ContainsFunc(places, leaf.Path.Overlaps)) == touching
+	})
+}
+
+func (c checker) finding(s subject, class result.Class, differences ...*diff.Node) *result.Finding {
+	entry := s.entry()
+	f := &result.Finding{Address: entry.Address, Provider: entry.Provider, Class: class}
+	if s.planned != nil {
+		f.Action = s.planned.Action
+	}
+	var leaves []diff.Leaf
+	for _, n := range differences {
+		leaves = append(leaves, n.Leaves()...)
+		f.Attributes = append(f.Attributes, c.describer.Attributes(n)...)
+		f.Diff = append(f.Diff, c.describer.Printer().Attributes(n)...)
+	}
+	if class != result.Tolerated {
+		f.Severity, f.Access = severity(entry.Type, f, leaves)
+	}
+	return f
+}
