@@ -1,0 +1,105 @@
+name: tfwarden
+description: Plan, guard and apply Terraform and OpenTofu changes, and report drift without false alarms.
+branding:
+  icon: shield
+  color: purple
+
+inputs:
+  command:
+    description: "What to do: `plan`, `drift`."
+    default: "plan"
+  working-directory:
+    description: "List of root directories."
+    default: "."
+  plan-json:
+    description: "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."
+  name:
+    description: "The root's name, for a run of one root. By default its path, with its workspace and var files."
+  label:
+    description: "Tells this run's comment from that of another run on the same roots."
+  tool:
+    description: "`terraform` or `tofu`. Detected by default."
+  tool-path:
+    description: "The binary to run."
+  workspace:
+    description: "The workspace. By default `TF_WORKSPACE`, or the selected one."
+  var:
+    description: "List of `name=value`."
+  var-file:
+    description: "List of variable files, relative to the root."
+  backend-config:
+    description: "List of `name=value`, or of files relative to the root."
+  target:
+    description: "List of addresses to limit the plan to."
+  replace:
+    description: "List of addresses to replace."
+  destroy:
+    description: "Plan to destroy everything. The guard still applies."
+    default: "false"
+  parallelism:
+    description: "How many operations the tool runs at once."
+  lock:
+    description: "Lock the state while planning."
+    default: "true"
+  lock-timeout:
+    description: "How long to wait for the state lock."
+    default: "5m"
+  allow-destroy:
+    description: "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."
+  mask:
+    description: "List of further values never to show."
+  github-token:
+    description: "The token for GitHub's API. By default the workflow's own."
+    default: ${{ github.token }}
+  pr-number:
+    description: "The pull request. By default the event's."
+  comment:
+    description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."
+    default: "always"
+  pr-labels:
+    description: "Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."
+    default: "true"
+  refresh-only:
+    description: "For `drift`: ignore code that was never applied, and count every outside change."
+    default: "false"
+  fail-on-drift:
+    description: "For `drift`: exit with status 2 when there is any."
+    default: "false"
+
+outputs:
+  exitcode:
+    description: "`0` for no changes (drift: none), `1` for an error, `2` for changes (drift: found). A denied plan keeps its `2`. Written on every path."
+  verdict:
+    description: "`passed`, `denied` or `error`. A drift check that ran has passed, whatever it found."
+  failure-reason:
+    description: "Empty, `input`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."
+  changes:
+    description: "`true` or `false`."
+  to-add:
+    description: "Resources to add, as the tool's `Plan:` line counts them."
+  to-change:
+    description: "Resources to change in place."
+  to-destroy:
+    description: "Resources to destroy, replaced ones included."
+  to-replace:
+    description: "Resources to replace."
+  to-import:
+    description: "Resources to import."
+  to-move:
+    description: "Resources that move to another address."
+  to-forget:
+    description: "Resources that leave the state without being destroyed."
+  blocked:
+    description: "JSON array of the blocked addresses, each once."
+  drift-count:
+    description: "The number of drift findings."
+  drift-ratio:
+    description: "Findings over managed resources, from 0 to 1."
+  report-path:
+    description: "The redacted JSON report, relative to the workspace."
+  comment-url:
+    description: "The comment that this run posted or edited."
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,146 @@
+// Package cli turns flags or the action's inputs into one run, and its result
+// into output and an exit status.
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/report"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// The exit statuses.
+const (
+	statusPassed = 0
+	statusError  = 1
+	statusDrift  = 2
+	statusDenied = 3
+)
+
+// version is set by the linker in a release.
+var version string
+
+// Process is all that a run takes from its process.
+type Process struct {
+	Args           []string // without the program's name
+	Environ        []string
+	Dir            string // "" for the current directory
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	Now  func() time.Time // nil for the real clock
+	HTTP httpx.Policy
+}
+
+// Run is the program. It returns the exit status.
+func Run(ctx context.Context, p Process) int {
+	workflow, eventErr := actions.Read(func(name string) string { return tool.Getenv(p.Environ, name) })
+	isAction := workflow.Active && len(p.Args) == 0
+
+	inv, usageErr := invocation{given: fromEnvironment(p.Environ), format: formatText}, error(nil)
+	if !isAction {
+		inv, usageErr = parseFlags(p.Args)
+	}
+	switch {
+	case errors.Is(usageErr, flag.ErrHelp):
+		fmt.Fprint(p.Stdout, usage())
+		return statusPassed
+	case usageErr == nil && inv.version:
+		fmt.Fprintln(p.Stdout, "tfwarden", buildVersion())
+		return statusPassed
+	case usageErr != nil && len(p.Args) == 0:
+		fmt.Fprint(p.Stderr, usage())
+		return statusError
+	case usageErr != nil && !workflow.Active:
+		fmt.Fprintf(p.Stderr, "tfwarden: %s\nRun `tfwarden --help` for the commands and flags.\n", report.Plain(usageErr.Error()))
+		return statusError
+	}
+
+	o := inv.options(p.Environ)
+	host := pipeline.Host{
+		Dir: p.Dir, Environ: childEnvironment(p.Environ, &o), Stdin: p.Stdin, Workflow: workflow,
+		Log: actions.NewLog(p.Stderr, workflow.Active), Now: p.Now, HTTP: p.HTTP, IsAction: isAction,
+	}
+	if isAction {
+		host.Dir, host.Log = cmp.Or(workflow.Workspace, p.Dir), actions.NewLog(p.Stdout, true)
+	}
+	var dirErr error
+	if host.Dir == "" {
+		host.Dir, dirErr = os.Getwd()
+	}
+	if host.Now == nil {
+		host.Now = time.Now
+	}
+	o.Invalid = cmp.Or(usageErr, o.Invalid, eventErr, dirErr)
+
+	run := pipeline.Run(ctx, o, host)
+	if _, err := io.WriteString(p.Stdout, render(run, inv.format, p, workflow.Active)); err != nil {
+		fmt.Fprintln(p.Stderr, "tfwarden: write the report:", err)
+		return statusError
+	}
+	// The JSON or Markdown usually goes to a file, where nobody would see why it failed.
+	if inv.format != formatText && !workflow.Active {
+		for _, note := range report.Annotations(run) {
+			if note.Error {
+				host.Log.Print(note.Summary + ": " + note.Detail)
+			}
+		}
+	}
+	return status(run, o.FailOnDrift)
+}
+
+func render(run *result.Run, f format, p Process, inWorkflow bool) string {
+	var out string
+	switch f {
+	case formatJSON:
+		var data bytes.Buffer
+		_ = run.Encode(&data)                                       // a buffer takes everything
+		return strings.ReplaceAll(data.String(), "##[", `#\u0023[`) // the same JSON, and no workflow command
+	case formatMarkdown:
+		out = report.Markdown(run, report.CommentBytes)
+	default:
+		file, isFile := p.Stdout.(*os.File)
+		out = report.Text(run, isFile && term.IsTerminal(int(file.Fd())) &&
+			tool.Getenv(p.Environ, "NO_COLOR") == "" && tool.Getenv(p.Environ, "TERM") != "dumb")
+	}
+	if inWorkflow {
+		return actions.Defuse(out)
+	}
+	return out
+}
+
+func status(run *result.Run, failOnDrift bool) int {
+	findings, _ := run.DriftCount()
+	switch state := run.State(); {
+	case state == result.StateError:
+		return statusError
+	case state == result.StateDenied:
+		return statusDenied
+	case failOnDrift && findings > 0:
+		return statusDrift
+	}
+	return statusPassed
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return cmp.Or(version, "dev")
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// input is one row of the table that the action's inputs, the flags, --help,
+// action.yml and the reference page all come from.
+type input struct {
+	name     string
+	fallback string // the default
+	into     target
+	help     string
+}
+
+type command struct {
+	name result.Command
+	help string
+}
+
+var commands = []command{
+	{result.CommandPlan, "plan, show the changes, and block destroys that have no consent"},
+	{result.CommandDrift, "report what differs between the code and reality; changes nothing"},
+}
+
+// inputs returns the table, bound to the options that it fills.
+func inputs(o *pipeline.Options) []input {
+	return []input{
+		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + result.Codes(texts(commandNames()), len(commands)) + "."},
+		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories."},
+		{"plan-json", "", text(&o.PlanJSON), "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."},
+		{"name", "", text(&o.Name), "The root's name, for a run of one root. By default its path, with its workspace and var files."},
+		{"label", "", text(&o.Label), "Tells this run's comment from that of another run on the same roots."},
+
+		{"tool", "", toolName(&o.Tool), "`terraform` or `tofu`. Detected by default."},
+		{"tool-path", "", text(&o.ToolPath), "The binary to run."},
+
+		{"workspace", "", text(&o.Workspace), "The workspace. By default `TF_WORKSPACE`, or the selected one."},
+		{"var", "", assignments(&o.Vars, true), "List of `name=value`."},
+		{"var-file", "", list(&o.VarFiles), "List of variable files, relative to the root."},
+		{"backend-config", "", assignments(&o.BackendConfig, false), "List of `name=value`, or of files relative to the root."},
+		{"target", "", list(&o.Targets), "List of addresses to limit the plan to."},
+		{"replace", "", list(&o.Replace), "List of addresses to replace."},
+		{"destroy", "false", boolean(&o.Destroy), "Plan to destroy everything. The guard still applies."},
+		{"parallelism", "", positive(&o.Parallelism), "How many operations the tool runs at once."},
+		{"lock", "true", boolean(&o.Lock), "Lock the state while planning."},
+		{"lock-timeout", "5m", duration(&o.LockTimeout), "How long to wait for the state lock."},
+
+		{"allow-destroy", "", list(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."},
+		{"mask", "", masks(&o.Mask), "List of further values never to show."},
+
+		{"github-token", "", secretText(&o.GitHubToken), "The token for GitHub's API. By default the workflow's own."},
+		{"pr-number", "", positive(&o.PullRequest), "The pull request. By default the event's."},
+		{"comment", "always", choice(&o.Comment, pipeline.CommentAlways, pipeline.CommentChanges, pipeline.CommentNever),
+			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
+		{"pr-labels", "true", boolean(&o.Labels),
+			"Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."},
+
+		{"refresh-only", "false", boolean(&o.RefreshOnly), "For `drift`: ignore code that was never applied, and count every outside change."},
+		{"fail-on-drift", "false", boolean(&o.FailOnDrift), "For `drift`: exit with status 2 when there is any."},
+	}
+}
+
+// output is one row of the table of outputs.
+type output struct{ name, help string }
+
+var outputs = []output{
+	{"exitcode", "`0` for no changes (drift: none), `1` for an error, `2` for changes (drift: found). A denied plan keeps its `2`. Written on every path."},
+	{"verdict", "`passed`, `denied` or `error`. A drift check that ran has passed, whatever it found."},
+	{"failure-reason", "Empty, `input`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."},
+	{"changes", "`true` or `false`."},
+	{"to-add", "Resources to add, as the tool's `Plan:` line counts them."},
+	{"to-change", "Resources to change in place."},
+	{"to-destroy", "Resources to destroy, replaced ones included."},
+	{"to-replace", "Resources to replace."},
+	{"to-import", "Resources to import."},
+	{"to-move", "Resources that move to another address."},
+	{"to-forget", "Resources that leave the state without being destroyed."},
+	{"blocked", "JSON array of the blocked addresses, each once."},
+	{"drift-count", "The number of drift findings."},
+	{"drift-ratio", "Findings over managed resources, from 0 to 1."},
+	{"report-path", "The redacted JSON report, relative to the workspace."},
+	{"comment-url", "The comment that this run posted or edited."},
+}
+
+func commandNames() []result.Command {
+	var names []result.Command
+	for _, c := range commands {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+func toolName(into *tool.Name) target {
+	t := choice(into, tool.Terraform, tool.Tofu)
+	t.aliases = map[string]string{"opentofu": "tofu"}
+	return t
+}

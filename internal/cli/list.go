@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// splitLines returns the lines that are not blank, trimmed.
+func splitLines(text string) []string {
+	var lines []string
+	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = trim(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func trim(text string) string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), "\ufeff"))
+}
+
+// itemLines is splitLines without comments and without the dashes of a YAML list.
+func itemLines(text string) []string {
+	var lines []string
+	for _, line := range splitLines(text) {
+		if !strings.HasPrefix(line, "#") && line != "-" {
+			lines = append(lines, strings.TrimSpace(strings.TrimPrefix(line, "- ")))
+		}
+	}
+	return lines
+}
+
+// splitList reads a list as people type it: one item a line or with commas
+// between them, or as a JSON array.
+func splitList(text string) []string {
+	var items []string
+	if json.Unmarshal([]byte(text), &items) == nil && items != nil {
+		return items
+	}
+	items = nil
+	for _, line := range itemLines(text) {
+		for _, at := range outside(line, '#') {
+			if at > 0 && (line[at-1] == ' ' || line[at-1] == '\t') {
+				line = line[:at]
+				break
+			}
+		}
+		start := 0
+		for _, end := range append(outside(line, ','), len(line)) {
+			if item := unquote(strings.TrimSpace(line[start:end])); item != "" {
+				items = append(items, item)
+			}
+			start = end + 1
+		}
+	}
+	return items
+}
+
+// splitAssignments is splitList for name=value, where # and most commas belong
+// to the value, and a list or map may go on for several lines.
+func splitAssignments(text string) []string {
+	var items []string
+	lines := itemLines(text)
+	for i := 0; i < len(lines); i++ {
+		line := unquote(lines[i])
+		name := assignment.FindString(line)
+		if name == "" {
+			items = append(items, splitList(line)...)
+			continue
+		}
+		if value := strings.TrimSpace(line[len(name):]); strings.HasPrefix(value, "[") || strings.HasPrefix(value, "{") {
+			whole := []string{line}
+			for depth := scan(line, nil); depth > 0 && i+1 < len(lines); depth += scan(lines[i], nil) {
+				i++
+				whole = append(whole, lines[i])
+			}
+			line = strings.Join(whole, "\n")
+		}
+		start := 0
+		for _, at := range outside(line, ',') {
+			// In dn=cn=x,ou=y the first value has an = of its own, so the comma is its too.
+			if item := line[start:at]; strings.Count(item, "=") == 1 || strings.HasSuffix(item, "}") || strings.HasSuffix(item, "]") {
+				if assignment.MatchString(strings.TrimSpace(line[at+1:])) {
+					items, start = append(items, strings.TrimSpace(item)), at+1
+				}
+			}
+		}
+		items = append(items, strings.TrimSpace(line[start:]))
+	}
+	return items
+}
+
+// outside returns where c stands in text outside quotes and brackets.
+func outside(text string, c byte) []int {
+	var found []int
+	scan(text, func(i, depth int) {
+		if text[i] == c && depth <= 0 {
+			found = append(found, i)
+		}
+	})
+	return found
+}
+
+// scan visits the bytes outside double quotes, and returns how many brackets stay open.
+func scan(text string, visit func(i, depth int)) (depth int) {
+	quoted := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[' || c == '{' || c == '(':
+			depth++
+		case c == ']' || c == '}' || c == ')':
+			depth--
+		case visit != nil:
+			visit(i, depth)
+		}
+	}
+	return depth
+}
+
+// unquote removes the quotes around a whole item.
+func unquote(item string) string {
+	if len(item) >= 2 && item[0] == '\'' && strings.IndexByte(item[1:], '\'') == len(item)-2 {
+		return item[1 : len(item)-1]
+	}
+	if text, err := strconv.Unquote(item); err == nil && item[0] == '"' {
+		return text
+	}
+	return item
+}

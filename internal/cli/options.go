@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// given is what the user gave for each input, by name.
+type given struct {
+	values map[string][]string
+	flags  bool // they were flags, not the action's inputs
+}
+
+// fromEnvironment reads the action's inputs. The runner keeps their hyphens.
+func fromEnvironment(environ []string) given {
+	g := given{values: map[string][]string{}}
+	for _, in := range inputs(&pipeline.Options{}) {
+		g.values[in.name] = []string{tool.Getenv(environ, "INPUT_"+strings.ToUpper(in.name))}
+	}
+	return g
+}
+
+func secretVariable(name string) string {
+	return "TFWARDEN_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+}
+
+// options types what was given. Every input that can be read is, so that a bad
+// one can still be reported on the pull request.
+func (g given) options(environ []string) pipeline.Options {
+	var (
+		o        pipeline.Options
+		problems []string
+	)
+	for _, in := range inputs(&o) {
+		items := g.items(in, g.values[in.name])
+		if len(items) == 0 && in.into.secret {
+			items = g.items(in, []string{tool.Getenv(environ, secretVariable(in.name))})
+		}
+		if in.into.secret {
+			o.Secrets = append(o.Secrets, items...)
+		}
+		if in.fallback != "" && (len(items) == 0 || in.into.split == nil) {
+			items = slices.Insert(items, 0, in.fallback)
+		}
+		for _, item := range items {
+			if err := in.into.set(cmp.Or(in.into.aliases[strings.ToLower(item)], item)); err != nil {
+				problems = append(problems, fmt.Sprintf("Input `%s`: %v.", in.name, err))
+			}
+		}
+	}
+	// Without a repository the token is not ours to use; a provider may want it.
+	if o.GitHubToken == "" && tool.Getenv(environ, "GITHUB_REPOSITORY") != "" {
+		o.GitHubToken = tool.Getenv(environ, "GITHUB_TOKEN")
+		o.Secrets = append(o.Secrets, o.GitHubToken)
+	}
+	o.Workspace = cmp.Or(o.Workspace, tool.Getenv(environ, "TF_WORKSPACE"))
+	if problems = append(problems, conflicts(&o)...); len(problems) > 0 {
+		o.Invalid = errors.New(strings.Join(problems, "\n"))
+	}
+	return o
+}
+
+func (g given) items(in input, values []string) []string {
+	var items []string
+	for _, v := range values {
+		switch {
+		case trim(v) == "":
+		case g.flags && in.into.whole:
+			items = append(items, v)
+		case in.into.split != nil:
+			items = append(items, in.into.split(v)...)
+		default:
+			items = append(items, trim(v))
+		}
+	}
+	return items
+}
+
+// conflicts lists the inputs that cannot go together. One that merely does not
+// concern the command is no error, so that one step can serve several commands.
+func conflicts(o *pipeline.Options) []string {
+	var problems []string
+	refuse := func(wrong bool, message string) {
+		if wrong {
+			problems = append(problems, message)
+		}
+	}
+	refuse(o.Command == result.CommandDrift && (o.Destroy || len(o.Replace) > 0),
+		"`destroy` and `replace` would make a drift check report what they cause. Remove them, or use `command: plan`.")
+	refuse(o.Command != result.CommandDrift && o.RefreshOnly, "`refresh-only` is for `command: drift`. Set that, or remove it.")
+	refuse(o.PlanJSON != "" && len(o.WorkingDirectory) > 1, "`plan-json` is the plan of one root. Give one `working-directory`.")
+	return problems
+}
+
+// childEnvironment is the environment without our inputs. That is hygiene, not
+// a boundary: a provider runs as the same user.
+func childEnvironment(environ []string, o *pipeline.Options) []string {
+	ours := map[string]bool{"ACTIONS_RUNTIME_TOKEN": true}
+	for _, in := range inputs(&pipeline.Options{}) {
+		ours["INPUT_"+strings.ToUpper(in.name)] = true
+		ours[secretVariable(in.name)] = true
+		ours[in.name] = tool.Getenv(environ, "ACT") == "true" // act exports each under its bare name too
+	}
+	return slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
+		name, text, _ := strings.Cut(entry, "=")
+		return ours[name] || name == "GITHUB_TOKEN" && text == o.GitHubToken
+	})
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// target parses an input into its option.
+type target struct {
+	placeholder string             // for --help; none for a switch
+	set         func(string) error // gets a scalar, or each item of a list
+	split       func(string) []string
+	aliases     map[string]string
+
+	secret bool // it also comes from TFWARDEN_<NAME>, and is never shown
+	whole  bool // as a flag it is one item, whatever it holds
+}
+
+func text(into *string) target {
+	return target{placeholder: "TEXT", set: func(s string) error {
+		*into = s
+		return nil
+	}}
+}
+
+func secretText(into *string) target {
+	t := text(into)
+	t.secret = true
+	return t
+}
+
+func list(into *[]string) target {
+	return target{placeholder: "ITEM", split: splitList, set: func(s string) error {
+		*into = append(*into, s)
+		return nil
+	}}
+}
+
+func masks(into *[]string) target {
+	t := list(into)
+	t.secret = true
+	// A secret may hold commas or start with #, so each whole line counts too.
+	t.split = func(s string) []string { return append(splitList(s), splitLines(s)...) }
+	return t
+}
+
+var assignment = regexp.MustCompile(`^([\pL_][\pL\pN_.-]*)\s*=`)
+
+func assignments(into *[]string, only bool) target {
+	return target{placeholder: "ITEM", split: splitAssignments, whole: true, set: func(s string) error {
+		m := assignment.FindStringSubmatch(s)
+		if m == nil && only {
+			// The item is not quoted: it may be a secret that lost its name.
+			return fmt.Errorf("item %d is not `name=value`", len(*into)+1)
+		}
+		if m != nil && len(m[0]) > len(m[1])+1 { // written as in a var file: name = "value"
+			s = m[1] + "=" + unquote(strings.TrimSpace(s[len(m[0]):]))
+		}
+		*into = append(*into, s)
+		return nil
+	}}
+}
+
+var booleans = map[string]bool{"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false}
+
+func boolean(into *bool) target {
+	return target{set: func(s string) error {
+		b, ok := booleans[strings.ToLower(s)]
+		if !ok {
+			return fmt.Errorf("%s is not `true` or `false`", result.Code(s))
+		}
+		*into = b
+		return nil
+	}}
+}
+
+func positive(into *int) target {
+	return target{placeholder: "N", set: func(s string) error {
+		n, err := strconv.Atoi(s)
+		if err != nil || n < 1 {
+			return fmt.Errorf("%s is not a whole number of 1 or more", result.Code(s))
+		}
+		*into = n
+		return nil
+	}}
+}
+
+func duration(into *time.Duration) target {
+	return target{placeholder: "TIME", set: func(s string) error {
+		d, err := time.ParseDuration(strings.ToLower(s))
+		if days, ok := strings.CutSuffix(s, "d"); ok {
+			if d, err = time.ParseDuration(days + "h"); d > 10000*time.Hour {
+				err = errors.New("too long")
+			}
+			d *= 24
+		}
+		if err != nil || d < 0 {
+			return fmt.Errorf("%s is not a duration such as `90s`, `5m`, `4h` or `2d`", result.Code(s))
+		}
+		*into = d
+		return nil
+	}}
+}
+
+func choice[T ~string](into *T, choices ...T) target {
+	return target{placeholder: strings.Join(texts(choices), "|"), set: func(s string) error {
+		if !slices.Contains(choices, T(strings.ToLower(s))) {
+			return fmt.Errorf("%s is none of %s", result.Code(s), result.Codes(texts(choices), len(choices)))
+		}
+		*into = T(strings.ToLower(s))
+		return nil
+	}}
+}
+
+func texts[T ~string](values []T) []string {
+	out := make([]string, len(values))
+	for i, v := range values {
+		out[i] = string(v)
+	}
+	return out
+}

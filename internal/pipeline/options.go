@@ -1,0 +1,90 @@
+// Package pipeline is the flows: it fetches, calls and hands on. The decisions
+// are made by pure functions in the packages that it calls.
+package pipeline
+
+import (
+	"io"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// Options are the inputs, typed. Package cli has their table.
+type Options struct {
+	Command          result.Command
+	WorkingDirectory []string
+	Roots            []string
+	PlanJSON         string
+	Config           string
+	Name             string
+	Label            string
+	PlanJSONOut      string
+
+	Tool                              tool.Name
+	ToolVersion, ToolPath, ToolMirror string
+
+	Workspace                     string
+	Vars, VarFiles, BackendConfig []string
+	Targets, Replace              []string
+	Destroy, Lock                 bool
+	Parallelism                   int
+	LockTimeout                   time.Duration
+
+	FmtCheck                         bool
+	PreRun                           string
+	SSHKey, SSHKnownHosts, GitToken  string
+	ExpectIdentity                   []string
+	AllowDestroy                     []string
+	Policy, PolicyData, PolicyScopes []string
+	Mask                             []string
+
+	GitHubToken     string
+	PullRequest     int
+	Base            string
+	TrustedBranches []string
+	Comment         CommentMode
+	Labels          bool
+
+	RefreshOnly, FailOnDrift, Issue          bool
+	SlackWebhook, PagerDutyKey, PagerDutyURL string
+	PageAfter                                time.Duration
+
+	PlanKey, PlanFile, ExpectFingerprint string
+
+	Concurrency int
+	Reports     []string
+	ExpectRoots string
+
+	// Secrets are the values of the inputs that are secret.
+	Secrets []string
+	// Invalid is what was wrong with the inputs. The run only reports it.
+	Invalid error
+}
+
+// CommentMode says when a pull request gets a comment.
+type CommentMode string
+
+// The comment modes.
+const (
+	CommentAlways  CommentMode = "always"
+	CommentChanges CommentMode = "changes"
+	CommentNever   CommentMode = "never"
+)
+
+// Host is the world outside a run.
+type Host struct {
+	Dir      string   // absolute; paths in the inputs are relative to it
+	Environ  []string // for child processes: without our secret inputs
+	Stdin    io.Reader
+	Log      *actions.Log
+	Workflow *actions.Workflow
+	Now      func() time.Time
+	HTTP     httpx.Policy
+
+	// IsAction says that the log goes straight to the runner, where a script
+	// could have redirected the CLI's.
+	IsAction bool
+}

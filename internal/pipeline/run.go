@@ -1,0 +1,154 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// session is one run in progress.
+type session struct {
+	Options
+	Host
+
+	run     *result.Run
+	secrets *secret.Set    // those that every root shares
+	github  *github.Client // nil without a token
+	temp    string         // private, and removed at the end
+	summary actions.Summary
+
+	pullRequest func() (*github.PullRequest, error)
+
+	mu      sync.Mutex
+	learned []string          // the secrets of the roots, to mask in later steps
+	extra   map[string]string // the outputs that the result does not determine
+	written map[string]string // the outputs so far
+}
+
+// Run carries out the command and publishes the result. Every failure is in
+// that result.
+func Run(ctx context.Context, o Options, h Host) *result.Run {
+	s := &session{Options: o, Host: h, secrets: &secret.Set{}, summary: h.Workflow.Summary()}
+	s.extra, s.written = map[string]string{}, map[string]string{}
+	s.secrets.Add(o.Secrets...)
+	s.secrets.AddEnvironment(h.Environ)
+	s.run = &result.Run{
+		Command: o.Command, Label: o.Label, Commit: cmp.Or(h.Workflow.HeadSHA, h.Workflow.SHA),
+		URL: h.Workflow.RunURL(), Trigger: trigger(h.Workflow), Time: h.Now().UTC(),
+	}
+	s.pullRequest = sync.OnceValues(func() (*github.PullRequest, error) { return s.fetchPullRequest(ctx) })
+
+	finish := s.reportCancellation(ctx)
+	if err := guarded(func() error { return s.command(ctx) }); err != nil {
+		s.run.Failure = failure(ctx, err, result.ReasonInput, s.secrets)
+	}
+	finish()
+	s.publish(ctx)
+	return s.run
+}
+
+func (s *session) command(ctx context.Context) error {
+	if err := s.connect(); err != nil || s.Invalid != nil {
+		return cmp.Or(s.Invalid, err)
+	}
+	temp, err := os.MkdirTemp(tool.Getenv(s.Environ, "TMPDIR"), "tfwarden-")
+	if err != nil {
+		return fmt.Errorf("make a temporary folder: %w", err)
+	}
+	s.temp = temp
+	defer os.RemoveAll(temp)
+
+	if s.Command == result.CommandDrift {
+		return s.drift(ctx)
+	}
+	return s.plan(ctx)
+}
+
+func (s *session) connect() (err error) {
+	if w := s.Workflow; s.GitHubToken != "" && w.Repository != "" {
+		s.github, err = github.New(github.Config{
+			Token: s.GitHubToken, APIURL: w.APIURL, GraphQLURL: w.GraphQLURL, Repository: w.Repository, HTTP: s.HTTP,
+		})
+	}
+	return err
+}
+
+// guarded turns a panic into an error, so that the run still fails with its
+// outputs written and its other roots reported.
+func guarded(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = result.Failf(result.ReasonPlan, "tfwarden has a fault: %v. Please report it.", p)
+		}
+	}()
+	return work()
+}
+
+// failure words an error for the result.
+func failure(ctx context.Context, err error, fallback result.Reason, secrets *secret.Set) *result.Failure {
+	reason, message := result.ReasonOf(err, fallback), secrets.Scrub(err.Error())
+	if ctx.Err() != nil && reason != result.ReasonCancelled {
+		return &result.Failure{Reason: result.ReasonCancelled, Message: "The run was cancelled."}
+	}
+	return &result.Failure{Reason: reason, Message: sentence(message)}
+}
+
+func sentence(text string) string {
+	if text == "" {
+		return text
+	}
+	if !strings.HasSuffix(text, ".") {
+		text += "."
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// warn adds a warning about the run as a whole.
+func (s *session) warn(format string, args ...any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.run.Warnings = append(s.run.Warnings, sentence(s.secrets.Scrub(fmt.Sprintf(format, args...))))
+}
+
+// abs resolves a path from the inputs.
+func (s *session) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+// relative spells a path as seen from dir, with slashes.
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// inWorkspace spells a path for an output or an annotation.
+func (s *session) inWorkspace(path string) string {
+	return relative(cmp.Or(s.Workflow.Workspace, s.Dir), s.abs(path))
+}
+
+func trigger(w *actions.Workflow) string {
+	switch {
+	case w.Event == "":
+		return ""
+	case w.Schedule != "":
+		return "schedule " + result.Code(w.Schedule)
+	case w.Event == "schedule" || w.Actor == "":
+		return result.Code(w.Event)
+	}
+	return result.Code(w.Event) + " from " + result.Code(w.Actor)
+}

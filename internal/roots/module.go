@@ -1,0 +1,153 @@
+// Package roots reads Terraform configuration without running the tool.
+package roots
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Module is what the files of one directory declare.
+type Module struct {
+	Files  int  // configuration files
+	Broken bool // one of them cannot be read or parsed, so the rest may be incomplete
+	Tofu   bool // some are OpenTofu's own
+
+	Backend          string // its type; "cloud" for a cloud block
+	Providers        bool   // it configures a provider
+	RequiredVersions []string
+	Calls            []string // the directories of the local modules that it calls
+	Variables        []Variable
+}
+
+// Variable is an input variable.
+type Variable struct {
+	Name                 string
+	Sensitive, Ephemeral bool
+	Default              cty.Value
+}
+
+var extensions = []string{".tf", ".tf.json", ".tofu", ".tofu.json"}
+
+// IsConfig reports whether the tools read a file of this name as configuration.
+func IsConfig(name string) bool {
+	return !strings.HasPrefix(name, ".") && slices.ContainsFunc(extensions, func(ext string) bool { return strings.HasSuffix(name, ext) })
+}
+
+// Load reads the module in dir. What is wrong with it is left for the tool to say.
+func Load(fsys fs.FS, dir string) *Module {
+	m := &Module{}
+	entries, err := fs.ReadDir(fsys, dir)
+	m.Broken = err != nil
+	for _, entry := range entries {
+		if name := entry.Name(); IsConfig(name) && !entry.IsDir() {
+			m.Files++
+			m.Tofu = m.Tofu || strings.Contains(name, ".tofu")
+			data, err := fs.ReadFile(fsys, path.Join(dir, name))
+			body, ok := parse(name, data)
+			if m.Broken = m.Broken || err != nil || !ok; body != nil {
+				m.read(body, dir)
+			}
+		}
+	}
+	return m
+}
+
+// parse returns as much of a file as it can, and whether that is all.
+func parse(name string, data []byte) (hcl.Body, bool) {
+	var (
+		file  *hcl.File
+		diags hcl.Diagnostics
+	)
+	if strings.HasSuffix(name, ".json") {
+		file, diags = hcljson.Parse(data, name)
+	} else {
+		file, diags = hclsyntax.ParseConfig(data, name, hcl.InitialPos)
+	}
+	if file == nil {
+		return nil, false
+	}
+	return file.Body, !diags.HasErrors()
+}
+
+var (
+	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "terraform"},
+		{Type: "module", LabelNames: []string{"name"}},
+		{Type: "provider", LabelNames: []string{"name"}},
+		{Type: "variable", LabelNames: []string{"name"}},
+	}}
+	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
+)
+
+func (m *Module) read(body hcl.Body, dir string) {
+	content, _, diags := body.PartialContent(fileSchema)
+	m.Broken = m.Broken || diags.HasErrors()
+	for _, block := range content.Blocks {
+		switch block.Type {
+		case "terraform":
+			m.readSettings(block.Body)
+		case "provider":
+			m.Providers = true
+		case "module":
+			source := constant(block.Body, "source")
+			if text := str(source); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+				m.Calls = append(m.Calls, path.Join(dir, text))
+			}
+			// A source made of variables could be any directory.
+			m.Broken = m.Broken || !source.IsKnown()
+		case "variable":
+			m.Variables = append(m.Variables, Variable{
+				Name:      block.Labels[0],
+				Sensitive: isTrue(constant(block.Body, "sensitive")),
+				Ephemeral: isTrue(constant(block.Body, "ephemeral")),
+				Default:   constant(block.Body, "default"),
+			})
+		}
+	}
+}
+
+func (m *Module) readSettings(body hcl.Body) {
+	if constraint := str(constant(body, "required_version")); constraint != "" {
+		m.RequiredVersions = append(m.RequiredVersions, constraint)
+	}
+	content, _, _ := body.PartialContent(terraformSchema)
+	for _, block := range content.Blocks {
+		if m.Backend = block.Type; len(block.Labels) > 0 {
+			m.Backend = block.Labels[0]
+		}
+	}
+}
+
+// constant evaluates an attribute: null if it is absent, unknown if it is no constant.
+func constant(body hcl.Body, name string) cty.Value {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	attribute, ok := content.Attributes[name]
+	if !ok {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return evaluate(attribute)
+}
+
+func evaluate(attribute *hcl.Attribute) cty.Value {
+	v, diags := attribute.Expr.Value(nil)
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	return v
+}
+
+func str(v cty.Value) string {
+	if v.IsKnown() && !v.IsNull() && v.Type() == cty.String {
+		return v.AsString()
+	}
+	return ""
+}
+
+func isTrue(v cty.Value) bool { return v.RawEquals(cty.True) || str(v) == "true" }

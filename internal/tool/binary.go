@@ -1,0 +1,86 @@
+// Package tool finds Terraform or OpenTofu and runs it.
+package tool
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Name is one of the two tools, by its command.
+type Name string
+
+// The tools.
+const (
+	Terraform Name = "terraform"
+	Tofu      Name = "tofu"
+)
+
+var (
+	titles = map[Name]string{Terraform: "Terraform", Tofu: "OpenTofu"}
+	oldest = map[Name]string{Terraform: "1.0", Tofu: "1.6"}
+)
+
+// Binary is an installed tool.
+type Binary struct {
+	Path    string
+	Name    Name
+	Version *version.Version
+}
+
+func (b Binary) String() string { return titles[b.Name] + " " + b.Version.String() }
+
+// since reports whether the binary is at least the version given for its tool.
+func (b Binary) since(terraform, tofu string) bool {
+	least := terraform
+	if b.Name == Tofu {
+		least = tofu
+	}
+	return b.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
+}
+
+var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
+
+// Inspect asks the program at path what it is.
+func Inspect(ctx context.Context, path string, environ []string) (Binary, error) {
+	// The JSON form does not say which of the tools it comes from.
+	cmd := exec.CommandContext(ctx, path, "version")
+	cmd.Dir, cmd.Env = os.TempDir(), append([]string{"CHECKPOINT_DISABLE=1"}, withoutCLIArgs(environ)...)
+	out, err := cmd.Output()
+	if err != nil {
+		return Binary{}, fmt.Errorf("run %s: %w. It must be a terraform or tofu binary for this machine", result.Code(path), err)
+	}
+	m := versionLine.FindSubmatch(out)
+	if m == nil {
+		return Binary{}, fmt.Errorf("%s is neither Terraform nor OpenTofu. Point `tool-path` at one of them", result.Code(path))
+	}
+	b := Binary{Path: path, Name: Terraform}
+	if bytes.Equal(m[1], []byte(titles[Tofu])) {
+		b.Name = Tofu
+	}
+	if b.Version, err = version.NewVersion(string(m[2])); err != nil {
+		return Binary{}, fmt.Errorf("read the version of %s: %w", result.Code(path), err)
+	}
+	if !b.since(oldest[Terraform], oldest[Tofu]) {
+		return b, fmt.Errorf("%s is too old to be run: tfwarden needs %s or later. Upgrade, or plan yourself and give `plan-json`", b, oldest[b.Name])
+	}
+	return b, nil
+}
+
+func withoutCLIArgs(environ []string) []string {
+	var kept []string
+	for _, entry := range environ {
+		if !strings.HasPrefix(entry, "TF_CLI_ARGS") {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,25 @@
+// Command tfwarden guards Terraform and OpenTofu changes, as a GitHub Action or
+// from the command line.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/tfwarden/tfwarden/internal/cli"
+)
+
+func main() {
+	// The handlers stay to the end. Dying of a second signal, or of a log that was
+	// cut off, would kill the tool with the state locked and unsaved.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	status := cli.Run(ctx, cli.Process{
+		Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	})
+	stop()
+	os.Exit(status)
+}
