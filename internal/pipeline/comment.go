@@ -79,7 +79,8 @@ func explainWrite(what string, err error, permission string) error {
 // tellPullRequest keeps the comment and the labels current.
 func (s *session) tellPullRequest(ctx context.Context) error {
 	wantsLabels := s.Labels && s.Command == result.CommandPlan
-	if s.number() == 0 || s.Workflow.Event == "merge_group" || ctx.Err() != nil || s.Comment == CommentNever && !wantsLabels {
+	cancelled := ctx.Err() != nil
+	if s.number() == 0 || s.Workflow.Event == "merge_group" || cancelled || s.Comment == CommentNever && !wantsLabels {
 		return nil
 	}
 	const notPosted = "nothing was posted on the pull request"

@@ -2,8 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,11 +30,7 @@ type Change struct {
 
 // rawValues stay undecoded until they are needed.
 type rawValues struct {
-	Before          jsontext.Value `json:"before"`
-	After           jsontext.Value `json:"after"`
-	AfterUnknown    jsontext.Value `json:"after_unknown"`
-	BeforeSensitive jsontext.Value `json:"before_sensitive"`
-	AfterSensitive  jsontext.Value `json:"after_sensitive"`
+	Before, After, AfterUnknown, BeforeSensitive, AfterSensitive jsontext.Value
 }
 
 // Acts reports whether applying the plan does anything for this entry.
@@ -108,50 +102,15 @@ func marksAnything(mask jsontext.Value) bool { return bytes.Contains(mask, []byt
 
 func isNull(raw jsontext.Value) bool { return len(raw) == 0 || raw.Kind() == 'n' }
 
-type rawChange struct {
-	Values       rawValues      `json:",embed"`
-	Actions      []string       `json:"actions"`
-	ReplacePaths jsontext.Value `json:"replace_paths"`
-	Importing    *struct {
-		ID string `json:"id"`
-	} `json:"importing"`
-}
-
-type rawResource struct {
-	Address         string     `json:"address"`
-	PreviousAddress string     `json:"previous_address"`
-	Deposed         string     `json:"deposed"`
-	Mode            string     `json:"mode"`
-	Type            string     `json:"type"`
-	Provider        string     `json:"provider_name"`
-	Reason          string     `json:"action_reason"`
-	Change          *rawChange `json:"change"`
-}
-
 // isManaged takes a mode that it does not know for managed, so that the guard sees it.
 func isManaged(mode string) bool { return mode != "data" && mode != "ephemeral" }
 
-func (r *rawResource) change() (Change, error) {
-	if r.Address == "" {
-		return Change{}, errors.New("an entry has no address")
+func paths(raw jsontext.Value) []value.Path {
+	if isNull(raw) {
+		return nil
 	}
-	if r.Change == nil || len(r.Change.Actions) == 0 {
-		return Change{}, fmt.Errorf("%q has no actions", r.Address)
-	}
-	c := r.Change.change(r.Address)
-	c.Deposed, c.Type, c.Provider, c.Reason = r.Deposed, r.Type, r.Provider, r.Reason
-	if r.PreviousAddress != r.Address {
-		c.PreviousAddress = r.PreviousAddress
-	}
-	return c, nil
-}
-
-func (r *rawChange) change(address string) Change {
-	c := Change{Address: address, Action: classify(r.Actions), Actions: r.Actions, values: r.Values}
-	if r.Importing != nil {
-		c.Imported, c.ImportID = true, r.Importing.ID
-	}
-	for _, steps := range decode(r.ReplacePaths).Items {
+	var all []value.Path
+	for _, steps := range decode(raw).Items {
 		var path value.Path
 		for _, step := range steps.Items {
 			if i, err := strconv.Atoi(step.Text); err == nil && step.Kind == value.Number {
@@ -163,8 +122,8 @@ func (r *rawChange) change(address string) Change {
 			}
 		}
 		if len(path) > 0 {
-			c.ReplacePaths = append(c.ReplacePaths, path)
+			all = append(all, path)
 		}
 	}
-	return c
+	return all
 }

@@ -28,8 +28,10 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	if clean != nil {
 		limited = io.TeeReader(limited, clean)
 	}
-	r := reader{dec: jsontext.NewDecoder(limited), plan: &Plan{}, present: map[string]bool{}}
-	if err := r.object(r.field); err != nil {
+	// Plans that were edited by hand repeat keys among their values. Only where
+	// that could hide a change is it refused: see strictObject.
+	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: &Plan{}, present: map[string]bool{}}
+	if err := r.strictObject(r.field); err != nil {
 		return nil, explain(err)
 	}
 	if err := r.checkShape(); err != nil {
@@ -112,21 +114,66 @@ func (r *reader) checkShape() error {
 }
 
 func (r *reader) resource(into *[]Change) error {
-	var raw rawResource
-	if err := r.decode(&raw); err != nil {
-		return err
+	var (
+		c    Change
+		mode string
+	)
+	texts := map[string]*string{
+		"address": &c.Address, "previous_address": &c.PreviousAddress, "deposed": &c.Deposed, "mode": &mode,
+		"type": &c.Type, "provider_name": &c.Provider, "action_reason": &c.Reason,
 	}
-	c, err := raw.change()
-	if err != nil {
-		return notAPlan(err.Error())
+	err := r.strictObject(func(name string) error {
+		if text, ok := texts[name]; ok {
+			return r.text(text)
+		} else if name == "change" {
+			return r.change(&c)
+		}
+		return r.dec.SkipValue()
+	})
+	switch {
+	case err != nil:
+		return err
+	case c.Address == "":
+		return notAPlan("an entry has no address")
+	case len(c.Actions) == 0:
+		return notAPlan(fmt.Sprintf("%q has no actions", c.Address))
+	case c.PreviousAddress == c.Address:
+		c.PreviousAddress = ""
 	}
 	r.noteChange(&c)
-	if isManaged(raw.Mode) {
+	if isManaged(mode) {
 		*into = append(*into, c)
-	} else if raw.Mode == "data" && slices.Contains(c.Actions, "read") {
+	} else if mode == "data" && slices.Contains(c.Actions, "read") {
 		r.plan.Reads = append(r.plan.Reads, c.Address)
 	}
 	return nil
+}
+
+func (r *reader) change(c *Change) error {
+	var replacePaths, importing jsontext.Value
+	raws := map[string]*jsontext.Value{
+		"before": &c.values.Before, "after": &c.values.After, "after_unknown": &c.values.AfterUnknown,
+		"before_sensitive": &c.values.BeforeSensitive, "after_sensitive": &c.values.AfterSensitive,
+		"replace_paths": &replacePaths, "importing": &importing,
+	}
+	err := r.strictObject(func(name string) error {
+		if into, ok := raws[name]; ok {
+			raw, err := r.dec.ReadValue()
+			*into = raw.Clone()
+			return err
+		} else if name == "actions" {
+			return r.array(func() error {
+				c.Actions = append(c.Actions, "")
+				return r.text(&c.Actions[len(c.Actions)-1])
+			})
+		}
+		return r.dec.SkipValue()
+	})
+	c.Action, c.ReplacePaths = classify(c.Actions), paths(replacePaths)
+	if c.Imported = !isNull(importing); c.Imported {
+		c.ImportID = decode(importing).Get("id").Str()
+	}
+	return err
 }
 
 func (r *reader) deferred() error {
@@ -139,11 +186,10 @@ func (r *reader) deferred() error {
 }
 
 func (r *reader) output(name string) error {
-	var raw rawChange
-	if err := r.decode(&raw); err != nil {
+	c := Change{Address: name}
+	if err := r.change(&c); err != nil {
 		return err
 	}
-	c := raw.change(name)
 	r.noteChange(&c)
 	if c.Action != result.NoOp {
 		r.plan.Outputs = append(r.plan.Outputs, c)
@@ -215,8 +261,6 @@ func explain(err error) error {
 		return limit
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return notAPlan("it is cut off before its end")
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		return notAPlan("an object in it has the same key twice")
 	case errors.As(err, &syntax):
 		return notAPlan(fmt.Sprintf("it is not valid UTF-8 JSON at byte %d", syntax.ByteOffset))
 	case errors.As(err, &semantic):

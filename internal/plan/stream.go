@@ -22,6 +22,32 @@ func (r *reader) object(each func(name string) error) error {
 	})
 }
 
+// strictObject is object for the parts of a plan in which a repeated key could
+// hide a change from the guard.
+func (r *reader) strictObject(each func(name string) error) error {
+	seen := make(map[string]bool, 8)
+	return r.object(func(name string) error {
+		if seen[name] {
+			return notAPlan("an object in it has the same key twice")
+		}
+		seen[name] = true
+		return each(name)
+	})
+}
+
+// text reads a string. Null leaves it as it is.
+func (r *reader) text(into *string) error {
+	tok, err := r.dec.ReadToken()
+	switch {
+	case err != nil || tok.Kind() == 'n':
+		return err
+	case tok.Kind() != '"':
+		return wrongType(r.dec.InputOffset())
+	}
+	*into = tok.String()
+	return nil
+}
+
 // member is object for a caller that wants only one of the members.
 func (r *reader) member(name string, read func() error) error {
 	return r.object(func(key string) error {

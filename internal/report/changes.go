@@ -118,6 +118,12 @@ func why(c *result.Change) string {
 }
 
 func attribute(a result.Attribute) string {
+	switch {
+	case a.Old == "null" && a.New != "null":
+		return result.Code(a.Path) + ": added " + result.Code(a.New)
+	case a.New == "null" && a.Old != "null":
+		return result.Code(a.Path) + ": removed " + result.Code(a.Old)
+	}
 	return result.Code(a.Path) + ": " + result.Code(a.Old) + " → " + result.Code(a.New)
 }
 
@@ -202,6 +208,9 @@ func changeSections(root *result.Root) []section {
 	replaced := changeSection(of(func(a result.Action) bool { return a.Destroys() && !goes(a) }), "", rankReplaceDetail, rankReplaceDetail)
 	deleted := changeSection(of(goes), "", rankDeleteDetail, rankDeleteDetail)
 	replaced.detailOnly, deleted.detailOnly = true, true
+	for i := range deleted.entries {
+		deleted.entries[i].text += ": what it holds now"
+	}
 	sections := []section{
 		folded(replaced, "to replace, in detail"),
 		changeSection(is(result.Update), "update", rankUpdates, rankUpdateDetail),
@@ -222,7 +231,7 @@ func changeSections(root *result.Root) []section {
 	for i := range sections {
 		sections[i].open = size <= smallPlan
 	}
-	return slices.Insert(sections, 1, folded(deleted, "to delete or forget, in detail"))
+	return append(sections, folded(deleted, "to delete or forget, in detail"))
 }
 
 func outputs(root *result.Root) section {

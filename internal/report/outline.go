@@ -175,8 +175,12 @@ func helpSection(help result.Help) section {
 		return lines("", rankHelp, "hint", []string{help.Text})
 	}
 	s := section{style: snippet, title: help.Text, language: help.Language, head: help.Head, noun: "suggestion"}
-	for _, item := range help.Items {
-		s.entries = append(s.entries, entry{text: item, rank: rankHelp})
+	for i, item := range help.Items {
+		e := entry{text: item, rank: rankHelp}
+		if i >= manyDestroys { // thousands of lines to paste must not crowd out the updates
+			e.rank = rankNotes
+		}
+		s.entries = append(s.entries, e)
 	}
 	if len(s.entries) > manyEntries {
 		s.foldAs, s.title = help.Text, ""

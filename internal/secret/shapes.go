@@ -100,9 +100,10 @@ func valueEnd(text string, name, start int, toEndOfLine bool) int {
 	case line == "":
 	case line[0] == '"' || line[0] == '\'':
 		for i := 1; i < len(line); i++ {
-			if line[i] == '\\' {
+			switch line[i] {
+			case '\\':
 				i++
-			} else if line[i] == line[0] {
+			case line[0]:
 				return start + i + 1
 			}
 		}

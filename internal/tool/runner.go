@@ -56,7 +56,7 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{Binary: b, settings: s, tf: tf, env: map[string]string{}, restore: func() error { return nil }}
+	r := &Runner{Binary: b, settings: s, tf: tf, env: map[string]string{}}
 	tf.SetStderr(&r.stderr)
 	// By default the tool is killed 60 s after the interrupt, lock held and state unsaved.
 	// SetEnv refuses TF_VAR_* and TF_CLI_ARGS*, which users rely on, but keeps the map
@@ -84,7 +84,12 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 }
 
 // Close puts back the workspace that was selected before.
-func (r *Runner) Close() error { return r.restore() }
+func (r *Runner) Close() error {
+	if r.restore == nil {
+		return nil
+	}
+	return r.restore()
+}
 
 // DataDir is the absolute path of the root's .terraform folder, or of its stand-in.
 func (r *Runner) DataDir() string {
@@ -155,7 +160,7 @@ func (r *Runner) Init(ctx context.Context) error {
 		return r.failure(ctx, result.ReasonInit, "version", err)
 	}
 	r.tf.SetStdout(lineWriter(func(line []byte) {
-		if text := strings.TrimSpace(string(line)); slices.ContainsFunc([]string{"- Install", "- Using", "Downloading"},
+		if text := strings.TrimSpace(string(line)); slices.ContainsFunc([]string{"- Installing", "Downloading"},
 			func(prefix string) bool { return strings.HasPrefix(text, prefix) }) {
 			r.settings.Progress(strings.TrimPrefix(text, "- "))
 		}
@@ -166,7 +171,18 @@ func (r *Runner) Init(ctx context.Context) error {
 	if err := r.tf.Init(ctx, options...); err != nil {
 		return r.failure(ctx, result.ReasonInit, "init", err)
 	}
-	return nil
+	return r.checkWorkspace()
+}
+
+// checkWorkspace catches init falling back on the default workspace, without a
+// word, when that is the only one.
+func (r *Runner) checkWorkspace() error {
+	want := r.settings.Workspace
+	if want == "" || want == r.Workspace() {
+		return nil
+	}
+	return result.Failf(result.ReasonInit, "The backend has no workspace %s. Check `workspace`, or create it with `%s workspace new`.",
+		result.Code(want), r.Binary.Name)
 }
 
 // Unformatted lists the root's files that `fmt` would change.

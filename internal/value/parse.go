@@ -15,8 +15,11 @@ const MaxDepth = 500
 
 var (
 	errTooDeep  = errors.New("nested too deeply")
+	errRepeated = errors.New("a key is repeated")
 	errTrailing = errors.New("more than one JSON value")
 )
+
+var allowRepeatedKeys = jsontext.AllowDuplicateNames(true)
 
 type parser struct {
 	dec     jsontext.Decoder
@@ -54,7 +57,7 @@ func parse(raw []byte, keyed bool) (*Value, error) {
 	p, _ := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	p.input = *bytes.NewBuffer(raw)
-	p.dec.Reset(&p.input)
+	p.dec.Reset(&p.input, allowRepeatedKeys)
 	p.pending, p.keyed = p.pending[:0], keyed
 
 	v, err := p.value(0, false)
@@ -111,8 +114,12 @@ func (p *parser) collection(v Value, end jsontext.Kind, depth int) (Value, error
 	}
 	v.Items = append(v.Items, p.pending[start:]...)
 	p.pending = p.pending[:start]
-	if v.Kind == Object {
-		v.sortMembers()
+	// The last of a repeated key wins, as elsewhere; but such a document stays
+	// text, since its reader may think otherwise.
+	if all := len(v.Items); v.Kind == Object {
+		if v.sortMembers(); len(v.Items) < all && p.keyed {
+			return Value{}, errRepeated
+		}
 	}
 	_, err := p.dec.ReadToken()
 	return v, err

@@ -154,6 +154,14 @@ func (v *Value) find(key string) (int, bool) {
 	})
 }
 
+// sortMembers orders an object's members, and keeps the last of each key.
 func (v *Value) sortMembers() {
-	slices.SortFunc(v.Items, func(a, b Value) int { return strings.Compare(a.Key, b.Key) })
+	for i := 1; i < len(v.Items); i++ {
+		if v.Items[i-1].Key >= v.Items[i].Key { // the tools write them in order
+			slices.Reverse(v.Items)
+			slices.SortStableFunc(v.Items, func(a, b Value) int { return strings.Compare(a.Key, b.Key) })
+			v.Items = slices.CompactFunc(v.Items, func(a, b Value) bool { return a.Key == b.Key })
+			return
+		}
+	}
 }

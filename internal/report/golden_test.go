@@ -1,0 +1,103 @@
+package report_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/tfwarden/tfwarden/internal/describe"
+	"github.com/tfwarden/tfwarden/internal/drift"
+	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/report"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/testkit"
+)
+
+type failer interface{ Fatal(args ...any) }
+
+// judged takes a plan's JSON through to a result, as the pipeline does.
+func judged(t failer, command result.Command, planJSON string) *result.Run {
+	p, err := plan.Read(strings.NewReader(planJSON))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := describe.Describer{Secrets: &secret.Set{}}
+	d.Secrets.AddMarked(p.Marked)
+	root := result.Root{Name: "prod", Path: "envs/prod", Tool: "Terraform " + p.ToolVersion}
+	d.Plan(p, &root)
+	if command == result.CommandDrift {
+		root.Drift = drift.Check(p, drift.Rules{}, d)
+	} else {
+		root.Undone = drift.Undone(p, d)
+		guard.Judge(&root, nil)
+	}
+	return &result.Run{Command: command, Commit: "1a2b3c4d5e", Roots: []result.Root{root}}
+}
+
+func TestGoldenReports(t *testing.T) {
+	for name, command := range map[string]result.Command{
+		"aws-destructive.terraform": result.CommandPlan, "aws-plan-drifted.terraform": result.CommandDrift,
+		"sensitive-update.tofu": result.CommandPlan, "deposed-and-replace.tofu": result.CommandPlan,
+		"mix.terraform-0.13.7": result.CommandPlan, "drift-update.tofu": result.CommandPlan,
+	} {
+		run := judged(t, command, testkit.Read(t, testkit.Plan(name)))
+		testkit.Golden(t, testkit.Path("testdata/reports/"+name+".md"), report.Markdown(run, report.CommentBytes))
+		testkit.Golden(t, testkit.Path("testdata/reports/"+name+".txt"), report.Text(run, false))
+
+		var file bytes.Buffer
+		if err := run.Encode(&file); err != nil {
+			t.Fatal(err)
+		}
+		back, err := result.Decode(file.Bytes())
+		if diff := cmp.Diff(run, back, cmpopts.EquateEmpty()); err != nil || diff != "" {
+			t.Errorf("%s does not survive its report file: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestTheDestructiveAWSPlanReadsAtAGlance(t *testing.T) {
+	run := judged(t, result.CommandPlan, testkit.Read(t, testkit.Plan("aws-destructive.terraform")))
+	unfolded, _, _ := strings.Cut(report.Markdown(run, report.CommentBytes), "<details")
+	for _, want := range []string{"aws_dynamodb_table.shipments", "aws_sns_topic.old", "`hash_key`: `\"id\"` → `\"shipment_id\"`"} {
+		if !strings.Contains(unfolded, want) {
+			t.Errorf("%s needs a click", want)
+		}
+	}
+	signed := map[string]string{}
+	for _, c := range run.Roots[0].Changes {
+		for _, line := range c.Diff {
+			if line[0] != ' ' {
+				signed[c.Address] += strings.Join(strings.Fields(line), " ") + "\n"
+			}
+		}
+	}
+	if got := signed["aws_iam_policy.reader"]; got != "+ \"s3:DeleteObject\"\n" {
+		t.Errorf("the policy's changed lines are:\n%s", got)
+	}
+	if got := signed["aws_security_group.app"]; !strings.Contains(got, "+ from_port = 22") || strings.Contains(got, "443") {
+		t.Errorf("the group's changed lines are:\n%s", got)
+	}
+}
+
+func TestInstancesWithTheSameChangeCollapse(t *testing.T) {
+	run := judged(t, result.CommandPlan, string(testkit.Scaled(t, "aws-destructive.terraform", 800)))
+	comment := report.Markdown(run, report.CommentBytes)
+	if strings.Count(comment, "s3:DeleteObject") != 1 || !strings.Contains(comment, "`module.site[*].aws_sns_topic.old` × 100") {
+		t.Errorf("got:\n%.3000s", comment)
+	}
+	if log := report.Text(run, false); !strings.Contains(log, "module.site[99].aws_iam_policy.reader") {
+		t.Error("the log does not name every instance")
+	}
+}
+
+func TestColourIsOnlyForTerminals(t *testing.T) {
+	run := judged(t, result.CommandPlan, testkit.Read(t, testkit.Plan("odd-keys-delete.tofu")))
+	if !strings.Contains(report.Text(run, true), "\x1b[31m  - ") || strings.ContainsAny(report.Text(run, false), "\x1b\r\u202e") {
+		t.Error("colour is missing, or a control character got through")
+	}
+}
