@@ -1,0 +1,93 @@
+package policy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// file is a policy or a data file.
+type file struct {
+	name    string   // as the user would spell it
+	real    string   // absolute, with links resolved
+	folders []string // between the listed path and the file
+	content []byte   // without a byte order mark
+}
+
+// finder collects the files of one kind under a path. It follows links, since a
+// linked folder that was passed over would be a policy that silently never runs.
+type finder struct {
+	input      string // the input that lists the path
+	extensions []string
+	files      []file
+}
+
+// find returns the files with these extensions at or under path. There is at least one.
+func find(dir, path, input string, extensions ...string) ([]file, error) {
+	f := finder{input: input, extensions: extensions}
+	absolute := path
+	if !filepath.IsAbs(path) {
+		absolute = filepath.Join(dir, path)
+	}
+	if err := f.visit(filepath.Clean(path), absolute, nil, nil); err != nil {
+		return nil, err
+	}
+	if len(f.files) == 0 {
+		return nil, fmt.Errorf("no %s file at %s. Add one, or correct %s",
+			result.Codes(extensions, len(extensions)), result.Code(path), result.Code(input))
+	}
+	return f.files, nil
+}
+
+// visit takes the names that lead to path from the listed one, and the real folders on that way.
+func (f *finder) visit(name, path string, trail, above []string) error {
+	wanted := slices.Contains(f.extensions, filepath.Ext(name))
+	resolved, err := filepath.EvalSymlinks(path)
+	if errors.Is(err, fs.ErrNotExist) && len(trail) > 0 && !wanted {
+		return nil // an unrelated link that leads nowhere
+	}
+	if err != nil {
+		return f.unreadable(name, err)
+	}
+	info, err := os.Stat(resolved)
+	if err != nil {
+		return f.unreadable(name, err)
+	}
+	switch {
+	case info.IsDir() && !slices.Contains(above, resolved):
+		entries, err := os.ReadDir(resolved)
+		if err != nil {
+			return f.unreadable(name, err)
+		}
+		for _, entry := range entries {
+			child := entry.Name()
+			err := f.visit(filepath.Join(name, child), filepath.Join(resolved, child), append(slices.Clip(trail), child), append(above, resolved))
+			if err != nil {
+				return err
+			}
+		}
+	case info.Mode().IsRegular() && wanted:
+		content, err := os.ReadFile(resolved)
+		if err != nil {
+			return f.unreadable(name, err)
+		}
+		f.files = append(f.files, file{name, resolved, trail[:max(0, len(trail)-1)], bytes.TrimPrefix(content, []byte("\ufeff"))})
+	}
+	return nil
+}
+
+func (f *finder) unreadable(name string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the path %s does not exist. Check it out, or correct %s", result.Code(name), result.Code(f.input))
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w. Make it readable, or correct %s", result.Code(name), err, result.Code(f.input))
+}

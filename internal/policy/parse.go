@@ -1,0 +1,73 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// readModules parses every policy file once, however many paths lead to it.
+func readModules(s Source) (map[string]*ast.Module, error) {
+	if len(s.Paths) == 0 {
+		return nil, errors.New("no policy is given. Set `policy` to a Rego file or folder")
+	}
+	modules, seen := map[string]*ast.Module{}, map[string]bool{}
+	for _, path := range s.Paths {
+		files, err := find(s.Dir, path, "policy", ".rego")
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			if seen[f.real] {
+				continue
+			}
+			seen[f.real] = true
+			if modules[f.name], err = parse(f); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return modules, nil
+}
+
+// parse reads a file in the newest syntax that it is valid in.
+func parse(f file) (*ast.Module, error) {
+	as := func(version ast.RegoVersion, keywords bool) (*ast.Module, error) {
+		return ast.ParseModuleWithOpts(f.name, string(f.content),
+			ast.ParserOptions{RegoVersion: version, AllFutureKeywords: keywords, ProcessAnnotation: true})
+	}
+	// The parser leaves some of v1's rules, such as its ban on old built-ins, to the compiler.
+	if module, err := as(ast.RegoV1, false); err == nil && len(ast.CheckRegoV1(module)) == 0 {
+		return module, nil
+	}
+	module, err := as(ast.RegoV0, true)
+	if err == nil {
+		return module, nil
+	}
+	module, plainErr := as(ast.RegoV0, false)
+	if plainErr == nil && !slices.ContainsFunc(module.Rules, isMisreadKeyword) {
+		return module, nil
+	}
+	// The syntax that got further is the one that the file is written in.
+	if firstRow(plainErr) > firstRow(err) {
+		err = plainErr
+	}
+	return nil, fmt.Errorf("the policy %s has a syntax error: %s. Correct the file", result.Code(f.name), describe(err))
+}
+
+// isMisreadKeyword reports whether v0 took a keyword of v1 for the name of a rule.
+func isMisreadKeyword(rule *ast.Rule) bool {
+	name := ruleName(rule)
+	return name == "if" || name == "contains" && len(rule.Head.Args) == 0
+}
+
+func firstRow(err error) int {
+	if list := problems(err); len(list) > 0 && list[0].Location != nil {
+		return list[0].Location.Row
+	}
+	return 0
+}
