@@ -13,10 +13,15 @@ inputs:
     default: "."
   plan-json:
     description: "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."
+  config:
+    description: "The configuration file. Optional unless another is named."
+    default: ".tfwarden.yml"
   name:
     description: "The root's name, for a run of one root. By default its path, with its workspace and var files."
   label:
     description: "Tells this run's comment from that of another run on the same roots."
+  plan-json-out:
+    description: "Keep the raw plan JSON in this file for other scanners, for a run of one root. It holds secrets."
   tool:
     description: "`terraform` or `tofu`. Detected by default."
   tool-path:
@@ -44,8 +49,18 @@ inputs:
   lock-timeout:
     description: "How long to wait for the state lock."
     default: "5m"
+  fmt-check:
+    description: "Annotate the root's unformatted files, and deny the plan if there are any."
+    default: "false"
   allow-destroy:
     description: "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."
+  policy:
+    description: "List of Rego files and folders."
+  policy-data:
+    description: "List of JSON and YAML files and folders for the policies."
+  policy-namespace:
+    description: "List of Rego packages to evaluate; `*` for all."
+    default: "main"
   mask:
     description: "List of further values never to show."
   github-token:
@@ -53,6 +68,8 @@ inputs:
     default: ${{ github.token }}
   pr-number:
     description: "The pull request. By default the event's."
+  base:
+    description: "The commit or branch to compare with. By default it follows from the event."
   comment:
     description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."
     default: "always"
@@ -95,6 +112,8 @@ outputs:
     description: "The number of drift findings."
   drift-ratio:
     description: "Findings over managed resources, from 0 to 1."
+  fingerprint:
+    description: "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."
   report-path:
     description: "The redacted JSON report, relative to the workspace."
   comment-url:

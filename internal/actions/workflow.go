@@ -28,6 +28,7 @@ type Workflow struct {
 	Schedule      string // the cron line that fired
 	PullRequest   int    // the pull request that the event is about
 	HeadSHA       string // its head, where the event says
+	Merged        bool   // it is merged
 	BaseRef       string // the branch that it or the merge group goes into
 	BaseSHA       string // a merge group's base, or the commit before a push
 
@@ -40,6 +41,7 @@ type payload struct {
 	Schedule    string `json:"schedule"`
 	PullRequest *struct {
 		Number int
+		Merged bool
 		Head   struct{ SHA string }
 		Base   struct{ Ref, SHA string }
 	} `json:"pull_request"`
@@ -100,6 +102,7 @@ func (w *Workflow) take(p *payload) {
 	switch {
 	case p.PullRequest != nil:
 		w.PullRequest, w.HeadSHA = cmp.Or(p.PullRequest.Number, p.Number), p.PullRequest.Head.SHA
+		w.Merged = p.PullRequest.Merged
 		w.BaseRef, w.BaseSHA = cmp.Or(p.PullRequest.Base.Ref, w.BaseRef), p.PullRequest.Base.SHA
 	case p.Issue.PullRequest != nil:
 		w.PullRequest = p.Issue.Number

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/tool"
@@ -31,8 +32,10 @@ func inputs(o *pipeline.Options) []input {
 		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + result.Codes(texts(commandNames()), len(commands)) + "."},
 		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories."},
 		{"plan-json", "", text(&o.PlanJSON), "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."},
+		{"config", config.Names[0], text(&o.Config), "The configuration file. Optional unless another is named."},
 		{"name", "", text(&o.Name), "The root's name, for a run of one root. By default its path, with its workspace and var files."},
 		{"label", "", text(&o.Label), "Tells this run's comment from that of another run on the same roots."},
+		{"plan-json-out", "", text(&o.PlanJSONOut), "Keep the raw plan JSON in this file for other scanners, for a run of one root. It holds secrets."},
 
 		{"tool", "", toolName(&o.Tool), "`terraform` or `tofu`. Detected by default."},
 		{"tool-path", "", text(&o.ToolPath), "The binary to run."},
@@ -48,11 +51,16 @@ func inputs(o *pipeline.Options) []input {
 		{"lock", "true", boolean(&o.Lock), "Lock the state while planning."},
 		{"lock-timeout", "5m", duration(&o.LockTimeout), "How long to wait for the state lock."},
 
+		{"fmt-check", "false", boolean(&o.FmtCheck), "Annotate the root's unformatted files, and deny the plan if there are any."},
 		{"allow-destroy", "", list(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."},
+		{"policy", "", list(&o.Policy), "List of Rego files and folders."},
+		{"policy-data", "", list(&o.PolicyData), "List of JSON and YAML files and folders for the policies."},
+		{"policy-namespace", "main", list(&o.PolicyScopes), "List of Rego packages to evaluate; `*` for all."},
 		{"mask", "", masks(&o.Mask), "List of further values never to show."},
 
 		{"github-token", "", secretText(&o.GitHubToken), "The token for GitHub's API. By default the workflow's own."},
 		{"pr-number", "", positive(&o.PullRequest), "The pull request. By default the event's."},
+		{"base", "", text(&o.Base), "The commit or branch to compare with. By default it follows from the event."},
 		{"comment", "always", choice(&o.Comment, pipeline.CommentAlways, pipeline.CommentChanges, pipeline.CommentNever),
 			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
 		{"pr-labels", "true", boolean(&o.Labels),
@@ -81,6 +89,7 @@ var outputs = []output{
 	{"blocked", "JSON array of the blocked addresses, each once."},
 	{"drift-count", "The number of drift findings."},
 	{"drift-ratio", "Findings over managed resources, from 0 to 1."},
+	{"fingerprint", "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."},
 	{"report-path", "The redacted JSON report, relative to the workspace."},
 	{"comment-url", "The comment that this run posted or edited."},
 }

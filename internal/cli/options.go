@@ -96,6 +96,7 @@ func conflicts(o *pipeline.Options) []string {
 		"`destroy` and `replace` would make a drift check report what they cause. Remove them, or use `command: plan`.")
 	refuse(o.Command != result.CommandDrift && o.RefreshOnly, "`refresh-only` is for `command: drift`. Set that, or remove it.")
 	refuse(o.PlanJSON != "" && len(o.WorkingDirectory) > 1, "`plan-json` is the plan of one root. Give one `working-directory`.")
+	refuse(len(o.PolicyData) > 0 && len(o.Policy) == 0, "`policy-data` is given without `policy`, so nothing would be checked. Name the policies.")
 	return problems
 }
 

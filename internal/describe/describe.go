@@ -112,7 +112,9 @@ func (d Describer) resource(c *plan.Change) result.Change {
 			return len(leaf.Path) > 0 && slices.ContainsFunc(c.ReplacePaths, leaf.Path.Overlaps)
 		}))
 	}
-	out.Cause = d.cause(c, &out)
+	if out.Cause = d.cause(c, &out); c.Action == result.Update {
+		out.Removes = lostNets(changed)
+	}
 	return out
 }
 

@@ -1,25 +1,118 @@
-// Package guard decides which destroys may go ahead.
+// Package guard decides which destroys may go ahead, and says what the others
+// still need.
 package guard
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// Judge blocks every destroy of the root whose exact address is not allowed.
-func Judge(root *result.Root, allowed []string) {
-	var blocked []string
+// Case is everything that the guard judges a root by, apart from its changes.
+// The maps are by result.Change.Key.
+type Case struct {
+	Rules
+	Standing []string          // the addresses in allow-destroy
+	Reviewed map[string]string // where a destroy passed the guard before, and so has consent
+	Approved map[string]string // who approved a destroy
+	Why      string            // why the others have no approval
+
+	ConfigName string // for the lines to paste
+	Occasion   string // what makes a pasted entry's reason new, such as "pull request 12"
+}
+
+// Judge rules on every destroy of the root, and adds the help for what it blocks.
+func Judge(root *result.Root, c Case) {
+	consent := c.consent(root.Name)
+	var lacking []*result.Change
+	needsApproval, allApproved := false, true
 	for i := range root.Changes {
-		switch c := &root.Changes[i]; {
-		case !c.Action.Destroys():
-		case slices.Contains(allowed, c.Address):
-			c.Ruling = "standing consent in `allow-destroy`"
-		default:
-			c.Blocked, blocked = true, append(blocked, c.Address)
+		change := &root.Changes[i]
+		if !change.Action.Destroys() {
+			continue
+		}
+		change.HoldsData = holdsData(change.Type)
+		protected, approver := c.protects(change), c.Approved[change.Key()]
+		allApproved = allApproved && approver != ""
+
+		ruling := cmp.Or(consent[change.Address], c.Reviewed[change.Key()])
+		if ruling == "" && !protected && c.disposes(change) {
+			ruling = "disposable"
+		}
+		if ruling == "" {
+			change.Blocked, lacking = true, append(lacking, change)
+		}
+		switch {
+		case protected && approver == "":
+			change.Blocked, needsApproval = true, true
+			ruling = join(ruling, "protected: needs an approver too")
+		case protected:
+			ruling = join(ruling, "protected; approved by "+result.Code(approver))
+		}
+		change.Ruling = ruling
+	}
+	for _, limit := range c.exceeded(root) {
+		if needsApproval = needsApproval || !allApproved; allApproved {
+			root.Notes = append(root.Notes, limit+" It is approved.")
+		} else {
+			root.Guard.Denials = append(root.Guard.Denials, limit+" That needs an approver.")
 		}
 	}
-	if len(blocked) > 0 {
-		root.Guard.Help = []result.Help{{Text: "If this is intended, add to `allow-destroy`:", Items: slices.Compact(blocked)}}
-	}
+	c.advise(root, lacking, needsApproval)
 }
+
+// NeedsApproval reports whether approvals can change the verdict.
+func (r Rules) NeedsApproval(root *result.Root) bool {
+	return len(r.exceeded(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
+		return c.Action.Destroys() && r.protects(&c)
+	})
+}
+
+// consent says, by exact address, where its consent comes from.
+func (c Case) consent(root string) map[string]string {
+	rulings := map[string]string{}
+	for _, address := range c.Standing {
+		rulings[address] = "standing consent in `allow-destroy`"
+	}
+	for _, entry := range entriesOf(c.Fresh, root) {
+		if rulings[entry.Address] = "allowed"; entry.Reason != "" {
+			rulings[entry.Address] = "allowed: " + strings.Join(strings.Fields(entry.Reason), " ")
+		}
+	}
+	return rulings
+}
+
+func entriesOf(entries []config.Allow, root string) []config.Allow {
+	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || e.Root != config.RootName(root) })
+}
+
+// protects looks at the previous address too: a resource that is moved and
+// destroyed in one plan is destroyed under its new name.
+func (r Rules) protects(c *result.Change) bool {
+	return address.Match(r.Protect, c.Address) || address.Match(r.Protect, c.MovedFrom) || r.ProtectStateful && holdsData(c.Type)
+}
+
+// disposes needs both addresses to match, so that nothing can be moved into a pattern.
+func (r Rules) disposes(c *result.Change) bool {
+	return c.Action != result.Unknown && address.Match(r.Disposable, c.Address) &&
+		(c.MovedFrom == "" || address.Match(r.Disposable, c.MovedFrom))
+}
+
+func (r Rules) exceeded(root *result.Root) []string {
+	var limits []string
+	check := func(n int, noun, key string, limit *int) {
+		if limit != nil && n > *limit {
+			limits = append(limits, fmt.Sprintf("The plan has %s, and `%s` is %d.", result.Plural(n, noun), key, *limit))
+		}
+	}
+	check(result.Count(root.Changes).Replace, "replacement", "max-replace", r.MaxReplace)
+	check(root.Destroys(), "destroy", "max-destroy", r.MaxDestroy)
+	return limits
+}
+
+func join(a, b string) string { return strings.TrimPrefix(a+"\n"+b, "\n") }

@@ -128,7 +128,7 @@ func (s *session) comment(ctx context.Context, pr *github.PullRequest, marker re
 	if s.Comment == CommentNever || s.Comment == CommentChanges && existing < 0 && marker.State == result.StateNoChanges {
 		return nil
 	}
-	hidden := marker.String()
+	hidden := s.hiddenLines(marker)
 	body := hidden + report.Markdown(s.run, report.CommentBytes-len(hidden))
 
 	var (

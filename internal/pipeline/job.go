@@ -1,13 +1,13 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +16,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/tool"
@@ -32,6 +33,9 @@ type job struct {
 	runner   *tool.Runner // nil with plan-json
 	planFile string
 	plan     *plan.Plan
+	planJSON *bytes.Buffer // kept only for policies and plan-json-out
+	print    review.Print
+	reviewed map[string]string // the destroys that passed the guard when they were reviewed
 }
 
 func (s *session) newJobs(list []roots.Root) []*job {
@@ -79,7 +83,20 @@ func (j *job) prepare(ctx context.Context) error {
 		return result.Failf(result.ReasonOf(err, result.ReasonInput), "%v", err)
 	}
 	j.log("Initialising " + result.Code(j.root.Path))
-	return j.runner.Init(ctx)
+	hadLockFile := j.hasLockFile()
+	if err := j.runner.Init(ctx); err != nil {
+		return err
+	}
+	backend, err := j.runner.Backend()
+	if err != nil {
+		return err
+	}
+	if backend.Type == "local" { // its paths are relative to the root
+		backend.Location = append(backend.Location, j.root.Path)
+	}
+	j.out.Location = review.ID(backend.Location...)
+	j.out.Warnings = append(j.out.Warnings, setupWarnings(backend, j.Workflow.Active, !hadLockFile && j.hasLockFile())...)
+	return j.checkFormat(ctx)
 }
 
 // inspect reads the root's files, and learns the secrets among its variables.
@@ -162,6 +179,11 @@ func (j *job) obtain(ctx context.Context) (err error) {
 	if j.out.Partial, err = j.plan.Coverage(origin); err != nil {
 		return fmt.Errorf("this plan cannot be judged: %w", err)
 	}
+	if j.PlanJSONOut != "" {
+		if err := j.writeFile(j.abs(j.PlanJSONOut), j.planJSON.Bytes(), 0o600); err != nil {
+			return result.Failf(result.ReasonInput, "write %s: %v. Check `plan-json-out`", result.Code(j.PlanJSONOut), cause(err))
+		}
+	}
 	return nil
 }
 
@@ -205,25 +227,34 @@ func (j *job) readFile() error {
 }
 
 func (j *job) read(input io.Reader) (err error) {
-	if j.plan, err = plan.Read(input); err != nil {
+	if j.policy != nil || j.PlanJSONOut != "" {
+		j.planJSON = &bytes.Buffer{}
+	}
+	if j.plan, err = plan.ReadCopy(input, j.planJSON); err != nil {
 		return err
 	}
 	j.secrets.AddMarked(j.plan.Marked)
 	return nil
 }
 
+// place spells a file that the tool names as an annotation needs it.
+func (j *job) place(file string) string {
+	if file == "" {
+		return ""
+	} else if !filepath.IsAbs(file) {
+		file = filepath.Join(j.dir(), file)
+	}
+	return j.inWorkspace(file)
+}
+
 // finish moves the tool's diagnostics into the result, now that every secret
 // is known, and lets go of the plan.
 func (j *job) finish() {
-	j.plan = nil
+	j.plan, j.planJSON = nil, nil
 	if j.runner != nil {
 		seen := map[result.Diagnostic]bool{}
 		for _, d := range j.runner.Diagnostics {
-			if d.Summary, d.Detail = j.secrets.Scrub(d.Summary), j.secrets.Scrub(d.Detail); filepath.IsAbs(d.File) {
-				d.File = j.inWorkspace(d.File)
-			} else if d.File != "" {
-				d.File = j.inWorkspace(path.Join(j.root.Path, d.File))
-			}
+			d.Summary, d.Detail, d.File = j.secrets.Scrub(d.Summary), j.secrets.Scrub(d.Detail), j.place(d.File)
 			if !seen[d] {
 				j.out.Diagnostics, seen[d] = append(j.out.Diagnostics, d), true
 			}

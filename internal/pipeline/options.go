@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
@@ -52,7 +53,9 @@ type Options struct {
 	SlackWebhook, PagerDutyKey, PagerDutyURL string
 	PageAfter                                time.Duration
 
-	PlanKey, PlanFile, ExpectFingerprint string
+	PlanKey           review.Key
+	PlanFile          string
+	ExpectFingerprint []string
 
 	Concurrency int
 	Reports     []string

@@ -3,14 +3,23 @@ package pipeline
 import (
 	"context"
 
-	"github.com/tfwarden/tfwarden/internal/drift"
-	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 func (s *session) plan(ctx context.Context) error {
-	return s.eachRoot(ctx, (*job).judge)
+	if err := s.loadPolicy(ctx); err != nil {
+		return err
+	}
+	s.noteRuleEdits()
+	return s.eachRoot(ctx, func(j *job, ctx context.Context) error {
+		j.step(ctx, result.ReasonPlan, j.describe)
+		j.step(ctx, result.ReasonInput, j.judge)
+		if j.out.Failure == nil {
+			j.leaveRecord(ctx)
+		}
+		return nil
+	})
 }
 
 func (s *session) eachRoot(ctx context.Context, conclude func(*job, context.Context) error) error {
@@ -28,13 +37,5 @@ func (s *session) eachRoot(ctx context.Context, conclude func(*job, context.Cont
 		j.step(ctx, result.ReasonInput, func(ctx context.Context) error { return conclude(j, ctx) })
 		j.finish()
 	}
-	return nil
-}
-
-// judge describes the plan and puts it before the guard.
-func (j *job) judge(context.Context) error {
-	j.describer().Plan(j.plan, j.out)
-	j.out.Undone = drift.Undone(j.plan, j.describer())
-	guard.Judge(j.out, j.AllowDestroy)
 	return nil
 }

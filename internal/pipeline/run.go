@@ -10,8 +10,12 @@ import (
 	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/policy"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/tool"
 )
@@ -27,7 +31,19 @@ type session struct {
 	temp    string         // private, and removed at the end
 	summary actions.Summary
 
+	config     *config.Config
+	configName string
+	policy     *policy.Engine // nil without policies
+
+	// What is fetched at most once, and only when it is needed.
 	pullRequest func() (*github.PullRequest, error)
+	landed      func() ([]github.PullRequest, error)
+	base        func() (base, error)
+	changes     func() (changes, error)
+	rules       func() (guard.Rules, error)
+	comments    memo[int, []review.Comment]
+	reviews     memo[int, []github.Review]
+	writers     memo[string, bool]
 
 	mu      sync.Mutex
 	learned []string          // the secrets of the roots, to mask in later steps
@@ -46,7 +62,8 @@ func Run(ctx context.Context, o Options, h Host) *result.Run {
 		Command: o.Command, Label: o.Label, Commit: cmp.Or(h.Workflow.HeadSHA, h.Workflow.SHA),
 		URL: h.Workflow.RunURL(), Trigger: trigger(h.Workflow), Time: h.Now().UTC(),
 	}
-	s.pullRequest = sync.OnceValues(func() (*github.PullRequest, error) { return s.fetchPullRequest(ctx) })
+	s.pullRequest, s.landed = once(ctx, s.fetchPullRequest), once(ctx, s.findLanded)
+	s.base, s.changes, s.rules = once(ctx, s.findBase), once(ctx, s.findChanges), once(ctx, s.findRules)
 
 	finish := s.reportCancellation(ctx)
 	if err := guarded(func() error { return s.command(ctx) }); err != nil {
@@ -60,6 +77,9 @@ func Run(ctx context.Context, o Options, h Host) *result.Run {
 func (s *session) command(ctx context.Context) error {
 	if err := s.connect(); err != nil || s.Invalid != nil {
 		return cmp.Or(s.Invalid, err)
+	}
+	if err := s.loadConfig(); err != nil {
+		return err
 	}
 	temp, err := os.MkdirTemp(tool.Getenv(s.Environ, "TMPDIR"), "tfwarden-")
 	if err != nil {

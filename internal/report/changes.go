@@ -112,7 +112,9 @@ func why(c *result.Change) string {
 		parts[0] += ":"
 	}
 	if c.Ruling != "" {
-		parts = append(parts, capital(c.Ruling))
+		for ruling := range strings.SplitSeq(c.Ruling, "\n") {
+			parts = append(parts, capital(ruling))
+		}
 	}
 	return strings.Join(parts, "\n")
 }
@@ -159,6 +161,16 @@ func destroyTable(root *result.Root) section {
 		s.entries = append(s.entries, e)
 	}
 	return s
+}
+
+func lostNets(root *result.Root) section {
+	var texts []string
+	removes := func(c *result.Change) string { return strings.Join(c.Removes, " and ") }
+	for _, group := range collapse(pick(root.Changes, func(c *result.Change) bool { return len(c.Removes) > 0 }), removes) {
+		subject, _ := group.subject()
+		texts = append(texts, "The update of "+subject+" "+removes(group[0])+".")
+	}
+	return lines("⚠️", rankDestroys, "warning", texts)
 }
 
 func rowState(c *result.Change) result.State {

@@ -83,6 +83,8 @@ func outcome(root *result.Root) string {
 		text = driftOutcome(root.Drift)
 	case root.Blocked() > 0:
 		text = result.Plural(root.Blocked(), "destroy") + " blocked"
+	case root.PolicyDenials() > 0:
+		text = "denied by " + result.Plural(root.PolicyDenials(), "policy finding")
 	case state == result.StateDenied:
 		text = "denied"
 	case state == result.StateDestroy:
@@ -137,6 +139,9 @@ func footer(run *result.Run) []string {
 	if run.Commit != "" {
 		items = append(items, "commit "+result.Code(run.Commit[:min(7, len(run.Commit))]))
 	}
+	if len(run.Roots) == 1 && run.Roots[0].Fingerprint != "" && run.HasChanges() {
+		items = append(items, "fingerprint "+result.Code(shortPrint(&run.Roots[0])))
+	}
 	if run.Command == result.CommandDrift && run.Trigger != "" {
 		items = append(items, "triggered by "+cut(run.Trigger, maxName))
 	}
@@ -174,3 +179,6 @@ func capital(text string) string {
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
 }
+
+// shortPrint is as much of a fingerprint as expect-fingerprint needs.
+func shortPrint(root *result.Root) string { return root.Fingerprint[:min(16, len(root.Fingerprint))] }

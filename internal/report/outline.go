@@ -152,7 +152,7 @@ func rootSections(root *result.Root) []section {
 	for _, help := range root.Guard.Help {
 		sections = append(sections, helpSection(help))
 	}
-	return slices.Concat(sections, warnings, changeSections(root), []section{notes})
+	return slices.Concat(sections, []section{violations(root), lostNets(root)}, warnings, changeSections(root), []section{notes})
 }
 
 func lines(icon string, r rank, noun string, texts []string) section {
@@ -184,6 +184,21 @@ func helpSection(help result.Help) section {
 	}
 	if len(s.entries) > manyEntries {
 		s.foldAs, s.title = help.Text, ""
+	}
+	return s
+}
+
+func violations(root *result.Root) section {
+	s := section{style: table, columns: []string{"", "Policy", "Finding"}, noun: "policy finding"}
+	for _, v := range root.Policy {
+		e := entry{cells: []string{"⚠️\u00a0warn", result.Code(v.Rule), v.Message}, rank: rankWarnings}
+		if v.Deny {
+			e.cells[0], e.rank = "⛔\u00a0deny", rankDenials
+		}
+		if v.Address != "" {
+			e.cells[1] += "\n" + result.Code(v.Address)
+		}
+		s.entries = append(s.entries, e)
 	}
 	return s
 }

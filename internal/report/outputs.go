@@ -13,7 +13,14 @@ import (
 func Outputs(run *result.Run) map[string]string {
 	c := run.Counts()
 	findings, managed := run.DriftCount()
+	var prints []string
+	for i := range run.Roots {
+		if root := &run.Roots[i]; root.Fingerprint != "" && (root.HasChanges() || len(run.Roots) == 1) {
+			prints = append(prints, root.Fingerprint)
+		}
+	}
 	return map[string]string{
+		"fingerprint":    strings.Join(prints, ","),
 		"exitcode":       strconv.Itoa(run.ExitCode()),
 		"verdict":        run.State().Verdict(),
 		"failure-reason": string(run.Reason()),
@@ -95,6 +102,11 @@ func objections(root *result.Root) []string {
 	var texts []string
 	if blocked := (&result.Run{Roots: []result.Root{*root}}).Blocked(); len(blocked) > 0 {
 		texts = append(texts, "Blocked: "+result.Codes(blocked, maxMembers)+". The job summary shows the way on.")
+	}
+	for _, v := range root.Policy[:min(len(root.Policy), maxMembers)] {
+		if v.Deny {
+			texts = append(texts, v.Rule+": "+v.Message)
+		}
 	}
 	return append(texts, root.Guard.Denials...)
 }

@@ -41,6 +41,9 @@ type Root struct {
 	Path string `json:"path"`
 	Tool string `json:"tool,omitzero"` // with its version
 
+	Location    string `json:"location,omitzero"` // a digest of where the state is
+	Fingerprint string `json:"fingerprint,omitzero"`
+
 	Failure     *Failure     `json:"failure,omitzero"`
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
 	Warnings    []string     `json:"warnings,omitempty"`
@@ -54,8 +57,18 @@ type Root struct {
 	Deferred    []string  `json:"deferred,omitempty"`
 	Undone      []Finding `json:"undone,omitempty"` // outside changes that the plan would undo
 
-	Guard Guard  `json:"guard,omitzero"`
-	Drift *Drift `json:"drift,omitzero"`
+	Guard  Guard       `json:"guard,omitzero"`
+	Policy []Violation `json:"policy,omitempty"`
+	Drift  *Drift      `json:"drift,omitzero"`
+	Record *Record     `json:"record,omitzero"`
+}
+
+// Violation is a policy's finding.
+type Violation struct {
+	Deny    bool   `json:"deny,omitzero"` // else it is a warning
+	Rule    string `json:"rule"`
+	Address string `json:"address,omitzero"`
+	Message string `json:"message"`
 }
 
 // Change is what happens to one resource instance, output or action.
@@ -74,9 +87,10 @@ type Change struct {
 	Attributes []string    `json:"attributes,omitempty"` // the names of those that change
 	Diff       []string    `json:"diff,omitempty"`       // lines with +, -, ! or a space in column 0
 
-	Blocked   bool   `json:"blocked,omitzero"`
-	Ruling    string `json:"ruling,omitzero"` // why a destroy may go ahead, or what it still needs
-	HoldsData bool   `json:"holds_data,omitzero"`
+	Removes   []string `json:"removes,omitempty"` // the safety nets that an update takes away
+	Blocked   bool     `json:"blocked,omitzero"`
+	Ruling    string   `json:"ruling,omitzero"` // why a destroy may go ahead, or what it still needs
+	HoldsData bool     `json:"holds_data,omitzero"`
 }
 
 // Attribute is one changed place with both of its values, as short text.

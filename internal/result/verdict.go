@@ -42,7 +42,7 @@ func (r *Root) State() State {
 	switch {
 	case r.Failure != nil:
 		return r.Failure.state()
-	case len(r.Guard.Denials) > 0 || slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Blocked }):
+	case len(r.Guard.Denials) > 0 || r.Blocked() > 0 || r.PolicyDenials() > 0:
 		return StateDenied
 	case r.Drift == nil && r.Destroys() > 0:
 		return StateDestroy
@@ -77,6 +77,17 @@ func (r *Root) Blocked() int {
 	n := 0
 	for i := range r.Changes {
 		if r.Changes[i].Blocked {
+			n++
+		}
+	}
+	return n
+}
+
+// PolicyDenials counts the policy findings that deny the plan.
+func (r *Root) PolicyDenials() int {
+	n := 0
+	for _, v := range r.Policy {
+		if v.Deny {
 			n++
 		}
 	}

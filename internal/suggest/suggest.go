@@ -30,3 +30,8 @@ func Sentence(wrong string, known []string) string {
 	}
 	return ""
 }
+
+// IsTypo reports whether two long names differ by at most two characters.
+func IsTypo(a, b string) bool {
+	return max(len(a)-len(b), len(b)-len(a)) <= 2 && levenshtein.ComputeDistance(a, b) <= 2
+}

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,4 +112,28 @@ func (v *Value) Remove(path Path) {
 			}
 		}
 	}
+}
+
+var pathStep = regexp.MustCompile(`^(?:\.?([^\s.\[\]"]+)|\[(\d{1,9}|\*)\]|\[("(?:[^"\\]|\\.)*")\])`)
+
+// ParsePath reads what Path.String writes, and [*] for AnyIndex.
+func ParsePath(text string) (Path, error) {
+	var path Path
+	for rest := text; rest != "" || len(path) == 0; {
+		m := pathStep.FindStringSubmatch(rest)
+		if m == nil || len(path) == 0 && m[2] != "" || strings.Contains(m[1], "*") {
+			return nil, fmt.Errorf("%q is not an attribute path such as `spec[0].replicas`, `rule[*].port` or `tags[\"a.b\"]`", text)
+		}
+		rest = rest[len(m[0]):]
+		if index, err := strconv.Atoi(m[2]); err == nil {
+			path = append(path, Index(index))
+		} else if m[2] == "*" {
+			path = append(path, Index(AnyIndex))
+		} else if key, err := strconv.Unquote(m[3]); err == nil {
+			path = append(path, Key(key))
+		} else {
+			path = append(path, Key(m[1]+m[3]))
+		}
+	}
+	return path, nil
 }

@@ -1,0 +1,101 @@
+// Package config reads .tfwarden.yml.
+package config
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Version is the newest format of the file. One without `version` is version 1.
+const Version = 1
+
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 1 << 20
+
+// Names are where the file is looked for unless one is named.
+var Names = []string{".tfwarden.yml", ".tfwarden.yaml"}
+
+// Config is the file. The zero Config is the defaults. The doc tags go into the
+// JSON Schema.
+type Config struct {
+	Version int       `yaml:"version" doc:"The format of this file: 1."`
+	Guard   Guard     `yaml:"guard" doc:"The rules for destroys. A pull request is judged by those of its base."`
+	Allow   []Allow   `yaml:"allow" doc:"Consent to destroys. An entry counts only in the change that adds it."`
+	Drift   Drift     `yaml:"drift" doc:"Settings for the drift check."`
+	Mask    []Pattern `yaml:"mask" doc:"Regular expressions for further values never to show."`
+	Roots   []Root    `yaml:"roots" doc:"The roots. Without this they are discovered."`
+}
+
+// Guard is the rules for destroys.
+type Guard struct {
+	Protect         []string `yaml:"protect" doc:"Address patterns whose destroy needs an approver as well as consent."`
+	ProtectStateful bool     `yaml:"protect-stateful" doc:"Protect every type that is known to hold data."`
+	Disposable      []string `yaml:"disposable" doc:"Address patterns that may be destroyed at any time, unless protected."`
+	MaxReplace      *int     `yaml:"max-replace" doc:"More replacements than this need an approver. By default there is no limit."`
+	MaxDestroy      *int     `yaml:"max-destroy" doc:"More destroys of any kind than this need an approver. By default there is no limit."`
+	Approvers       []string `yaml:"approvers" doc:"The logins that may approve. By default anyone with write access."`
+}
+
+// Allow is consent to one destroy, or to deleting one root.
+type Allow struct {
+	Root    string `yaml:"root" doc:"The root's name. By default the one at the top of the repository."`
+	Address string `yaml:"address" doc:"The exact address: never a prefix or a pattern."`
+	Removed bool   `yaml:"removed" doc:"In place of an address: consent to deleting the whole root."`
+	Reason  string `yaml:"reason" doc:"Why. A new reason makes a new entry."`
+}
+
+// Drift is the settings of the drift check.
+type Drift struct {
+	Ignore []Ignore `yaml:"ignore" doc:"What something other than the code owns."`
+}
+
+// Ignore takes resources or attributes out of the drift check.
+type Ignore struct {
+	Address    string      `yaml:"address" doc:"An address pattern." required:"true"`
+	Attributes []Attribute `yaml:"attributes" doc:"Paths such as spec[0].replicas. Without them the whole resource is ignored."`
+	Root       string      `yaml:"root" doc:"The root's name. By default every root."`
+	Reason     string      `yaml:"reason" doc:"Why."`
+}
+
+// Root is one directory in one environment.
+type Root struct {
+	Name           string            `yaml:"name" doc:"By default the path, with the workspace and var files."`
+	Path           string            `yaml:"path" doc:"The directory, from the top of the repository." required:"true"`
+	Workspace      string            `yaml:"workspace" doc:"The workspace."`
+	VarFiles       []string          `yaml:"var-file" doc:"Variable files, relative to the root."`
+	BackendConfig  []string          `yaml:"backend-config" doc:"Settings as name=value, or files relative to the root."`
+	ExpectIdentity []string          `yaml:"expect-identity" doc:"aws:ACCOUNT or gcp:PROJECT."`
+	DependsOn      []string          `yaml:"depends-on" doc:"The names of the roots that are applied first."`
+	Watch          []string          `yaml:"watch" doc:"Globs of further files that affect the root, from the top of the repository."`
+	Matrix         map[string]string `yaml:"matrix" doc:"Passed through to the matrix output."`
+}
+
+// Pattern is a regular expression.
+type Pattern struct{ *regexp.Regexp }
+
+// UnmarshalText compiles the expression.
+func (p *Pattern) UnmarshalText(text []byte) (err error) {
+	p.Regexp, err = regexp.Compile(string(text))
+	return err
+}
+
+// Attribute is a path among a resource's attributes.
+type Attribute struct{ Path value.Path }
+
+// UnmarshalText parses the path.
+func (a *Attribute) UnmarshalText(text []byte) (err error) {
+	a.Path, err = value.ParsePath(string(text))
+	return err
+}
+
+// RootName spells a root's name in one way: ./envs/prod/ is envs/prod.
+func RootName(name string) string {
+	dir, environment, hasEnvironment := strings.Cut(strings.TrimSpace(name), ":")
+	if dir = path.Clean(dir); hasEnvironment {
+		return dir + ":" + environment
+	}
+	return dir
+}

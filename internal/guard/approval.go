@@ -1,0 +1,47 @@
+package guard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Review is one review of a pull request.
+type Review struct {
+	Author      string
+	State       string // as GitHub's API spells it
+	SubmittedAt time.Time
+}
+
+// Approvals returns who approved a pull request since its destroys were first
+// posted, and why the other approvals do not count. Whether those people have
+// write access is for the caller to ask.
+//
+// It goes by time and not by commit: GitHub moves an approval to a new head
+// after a rebase.
+func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logins, rejected []string) {
+	latest := map[string]Review{}
+	for _, review := range reviews {
+		if review.State != "COMMENTED" && review.State != "PENDING" && review.Author != "" {
+			latest[review.Author] = review
+		}
+	}
+	for _, login := range slices.Sorted(maps.Keys(latest)) {
+		listed := slices.ContainsFunc(r.Approvers, func(a string) bool { return strings.EqualFold(strings.TrimPrefix(a, "@"), login) })
+		switch review := latest[login]; {
+		case review.State != "APPROVED":
+		case strings.EqualFold(login, author):
+			rejected = append(rejected, result.Code(login)+" is the author.")
+		case len(r.Approvers) > 0 && !listed:
+			rejected = append(rejected, result.Code(login)+" is not among `approvers`.")
+		case since.IsZero() || !review.SubmittedAt.After(since):
+			rejected = append(rejected, "The approval of "+result.Code(login)+" is older than these destroys.")
+		default:
+			logins = append(logins, login)
+		}
+	}
+	return logins, rejected
+}

@@ -1,0 +1,69 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+)
+
+// Basis is what a change's config is compared with.
+type Basis int
+
+// The bases.
+const (
+	// NoBase is a scheduled or manual run. Every entry in the file is merged
+	// already, so none is consent.
+	NoBase Basis = iota
+	// OwnConfig is a run that has no way to see a base: the file counts whole.
+	OwnConfig
+	// Base is a run whose base was read.
+	Base
+	// BrokenBase is a run whose base has a config that does not parse.
+	BrokenBase
+)
+
+// Rules are the rules in force for a change.
+type Rules struct {
+	config.Guard
+	Basis Basis
+	Fresh []config.Allow // the entries that are consent
+	Spent []config.Allow // those that were merged before
+}
+
+// RulesFor returns the rules for a change with the config own. base counts only
+// with the basis Base. A change can tighten its own guard but never loosen it.
+func RulesFor(own, base *config.Config, basis Basis) Rules {
+	switch basis {
+	case NoBase:
+		return Rules{Guard: own.Guard, Basis: basis, Spent: own.Allow}
+	case OwnConfig:
+		return Rules{Guard: own.Guard, Basis: basis, Fresh: own.Allow}
+	case BrokenBase:
+		base = &config.Config{Guard: config.Guard{Protect: []string{"*"}}}
+	case Base:
+	}
+	r := Rules{Guard: base.Guard, Basis: basis}
+	r.Protect = slices.Concat(r.Protect, own.Guard.Protect)
+	r.ProtectStateful = r.ProtectStateful || own.Guard.ProtectStateful
+	r.MaxReplace, r.MaxDestroy = lower(r.MaxReplace, own.Guard.MaxReplace), lower(r.MaxDestroy, own.Guard.MaxDestroy)
+
+	merged := map[config.Allow]bool{}
+	for _, entry := range base.Allow {
+		merged[entry] = true
+	}
+	for _, entry := range own.Allow {
+		if merged[entry] {
+			r.Spent = append(r.Spent, entry)
+		} else {
+			r.Fresh = append(r.Fresh, entry)
+		}
+	}
+	return r
+}
+
+func lower(a, b *int) *int {
+	if a == nil || b != nil && *b < *a {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,173 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// base is the commit that a change is compared with.
+type base struct {
+	commit string // "" if there is none, or no way to know it
+	exists bool   // the run has one, which a scheduled or manual run has not
+	local  bool   // it is in the checkout's git
+}
+
+func (s *session) repo() git.Repo { return git.Repo{Dir: s.Dir, Environ: s.Environ} }
+
+// findBase returns the tip of a pull request's target, a merge group's base, or
+// what a push is compared with.
+func (s *session) findBase(ctx context.Context) (base, error) {
+	w := s.Workflow
+	switch {
+	case s.Base != "":
+		b := s.baseAt(ctx, s.Base, "refs/remotes/origin/"+s.Base)
+		if b.commit == "" {
+			return b, fmt.Errorf("git has no commit %s, and there is no token to ask GitHub. Check `base`, or fetch it", result.Code(s.Base))
+		}
+		return b, nil
+	case w.Event == "merge_group":
+		return s.baseAt(ctx, w.BaseSHA), nil
+	case w.Event == "push":
+		return s.pushBase(ctx)
+	case w.Merged:
+		return s.baseAt(ctx, w.BaseSHA), nil // the branch's tip has the change in it by now
+	case w.BaseRef != "":
+		return s.tipOf(ctx, w.BaseRef)
+	}
+	switch pr, err := s.pullRequest(); {
+	case err != nil:
+		return base{}, err
+	case pr != nil && pr.Open:
+		return s.tipOf(ctx, pr.BaseRef)
+	}
+	return base{exists: !w.Active}, nil
+}
+
+// baseAt finds a revision in git under one of its names, or leaves it to the API.
+func (s *session) baseAt(ctx context.Context, names ...string) base {
+	if commit := s.repo().Commit(ctx, names...); commit != "" {
+		return base{commit, true, true}
+	} else if s.github != nil {
+		return base{names[0], true, false}
+	}
+	return base{exists: true}
+}
+
+// tipOf asks GitHub first: on a reused runner, git's idea of a branch can be weeks old.
+func (s *session) tipOf(ctx context.Context, branch string) (base, error) {
+	var err error
+	if s.github != nil {
+		var tip string
+		if tip, err = s.github.BranchTip(ctx, branch); err == nil {
+			return s.baseAt(ctx, tip), nil
+		}
+	}
+	known := []string{"refs/remotes/origin/" + branch, s.Workflow.BaseSHA, "refs/heads/" + branch}
+	if parents := s.repo().Parents(ctx, "HEAD"); len(parents) == 2 && parents[1] == s.Workflow.HeadSHA {
+		known = slices.Insert(known, 0, parents[0]) // the tip that this test merge was made on
+	}
+	if commit := s.repo().Commit(ctx, known...); commit != "" {
+		return base{commit, true, true}, nil
+	}
+	return base{exists: true}, err
+}
+
+// pushBase goes back to the last run that succeeded, since GitHub drops queued
+// runs and a failed one leaves its work undone.
+func (s *session) pushBase(ctx context.Context) (base, error) {
+	w, last := s.Workflow, ""
+	if s.github != nil && w.RunID != 0 && w.Branch() != "" {
+		var err error
+		if last, err = s.github.LastSuccessfulRun(ctx, w.RunID, w.Branch()); github.Forbidden(err) || github.NotFound(err) {
+			s.warn("this push is compared with the commit before it, so the changes of a dropped or failed run are missed. " +
+				"Give the job `actions: read` to compare with the last run that succeeded")
+		} else if err != nil {
+			return base{}, err
+		}
+	}
+	if last == w.SHA {
+		last = ""
+	}
+	switch commit := cmp.Or(last, w.BaseSHA); {
+	case commit != "":
+		return s.baseAt(ctx, commit), nil
+	case w.DefaultBranch != "" && w.DefaultBranch != w.Branch(): // a new branch, or a tag
+		return s.tipOf(ctx, w.DefaultBranch)
+	}
+	return base{exists: s.github == nil}, nil
+}
+
+// baseFile reads a file as it is in the base.
+func (s *session) baseFile(ctx context.Context, b base, name string) (content []byte, found bool, err error) {
+	file := s.abs(name)
+	repo := git.Repo{Dir: filepath.Dir(file), Environ: s.Environ}
+	if repo.Commit(ctx, b.commit) != "" {
+		if content, found, err = repo.File(ctx, b.commit, filepath.Base(file)); err == nil || s.github == nil {
+			return content, found, err
+		}
+	}
+	inRepo := s.inWorkspace(name)
+	if prefix, ok := repo.Prefix(ctx); ok {
+		inRepo = path.Join(prefix, filepath.Base(file))
+	}
+	switch {
+	case strings.HasPrefix(inRepo, "../") || s.github == nil && b.local:
+		return nil, false, nil // it is outside the repository
+	case s.github == nil:
+		return nil, false, errors.New("it is not in git, and there is no token to ask GitHub")
+	}
+	return s.github.File(ctx, b.commit, inRepo)
+}
+
+// changes are the files that differ from the base, relative to Host.Dir.
+type changes struct {
+	paths      []string
+	incomplete bool // any other file may have changed too
+}
+
+func (s *session) findChanges(ctx context.Context) (changes, error) {
+	b, err := s.base()
+	if err != nil || b.commit == "" {
+		return changes{incomplete: true}, err
+	}
+	if b.local {
+		paths, err := s.repo().Changed(ctx, b.commit)
+		return changes{paths: paths}, err
+	}
+	if s.Base == "" && s.number() != 0 && s.Workflow.Event != "merge_group" && s.Workflow.Event != "push" {
+		files, err := s.github.PullRequestFiles(ctx, s.number())
+		return s.changesFrom(ctx, files), err
+	}
+	comparison, err := s.github.Compare(ctx, b.commit, s.commit(ctx))
+	// After a forced push the comparison misses what the lost commits did.
+	comparison.Incomplete = comparison.Incomplete || s.Workflow.Event == "push" && comparison.Status != "ahead" && comparison.Status != "identical"
+	return s.changesFrom(ctx, comparison.Changes), err
+}
+
+func (s *session) changesFrom(ctx context.Context, listed github.Changes) changes {
+	prefix, _ := s.repo().Prefix(ctx)
+	c := changes{incomplete: listed.Incomplete}
+	for _, file := range listed.Files {
+		for _, name := range []string{file.Path, file.PreviousPath} {
+			if name, ok := strings.CutPrefix(name, prefix); ok && name != "" {
+				c.paths = append(c.paths, name)
+			}
+		}
+	}
+	return c
+}
+
+// commit is the commit that is checked out.
+func (s *session) commit(ctx context.Context) string {
+	return cmp.Or(s.repo().Commit(ctx, "HEAD"), s.Workflow.SHA)
+}

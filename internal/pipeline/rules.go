@@ -1,0 +1,133 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/policy"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// configNames are the files to look for. Only one that is named must exist.
+func (s *session) configNames() []string {
+	if s.Config == config.Names[0] {
+		return config.Names
+	}
+	return []string{s.Config}
+}
+
+// loadConfig reads the checkout's config.
+func (s *session) loadConfig() error {
+	s.config, s.configName = &config.Config{}, s.Config
+	found := false
+	for _, name := range s.configNames() {
+		data, err := readAtMost(s.abs(name), config.MaxBytes)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && len(s.configNames()) > 1:
+			continue
+		case err != nil:
+			return fmt.Errorf("read %s: %w. Check `config`", result.Code(name), cause(err))
+		case found:
+			return fmt.Errorf("both %s and %s exist. Keep one", result.Code(s.configName), result.Code(name))
+		}
+		parsed, err := config.Parse(data)
+		if err != nil {
+			return fmt.Errorf("read %s: %w", result.Code(name), err)
+		}
+		s.config, s.configName, found = parsed, name, true
+	}
+	for _, pattern := range s.config.Mask {
+		s.secrets.AddPatterns(pattern.Regexp)
+	}
+	return nil
+}
+
+// readAtMost reads one byte more than the limit, so that the caller can tell.
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit+1))
+}
+
+// baseConfig reads the base's config.
+func (s *session) baseConfig(ctx context.Context) (*config.Config, guard.Basis, error) {
+	b, err := s.base()
+	switch {
+	case err != nil:
+		return nil, guard.NoBase, err
+	case !b.exists:
+		return nil, guard.NoBase, nil
+	case b.commit == "":
+		return nil, guard.OwnConfig, nil
+	}
+	for _, name := range s.configNames() {
+		data, found, err := s.baseFile(ctx, b, name)
+		if err != nil {
+			return nil, guard.NoBase, err
+		} else if !found {
+			continue
+		}
+		if parsed, err := config.Parse(data); err == nil {
+			return parsed, guard.Base, nil
+		}
+		return nil, guard.BrokenBase, nil
+	}
+	return &config.Config{}, guard.Base, nil
+}
+
+func (s *session) findRules(ctx context.Context) (guard.Rules, error) {
+	base, basis, err := s.baseConfig(ctx)
+	if err != nil {
+		return guard.Rules{}, fmt.Errorf("the verdict needs the base's %s, which cannot be read: %w. "+
+			"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", result.Code(s.configName), err)
+	}
+	return guard.RulesFor(s.config, base, basis), nil
+}
+
+func (s *session) loadPolicy(ctx context.Context) (err error) {
+	if len(s.Policy) > 0 {
+		s.policy, err = policy.Load(ctx, policy.Source{Dir: s.Dir, Paths: s.Policy, Data: s.PolicyData, Namespaces: s.PolicyScopes})
+	}
+	return err
+}
+
+// noteRuleEdits tells the reviewer when a pull request edits what judges it and
+// those after it. It is only a warning, so it does without what it cannot read.
+func (s *session) noteRuleEdits() {
+	if s.number() == 0 && s.Base == "" {
+		return
+	}
+	changed, _ := s.changes()
+	edited := slices.DeleteFunc(slices.Clone(changed.paths), func(file string) bool {
+		return !within(file, s.relativeAll(slices.Concat(s.configNames(), s.Policy, s.PolicyData)))
+	})
+	if len(edited) > 0 {
+		s.warn("this change edits what guards it: %s. Review that with care", result.Codes(edited, 10))
+	}
+}
+
+func (s *session) relativeAll(paths []string) []string {
+	clean := make([]string, len(paths))
+	for i, path := range paths {
+		clean[i] = relative(s.Dir, s.abs(path))
+	}
+	return clean
+}
+
+// within reports whether a file is one of the paths, or in one of them.
+func within(file string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return file == path || strings.HasPrefix(file, path+"/") || path == "." && strings.HasSuffix(file, ".rego")
+	})
+}

@@ -1,0 +1,34 @@
+package result
+
+import "time"
+
+// Record is what a plan leaves in its pull request's comment, for the approval
+// of its destroys and for the apply after the merge. Package review makes and
+// checks it.
+type Record struct {
+	Root        string `json:"root"`
+	Location    string `json:"location,omitzero"` // a digest of where the state is
+	PullRequest int    `json:"pr"`
+	Branch      string `json:"branch"` // the pull request's target
+	Head        string `json:"head"`
+	Passed      bool   `json:"passed,omitzero"`
+
+	// Fingerprint is empty in a record that cannot stand for an apply. It digests
+	// Changes, as DestroySet does Destroys; either list is left out if it does not fit.
+	Fingerprint string   `json:"fingerprint,omitzero"`
+	Changes     []string `json:"changes,omitempty"`
+	DestroySet  string   `json:"destroy_set,omitzero"`
+	Destroys    []string `json:"destroys,omitempty"`
+
+	// Since is when the destroys were first posted. Zero is the time of the comment's last edit.
+	Since     time.Time `json:"since,omitzero"`
+	Signature string    `json:"signature,omitzero"` // with plan-key
+}
+
+// Key tells a change from the others of its plan.
+func (c *Change) Key() string {
+	if c.Deposed == "" {
+		return c.Address
+	}
+	return c.Address + " (deposed " + c.Deposed + ")"
+}

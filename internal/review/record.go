@@ -1,0 +1,182 @@
+package review
+
+import (
+	"bytes"
+	"compress/flate"
+	"crypto/hmac"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+const (
+	recordsVersion = "v1"
+	// recordsBytes is how much of a comment the records may take. They are served
+	// first, but leave room for the verdict and the destroys.
+	recordsBytes = 40 << 10
+	// maxDecoded bounds what a forged comment can make us inflate.
+	maxDecoded = 4 << 20
+)
+
+// Subject is the root that a record is about.
+type Subject struct{ Root, Location string }
+
+// Fill completes a record, whose subject, pull request and verdict are set, from
+// a plan. earlier is the pull request's last record for the root, if any.
+// forApply says whether the plan is certainly that of the pull request's code.
+func Fill(r *result.Record, p Print, earlier *result.Record, forApply bool, key Key) {
+	if forApply {
+		r.Fingerprint, r.Changes = p.Fingerprint, digests(p.Items)
+	}
+	if r.Destroys = p.destroys(); len(r.Destroys) > 0 {
+		r.DestroySet = digestSet(r.Destroys)
+		if earlier != nil && len(Posted(earlier, p)) == len(r.Destroys) {
+			r.Since = earlier.Since
+		}
+	}
+	if key != "" {
+		r.Signature = signature(r, key)
+	}
+}
+
+// Posted names the destroys of a plan that a record has too.
+func Posted(r *result.Record, p Print) []string {
+	var names []string
+	all, listed := r.DestroySet == digestSet(p.destroys()), set(r.Destroys)
+	for _, item := range p.Items {
+		if item.Destroy != "" && (all || listed[item.Destroy]) {
+			names = append(names, item.Name)
+		}
+	}
+	return names
+}
+
+func set(list []string) map[string]bool {
+	members := make(map[string]bool, len(list))
+	for _, member := range list {
+		members[member] = true
+	}
+	return members
+}
+
+// signature leaves out the two lists, which their digests bind, so that a job
+// without the key can drop them for room.
+func signature(r *result.Record, key Key) string {
+	mac := key.hash("record")
+	fmt.Fprintf(mac, "%q %q %d %q %q %t %q %q %d",
+		r.Root, r.Location, r.PullRequest, r.Branch, r.Head, r.Passed, r.Fingerprint, r.DestroySet, r.Since.Unix())
+	return short(mac.Sum(nil))
+}
+
+// Encode returns the hidden line that holds the records. If they are too large,
+// the longest give up their lists; then only their whole fingerprint can match.
+// It fails if they are too large even so.
+func Encode(records []result.Record) (string, error) {
+	if len(records) == 0 {
+		return "", nil
+	}
+	for longest := 4096; ; longest /= 2 {
+		trimmed := slices.Clone(records)
+		for i := range trimmed {
+			if len(trimmed[i].Changes) > longest {
+				trimmed[i].Changes = nil
+			}
+			if len(trimmed[i].Destroys) > longest {
+				trimmed[i].Destroys = nil
+			}
+		}
+		var packed bytes.Buffer
+		w, _ := flate.NewWriter(&packed, flate.DefaultCompression) // the level is valid
+		if err := errors.Join(json.NewEncoder(w).Encode(trimmed), w.Close()); err != nil {
+			return "", err
+		}
+		if text := base64.StdEncoding.EncodeToString(packed.Bytes()); len(text) <= recordsBytes {
+			return "<!-- tfwarden:records " + recordsVersion + " " + text + " -->\n", nil
+		} else if longest == 0 {
+			return "", errors.New("the records of so many roots do not fit in one comment")
+		}
+	}
+}
+
+var recordsLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:records (\S+) (\S*) -->`)
+
+// Comment is one of our own comments on a pull request.
+type Comment struct {
+	Body      string
+	UpdatedAt time.Time
+	// Doubt says why the body may be someone else's work, or is "".
+	Doubt string
+}
+
+// HasRecords reports whether a comment has the line that holds them.
+func HasRecords(body string) bool {
+	marker, ok := ParseMarker(body)
+	return ok && marker.Command == result.CommandPlan && recordsLine.MatchString(body)
+}
+
+// Records returns the records for a subject that can be trusted, with Since
+// filled in, and why the others cannot be.
+func Records(comments []Comment, pullRequest int, subject Subject, key Key) (trusted []result.Record, distrust []string) {
+	for _, c := range comments {
+		if !HasRecords(c.Body) {
+			continue
+		}
+		records, err := decode(c.Body)
+		if err != nil {
+			distrust = append(distrust, err.Error())
+		}
+		for _, r := range records {
+			switch problem := verify(&r, c, pullRequest, key); {
+			case r.Root != subject.Root:
+			case r.Location != subject.Location:
+				distrust = append(distrust, "its plan was made against another backend or workspace")
+			case problem != "":
+				distrust = append(distrust, problem)
+			default:
+				if r.Since.IsZero() {
+					r.Since = c.UpdatedAt
+				}
+				trusted = append(trusted, r)
+			}
+		}
+	}
+	return trusted, distrust
+}
+
+func verify(r *result.Record, c Comment, pullRequest int, key Key) string {
+	switch {
+	case key == "" && r.Signature != "":
+		return "its plan was made with `plan-key`, and this run has none"
+	case key != "" && r.Signature == "":
+		return "its plan was made without `plan-key`, and this run has one"
+	case key != "" && !hmac.Equal([]byte(r.Signature), []byte(signature(r, key))):
+		return "its record is not signed with this `plan-key`"
+	case key == "" && c.Doubt != "":
+		return c.Doubt
+	case r.PullRequest != pullRequest:
+		return "its record was copied from another pull request"
+	case len(r.Changes) > 0 && digestSet(r.Changes) != r.Fingerprint, len(r.Destroys) > 0 && digestSet(r.Destroys) != r.DestroySet:
+		return "its record was altered"
+	}
+	return ""
+}
+
+func decode(body string) ([]result.Record, error) {
+	m := recordsLine.FindStringSubmatch(body)
+	if m[1] != recordsVersion {
+		return nil, errors.New("its record was written by a newer tfwarden")
+	}
+	packed := base64.NewDecoder(base64.StdEncoding, bytes.NewReader([]byte(m[2])))
+	var records []result.Record
+	if err := json.NewDecoder(io.LimitReader(flate.NewReader(packed), maxDecoded)).Decode(&records); err != nil {
+		return nil, errors.New("its record is damaged")
+	}
+	return records, nil
+}
