@@ -34,7 +34,7 @@ var conftestBuiltins = []*ast.Builtin{
 
 // compile erases calls of print, and does not load the schemas that annotations name.
 func compile(modules map[string]*ast.Module) (*ast.Compiler, error) {
-	capabilities := ast.CapabilitiesForThisVersion(ast.CapabilitiesRegoVersion(ast.RegoV0))
+	capabilities := ast.CapabilitiesForThisVersion()
 	capabilities.Builtins = append(capabilities.Builtins, conftestBuiltins...)
 	capabilities.AllowNet = []string{} // nil would allow every host
 	compiler := ast.NewCompiler().WithCapabilities(capabilities).WithEnablePrintStatements(false).WithUseTypeCheckAnnotations(false)

@@ -76,7 +76,11 @@ func (b *builder) object(wanted fields) (*ast.Term, error) {
 	}
 	term := b.emptyObject
 	if len(b.members) > start {
-		term, b.members = ast.ObjectTerm(b.members[start:]...), b.members[:start]
+		object := ast.NewObjectWithCapacity(len(b.members) - start)
+		for _, member := range b.members[start:] {
+			object.Insert(member[0], member[1]) // unlike NewObject, lets the last of a repeated key win
+		}
+		term, b.members = ast.NewTerm(object), b.members[:start]
 	}
 	_, err := b.decoder.ReadToken()
 	return term, err

@@ -16,6 +16,9 @@ import (
 // checkName matches the names of the rules that conftest evaluates: kind, then suffix.
 var checkName = regexp.MustCompile(`^(deny|violation|warn)((?:_[a-zA-Z0-9]+)*)$`)
 
+// slipOfMain matches main with its letters in another case or order, or one of them dropped or doubled.
+var slipOfMain = regexp.MustCompile(`(?i)^(m+a+i+n+s?|amin|mian|mani|ain|min|man|mai)$`)
+
 // entry is a rule that is asked for its value.
 type entry struct {
 	name     string // such as main.deny_public
@@ -90,8 +93,13 @@ func selectNamespaces(modules map[string]*ast.Module, wanted []string) ([]namesp
 	}
 	var selected []namespace
 	for _, name := range names {
-		if len(all[name].checks) > 0 && (slices.Contains(wanted, "*") || slices.Contains(wanted, name)) {
+		switch checks := all[name].checks; {
+		case len(checks) == 0:
+		case slices.Contains(wanted, "*") || slices.Contains(wanted, name):
 			selected = append(selected, *all[name])
+		case slices.Contains(wanted, "main") && slipOfMain.MatchString(name):
+			return nil, fmt.Errorf("the rule %s%s would never run, and its package looks like a misspelt `main`. Correct the `package` line, or add %s to `policy-namespace`",
+				result.Code(checks[0].name), at(checks[0].location), result.Code(name))
 		}
 	}
 	if len(selected) == 0 {

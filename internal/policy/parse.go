@@ -36,19 +36,19 @@ func readModules(s Source) (map[string]*ast.Module, error) {
 
 // parse reads a file in the newest syntax that it is valid in.
 func parse(f file) (*ast.Module, error) {
-	as := func(version ast.RegoVersion, keywords bool) (*ast.Module, error) {
+	as := func(version ast.RegoVersion, keywords ...string) (*ast.Module, error) {
 		return ast.ParseModuleWithOpts(f.name, string(f.content),
-			ast.ParserOptions{RegoVersion: version, AllFutureKeywords: keywords, ProcessAnnotation: true})
+			ast.ParserOptions{RegoVersion: version, FutureKeywords: keywords, ProcessAnnotation: true})
 	}
 	// The parser leaves some of v1's rules, such as its ban on old built-ins, to the compiler.
-	if module, err := as(ast.RegoV1, false); err == nil && len(ast.CheckRegoV1(module)) == 0 {
+	if module, err := as(ast.RegoV1); err == nil && len(ast.CheckRegoV1(module)) == 0 {
 		return module, nil
 	}
-	module, err := as(ast.RegoV0, true)
+	module, err := as(ast.RegoV0, "contains", "every", "if", "in")
 	if err == nil {
 		return module, nil
 	}
-	module, plainErr := as(ast.RegoV0, false)
+	module, plainErr := as(ast.RegoV0)
 	if plainErr == nil && !slices.ContainsFunc(module.Rules, isMisreadKeyword) {
 		return module, nil
 	}
