@@ -70,6 +70,8 @@ inputs:
     description: "The pull request. By default the event's."
   base:
     description: "The commit or branch to compare with. By default it follows from the event."
+  trusted-branches:
+    description: "List of the branches that may apply, and keep drift issues and alerts; `*` matches anything. By default the default branch."
   comment:
     description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."
     default: "always"
@@ -82,6 +84,18 @@ inputs:
   fail-on-drift:
     description: "For `drift`: exit with status 2 when there is any."
     default: "false"
+  issue:
+    description: "For `drift`: keep one issue for each drifted root."
+    default: "true"
+  slack-webhook:
+    description: "For `drift`: the URL of a Slack incoming webhook."
+  pagerduty-key:
+    description: "For `drift`: the routing key of a PagerDuty Events API v2 integration."
+  pagerduty-url:
+    description: "Where PagerDuty's events go."
+    default: "https://events.pagerduty.com/v2/enqueue"
+  page-after:
+    description: "For `drift`: page when an issue has had no assignee for this long. By default only a failed check pages."
 
 outputs:
   exitcode:
@@ -118,6 +132,8 @@ outputs:
     description: "The redacted JSON report, relative to the workspace."
   comment-url:
     description: "The comment that this run posted or edited."
+  issue-url:
+    description: "The drift issue that this run opened, edited or closed. With several roots, the first."
 
 runs:
   using: docker

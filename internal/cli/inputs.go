@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"github.com/tfwarden/tfwarden/internal/alert"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -61,6 +62,8 @@ func inputs(o *pipeline.Options) []input {
 		{"github-token", "", secretText(&o.GitHubToken), "The token for GitHub's API. By default the workflow's own."},
 		{"pr-number", "", positive(&o.PullRequest), "The pull request. By default the event's."},
 		{"base", "", text(&o.Base), "The commit or branch to compare with. By default it follows from the event."},
+		{"trusted-branches", "", list(&o.TrustedBranches),
+			"List of the branches that may apply, and keep drift issues and alerts; `*` matches anything. By default the default branch."},
 		{"comment", "always", choice(&o.Comment, pipeline.CommentAlways, pipeline.CommentChanges, pipeline.CommentNever),
 			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
 		{"pr-labels", "true", boolean(&o.Labels),
@@ -68,6 +71,11 @@ func inputs(o *pipeline.Options) []input {
 
 		{"refresh-only", "false", boolean(&o.RefreshOnly), "For `drift`: ignore code that was never applied, and count every outside change."},
 		{"fail-on-drift", "false", boolean(&o.FailOnDrift), "For `drift`: exit with status 2 when there is any."},
+		{"issue", "true", boolean(&o.Issue), "For `drift`: keep one issue for each drifted root."},
+		{"slack-webhook", "", secretURL(&o.SlackWebhook), "For `drift`: the URL of a Slack incoming webhook."},
+		{"pagerduty-key", "", secretText(&o.PagerDutyKey), "For `drift`: the routing key of a PagerDuty Events API v2 integration."},
+		{"pagerduty-url", alert.PagerDutyURL, webURL(&o.PagerDutyURL), "Where PagerDuty's events go."},
+		{"page-after", "", optional(&o.PageAfter, duration), "For `drift`: page when an issue has had no assignee for this long. By default only a failed check pages."},
 	}
 }
 
@@ -92,6 +100,7 @@ var outputs = []output{
 	{"fingerprint", "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."},
 	{"report-path", "The redacted JSON report, relative to the workspace."},
 	{"comment-url", "The comment that this run posted or edited."},
+	{"issue-url", "The drift issue that this run opened, edited or closed. With several roots, the first."},
 }
 
 func commandNames() []result.Command {

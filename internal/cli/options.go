@@ -97,6 +97,8 @@ func conflicts(o *pipeline.Options) []string {
 	refuse(o.Command != result.CommandDrift && o.RefreshOnly, "`refresh-only` is for `command: drift`. Set that, or remove it.")
 	refuse(o.PlanJSON != "" && len(o.WorkingDirectory) > 1, "`plan-json` is the plan of one root. Give one `working-directory`.")
 	refuse(len(o.PolicyData) > 0 && len(o.Policy) == 0, "`policy-data` is given without `policy`, so nothing would be checked. Name the policies.")
+	refuse(o.Command == result.CommandDrift && o.PageAfter != nil && (o.PagerDutyKey == "" || !o.Issue),
+		"`page-after` pages when nobody takes the drift issue, so it needs `pagerduty-key` and `issue: true`.")
 	return problems
 }
 

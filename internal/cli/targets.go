@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,6 +34,34 @@ func text(into *string) target {
 func secretText(into *string) target {
 	t := text(into)
 	t.secret = true
+	return t
+}
+
+func webURL(into *string) target {
+	return target{placeholder: "URL", set: func(s string) error {
+		if u, err := url.Parse(s); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+			return errors.New("it is not a URL that starts with `https://`")
+		}
+		*into = s
+		return nil
+	}}
+}
+
+func secretURL(into *string) target {
+	t := webURL(into)
+	t.secret = true
+	return t
+}
+
+// optional leaves the option nil unless the input is given.
+func optional[T any](into **T, parse func(*T) target) target {
+	v := new(T)
+	t := parse(v)
+	set := t.set
+	t.set = func(s string) error {
+		*into = v
+		return set(s)
+	}
 	return t
 }
 

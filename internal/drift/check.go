@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
@@ -16,8 +17,9 @@ import (
 
 // Rules are the settings of a check.
 type Rules struct {
-	RefreshOnly bool // pending code is ignored, and every outside change counts
-	Ignore      []Ignore
+	RefreshOnly bool            // pending code is ignored, and every outside change counts
+	Ignore      []config.Ignore // those that concern this root
+	Place       Place
 }
 
 // subject is one resource instance with its entries in the plan. Either may be nil.
@@ -216,6 +218,9 @@ func (c checker) finding(s subject, class result.Class, differences ...*diff.Nod
 	}
 	if class != result.Tolerated {
 		f.Severity, f.Access = severity(entry.Type, f, leaves)
+	}
+	if class != result.Tolerated && c.Place.Root != "" {
+		f.WaysOut = c.Place.waysOut(f, leaves)
 	}
 	return f
 }

@@ -4,15 +4,10 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/address"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
-
-// Ignore declares that something else owns resources, or some of their attributes.
-type Ignore struct {
-	Address    string       // a pattern
-	Attributes []value.Path // none: the whole resource
-}
 
 // mirrors names the attributes in which providers repeat another.
 var mirrors = map[string][]string{
@@ -21,7 +16,7 @@ var mirrors = map[string][]string{
 	"annotations": {"effective_annotations"},
 }
 
-func ignoredIn(rules []Ignore, c *plan.Change) (whole bool, paths []value.Path) {
+func ignoredIn(rules []config.Ignore, c *plan.Change) (whole bool, paths []value.Path) {
 	for _, rule := range rules {
 		if !address.Match([]string{rule.Address}, c.Address) {
 			continue
@@ -29,7 +24,8 @@ func ignoredIn(rules []Ignore, c *plan.Change) (whole bool, paths []value.Path) 
 		if len(rule.Attributes) == 0 {
 			return true, nil
 		}
-		for _, path := range rule.Attributes {
+		for _, attribute := range rule.Attributes {
+			path := attribute.Path
 			paths = append(paths, path)
 			for _, mirror := range mirrors[path[0].Key] {
 				paths = append(paths, append(value.Path{value.Key(mirror)}, path[1:]...))

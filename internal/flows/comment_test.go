@@ -65,7 +65,8 @@ func TestWhenNoCommentIsWritten(t *testing.T) {
 	run(pr.event(), "mix.tofu", with{"comment": "never", "pr-labels": "false"}).isDenied()
 	run(pr.event(), "mix.tofu", with{"github-token": ""}).isDenied().says("Nothing was posted", "no github-token")
 	underAct := pr.event()
-	underAct.env = map[string]string{"ACT": "true", "GITHUB_API_URL": "https://api.github.com"}
+	// GitHub's name in the path makes the fake count as github.com, and nothing leaves this machine.
+	underAct.env = map[string]string{"ACT": "true", "GITHUB_API_URL": w.github.URL + "//api.github.com"}
 	run(underAct, "create-only.tofu", with{}).passes().says("TFWARDEN_PUBLISH=true")
 	outdated := pr.event()
 	pr.push(files{"y": "y"})

@@ -2,9 +2,7 @@ package guard
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/address"
@@ -58,7 +56,7 @@ func (c Case) paste(root string, lacking []*result.Change) result.Help {
 	}
 	help := c.pasteHead()
 	for _, address := range addresses {
-		help.Items = append(help.Items, c.entry(root, "address: "+Scalar(address)))
+		help.Items = append(help.Items, c.entry(root, "address: "+config.Scalar(address)))
 	}
 	return help
 }
@@ -73,26 +71,10 @@ func (c Case) entry(root, what string) string {
 		reason += ", again"
 	}
 	if root != "." {
-		what = "root: " + Scalar(root) + "\n    " + what
+		what = "root: " + config.Scalar(root) + "\n    " + what
 	}
 	return "  - " + what + "\n    reason: " + reason
 }
-
-// Scalar spells text for YAML, with as few quotes as are safe.
-func Scalar(text string) string {
-	quoted := strconv.Quote(text)
-	switch {
-	case strings.Contains(text, "##["): // the log would have to break this up
-		return strings.ReplaceAll(quoted, "##[", `#\x23[`)
-	case plainScalar.MatchString(text) && !slices.Contains([]string{"null", "true", "false", "yes", "no", "on", "off"}, strings.ToLower(text)):
-		return text
-	case strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):
-		return quoted
-	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-}
-
-var plainScalar = regexp.MustCompile(`^[A-Za-z_]([\w./:-]*\w)?$`)
 
 // explainEntries says which entries almost match, are spent, or match nothing.
 func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {

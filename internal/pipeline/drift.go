@@ -1,10 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
+	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 func (s *session) drift(ctx context.Context) error {
@@ -18,15 +21,26 @@ func (j *job) checkDrift(context.Context) error {
 }
 
 func (j *job) driftRules() drift.Rules {
-	rules := drift.Rules{RefreshOnly: j.RefreshOnly}
+	rules := drift.Rules{RefreshOnly: j.RefreshOnly, Place: drift.Place{Root: j.root.Name, ConfigName: j.configName, Apply: j.applyCommand()}}
 	for _, entry := range j.config.Drift.Ignore {
 		if entry.Root == "" || config.RootName(entry.Root) == config.RootName(j.root.Name) {
-			ignore := drift.Ignore{Address: entry.Address}
-			for _, attribute := range entry.Attributes {
-				ignore.Attributes = append(ignore.Attributes, attribute.Path)
-			}
-			rules.Ignore = append(rules.Ignore, ignore)
+			rules.Ignore = append(rules.Ignore, entry)
 		}
 	}
 	return rules
+}
+
+// applyCommand is how a person would apply the root from the top of the repository.
+func (j *job) applyCommand() []string {
+	command := []string{string(cmp.Or(j.Tool, tool.Terraform)), "-chdir=" + j.root.Path, "apply"}
+	if j.runner != nil {
+		command[0] = string(j.runner.Binary.Name)
+	}
+	if j.root.Workspace != "" {
+		command = slices.Insert(command, 0, "TF_WORKSPACE="+j.root.Workspace)
+	}
+	for _, file := range j.root.VarFiles {
+		command = append(command, "-var-file="+file)
+	}
+	return command
 }

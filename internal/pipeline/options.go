@@ -51,7 +51,7 @@ type Options struct {
 
 	RefreshOnly, FailOnDrift, Issue          bool
 	SlackWebhook, PagerDutyKey, PagerDutyURL string
-	PageAfter                                time.Duration
+	PageAfter                                *time.Duration // nil: drift never pages
 
 	PlanKey           review.Key
 	PlanFile          string

@@ -42,12 +42,15 @@ func (s *session) reportCancellation(ctx context.Context) (finish func()) {
 	}
 }
 
-// publish tells the workflow. The outputs go first, since GitHub may hang.
+// publish tells everyone. The outputs go first, since GitHub may hang.
 func (s *session) publish(ctx context.Context) {
+	err := s.setOutputs(s.run)
+	if s.Command == result.CommandDrift && ctx.Err() == nil {
+		s.deliver(ctx)
+	}
 	if !s.Workflow.Active {
 		return
 	}
-	err := s.setOutputs(s.run)
 	if failed := guarded(func() error { return s.tellPullRequest(ctx) }); failed != nil {
 		s.warn("%v", failed)
 	}
@@ -62,6 +65,18 @@ func (s *session) publish(ctx context.Context) {
 		_ = s.setOutputs(s.run) // the exit status tells, should this fail too
 	}
 	s.mask()
+}
+
+// deliver fails a drift check whose issues or alerts did not get through. One
+// that had failed already keeps its own reason.
+func (s *session) deliver(ctx context.Context) {
+	switch err := guarded(func() error { return s.tellOfDrift(ctx) }); {
+	case err == nil:
+	case s.run.State() == result.StateError:
+		s.warn("%v", err)
+	default:
+		s.run.Failure = failure(ctx, err, result.ReasonPublish, s.secrets)
+	}
 }
 
 // setOutputs writes the outputs that differ from those written so far.

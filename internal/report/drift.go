@@ -18,8 +18,8 @@ func driftOutcome(d *result.Drift) string {
 		100*float64(len(d.Findings))/float64(max(d.Managed, 1)))
 }
 
-// What says in a few words what happened to a finding's resource.
-func What(f *result.Finding) string {
+// what says in a few words what happened to a finding's resource.
+func what(f *result.Finding) string {
 	switch {
 	case f.Class == result.DeletedOutside:
 		return "deleted outside the code"
@@ -33,8 +33,8 @@ func What(f *result.Finding) string {
 	return "changed outside the code"
 }
 
-// AttributeNames lists the attributes that a finding is about, each once.
-func AttributeNames(f *result.Finding) []string {
+// attributeNames lists the attributes that a finding is about, each once.
+func attributeNames(f *result.Finding) []string {
 	var names []string
 	for _, a := range f.Attributes {
 		name := a.Path
@@ -49,8 +49,8 @@ func AttributeNames(f *result.Finding) []string {
 }
 
 func findingText(f *result.Finding) string {
-	text := result.Code(f.Address) + " " + What(f)
-	if names := AttributeNames(f); len(names) > 0 {
+	text := result.Code(f.Address) + " " + what(f)
+	if names := attributeNames(f); len(names) > 0 {
 		text += ": " + result.Codes(names, manyEntries)
 	}
 	return text
@@ -58,24 +58,24 @@ func findingText(f *result.Finding) string {
 
 func findingRow(f *result.Finding) entry {
 	const shown = 3
-	what := []string{What(f)}
+	said := []string{what(f)}
 	for _, a := range f.Attributes[:min(shown, len(f.Attributes))] {
-		what = append(what, attribute(a))
+		said = append(said, attribute(a))
 	}
 	if len(f.Attributes) > shown {
-		what = append(what, "and more")
+		said = append(said, "and more")
 	}
 	if len(f.Pending) > 0 {
-		what = append(what, "never applied: "+result.Codes(f.Pending, manyEntries))
+		said = append(said, "never applied: "+result.Codes(f.Pending, manyEntries))
 	}
 	about := result.Code(f.Address)
 	if f.Provider != "" {
 		about += "\nprovider " + result.Code(f.Provider[strings.IndexByte(f.Provider, '/')+1:])
 	}
 	if !f.FirstSeen.IsZero() {
-		about += "\nfirst seen " + f.FirstSeen.UTC().Format("2006-01-02 15:04 UTC")
+		about += "\nfirst seen " + moment(f.FirstSeen)
 	}
-	e := entry{cells: []string{severityIcons[f.Severity] + "\u00a0" + string(f.Severity), about, strings.Join(what, "\n")}, rank: rankDestroys}
+	e := entry{cells: []string{severityIcons[f.Severity] + "\u00a0" + string(f.Severity), about, strings.Join(said, "\n")}, rank: rankDestroys}
 	if f.Severity == result.High {
 		e.rank = rankBlocked
 	}
@@ -101,5 +101,5 @@ func driftSections(root *result.Root) []section {
 	pending := changeSection(moves, "other item", rankOthers, rankOtherDetail)
 	pending.entries = append(pending.entries, outputs(root).entries...)
 	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
-	return []section{rows, details, tolerated, pending}
+	return []section{rows, lines("⏱️", rankWarnings, "note", medians(root.Drift)), details, tolerated, pending}
 }

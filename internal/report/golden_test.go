@@ -31,7 +31,7 @@ func judged(t failer, command result.Command, planJSON string) *result.Run {
 	root := result.Root{Name: "prod", Path: "envs/prod", Tool: "Terraform " + p.ToolVersion}
 	d.Plan(p, &root)
 	if command == result.CommandDrift {
-		root.Drift = drift.Check(p, drift.Rules{}, d)
+		root.Drift = drift.Check(p, drift.Rules{Place: drift.Place{Root: "prod", ConfigName: ".tfwarden.yml", Apply: []string{"terraform", "-chdir=envs/prod", "apply"}}}, d)
 	} else {
 		root.Undone = drift.Undone(p, d)
 		guard.Judge(&root, guard.Case{Rules: guard.Rules{Basis: guard.Base}, ConfigName: ".tfwarden.yml", Occasion: "pull request 12"})

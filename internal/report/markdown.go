@@ -1,7 +1,7 @@
 package report
 
 import (
-	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -40,14 +40,17 @@ func (h *heading) markdown(level string) string {
 	return strings.TrimSuffix(text, "\n") + "\n\n"
 }
 
+var plainURL = regexp.MustCompile(`^https?://[\w./:%-]{1,400}$`)
+
 func (o *outline) markdownFooter() string {
 	var items []string
 	for _, item := range o.footer {
 		items = append(items, markdown(item))
 	}
-	if link, err := url.Parse(o.url); err == nil && strings.HasPrefix(link.Scheme, "http") && len(o.url) < 2*maxName &&
-		!strings.ContainsAny(o.url, "()<> \n") {
-		items = append(items, "[run]("+o.url+")")
+	for _, l := range o.links {
+		if plainURL.MatchString(l.url) {
+			items = append(items, "["+l.text+"]("+l.url+")")
+		}
 	}
 	if len(items) == 0 {
 		return ""

@@ -15,8 +15,10 @@ type outline struct {
 	head   heading
 	parts  []part
 	footer []string
-	url    string
+	links  []link
 }
+
+type link struct{ text, url string }
 
 type heading struct {
 	icon   string
@@ -105,9 +107,12 @@ func (e *entry) hasDetail() bool {
 }
 
 func build(run *result.Run) outline {
-	o := outline{head: runHeading(run), footer: footer(run), url: run.URL}
+	o := outline{head: runHeading(run), footer: footer(run), links: []link{{"run", run.URL}}}
 	own := []section{failure(run.Failure), lines("⚠️", rankWarnings, "warning", run.Warnings)}
 	if len(run.Roots) == 1 {
+		if d := run.Roots[0].Drift; d != nil {
+			o.links = append(o.links, link{"issue", d.IssueURL})
+		}
 		o.parts = []part{{sections: append(rootSections(&run.Roots[0]), own[1])}}
 		o.parts[0].sections = slices.Insert(o.parts[0].sections, 0, own[0])
 		return o

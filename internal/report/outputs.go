@@ -14,7 +14,11 @@ func Outputs(run *result.Run) map[string]string {
 	c := run.Counts()
 	findings, managed := run.DriftCount()
 	var prints []string
+	issue := ""
 	for i := range run.Roots {
+		if d := run.Roots[i].Drift; d != nil {
+			issue = cmp.Or(issue, d.IssueURL)
+		}
 		if root := &run.Roots[i]; root.Fingerprint != "" && (root.HasChanges() || len(run.Roots) == 1) {
 			prints = append(prints, root.Fingerprint)
 		}
@@ -33,6 +37,7 @@ func Outputs(run *result.Run) map[string]string {
 		"to-move":        strconv.Itoa(c.Move),
 		"to-forget":      strconv.Itoa(c.Forget),
 		"blocked":        compactJSON(run.Blocked()),
+		"issue-url":      issue,
 		"drift-count":    strconv.Itoa(findings),
 		"drift-ratio":    ratio(findings, managed),
 	}

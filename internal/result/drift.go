@@ -8,6 +8,25 @@ type Drift struct {
 	Managed     int       `json:"managed"` // the resources that were checked
 	Findings    []Finding `json:"findings,omitempty"`
 	Tolerated   []Finding `json:"tolerated,omitempty"` // outside changes that are no findings
+	IssueURL    string    `json:"issue_url,omitzero"`
+	Medians     []Median  `json:"medians,omitempty"`
+}
+
+// Kind groups findings for the time that they take to remediate.
+type Kind string
+
+// The kinds of finding.
+const (
+	KindAccess   Kind = "access control"
+	KindCosmetic Kind = "cosmetic"
+	KindOther    Kind = "other"
+)
+
+// Median is the median time to remediate one kind of finding.
+type Median struct {
+	Kind     Kind  `json:"kind"`
+	Findings int   `json:"findings"`
+	Seconds  int64 `json:"seconds"`
 }
 
 // Class says how reality and configuration came apart.

@@ -1,18 +1,14 @@
 package review
 
 import (
-	"bytes"
-	"compress/flate"
 	"crypto/hmac"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"time"
 
+	"github.com/tfwarden/tfwarden/internal/hidden"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -21,8 +17,6 @@ const (
 	// recordsBytes is how much of a comment the records may take. They are served
 	// first, but leave room for the verdict and the destroys.
 	recordsBytes = 40 << 10
-	// maxDecoded bounds what a forged comment can make us inflate.
-	maxDecoded = 4 << 20
 )
 
 // Subject is the root that a record is about.
@@ -92,12 +86,7 @@ func Encode(records []result.Record) (string, error) {
 				trimmed[i].Destroys = nil
 			}
 		}
-		var packed bytes.Buffer
-		w, _ := flate.NewWriter(&packed, flate.DefaultCompression) // the level is valid
-		if err := errors.Join(json.NewEncoder(w).Encode(trimmed), w.Close()); err != nil {
-			return "", err
-		}
-		if text := base64.StdEncoding.EncodeToString(packed.Bytes()); len(text) <= recordsBytes {
+		if text := hidden.Pack(trimmed); len(text) <= recordsBytes {
 			return "<!-- tfwarden:records " + recordsVersion + " " + text + " -->\n", nil
 		} else if longest == 0 {
 			return "", errors.New("the records of so many roots do not fit in one comment")
@@ -173,9 +162,8 @@ func decode(body string) ([]result.Record, error) {
 	if m[1] != recordsVersion {
 		return nil, errors.New("its record was written by a newer tfwarden")
 	}
-	packed := base64.NewDecoder(base64.StdEncoding, bytes.NewReader([]byte(m[2])))
-	var records []result.Record
-	if err := json.NewDecoder(io.LimitReader(flate.NewReader(packed), maxDecoded)).Decode(&records); err != nil {
+	records, err := hidden.Unpack[[]result.Record](m[2])
+	if err != nil {
 		return nil, errors.New("its record is damaged")
 	}
 	return records, nil

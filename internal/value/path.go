@@ -32,6 +32,8 @@ func (p Path) String() string {
 	var b strings.Builder
 	for i, s := range p {
 		switch {
+		case s.IsIndex && s.Index == AnyIndex:
+			b.WriteString("[*]")
 		case s.IsIndex:
 			b.WriteString("[" + strconv.Itoa(s.Index) + "]")
 		case !IsName(s.Key):

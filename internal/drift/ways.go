@@ -1,0 +1,111 @@
+package drift
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Place is what the ways out need to know of the root.
+type Place struct {
+	Root       string
+	ConfigName string
+	Apply      []string // the command that applies the root
+}
+
+// waysOut are the three ends of a finding: revert it, codify it, or declare
+// that something else owns it.
+func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
+	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
+	codify := result.Help{Text: "Keep it: change the resource in the code to match.", Language: "hcl", Items: asCode(f)}
+	switch {
+	case f.Class == result.Unapplied:
+		apply.Text, codify = "Apply it: run your apply workflow, or", result.Help{Text: "Drop it: revert the commit that changed the code."}
+	case f.Class == result.DeletedOutside:
+		apply.Text, codify = "Revert it: create it again with your apply workflow, or", result.Help{Text: "Keep it: remove the resource from the code."}
+	case f.Class == result.UndeclaredAccess:
+		apply = result.Help{Text: "Revert it: take the access away at the provider. An apply leaves it alone."}
+		codify.Text = "Keep it: declare it in the code, as a resource of its own if the others like it are."
+	default:
+		apply.Text = "Revert it: run your apply workflow, or"
+	}
+
+	entry := "    - address: " + config.Scalar(f.Address)
+	if paths := ownedPaths(leaves); len(paths) > 0 {
+		entry += "\n      attributes: [" + strings.Join(paths, ", ") + "]"
+	}
+	entry += "\n      root: " + config.Scalar(p.Root) + "\n      reason: owned by something other than the code"
+	return []result.Help{apply, codify, {
+		Text: "Hand it over, if a controller owns it: add to " + result.Code(p.ConfigName), Language: "yaml", Head: "drift:\n  ignore:", Items: []string{entry},
+	}}
+}
+
+// asCode gives the new values that can be shown whole.
+func asCode(f *result.Finding) []string {
+	var lines []string
+	for _, a := range f.Attributes {
+		switch path := strings.TrimRight(a.Path, "0123456789]"); {
+		case isMirror(a.Path) || strings.Contains(a.New, "…") || strings.Contains(a.New, secret.Placeholder):
+		case a.New == "null":
+			lines = append(lines, "# remove "+a.Path+" = "+a.Old)
+		case a.Old == "null" && strings.HasSuffix(path, "["):
+			lines = append(lines, "# add to "+strings.TrimSuffix(path, "[")+":\n"+a.New)
+		default:
+			lines = append(lines, a.Path+" = "+a.New)
+		}
+	}
+	return lines
+}
+
+func isMirror(path string) bool {
+	for _, names := range mirrors {
+		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(path, name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// ownedPaths spells the changed places for drift.ignore. An element's position
+// may be another at the next check, so each index is [*].
+func ownedPaths(leaves []diff.Leaf) []string {
+	var paths []string
+	for _, leaf := range leaves {
+		path := slices.Clone(leaf.Path)
+		for len(path) > 0 && path[len(path)-1].IsIndex {
+			path = path[:len(path)-1]
+		}
+		for i := range path {
+			path[i].Index = value.AnyIndex
+		}
+		if len(path) > 0 {
+			paths = append(paths, path.String())
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	var spelt []string
+	for _, path := range paths {
+		if _, repeats := slices.BinarySearch(paths, strings.Replace(path, "tags_all", "tags", 1)); !repeats || !isMirror(path) {
+			spelt = append(spelt, config.Scalar(path))
+		}
+	}
+	return spelt
+}
+
+var plainWord = regexp.MustCompile(`^[\w./=:-]+$`)
+
+func shellLine(words []string) string {
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
