@@ -6,11 +6,13 @@ branding:
 
 inputs:
   command:
-    description: "What to do: `plan`, `drift`."
+    description: "What to do: `plan`, `drift`, `apply`, `roots`, `report`."
     default: "plan"
   working-directory:
-    description: "List of root directories."
+    description: "List of root directories or globs."
     default: "."
+  roots:
+    description: "In place of `working-directory`: `all`, `changed`, or a list of root names. For `command: roots` the default is `all`."
   plan-json:
     description: "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."
   config:
@@ -44,7 +46,7 @@ inputs:
   parallelism:
     description: "How many operations the tool runs at once."
   lock:
-    description: "Lock the state while planning."
+    description: "Lock the state while planning. Apply always locks."
     default: "true"
   lock-timeout:
     description: "How long to wait for the state lock."
@@ -96,6 +98,18 @@ inputs:
     default: "https://events.pagerduty.com/v2/enqueue"
   page-after:
     description: "For `drift`: page when an issue has had no assignee for this long. By default only a failed check pages."
+  plan-key:
+    description: "32 or more random characters. Signs records, lets fingerprints cover secrets, and seals `plan-file`."
+  plan-file:
+    description: "The sealed plan that `plan` writes and `apply` reads. Needs `plan-key`."
+  expect-fingerprint:
+    description: "For `apply`: 16 or more digits of the fingerprint of a plan that you have read. With several roots, a list."
+  concurrency:
+    description: "How many roots are planned at once. By default one for each CPU."
+  reports:
+    description: "For `report`: list of report files, folders or globs."
+  expect-roots:
+    description: "For `report`: the `matrix` output that the reports must cover, or a list of root names."
 
 outputs:
   exitcode:
@@ -134,6 +148,16 @@ outputs:
     description: "The comment that this run posted or edited."
   issue-url:
     description: "The drift issue that this run opened, edited or closed. With several roots, the first."
+  plan-file:
+    description: "The sealed plan that `plan` wrote, relative to the workspace."
+  errored-state:
+    description: "After an apply that could not store its state, and with `plan-key`: a sealed copy of that state to upload."
+  outputs:
+    description: "After `apply`: a JSON object of the root's outputs that hold no secret. With several roots, one for each name."
+  matrix:
+    description: "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`."
+  count:
+    description: "For `roots`: how many there are. GitHub refuses an empty matrix, so test this first."
 
 runs:
   using: docker

@@ -25,13 +25,17 @@ type command struct {
 var commands = []command{
 	{result.CommandPlan, "plan, show the changes, and block destroys that have no consent"},
 	{result.CommandDrift, "report what differs between the code and reality; changes nothing"},
+	{result.CommandApply, "apply a plan, if it is the one that was reviewed"},
+	{result.CommandRoots, "list the roots, all or the affected ones, as a matrix"},
+	{result.CommandReport, "merge the reports of a matrix's jobs into one"},
 }
 
 // inputs returns the table, bound to the options that it fills.
 func inputs(o *pipeline.Options) []input {
 	return []input{
 		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + result.Codes(texts(commandNames()), len(commands)) + "."},
-		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories."},
+		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories or globs."},
+		{"roots", "", list(&o.Roots), "In place of `working-directory`: `all`, `changed`, or a list of root names. For `command: roots` the default is `all`."},
 		{"plan-json", "", text(&o.PlanJSON), "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."},
 		{"config", config.Names[0], text(&o.Config), "The configuration file. Optional unless another is named."},
 		{"name", "", text(&o.Name), "The root's name, for a run of one root. By default its path, with its workspace and var files."},
@@ -49,7 +53,7 @@ func inputs(o *pipeline.Options) []input {
 		{"replace", "", list(&o.Replace), "List of addresses to replace."},
 		{"destroy", "false", boolean(&o.Destroy), "Plan to destroy everything. The guard still applies."},
 		{"parallelism", "", positive(&o.Parallelism), "How many operations the tool runs at once."},
-		{"lock", "true", boolean(&o.Lock), "Lock the state while planning."},
+		{"lock", "true", boolean(&o.Lock), "Lock the state while planning. Apply always locks."},
 		{"lock-timeout", "5m", duration(&o.LockTimeout), "How long to wait for the state lock."},
 
 		{"fmt-check", "false", boolean(&o.FmtCheck), "Annotate the root's unformatted files, and deny the plan if there are any."},
@@ -76,6 +80,15 @@ func inputs(o *pipeline.Options) []input {
 		{"pagerduty-key", "", secretText(&o.PagerDutyKey), "For `drift`: the routing key of a PagerDuty Events API v2 integration."},
 		{"pagerduty-url", alert.PagerDutyURL, webURL(&o.PagerDutyURL), "Where PagerDuty's events go."},
 		{"page-after", "", optional(&o.PageAfter, duration), "For `drift`: page when an issue has had no assignee for this long. By default only a failed check pages."},
+
+		{"plan-key", "", planKey(&o.PlanKey), "32 or more random characters. Signs records, lets fingerprints cover secrets, and seals `plan-file`."},
+		{"plan-file", "", text(&o.PlanFile), "The sealed plan that `plan` writes and `apply` reads. Needs `plan-key`."},
+		{"expect-fingerprint", "", fingerprints(&o.ExpectFingerprint),
+			"For `apply`: 16 or more digits of the fingerprint of a plan that you have read. With several roots, a list."},
+
+		{"concurrency", "", positive(&o.Concurrency), "How many roots are planned at once. By default one for each CPU."},
+		{"reports", "", list(&o.Reports), "For `report`: list of report files, folders or globs."},
+		{"expect-roots", "", rootNames(&o.ExpectRoots), "For `report`: the `matrix` output that the reports must cover, or a list of root names."},
 	}
 }
 
@@ -101,6 +114,11 @@ var outputs = []output{
 	{"report-path", "The redacted JSON report, relative to the workspace."},
 	{"comment-url", "The comment that this run posted or edited."},
 	{"issue-url", "The drift issue that this run opened, edited or closed. With several roots, the first."},
+	{"plan-file", "The sealed plan that `plan` wrote, relative to the workspace."},
+	{"errored-state", "After an apply that could not store its state, and with `plan-key`: a sealed copy of that state to upload."},
+	{"outputs", "After `apply`: a JSON object of the root's outputs that hold no secret. With several roots, one for each name."},
+	{"matrix", "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`."},
+	{"count", "For `roots`: how many there are. GitHub refuses an empty matrix, so test this first."},
 }
 
 func commandNames() []result.Command {

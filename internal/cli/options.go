@@ -60,6 +60,11 @@ func (g given) options(environ []string) pipeline.Options {
 		o.GitHubToken = tool.Getenv(environ, "GITHUB_TOKEN")
 		o.Secrets = append(o.Secrets, o.GitHubToken)
 	}
+	if len(o.Roots) == 1 && (strings.EqualFold(o.Roots[0], "all") || strings.EqualFold(o.Roots[0], "changed")) {
+		o.Roots[0] = strings.ToLower(o.Roots[0])
+	} else if o.Command == result.CommandRoots && len(o.Roots) == 0 && slices.Equal(o.WorkingDirectory, []string{"."}) {
+		o.Roots = []string{"all"}
+	}
 	o.Workspace = cmp.Or(o.Workspace, tool.Getenv(environ, "TF_WORKSPACE"))
 	if problems = append(problems, conflicts(&o)...); len(problems) > 0 {
 		o.Invalid = errors.New(strings.Join(problems, "\n"))
@@ -99,6 +104,12 @@ func conflicts(o *pipeline.Options) []string {
 	refuse(len(o.PolicyData) > 0 && len(o.Policy) == 0, "`policy-data` is given without `policy`, so nothing would be checked. Name the policies.")
 	refuse(o.Command == result.CommandDrift && o.PageAfter != nil && (o.PagerDutyKey == "" || !o.Issue),
 		"`page-after` pages when nobody takes the drift issue, so it needs `pagerduty-key` and `issue: true`.")
+	applies := o.Command == result.CommandApply
+	refuse(o.PlanJSON != "" && (applies || o.PlanFile != ""), "`plan-json` can only be judged: to seal or apply a plan, tfwarden must make it itself.")
+	refuse(o.PlanFile != "" && o.PlanKey == "" && (applies || o.Command == result.CommandPlan),
+		"`plan-file` needs `plan-key`, since a saved plan holds every secret. Runs for forks and Dependabot do not get the repository's secrets.")
+	refuse(len(o.Roots) > 0 && !slices.Equal(o.WorkingDirectory, []string{"."}), "`roots` and `working-directory` both choose the roots. Give one of them.")
+	refuse(o.Command == result.CommandReport && len(o.Reports) == 0, "`command: report` needs `reports`, the files that the other jobs uploaded.")
 	return problems
 }
 

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 // target parses an input into its option.
@@ -154,4 +156,33 @@ func texts[T ~string](values []T) []string {
 		out[i] = string(v)
 	}
 	return out
+}
+
+func planKey(into *review.Key) target {
+	return target{placeholder: "TEXT", secret: true, set: func(s string) error {
+		*into = review.Key(s)
+		return into.Check()
+	}}
+}
+
+var hexDigits = regexp.MustCompile(fmt.Sprintf(`^[0-9a-f]{%d,64}$`, review.MinFingerprint))
+
+func fingerprints(into *[]string) target {
+	return target{placeholder: "HEX", split: splitList, set: func(s string) error {
+		if *into = append(*into, strings.ToLower(s)); !hexDigits.MatchString(strings.ToLower(s)) {
+			return fmt.Errorf("%s is not %d to 64 hex digits. Copy it from the plan's report, in quotes", result.Code(s), review.MinFingerprint)
+		}
+		return nil
+	}}
+}
+
+func rootNames(into *[]string) target {
+	return target{placeholder: "MATRIX", set: func(s string) (err error) {
+		names := splitList(s)
+		if strings.HasPrefix(s, "{") {
+			names, err = roots.MatrixNames(s)
+		}
+		*into = append(append([]string{}, *into...), names...)
+		return err
+	}}
 }

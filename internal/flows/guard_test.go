@@ -179,7 +179,7 @@ warn contains "mind the gap" if input.format_version`
 		return pr.plan(inputs)
 	}
 	s := run(with{"policy": "policy"}).isDenied("exitcode=2", "blocked=[]").
-		says("enied by 1 policy finding", "main.deny", "aws_ssm_parameter.api_key", "bad value (sensitive)", "mind the gap", "edits what guards it: policy/p.rego")
+		says("enied by 1 policy finding", "main.deny", "aws_ssm_parameter.api_key", "bad value (sensitive)", "mind the gap", "edits what guards it")
 	lacks(t, s.shown(), "canary-one")
 	run(with{"policy": "broken"}).fails("input").says("p.rego")
 	run(with{"policy": "empty"}).fails("input")

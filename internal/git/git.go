@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 )
@@ -63,14 +64,20 @@ func (r Repo) Prefix(ctx context.Context) (string, bool) {
 }
 
 // File returns a file as it is in a commit, and whether it is there.
-func (r Repo) File(ctx context.Context, commit, path string) (content []byte, found bool, err error) {
-	listing, err := r.run(ctx, "ls-tree", "-z", commit, "--", path)
+func (r Repo) File(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
+	listing, err := r.run(ctx, "ls-tree", "-z", commit, "--", name)
 	fields := strings.Fields(listing)
 	if err != nil || len(fields) < 3 {
 		return nil, false, err
 	}
 	out, err := r.run(ctx, "cat-file", "blob", fields[2])
 	return []byte(out), true, err
+}
+
+// Has reports whether HEAD has a file in dir whose name is accepted.
+func (r Repo) Has(ctx context.Context, dir string, accept func(name string) bool) bool {
+	out, _ := r.run(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", dir+"/") // no repository has none
+	return slices.ContainsFunc(strings.Split(out, "\x00"), func(file string) bool { return accept(path.Base(file)) })
 }
 
 // Changed lists the files in which the working tree differs from where it left

@@ -10,8 +10,8 @@ import (
 // oldest first, and so is the answer.
 //
 // Just after a merge GitHub may know no pull request for the newest commit, or
-// one without its merge commit. That lookup is repeated for some seconds.
-func (c *Client) MergedInto(ctx context.Context, branch string, commits []string) ([]PullRequest, error) {
+// one without its merge commit. With justMerged that lookup is repeated for some seconds.
+func (c *Client) MergedInto(ctx context.Context, branch string, commits []string, justMerged bool) ([]PullRequest, error) {
 	var merged []PullRequest
 	asked := map[string]bool{}
 	for i, commit := range slices.Backward(commits) {
@@ -20,7 +20,7 @@ func (c *Client) MergedInto(ctx context.Context, branch string, commits []string
 			if err != nil {
 				return nil, err
 			}
-			settled, pending := i < len(commits)-1, false
+			settled, pending := i < len(commits)-1 || !justMerged, false
 			for _, pr := range found {
 				switch {
 				case branch != "" && pr.BaseRef != branch:

@@ -116,3 +116,16 @@ func (r Rules) exceeded(root *result.Root) []string {
 }
 
 func join(a, b string) string { return strings.TrimPrefix(a+"\n"+b, "\n") }
+
+// JudgeRemoval rules on a root that the change deletes.
+func JudgeRemoval(root *result.Root, c Case) {
+	const what = "Deleting a root destroys nothing: whatever its state still holds lives on, unmanaged and unseen."
+	if slices.ContainsFunc(c.Fresh, func(e config.Allow) bool { return e.Removed && e.Root == config.RootName(root.Name) }) {
+		root.Notes = append(root.Notes, what+" It has consent.")
+		return
+	}
+	root.Guard.Denials = append(root.Guard.Denials, what+" Destroy or move its resources in an earlier change.")
+	help := c.pasteHead()
+	help.Items = []string{c.entry(root.Name, "removed: true")}
+	root.Guard.Help = append(root.Guard.Help, help)
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 // base is the commit that a change is compared with.
@@ -111,14 +112,17 @@ func (s *session) pushBase(ctx context.Context) (base, error) {
 func (s *session) baseFile(ctx context.Context, b base, name string) (content []byte, found bool, err error) {
 	file := s.abs(name)
 	repo := git.Repo{Dir: filepath.Dir(file), Environ: s.Environ}
+	for !isDir(repo.Dir) { // the change may have deleted it
+		repo.Dir = filepath.Dir(repo.Dir)
+	}
 	if repo.Commit(ctx, b.commit) != "" {
-		if content, found, err = repo.File(ctx, b.commit, filepath.Base(file)); err == nil || s.github == nil {
+		if content, found, err = repo.File(ctx, b.commit, relative(repo.Dir, file)); err == nil || s.github == nil {
 			return content, found, err
 		}
 	}
 	inRepo := s.inWorkspace(name)
 	if prefix, ok := repo.Prefix(ctx); ok {
-		inRepo = path.Join(prefix, filepath.Base(file))
+		inRepo = path.Join(prefix, relative(repo.Dir, file))
 	}
 	switch {
 	case strings.HasPrefix(inRepo, "../") || s.github == nil && b.local:
@@ -129,38 +133,33 @@ func (s *session) baseFile(ctx context.Context, b base, name string) (content []
 	return s.github.File(ctx, b.commit, inRepo)
 }
 
-// changes are the files that differ from the base, relative to Host.Dir.
-type changes struct {
-	paths      []string
-	incomplete bool // any other file may have changed too
-}
-
-func (s *session) findChanges(ctx context.Context) (changes, error) {
+// findChanges returns the files that differ from the base, relative to Host.Dir.
+func (s *session) findChanges(ctx context.Context) (roots.Change, error) {
 	b, err := s.base()
 	if err != nil || b.commit == "" {
-		return changes{incomplete: true}, err
+		return roots.Change{Incomplete: true}, err
 	}
 	if b.local {
 		paths, err := s.repo().Changed(ctx, b.commit)
-		return changes{paths: paths}, err
+		return roots.Change{Paths: paths, Policies: s.policyPaths()}, err
 	}
 	if s.Base == "" && s.number() != 0 && s.Workflow.Event != "merge_group" && s.Workflow.Event != "push" {
 		files, err := s.github.PullRequestFiles(ctx, s.number())
-		return s.changesFrom(ctx, files), err
+		return s.changeFrom(ctx, files), err
 	}
 	comparison, err := s.github.Compare(ctx, b.commit, s.commit(ctx))
 	// After a forced push the comparison misses what the lost commits did.
 	comparison.Incomplete = comparison.Incomplete || s.Workflow.Event == "push" && comparison.Status != "ahead" && comparison.Status != "identical"
-	return s.changesFrom(ctx, comparison.Changes), err
+	return s.changeFrom(ctx, comparison.Changes), err
 }
 
-func (s *session) changesFrom(ctx context.Context, listed github.Changes) changes {
+func (s *session) changeFrom(ctx context.Context, listed github.Changes) roots.Change {
 	prefix, _ := s.repo().Prefix(ctx)
-	c := changes{incomplete: listed.Incomplete}
+	c := roots.Change{Incomplete: listed.Incomplete, Policies: s.policyPaths()}
 	for _, file := range listed.Files {
 		for _, name := range []string{file.Path, file.PreviousPath} {
 			if name, ok := strings.CutPrefix(name, prefix); ok && name != "" {
-				c.paths = append(c.paths, name)
+				c.Paths = append(c.Paths, name)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/report"
@@ -36,8 +37,12 @@ func (s *session) identity() string {
 			backend = append(backend, locator)
 		}
 	}
-	parts := []string{string(s.Command), s.Label, s.Name, s.Workspace, s.PlanJSON, string(s.Tool), strconv.FormatBool(s.Destroy)}
-	for _, list := range [][]string{dirs, s.Roots, s.VarFiles, backend, s.Targets} {
+	names, name := s.Roots, s.Tool
+	if s.selectsWhole() || s.Command == result.CommandReport { // a matrix and one job share their comment
+		names, name = []string{allRoots}, ""
+	}
+	parts := []string{string(s.run.Command), s.Label, s.Name, s.Workspace, s.PlanJSON, string(name), strconv.FormatBool(s.Destroy)}
+	for _, list := range [][]string{dirs, names, s.VarFiles, backend, s.Targets} {
 		parts = append(parts, strings.Join(list, "\n"))
 	}
 	return review.ID(parts...)
@@ -78,7 +83,13 @@ func explainWrite(what string, err error, permission string) error {
 
 // tellPullRequest keeps the comment and the labels current.
 func (s *session) tellPullRequest(ctx context.Context) error {
-	wantsLabels := s.Labels && s.Command == result.CommandPlan
+	switch s.run.Command {
+	case result.CommandRoots:
+		return nil
+	case result.CommandApply:
+		return s.tellOfApply(ctx)
+	}
+	wantsLabels := s.Labels && s.run.Command == result.CommandPlan
 	cancelled := ctx.Err() != nil
 	if s.number() == 0 || s.Workflow.Event == "merge_group" || cancelled || s.Comment == CommentNever && !wantsLabels {
 		return nil
@@ -99,7 +110,7 @@ func (s *session) tellPullRequest(ctx context.Context) error {
 	if err != nil {
 		return explainWrite(notPosted, err, "pull-requests")
 	}
-	marker := review.Marker{ID: s.identity(), Command: s.Command, State: s.run.State(), Head: pr.HeadSHA}
+	marker := review.Marker{ID: s.identity(), Command: s.run.Command, State: s.run.State(), Head: pr.HeadSHA}
 	if err := s.comment(ctx, pr, marker, comments); err != nil {
 		s.warn("%v", explainWrite("the comment was not posted", err, "pull-requests"))
 	}
@@ -108,6 +119,34 @@ func (s *session) tellPullRequest(ctx context.Context) error {
 	}
 	if err := s.label(ctx, pr, review.WorstState(marker, bodies(comments))); err != nil {
 		return explainWrite("the labels were not updated", err, "pull-requests")
+	}
+	return nil
+}
+
+// tellOfApply posts a comment of its own on each pull request that the run
+// lands. It edits none: the plan's comment is the record of what was reviewed.
+func (s *session) tellOfApply(ctx context.Context) error {
+	if s.Comment == CommentNever || s.run.State() == result.StateNoChanges || s.github == nil {
+		return nil
+	}
+	const notPosted = "the result was not posted"
+	if err := s.cannotWrite(); err != nil {
+		return fmt.Errorf("%s: %w", notPosted, err)
+	}
+	if ctx.Err() != nil { // how far a cancelled apply came is worth a last try
+		var stop func()
+		ctx, stop = context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer stop()
+	}
+	pulls, err := s.relevantPullRequests()
+	marker := review.Marker{ID: s.identity(), Command: result.CommandApply, State: s.run.State(), Head: s.Workflow.SHA}.String()
+	for _, pr := range pulls {
+		posted, failed := s.github.CreateComment(ctx, pr.Number, marker+report.Markdown(s.run, report.CommentBytes-len(marker)))
+		s.setOutput("comment-url", posted.URL)
+		err = cmp.Or(err, failed)
+	}
+	if err != nil {
+		return explainWrite(notPosted, err, "pull-requests")
 	}
 	return nil
 }

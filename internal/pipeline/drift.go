@@ -7,11 +7,14 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
+	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 func (s *session) drift(ctx context.Context) error {
-	return s.eachRoot(ctx, (*job).checkDrift)
+	jobs, err := s.selectJobs(ctx)
+	s.planAll(ctx, jobs, func(j *job) { j.step(ctx, result.ReasonPlan, j.checkDrift) })
+	return err
 }
 
 func (j *job) checkDrift(context.Context) error {

@@ -11,9 +11,10 @@ import (
 
 const lockFile = ".terraform.lock.hcl"
 
-func (j *job) hasLockFile() bool {
-	_, err := os.Stat(filepath.Join(j.dir(), lockFile))
-	return err == nil
+// readLock returns the root's lock file, or nil.
+func (j *job) readLock() []byte {
+	data, _ := os.ReadFile(filepath.Join(j.dir(), lockFile))
+	return data
 }
 
 // checkFormat denies a root with unformatted files. The plan still runs, so

@@ -3,15 +3,13 @@ package pipeline
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/report"
@@ -36,17 +34,25 @@ type job struct {
 	planJSON *bytes.Buffer // kept only for policies and plan-json-out
 	print    review.Print
 	reviewed map[string]string // the destroys that passed the guard when they were reviewed
+	proof    string
+
+	committedLock []byte // the lock file before any init
+	beforePlan    bundle.Snapshot
+	sealed        *bundle.Root // what plan seals, or apply has unsealed
+
+	held strings.Builder // the log, while other roots are writing theirs
 }
 
-func (s *session) newJobs(list []roots.Root) []*job {
-	s.run.Roots = make([]result.Root, len(list))
-	jobs := make([]*job, len(list))
-	for i, root := range list {
+func (s *session) newJobs(chosen []roots.Root, removed []result.Root) []*job {
+	s.run.Roots = append(make([]result.Root, len(chosen)), removed...)
+	jobs := make([]*job, len(chosen))
+	for i, root := range chosen {
 		s.run.Roots[i] = result.Root{Name: root.Name, Path: root.Path}
 		jobs[i] = &job{
 			session: s, root: root, out: &s.run.Roots[i], secrets: s.secrets.Clone(),
 			planFile: filepath.Join(s.temp, fmt.Sprintf("%d.tfplan", i)),
 		}
+		jobs[i].committedLock = jobs[i].readLock()
 	}
 	return jobs
 }
@@ -69,109 +75,35 @@ func (j *job) dir() string { return j.abs(j.root.Path) }
 
 func (j *job) describer() describe.Describer { return describe.Describer{Secrets: j.secrets} }
 
-func (j *job) log(line string) { j.Log.Print(report.Plain(line)) }
-
-// prepare checks the root and initialises it.
-func (j *job) prepare(ctx context.Context) error {
-	if j.PlanJSON != "" {
-		return nil
+// log holds back the lines of a root that runs beside others until it is done.
+func (j *job) log(line string) {
+	if len(j.run.Roots) > 1 && j.Command != result.CommandApply {
+		j.held.WriteString(report.Plain(line) + "\n")
+	} else {
+		j.Log.Print(report.Plain(line))
 	}
-	if err := j.inspect(); err != nil {
-		return result.Failf(result.ReasonInput, "%v", err)
-	}
-	if err := j.openRunner(ctx); err != nil {
-		return result.Failf(result.ReasonOf(err, result.ReasonInput), "%v", err)
-	}
-	j.log("Initialising " + result.Code(j.root.Path))
-	hadLockFile := j.hasLockFile()
-	if err := j.runner.Init(ctx); err != nil {
-		return err
-	}
-	backend, err := j.runner.Backend()
-	if err != nil {
-		return err
-	}
-	if backend.Type == "local" { // its paths are relative to the root
-		backend.Location = append(backend.Location, j.root.Path)
-	}
-	j.out.Location = review.ID(backend.Location...)
-	j.out.Warnings = append(j.out.Warnings, setupWarnings(backend, j.Workflow.Active, !hadLockFile && j.hasLockFile())...)
-	return j.checkFormat(ctx)
 }
 
-// inspect reads the root's files, and learns the secrets among its variables.
-func (j *job) inspect() error {
-	entries, err := os.ReadDir(j.dir())
-	if err != nil {
-		return fmt.Errorf("open the root %s: %w. Check `working-directory`, and that the repository is checked out first",
-			result.Code(j.root.Path), cause(err))
-	}
-	if j.module = roots.Load(os.DirFS(j.dir()), "."); j.module.Files == 0 {
-		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", result.Code(j.root.Path))
-	}
-	given := roots.Assignments{Pairs: slices.Concat(j.Vars, j.root.BackendConfig), Files: map[string][]byte{}}
-	for _, entry := range j.Environ {
-		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
-			given.Pairs = append(given.Pairs, pair)
-		}
-	}
-	files := slices.Concat(j.root.VarFiles, slices.DeleteFunc(slices.Clone(j.root.BackendConfig), func(item string) bool {
-		return strings.Contains(item, "=")
-	}))
-	for _, entry := range entries {
-		if roots.IsAutoVarFile(entry.Name()) {
-			files = append(files, entry.Name())
-		}
-	}
-	for _, name := range files {
-		file := name
-		if !filepath.IsAbs(name) {
-			file = filepath.Join(j.dir(), name)
-		}
-		if given.Files[name], err = os.ReadFile(file); err != nil {
-			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root, %s",
-				result.Code(name), cause(err), result.Code(j.root.Path))
-		}
-	}
-	j.secrets.AddMarked(j.module.Secrets(given))
-	return nil
-}
-
-// cause strips the operation and the absolute path from a file's error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-func (j *job) openRunner(ctx context.Context) error {
-	toolPath := j.ToolPath
-	if toolPath != "" {
-		toolPath = j.abs(toolPath)
-	}
-	binary, err := tool.Find(ctx, j.Tool, toolPath, j.Environ)
-	if err != nil {
-		return err
-	}
-	j.out.Tool = binary.String()
-	j.runner, err = tool.NewRunner(binary, tool.Settings{
-		Dir: j.dir(), Environ: j.Environ, Workspace: j.root.Workspace,
-		Vars: j.Vars, VarFiles: j.root.VarFiles, BackendConfig: j.root.BackendConfig,
-		LockTimeout: j.LockTimeout.String(), Parallelism: j.Parallelism,
-		Progress: func(line string) { j.log(j.secrets.Scrub(line)) },
-	})
-	return err
+// quietly runs the tool for something that the report is not about, and drops
+// its diagnostics.
+func (j *job) quietly(work func() error) error {
+	said := j.runner.Diagnostics
+	defer func() { j.runner.Diagnostics = said }()
+	j.runner.Diagnostics = nil
+	return work()
 }
 
 // obtain makes the plan or reads the given one, and checks that it can be trusted.
 func (j *job) obtain(ctx context.Context) (err error) {
 	forDrift := j.Command == result.CommandDrift
 	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.Targets) > 0, ForDrift: forDrift, RefreshOnly: forDrift && j.RefreshOnly}
-	if origin.Watched {
-		err = j.runPlan(ctx, origin.RefreshOnly)
-	} else {
+	switch {
+	case !origin.Watched:
 		err = j.readFile()
+	case j.sealed != nil:
+		err = j.restore(ctx)
+	default:
+		err = j.runPlan(ctx, origin.RefreshOnly)
 	}
 	if err != nil {
 		return err
@@ -187,19 +119,23 @@ func (j *job) obtain(ctx context.Context) (err error) {
 	return nil
 }
 
-func (j *job) runPlan(ctx context.Context, refreshOnly bool) error {
+func (j *job) runPlan(ctx context.Context, refreshOnly bool) (err error) {
+	if j.seals() {
+		if j.beforePlan, err = j.area().Snapshot(); err != nil {
+			return err
+		}
+	}
 	j.log("Planning " + result.Code(j.root.Name))
 	planErr := j.runner.Plan(ctx, j.planFile, tool.PlanOptions{
-		Targets: j.Targets, Replace: j.Replace, Destroy: j.Destroy, RefreshOnly: refreshOnly, Lock: j.Lock,
+		Targets: j.Targets, Replace: j.Replace, Destroy: j.Destroy, RefreshOnly: refreshOnly,
+		Lock: j.Lock || j.Command == result.CommandApply,
 	})
 	if planErr == nil {
 		return j.runner.Show(ctx, j.planFile, j.read)
 	}
 	// What a failed plan saved still tells which strings in its errors are secret.
 	if _, err := os.Stat(j.planFile); err == nil && ctx.Err() == nil {
-		said := j.runner.Diagnostics
-		_ = j.runner.Show(ctx, j.planFile, j.read)
-		j.runner.Diagnostics = said
+		_ = j.quietly(func() error { return j.runner.Show(ctx, j.planFile, j.read) })
 	}
 	return planErr
 }
@@ -263,6 +199,10 @@ func (j *job) finish() {
 			j.warn("the workspace that was selected in %s could not be restored: %v", result.Code(j.root.Path), err)
 		}
 	}
+	if j.held.Len() > 0 {
+		j.Log.Group(report.AlertTitle(j.out), j.held.String())
+	}
+	_ = os.Remove(j.planFile) // the whole folder goes at the end
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.learned = append(j.learned, j.secrets.Values()...)

@@ -59,7 +59,7 @@ type Options struct {
 
 	Concurrency int
 	Reports     []string
-	ExpectRoots string
+	ExpectRoots []string // nil if it is not given
 
 	// Secrets are the values of the inputs that are secret.
 	Secrets []string

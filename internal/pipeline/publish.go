@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/report"
@@ -17,8 +18,6 @@ import (
 )
 
 const (
-	// reportDir is not hidden, because upload-artifact leaves hidden files out.
-	reportDir = "tfwarden-reports"
 	// maxMasks keeps the runner fast: it tries every mask on every log line.
 	maxMasks = 500
 )
@@ -99,12 +98,24 @@ func (s *session) setOutput(name, text string) {
 	s.extra[name] = text
 }
 
+// addOutputLine adds to an output that is a list.
+func (s *session) addOutputLine(name, line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.extra[name] = strings.TrimPrefix(s.extra[name]+"\n"+line, "\n")
+}
+
+// reportDir is not hidden, because upload-artifact leaves hidden files out.
+func (s *session) reportDir() string {
+	return filepath.Join(cmp.Or(s.Workflow.Workspace, s.Dir), "tfwarden-reports")
+}
+
 func (s *session) writeReport() error {
 	names := []string{string(s.Command), s.identity()}
 	for i := range s.run.Roots {
 		names = append(names, s.run.Roots[i].Name)
 	}
-	file := filepath.Join(cmp.Or(s.Workflow.Workspace, s.Dir), reportDir, string(s.Command)+"-"+review.ID(names...)+".json")
+	file := filepath.Join(s.reportDir(), string(s.Command)+"-"+review.ID(names...)+".json")
 	var data bytes.Buffer
 	if err := errors.Join(s.run.Encode(&data), s.writeFile(file, data.Bytes(), 0o644)); err != nil {
 		return err

@@ -46,13 +46,16 @@ func (j *job) records(ctx context.Context, number int) (trusted []result.Record,
 }
 
 // leaveRecord puts the record of this plan into the result, for the comment.
-func (j *job) leaveRecord(ctx context.Context) {
+func (j *job) leaveRecord(ctx context.Context) error {
 	if j.number() == 0 || j.Workflow.Event == "merge_group" || !j.out.HasChanges() {
-		return
+		return nil
 	}
-	pr, err := j.pullRequest()
-	if err != nil || pr == nil || pr.Merged {
-		return // publishing says what was not posted
+	pr, _ := j.pullRequest()
+	if pr == nil || pr.Merged {
+		if j.github != nil && pr == nil {
+			j.out.Warnings = append(j.out.Warnings, "GitHub did not answer, so this plan leaves no record. Run it again, or apply will need `expect-fingerprint`.")
+		}
+		return nil
 	}
 	head := pr.HeadSHA
 	if j.Workflow.HeadSHA != "" {
@@ -77,6 +80,7 @@ func (j *job) leaveRecord(ctx context.Context) {
 		Passed: j.out.State() < result.StateDenied,
 	}
 	review.Fill(j.out.Record, j.print, earlier, obstacle == "", j.PlanKey)
+	return nil
 }
 
 // cannotStandFor says why this plan may not be that of the head's code, or is "".
@@ -125,5 +129,5 @@ func (s *session) findLanded(ctx context.Context) ([]github.PullRequest, error) 
 		}
 		commits = append(comparison.Commits, head)
 	}
-	return s.github.MergedInto(ctx, s.Workflow.Branch(), commits)
+	return s.github.MergedInto(ctx, s.Workflow.Branch(), commits, s.Workflow.Event == "push" || s.Workflow.Merged)
 }

@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/policy"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 // configNames are the files to look for. Only one that is named must exist.
@@ -109,8 +109,9 @@ func (s *session) noteRuleEdits() {
 		return
 	}
 	changed, _ := s.changes()
-	edited := slices.DeleteFunc(slices.Clone(changed.paths), func(file string) bool {
-		return !within(file, s.relativeAll(slices.Concat(s.configNames(), s.Policy, s.PolicyData)))
+	configs := s.relativeAll(s.configNames())
+	edited := slices.DeleteFunc(slices.Clone(changed.Paths), func(file string) bool {
+		return !slices.Contains(configs, file) && (s.policy == nil || !roots.IsPolicy(file, changed.Policies))
 	})
 	if len(edited) > 0 {
 		s.warn("this change edits what guards it: %s. Review that with care", result.Codes(edited, 10))
@@ -125,9 +126,4 @@ func (s *session) relativeAll(paths []string) []string {
 	return clean
 }
 
-// within reports whether a file is one of the paths, or in one of them.
-func within(file string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool {
-		return file == path || strings.HasPrefix(file, path+"/") || path == "." && strings.HasSuffix(file, ".rego")
-	})
-}
+func (s *session) policyPaths() []string { return s.relativeAll(slices.Concat(s.Policy, s.PolicyData)) }

@@ -10,12 +10,14 @@ import (
 	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/policy"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/tool"
 )
@@ -34,12 +36,17 @@ type session struct {
 	config     *config.Config
 	configName string
 	policy     *policy.Engine // nil without policies
+	tree       *roots.Tree
+	known      []roots.Root // the configured or discovered roots
+	cache      providerCache
+	bundle     []bundle.Root
 
 	// What is fetched at most once, and only when it is needed.
 	pullRequest func() (*github.PullRequest, error)
 	landed      func() ([]github.PullRequest, error)
 	base        func() (base, error)
-	changes     func() (changes, error)
+	changes     func() (roots.Change, error) // since the base
+	newer       func() (roots.Change, error) // on the branch, since this commit
 	rules       func() (guard.Rules, error)
 	comments    memo[int, []review.Comment]
 	reviews     memo[int, []github.Review]
@@ -64,6 +71,7 @@ func Run(ctx context.Context, o Options, h Host) *result.Run {
 	}
 	s.pullRequest, s.landed = once(ctx, s.fetchPullRequest), once(ctx, s.findLanded)
 	s.base, s.changes, s.rules = once(ctx, s.findBase), once(ctx, s.findChanges), once(ctx, s.findRules)
+	s.newer, s.tree = once(ctx, s.findNewer), roots.NewTree(hostFS{s})
 
 	finish := s.reportCancellation(ctx)
 	if err := guarded(func() error { return s.command(ctx) }); err != nil {
@@ -88,10 +96,10 @@ func (s *session) command(ctx context.Context) error {
 	s.temp = temp
 	defer os.RemoveAll(temp)
 
-	if s.Command == result.CommandDrift {
-		return s.drift(ctx)
-	}
-	return s.plan(ctx)
+	return map[result.Command]func(context.Context) error{
+		result.CommandPlan: s.plan, result.CommandDrift: s.drift, result.CommandApply: s.apply,
+		result.CommandRoots: s.listRoots, result.CommandReport: s.mergeReports,
+	}[s.Command](ctx)
 }
 
 func (s *session) connect() (err error) {

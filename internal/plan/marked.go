@@ -41,13 +41,13 @@ func (r *reader) stateValues(managed *[]Resource) error {
 		case "root_module":
 			return r.stateModule(managed)
 		case "outputs":
-			return r.object(r.stateOutput)
+			return r.object(func(name string) error { return r.stateOutput(name, managed == nil) })
 		}
 		return r.dec.SkipValue()
 	})
 }
 
-func (r *reader) stateOutput(string) error {
+func (r *reader) stateOutput(name string, keep bool) error {
 	var output struct {
 		Sensitive bool           `json:"sensitive"`
 		Value     jsontext.Value `json:"value"`
@@ -55,6 +55,8 @@ func (r *reader) stateOutput(string) error {
 	err := r.decode(&output)
 	if err == nil && output.Sensitive {
 		r.noteWhole(output.Value)
+	} else if err == nil && keep && len(output.Value) > 0 {
+		r.plan.Values[name] = output.Value
 	}
 	return err
 }

@@ -24,6 +24,9 @@ type Plan struct {
 	Deferred    []string // the resources left for a later plan
 	Checks      []Check  // the failed checks
 
+	// Values holds the root outputs that are known and not sensitive, as they will be.
+	Values map[string]jsontext.Value
+
 	// Marked holds every value that the plan calls sensitive, anywhere.
 	Marked []value.Value
 	// Managed lists the managed resources of the prior state.
@@ -33,6 +36,8 @@ type Plan struct {
 	errored    *bool
 	complete   *bool
 }
+
+func newPlan() *Plan { return &Plan{Values: map[string]jsontext.Value{}} }
 
 // Resource is a managed resource as the refresh left it.
 type Resource struct {

@@ -30,7 +30,7 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	}
 	// Plans that were edited by hand repeat keys among their values. Only where
 	// that could hide a change is it refused: see strictObject.
-	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: &Plan{}, present: map[string]bool{}}
+	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: newPlan(), present: map[string]bool{}}
 	if err := r.strictObject(r.field); err != nil {
 		return nil, explain(err)
 	}

@@ -35,17 +35,19 @@ func Headline(run *result.Run) string { return plain(runHeading(run).title) }
 func runHeading(run *result.Run) heading {
 	h := heading{state: run.State(), icon: icons[run.State()]}
 	switch {
-	case len(run.Roots) == 1 && run.Failure == nil:
-		h = rootHeading(&run.Roots[0])
 	case run.Failure != nil:
 		h.title = capital(failures[run.Failure.Reason])
+	case run.Command == result.CommandRoots && len(run.Roots) == 0:
+		h.title = result.Plural(len(run.Listed), "root") + " to run"
+	case len(run.Roots) == 1:
+		h = rootHeading(&run.Roots[0])
 	case len(run.Roots) == 0:
 		h.title = "No root is affected"
 	default:
 		h.title = result.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
 	}
 	if run.Command != result.CommandDrift {
-		h.counts = counts(run.Counts())
+		h.counts = counts(run.Counts(), run.Command == result.CommandApply && run.State() < result.StateDenied)
 	}
 	if run.Label != "" {
 		h.title += " · " + result.Code(cut(run.Label, maxName))
@@ -62,12 +64,15 @@ func rootHeading(root *result.Root) heading {
 		h.title = result.Code(cut(root.Name, maxName)) + ": " + outcome(root)
 	}
 	if root.Drift == nil {
-		h.counts = counts(result.Count(root.Changes))
+		h.counts = counts(result.Count(root.Changes), root.Apply != nil && root.Failure == nil)
 	}
 	return h
 }
 
 func rootIcon(root *result.Root) string {
+	if root.Apply != nil && root.Failure == nil {
+		return icons[result.StateNoChanges]
+	}
 	if state := root.State(); state == result.StateChanges && root.Drift != nil || state == result.StateNoChanges && root.Partial != "" {
 		return "⚠️"
 	}
@@ -77,8 +82,16 @@ func rootIcon(root *result.Root) string {
 func outcome(root *result.Root) string {
 	text := "no changes"
 	switch state := root.State(); {
+	case root.Skipped:
+		return "skipped"
 	case root.Failure != nil:
 		return failures[root.Failure.Reason]
+	case root.Removed && state == result.StateDenied:
+		return "deleting the root is blocked"
+	case root.Removed:
+		return "the root is deleted, with consent"
+	case root.Apply != nil:
+		text = applyOutcome(root)
 	case root.Drift != nil:
 		text = driftOutcome(root.Drift)
 	case root.Blocked() > 0:
@@ -90,7 +103,7 @@ func outcome(root *result.Root) string {
 	case state == result.StateDestroy:
 		text = result.Plural(root.Destroys(), "destroy") + ", with consent"
 	case state == result.StateChanges:
-		text = result.Plural(len(root.Changes)+len(root.Outputs)+len(root.Invocations)+len(root.Deferred), "change") + ", nothing destroyed"
+		text = result.Plural(changeCount(root), "change") + ", nothing destroyed"
 	}
 	if root.Partial != "" {
 		text += " (partial plan)"
@@ -102,6 +115,9 @@ func tallyStates(run *result.Run) string {
 	words := []string{"unchanged", "with changes", "with destroys", "denied", "failed"}
 	if run.Command == result.CommandDrift {
 		words[result.StateNoChanges], words[result.StateChanges] = "clean", "drifted"
+	}
+	if run.Command == result.CommandApply {
+		words[result.StateChanges], words[result.StateDestroy], words[result.StateDenied] = "applied", "applied with destroys", "refused"
 	}
 	tally, blocked := make([]int, len(words)), 0
 	for i := range run.Roots {
@@ -120,13 +136,25 @@ func tallyStates(run *result.Run) string {
 	return strings.Join(parts, ", ")
 }
 
-func counts(c result.Counts) []count {
+func counts(c result.Counts, applied bool) []count {
 	if c == (result.Counts{}) {
 		return nil
 	}
-	rare := []count{{c.Import, "to import"}, {c.Move, "to move"}, {c.Forget, "to forget"}}
-	return append([]count{{c.Add, "to add"}, {c.Change, "to change"}, {c.Destroy, "to destroy"}},
-		slices.DeleteFunc(rare, func(c count) bool { return c.n == 0 })...)
+	words := []string{"to add", "to change", "to destroy", "to import", "to move", "to forget"}
+	if applied {
+		words = []string{"added", "changed", "destroyed", "imported", "moved", "forgotten"}
+	}
+	var all []count
+	for i, n := range []int{c.Add, c.Change, c.Destroy, c.Import, c.Move, c.Forget} {
+		if n > 0 || i < 3 {
+			all = append(all, count{n, words[i]})
+		}
+	}
+	return all
+}
+
+func changeCount(root *result.Root) int {
+	return len(root.Changes) + len(root.Outputs) + len(root.Invocations) + len(root.Deferred)
 }
 
 func footer(run *result.Run) []string {
@@ -146,31 +174,6 @@ func footer(run *result.Run) []string {
 		items = append(items, "triggered by "+cut(run.Trigger, maxName))
 	}
 	return items
-}
-
-// rootTable lists the roots that need a look, and names the rest in one line.
-func rootTable(roots []*result.Root) []section {
-	s := section{style: table, columns: []string{"", "Root", "Result", "Add", "Change", "Destroy"}, noun: "root"}
-	var quiet []string
-	for _, root := range roots {
-		state := root.State()
-		if state == result.StateNoChanges && root.Partial == "" {
-			quiet = append(quiet, root.Name)
-			continue
-		}
-		c := result.Count(root.Changes)
-		e := entry{rank: rankRoots, cells: []string{
-			rootIcon(root), result.Code(root.Name), outcome(root), result.Number(c.Add), result.Number(c.Change), result.Number(c.Destroy),
-		}}
-		if state < result.StateDestroy {
-			e.rank = rankWarnings
-		}
-		s.entries = append(s.entries, e)
-	}
-	if len(quiet) == 0 {
-		return []section{s}
-	}
-	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + result.Codes(quiet, 50)})}
 }
 
 func capital(text string) string {

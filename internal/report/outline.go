@@ -108,20 +108,22 @@ func (e *entry) hasDetail() bool {
 
 func build(run *result.Run) outline {
 	o := outline{head: runHeading(run), footer: footer(run), links: []link{{"run", run.URL}}}
-	own := []section{failure(run.Failure), lines("⚠️", rankWarnings, "warning", run.Warnings)}
+	warnings := lines("⚠️", rankWarnings, "warning", run.Warnings)
 	if len(run.Roots) == 1 {
 		if d := run.Roots[0].Drift; d != nil {
 			o.links = append(o.links, link{"issue", d.IssueURL})
 		}
-		o.parts = []part{{sections: append(rootSections(&run.Roots[0]), own[1])}}
-		o.parts[0].sections = slices.Insert(o.parts[0].sections, 0, own[0])
+		o.parts = []part{{sections: slices.Concat([]section{failure(run.Failure)}, rootSections(&run.Roots[0], warnings), []section{listed(run)})}}
 		return o
 	}
 	roots := byDanger(run.Roots)
-	o.parts = []part{{sections: slices.Insert(own, 1, rootTable(roots)...)}}
+	o.parts = []part{{sections: slices.Concat([]section{failure(run.Failure)}, rootTable(roots), []section{warnings, listed(run)})}}
 	for _, root := range roots {
 		head := rootHeading(root)
-		o.parts = append(o.parts, part{&head, rootSections(root)})
+		if root.Fingerprint != "" && root.HasChanges() {
+			head.title += " · " + result.Code(shortPrint(root))
+		}
+		o.parts = append(o.parts, part{&head, rootSections(root, section{})})
 	}
 	return o
 }
@@ -143,17 +145,17 @@ func byDanger(roots []result.Root) []*result.Root {
 	return sorted
 }
 
-func rootSections(root *result.Root) []section {
+func rootSections(root *result.Root, runWarnings section) []section {
 	sections := []section{failure(root.Failure), diagnostics(root, true)}
 	if root.Partial != "" {
 		sections = append(sections, lines("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
 	}
-	warnings := []section{lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
+	warnings := []section{runWarnings, lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
 	notes := lines("ℹ️", rankNotes, "note", root.Notes)
 	if root.Drift != nil {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}
-	sections = append(sections, destroyTable(root), lines("⛔", rankDenials, "denial", root.Guard.Denials))
+	sections = append(append(sections, progress(root)...), destroyTable(root), lines("⛔", rankDenials, "denial", root.Guard.Denials))
 	for _, help := range root.Guard.Help {
 		sections = append(sections, helpSection(help))
 	}

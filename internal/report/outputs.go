@@ -2,9 +2,11 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -14,8 +16,11 @@ func Outputs(run *result.Run) map[string]string {
 	c := run.Counts()
 	findings, managed := run.DriftCount()
 	var prints []string
-	issue := ""
+	issue, byRoot := "", map[string]map[string]jsontext.Value{}
 	for i := range run.Roots {
+		if a := run.Roots[i].Apply; a != nil {
+			byRoot[run.Roots[i].Name] = a.Outputs
+		}
 		if d := run.Roots[i].Drift; d != nil {
 			issue = cmp.Or(issue, d.IssueURL)
 		}
@@ -23,7 +28,12 @@ func Outputs(run *result.Run) map[string]string {
 			prints = append(prints, root.Fingerprint)
 		}
 	}
+	values := compactJSON(byRoot)
+	if len(run.Roots) == 1 {
+		values = compactJSON(byRoot[run.Roots[0].Name])
+	}
 	return map[string]string{
+		"outputs":        values,
 		"fingerprint":    strings.Join(prints, ","),
 		"exitcode":       strconv.Itoa(run.ExitCode()),
 		"verdict":        run.State().Verdict(),
@@ -54,11 +64,8 @@ func ratio(findings, managed int) string {
 
 // compactJSON encodes one of our own types, which cannot fail.
 func compactJSON[T any](v T) string {
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v)
-	return strings.TrimSuffix(b.String(), "\n")
+	data, _ := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return string(data)
 }
 
 // maxAnnotations is how many of each severity the runner takes from a step.

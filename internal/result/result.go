@@ -33,6 +33,16 @@ type Run struct {
 	Failure  *Failure  `json:"failure,omitzero"` // one that belongs to no single root
 	Warnings []string  `json:"warnings,omitempty"`
 	Roots    []Root    `json:"roots"`
+
+	Listed []Listed `json:"listed,omitempty"` // the answer of command: roots
+	Merged bool     `json:"merged,omitzero"`  // it was made of other reports
+}
+
+// Listed is a root that a run chose.
+type Listed struct {
+	Name  string `json:"name"`
+	Path  string `json:"path"`
+	Layer int    `json:"layer"`
 }
 
 // Root is the outcome for one root in one environment.
@@ -40,6 +50,9 @@ type Root struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
 	Tool string `json:"tool,omitzero"` // with its version
+
+	Removed bool `json:"removed,omitzero"` // the change deletes the whole root
+	Skipped bool `json:"skipped,omitzero"` // one that it depends on was not applied
 
 	Location    string `json:"location,omitzero"` // a digest of where the state is
 	Fingerprint string `json:"fingerprint,omitzero"`
@@ -60,6 +73,7 @@ type Root struct {
 	Guard  Guard       `json:"guard,omitzero"`
 	Policy []Violation `json:"policy,omitempty"`
 	Drift  *Drift      `json:"drift,omitzero"`
+	Apply  *Apply      `json:"apply,omitzero"`
 	Record *Record     `json:"record,omitzero"`
 }
 

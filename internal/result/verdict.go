@@ -44,7 +44,7 @@ func (r *Root) State() State {
 		return r.Failure.state()
 	case len(r.Guard.Denials) > 0 || r.Blocked() > 0 || r.PolicyDenials() > 0:
 		return StateDenied
-	case r.Drift == nil && r.Destroys() > 0:
+	case r.Removed || r.Drift == nil && r.Destroys() > 0:
 		return StateDestroy
 	case r.HasChanges():
 		return StateChanges
@@ -58,7 +58,7 @@ func (r *Root) HasChanges() bool {
 	if r.Drift != nil {
 		return len(r.Drift.Findings) > 0
 	}
-	return len(r.Changes)+len(r.Outputs)+len(r.Invocations)+len(r.Deferred) > 0
+	return r.Removed || len(r.Changes)+len(r.Outputs)+len(r.Invocations)+len(r.Deferred) > 0
 }
 
 // Destroys counts the changes that need consent.
@@ -132,6 +132,8 @@ func (r *Run) ExitCode() int {
 		return 1
 	case r.HasChanges():
 		return 2
+	case r.Failure != nil || slices.ContainsFunc(r.Roots, func(root Root) bool { return root.Failure != nil }):
+		return 1 // refused before there was a plan, which is not "no changes"
 	}
 	return 0
 }

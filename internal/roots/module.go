@@ -20,9 +20,10 @@ type Module struct {
 	Tofu   bool // some are OpenTofu's own
 
 	Backend          string // its type; "cloud" for a cloud block
-	Providers        bool   // it configures a provider
+	Providers        bool   // it, or a module that it downloads, may need one
 	RequiredVersions []string
 	Calls            []string // the directories of the local modules that it calls
+	Links            []string // where its symbolic links lead
 	Variables        []Variable
 }
 
@@ -46,6 +47,11 @@ func Load(fsys fs.FS, dir string) *Module {
 	entries, err := fs.ReadDir(fsys, dir)
 	m.Broken = err != nil
 	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 {
+			if target, err := fs.ReadLink(fsys, path.Join(dir, entry.Name())); err == nil {
+				m.Links = append(m.Links, path.Join(dir, target))
+			}
+		}
 		if name := entry.Name(); IsConfig(name) && !entry.IsDir() {
 			m.Files++
 			m.Tofu = m.Tofu || strings.Contains(name, ".tofu")
@@ -81,9 +87,13 @@ var (
 		{Type: "terraform"},
 		{Type: "module", LabelNames: []string{"name"}},
 		{Type: "provider", LabelNames: []string{"name"}},
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "ephemeral", LabelNames: []string{"type", "name"}},
+		{Type: "check", LabelNames: []string{"name"}},
 		{Type: "variable", LabelNames: []string{"name"}},
 	}}
-	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}}}
+	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "required_providers"}}}
 )
 
 func (m *Module) read(body hcl.Body, dir string) {
@@ -93,12 +103,14 @@ func (m *Module) read(body hcl.Body, dir string) {
 		switch block.Type {
 		case "terraform":
 			m.readSettings(block.Body)
-		case "provider":
-			m.Providers = true
+		case "provider", "resource", "data", "ephemeral", "check":
+			m.Providers = m.Providers || !strings.HasPrefix(block.Labels[0], "terraform_")
 		case "module":
 			source := constant(block.Body, "source")
 			if text := str(source); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
 				m.Calls = append(m.Calls, path.Join(dir, text))
+			} else {
+				m.Providers = true
 			}
 			// A source made of variables could be any directory.
 			m.Broken = m.Broken || !source.IsKnown()
@@ -119,7 +131,12 @@ func (m *Module) readSettings(body hcl.Body) {
 	}
 	content, _, _ := body.PartialContent(terraformSchema)
 	for _, block := range content.Blocks {
-		if m.Backend = block.Type; len(block.Labels) > 0 {
+		switch block.Type {
+		case "required_providers":
+			m.Providers = true
+		case "cloud":
+			m.Backend = block.Type
+		default:
 			m.Backend = block.Labels[0]
 		}
 	}

@@ -26,7 +26,7 @@ func (t *tail) Write(p []byte) (int, error) {
 var remedies = map[result.Reason]string{
 	result.ReasonInit:  "Fix the errors below; if they concern the backend, check `backend-config`, `workspace` and the job's credentials.",
 	result.ReasonPlan:  "Fix the errors below and run again.",
-	result.ReasonApply: "",
+	result.ReasonApply: "Some changes may have been made; see below.",
 }
 
 // failure explains a command that failed. It never uses the text of

@@ -58,12 +58,16 @@ func (r *Runner) Plan(ctx context.Context, file string, o PlanOptions) error {
 	return nil
 }
 
-// Show hands read the JSON of a saved plan while the tool writes it.
+// Show hands read the JSON of a saved plan while the tool writes it, or with no
+// file that of the state.
 //
 // It does not go through terraform-exec, which holds that JSON in memory twice
 // and then decodes all of it.
 func (r *Runner) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	cmd := exec.CommandContext(ctx, r.Binary.Path, "show", "-json", "-no-color", file)
+	cmd := exec.CommandContext(ctx, r.Binary.Path, "show", "-json", "-no-color")
+	if file != "" {
+		cmd.Args = append(cmd.Args, file)
+	}
 	cmd.Dir, cmd.Stderr = r.settings.Dir, &r.stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets it stop its providers
 	for name, text := range r.env {

@@ -32,6 +32,8 @@ type Settings struct {
 
 	// Progress gets a line for the log. Apart from addresses, it may need scrubbing.
 	Progress func(line string)
+	// Heartbeat gets a line every few seconds during long work.
+	Heartbeat func(line string)
 }
 
 // Runner runs the tool on one root. When a context is cancelled, the tool gets

@@ -46,7 +46,7 @@ type stream struct {
 	diagnostics []result.Diagnostic
 	busy        map[string]bool
 	done        int
-	onMessage   func(m *message, line []byte)
+	onMessage   func(m *message)
 }
 
 func (s *stream) read(line []byte) {
@@ -71,7 +71,7 @@ func (s *stream) read(line []byte) {
 		s.done++
 	}
 	if s.onMessage != nil {
-		s.onMessage(&m, line)
+		s.onMessage(&m)
 	}
 }
 
@@ -107,7 +107,7 @@ func (r *Runner) heartbeat(status func() string) (stop func()) {
 		for {
 			select {
 			case <-ticker.C:
-				r.settings.Progress(fmt.Sprintf("%s (%s)", status(), time.Since(start).Round(time.Second)))
+				r.settings.Heartbeat(fmt.Sprintf("%s (%s)", status(), time.Since(start).Round(time.Second)))
 			case <-done:
 				return
 			}

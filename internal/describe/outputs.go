@@ -1,0 +1,31 @@
+package describe
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Outputs returns the outputs that hold no secret. One that the configuration
+// does not call sensitive may still be a copy of what is.
+func (d Describer) Outputs(outputs map[string]jsontext.Value) map[string]jsontext.Value {
+	safe := map[string]jsontext.Value{}
+	for name, raw := range outputs {
+		if v, err := value.Parse(raw); err == nil && !secret.Named(name) {
+			if d.Secrets.Hide(v); d.showsWhole(v) {
+				safe[name] = raw
+			}
+		}
+	}
+	return safe
+}
+
+func (d Describer) showsWhole(root *value.Value) bool {
+	whole := true
+	root.Walk(func(v *value.Value) bool {
+		whole = whole && !v.Hidden && d.Secrets.ScrubValue(v.Text) == v.Text && d.showsWhole(v.Document())
+		return whole
+	})
+	return whole
+}

@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// removedRoots judges the roots that the change deletes. No plan can show what
+// that orphans.
+func (s *session) removedRoots(ctx context.Context) ([]result.Root, error) {
+	gone, err := s.findRemoved(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("find out whether the change deletes a root: %w. Give the job `contents: read` and `pull-requests: read`", err)
+	}
+	gone = slices.DeleteFunc(gone, func(root roots.Root) bool {
+		return len(s.Roots) == 0 && s.Command != result.CommandReport &&
+			!slices.ContainsFunc(s.relativeAll(s.WorkingDirectory), func(glob string) bool { return doublestar.MatchUnvalidated(glob, root.Path) })
+	})
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	c := s.newCase()
+	if c.Rules, err = s.rules(); err != nil {
+		return nil, err
+	}
+	judged := make([]result.Root, len(gone))
+	for i, root := range gone {
+		judged[i] = result.Root{Name: root.Name, Path: root.Path, Removed: true}
+		guard.JudgeRemoval(&judged[i], c)
+	}
+	return judged, nil
+}
+
+func (s *session) findRemoved(ctx context.Context) ([]roots.Root, error) {
+	change, err := s.changes()
+	if err != nil {
+		return nil, err
+	}
+	before, err := s.configuredBefore(ctx, change)
+	if err != nil {
+		return nil, err
+	}
+	var gone []roots.Root
+	if before != nil {
+		gone = slices.DeleteFunc(*before, func(old roots.Root) bool {
+			if len(s.config.Roots) == 0 { // from now on it is discovered
+				return s.tree.Module(old.Path).Files > 0 && old.Workspace == "" && len(old.VarFiles)+len(old.BackendConfig) == 0
+			}
+			return slices.ContainsFunc(s.config.Roots, func(entry config.Root) bool { return roots.New(entry).SameAs(old) })
+		})
+	}
+	// A sparse checkout lacks directories that the commit has.
+	emptied := slices.DeleteFunc(s.tree.Emptied(change.Paths), func(dir string) bool {
+		return slices.ContainsFunc(gone, func(r roots.Root) bool { return r.Path == dir }) || s.repo().Has(ctx, dir, roots.IsConfig)
+	})
+	if len(emptied) == 0 {
+		return gone, nil
+	}
+	b, _ := s.base() // the changes came from it
+	old := map[string][]byte{}
+	for _, file := range change.Paths {
+		if !roots.IsConfig(path.Base(file)) {
+			continue
+		}
+		data, found, err := s.baseFile(ctx, b, file)
+		if err != nil {
+			return nil, err
+		} else if found {
+			old[file] = data
+		}
+	}
+	for _, dir := range roots.WereRoots(emptied, old) {
+		gone = append(gone, roots.New(config.Root{Path: dir}))
+	}
+	return gone, nil
+}

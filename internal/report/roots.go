@@ -1,0 +1,43 @@
+package report
+
+import "github.com/tfwarden/tfwarden/internal/result"
+
+// rootTable lists the roots that need a look, and names the rest in one line.
+func rootTable(roots []*result.Root) []section {
+	s := section{style: table, columns: []string{"", "Root", "Result", "Add", "Change", "Destroy"}, noun: "root"}
+	var quiet []string
+	for _, root := range roots {
+		state := root.State()
+		if state == result.StateNoChanges && root.Partial == "" {
+			quiet = append(quiet, root.Name)
+			continue
+		}
+		c := result.Count(root.Changes)
+		e := entry{rank: rankRoots, cells: []string{
+			rootIcon(root), result.Code(root.Name), outcome(root), result.Number(c.Add), result.Number(c.Change), result.Number(c.Destroy),
+		}}
+		if root.Drift != nil {
+			s.columns = s.columns[:3] // the counts are those of a plan
+		}
+		if state < result.StateDestroy {
+			e.rank = rankWarnings
+		}
+		s.entries = append(s.entries, e)
+	}
+	for i := range s.entries {
+		s.entries[i].cells = s.entries[i].cells[:len(s.columns)]
+	}
+	if len(quiet) == 0 {
+		return []section{s}
+	}
+	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + result.Codes(quiet, 50)})}
+}
+
+// listed is the answer of command: roots.
+func listed(run *result.Run) section {
+	s := section{style: table, columns: []string{"Layer", "Root", "Path"}, noun: "root"}
+	for _, root := range run.Listed {
+		s.entries = append(s.entries, entry{rank: rankOthers, cells: []string{result.Number(root.Layer), result.Code(root.Name), result.Code(root.Path)}})
+	}
+	return s
+}

@@ -1,0 +1,42 @@
+package result
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// Apply is what an apply did to one root. A root that was refused has none.
+type Apply struct {
+	Proof   string                    `json:"proof,omitzero"` // what showed that the plan was reviewed
+	Outputs map[string]jsontext.Value `json:"outputs,omitempty"`
+
+	// How far an apply that failed came, by address.
+	Done    []string `json:"done,omitempty"`
+	Failed  []string `json:"failed,omitempty"` // these may be half done
+	NotDone []string `json:"not_done,omitempty"`
+	// Remaining is the plan that would finish it.
+	Remaining []Change `json:"remaining,omitempty"`
+}
+
+// Tally sorts the changes by how far they came: steps counts the completed
+// operations for each address, and failed says where one went wrong.
+func (a *Apply) Tally(changes []Change, steps map[string]int, failed map[string]bool) {
+	var addresses []string
+	needed := map[string]int{}
+	for _, c := range changes {
+		counts := tally[c.Action]
+		if n := counts.Add + counts.Change + counts.Destroy; n > 0 {
+			if needed[c.Address] == 0 {
+				addresses = append(addresses, c.Address)
+			}
+			needed[c.Address] += n
+		}
+	}
+	for _, address := range addresses {
+		switch {
+		case !failed[address] && steps[address] >= needed[address]:
+			a.Done = append(a.Done, address)
+		case failed[address] || steps[address] > 0:
+			a.Failed = append(a.Failed, address)
+		default:
+			a.NotDone = append(a.NotDone, address)
+		}
+	}
+}

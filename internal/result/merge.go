@@ -1,0 +1,55 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Leg is the report of one job of a matrix.
+type Leg struct {
+	File string
+	Run  *Run
+}
+
+// Merge adds the legs' roots to r. It demands exactly one result for r's commit
+// for each expected name; what is wrong with one root never hides another.
+func (r *Run) Merge(legs []Leg, expected []string) {
+	index := map[string]int{}
+	for _, leg := range legs {
+		problem := ""
+		switch {
+		case r.Commit != "" && leg.Run.Commit != r.Commit:
+			problem = Code(leg.File) + " is about another commit. Download only this run's artifacts."
+		case leg.Run.Command != legs[0].Run.Command:
+			problem = Code(leg.File) + " comes from another command than the other reports."
+		case leg.Run.Failure != nil:
+			r.Failure = cmp.Or(r.Failure, leg.Run.Failure)
+		}
+		for _, warning := range leg.Run.Warnings {
+			if !slices.Contains(r.Warnings, warning) {
+				r.Warnings = append(r.Warnings, warning)
+			}
+		}
+		for _, root := range leg.Run.Roots {
+			if problem != "" {
+				root = Root{Name: root.Name, Path: root.Path, Failure: &Failure{ReasonInput, problem}}
+			}
+			at, doubled := index[root.Name]
+			if !doubled {
+				index[root.Name], r.Roots = len(r.Roots), append(r.Roots, root)
+				continue
+			}
+			if root.State() > r.Roots[at].State() {
+				r.Roots[at] = root
+			}
+			r.Roots[at].Record = nil
+			r.Roots[at].Failure = Failf(ReasonInput, "More than one report has this root; one is %s. Plan each root in one job only.", Code(leg.File))
+		}
+	}
+	for _, name := range expected {
+		if _, ok := index[name]; !ok {
+			r.Roots = append(r.Roots, Root{Name: name, Failure: Failf(ReasonInput,
+				"No report has this root. Its job may have been cancelled, or did not upload `report-path` with `if: always()`.")})
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Merged is a pull request that was merged since the base, with what Records
+// says of it for one root.
+type Merged struct {
+	Number   int
+	Head     string // its final head
+	Branch   string // what it was merged into
+	Records  []result.Record
+	Distrust []string
+}
+
+// Decision says whether a plan was reviewed. It was if Reason is "".
+type Decision struct {
+	Reason     result.Reason
+	Why        []string
+	Unreviewed []string          // the names of the changes that nobody saw
+	Proof      map[string]string // for each of the others, where it was reviewed
+}
+
+// Decide holds a fresh plan against the records of the merged pull requests.
+// Every change must be in one of them. A destroy counts only with all the
+// changes of its record, since half of a create-and-delete is just a delete.
+func Decide(p Print, merged []Merged) Decision {
+	d := Decision{Proof: map[string]string{}}
+	fresh, reason := set(digests(p.Items)), result.ReasonNotReviewed
+	if len(merged) == 0 {
+		d.Why = []string{"No merged pull request was found for this commit."}
+	}
+	for _, m := range merged {
+		name := fmt.Sprintf("pull request %d", m.Number)
+		r, problem := m.final()
+		if r != nil && !r.Passed {
+			problem, reason = "its last plan was denied", result.ReasonDenied
+		}
+		if problem != "" {
+			d.Why = append(d.Why, "The plan of "+name+" does not count: "+problem+".")
+			continue
+		}
+		if reason != result.ReasonDenied {
+			reason = result.ReasonPlanChanged
+		}
+		same, reviewed := r.Fingerprint == p.Fingerprint, set(r.Changes)
+		whole := !slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
+		halved := false
+		for _, item := range p.Items {
+			if same || reviewed[item.Digest] && (item.Destroy == "" || whole) {
+				d.Proof[item.Name] = "reviewed in " + name
+			} else {
+				halved = halved || reviewed[item.Digest]
+			}
+		}
+		switch {
+		case halved:
+			d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
+		case !same && len(r.Changes) == 0:
+			d.Why = append(d.Why, "The plan of "+name+" was too large to record change by change, and this one is not the same.")
+		}
+	}
+	for _, item := range p.Items {
+		if d.Proof[item.Name] == "" && !slices.Contains(d.Unreviewed[max(0, len(d.Unreviewed)-1):], item.Name) {
+			d.Unreviewed = append(d.Unreviewed, item.Name)
+		}
+	}
+	if len(d.Unreviewed) > 0 {
+		d.Reason = reason
+	}
+	return d
+}
+
+// final returns the record for the final head, or why there is none.
+func (m Merged) final() (*result.Record, string) {
+	var found *result.Record
+	problems := slices.Clone(m.Distrust)
+	for i := range m.Records {
+		switch r := &m.Records[i]; {
+		case r.Head != m.Head:
+			problems = append(problems, "a commit was pushed after its last plan")
+		case r.Branch != m.Branch:
+			problems = append(problems, "it was planned for another target branch")
+		case r.Fingerprint == "":
+			problems = append(problems, "it was not made from the pull request's own checkout")
+		case found != nil && (found.Fingerprint != r.Fingerprint || found.Passed != r.Passed):
+			return nil, "two of its comments hold different plans for this root"
+		default:
+			found = r
+		}
+	}
+	if found != nil {
+		return found, ""
+	} else if len(problems) == 0 {
+		return nil, "no comment of ours has a record for this root"
+	}
+	slices.Sort(problems)
+	return nil, strings.Join(slices.Compact(problems), "; ")
+}
+
+// Expected reports whether a person gave the plan's fingerprint, or the start of it.
+func Expected(p Print, given []string) bool {
+	return slices.ContainsFunc(given, func(prefix string) bool {
+		return len(prefix) >= MinFingerprint && strings.HasPrefix(p.Fingerprint, prefix)
+	})
+}
+
+// MinFingerprint is how many hex digits of a fingerprint must be given.
+const MinFingerprint = 16

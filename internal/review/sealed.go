@@ -1,0 +1,44 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Sealed is what a sealed plan says of one root, and what apply finds for it.
+// The tool checks little of this: it applies a saved plan to the backend that
+// the plan remembers, and into whatever workspace is selected.
+type Sealed struct {
+	Root     string   `json:"root"`
+	Commit   string   `json:"commit"`
+	Passed   bool     `json:"passed"`
+	Lock     string   `json:"lock"` // a digest of the lock file before init
+	Tool     string   `json:"tool"` // with its version
+	Location string   `json:"location"`
+	Flags    []string `json:"flags,omitempty"` // those that the tool ignores when it applies a saved plan
+}
+
+// Refusal says why the sealed plan is not for the run described by now, or is
+// nil. An empty Tool or Location in now is not known yet.
+func (s Sealed) Refusal(now Sealed) error {
+	changed := func(what, then, here string) error {
+		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made %s %s, and this run has %s. Plan again.", what, result.Code(then), result.Code(here))
+	}
+	switch {
+	case !s.Passed:
+		return result.Failf(result.ReasonDenied, "The sealed plan was denied, or failed. See the job that made it.")
+	case s.Commit != now.Commit:
+		return changed("for commit", s.Commit, now.Commit)
+	case s.Lock != now.Lock:
+		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made with another `.terraform.lock.hcl`. Plan again.")
+	case len(now.Flags) > 0 && !slices.Equal(s.Flags, now.Flags):
+		return result.Failf(result.ReasonPlanChanged, "`target`, `replace` and `destroy` cannot change a sealed plan. Give them to the job that plans.")
+	case now.Tool != "" && s.Tool != now.Tool:
+		return changed("with", s.Tool, now.Tool)
+	case now.Location != "" && s.Location != now.Location:
+		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made against another backend or workspace. "+
+			"Give both jobs the same `backend-config` and `workspace`.")
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package roots
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Foreign reports whether a directory of this name holds what tools have
+// downloaded, and never the repository's own roots.
+func Foreign(name string) bool {
+	return name == ".git" || name == "node_modules" || strings.HasPrefix(name, ".terraform") || name == ".terragrunt-cache"
+}
+
+// Discover returns the directories that are roots, sorted: those with
+// configuration that are not merely modules.
+func (t *Tree) Discover() ([]string, error) {
+	found := map[string]bool{}
+	err := fs.WalkDir(t.fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && Foreign(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && IsConfig(entry.Name()):
+			found[path.Dir(name)] = true
+		}
+		return nil
+	})
+	dirs := slices.Sorted(maps.Keys(found))
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	for _, dir := range dirs {
+		parsing.Go(func() error {
+			t.Module(dir)
+			return nil
+		})
+	}
+	_ = parsing.Wait() // they return none
+	return t.OnlyRoots(dirs, dirs), err
+}
+
+// OnlyRoots drops the directories without a backend that one of the callers
+// uses as a module, or that lie in a folder named modules.
+func (t *Tree) OnlyRoots(dirs, callers []string) []string {
+	used := map[string]bool{}
+	for _, dir := range callers {
+		m := t.Module(dir)
+		for _, called := range m.Calls {
+			used[called] = true
+		}
+		for _, link := range m.Links {
+			used[path.Dir(link)] = used[path.Dir(link)] || IsConfig(path.Base(link)) && path.Dir(link) != dir
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		return t.Module(dir).Backend == "" && (used[dir] || slices.Contains(strings.Split(dir, "/"), "modules"))
+	})
+}

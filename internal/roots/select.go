@@ -1,0 +1,76 @@
+package roots
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/suggest"
+)
+
+// Named returns the known roots with these names, with the step's inputs added.
+func Named(known []Root, names []string, inputs config.Root) ([]Root, error) {
+	var chosen []Root
+	for _, name := range names {
+		i := slices.IndexFunc(known, func(r Root) bool {
+			return config.RootName(r.Name) == config.RootName(name) || r.With(inputs).Name == name
+		})
+		if i < 0 {
+			hint := suggest.Sentence(name, Names(known))
+			if hint == "" {
+				hint = " `command: roots` lists them."
+			}
+			return nil, fmt.Errorf("there is no root named %s.%s", result.Code(name), hint)
+		}
+		if root := known[i].With(inputs); !slices.Contains(Names(chosen), root.Name) {
+			chosen = append(chosen, root)
+		}
+	}
+	Sort(chosen)
+	return chosen, nil
+}
+
+// In returns the roots in a directory: the configured environments that agree
+// with the step's inputs, or else one made of those inputs alone.
+func In(configured []Root, dir string, inputs config.Root) []Root {
+	fitting := slices.DeleteFunc(slices.Clone(configured), func(r Root) bool {
+		return r.Path != dir || inputs.Workspace != "" && inputs.Workspace != r.Workspace ||
+			len(inputs.VarFiles) > 0 && !slices.Equal(inputs.VarFiles, r.VarFiles)
+	})
+	if i := slices.IndexFunc(fitting, func(r Root) bool { return r.Name == inputs.Name }); i >= 0 {
+		fitting = fitting[i : i+1]
+	} else if len(fitting) == 0 || len(fitting) > 1 && inputs.Name != "" {
+		fitting = []Root{New(config.Root{Path: dir})}
+	}
+	for i := range fitting {
+		fitting[i] = fitting[i].With(inputs)
+	}
+	return fitting
+}
+
+// IsGlob reports whether a working-directory is a pattern.
+func IsGlob(dir string) bool { return strings.ContainsAny(dir, "*?[{") }
+
+// Glob returns the roots that a pattern matches.
+func (t *Tree) Glob(pattern string) ([]string, error) {
+	var dirs []string
+	err := doublestar.GlobWalk(t.fsys, pattern, func(dir string, entry fs.DirEntry) error {
+		if entry.IsDir() && !slices.ContainsFunc(strings.Split(dir, "/"), Foreign) && t.Module(dir).Files > 0 {
+			dirs = append(dirs, dir)
+		}
+		return nil
+	}, doublestar.WithNoFollow())
+	if err != nil {
+		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", result.Code(pattern))
+	}
+	slices.Sort(dirs)
+	if dirs = t.OnlyRoots(dirs, dirs); len(dirs) == 0 {
+		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first", result.Code(pattern))
+	}
+	return dirs, nil
+}

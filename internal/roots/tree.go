@@ -1,0 +1,64 @@
+package roots
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Tree is the modules of a repository, each read once. Paths are those of the
+// file system that it is given. It is safe for concurrent use.
+type Tree struct {
+	fsys    fs.FS
+	mu      sync.Mutex
+	modules map[string]func() *Module
+}
+
+// NewTree returns the Tree of fsys.
+func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, modules: map[string]func() *Module{}} }
+
+// Module returns the module in dir.
+func (t *Tree) Module(dir string) *Module {
+	t.mu.Lock()
+	if t.modules[dir] == nil {
+		t.modules[dir] = sync.OnceValue(func() *Module { return Load(t.fsys, dir) })
+	}
+	load := t.modules[dir]
+	t.mu.Unlock()
+	return load()
+}
+
+// Closure returns dir and the local modules that it calls, at any depth.
+func (t *Tree) Closure(dir string) []string {
+	dirs := []string{dir}
+	for i := 0; i < len(dirs); i++ {
+		for _, called := range t.Module(dirs[i]).Calls {
+			if !slices.Contains(dirs, called) {
+				dirs = append(dirs, called)
+			}
+		}
+	}
+	return dirs
+}
+
+// NeedsProviders reports whether init may install any for the root in dir.
+func (t *Tree) NeedsProviders(dir string) bool {
+	return slices.ContainsFunc(t.Closure(dir), func(dir string) bool { return t.Module(dir).Providers || t.Module(dir).Broken })
+}
+
+// owner returns the module that a file belongs to: the nearest one above it.
+// A configuration file makes its own directory one, even if it is not here yet.
+func (t *Tree) owner(file string) string {
+	dir := path.Dir(file)
+	for !IsConfig(path.Base(file)) && dir != "." && dir != "/" && t.Module(dir).Files == 0 {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// Within reports whether a file is the path, or is in it.
+func Within(file, dir string) bool {
+	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
+}
