@@ -26,8 +26,12 @@ inputs:
     description: "Keep the raw plan JSON in this file for other scanners, for a run of one root. It holds secrets."
   tool:
     description: "`terraform` or `tofu`. Detected by default."
+  tool-version:
+    description: "A version or a constraint. By default it comes from a version file or `required_version`."
   tool-path:
-    description: "The binary to run."
+    description: "The binary to run. By default one on PATH that fits, else a download."
+  tool-mirror:
+    description: "Download the tool from here, in place of its makers' site."
   workspace:
     description: "The workspace. By default `TF_WORKSPACE`, or the selected one."
   var:
@@ -54,6 +58,16 @@ inputs:
   fmt-check:
     description: "Annotate the root's unformatted files, and deny the plan if there are any."
     default: "false"
+  pre-run:
+    description: "A bash script that runs once, before init."
+  ssh-key:
+    description: "A private key for modules that are fetched over SSH."
+  ssh-known-hosts:
+    description: "The `known_hosts` lines of the servers that `ssh-key` is for."
+  git-token:
+    description: "A token for modules that are fetched from this GitHub over HTTPS."
+  expect-identity:
+    description: "List of `aws:ACCOUNT` or `gcp:PROJECT`. Any other identity is an error before init."
   allow-destroy:
     description: "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."
   policy:

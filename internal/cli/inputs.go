@@ -43,7 +43,9 @@ func inputs(o *pipeline.Options) []input {
 		{"plan-json-out", "", text(&o.PlanJSONOut), "Keep the raw plan JSON in this file for other scanners, for a run of one root. It holds secrets."},
 
 		{"tool", "", toolName(&o.Tool), "`terraform` or `tofu`. Detected by default."},
-		{"tool-path", "", text(&o.ToolPath), "The binary to run."},
+		{"tool-version", "", text(&o.ToolVersion), "A version or a constraint. By default it comes from a version file or `required_version`."},
+		{"tool-path", "", text(&o.ToolPath), "The binary to run. By default one on PATH that fits, else a download."},
+		{"tool-mirror", "", webURL(&o.ToolMirror), "Download the tool from here, in place of its makers' site."},
 
 		{"workspace", "", text(&o.Workspace), "The workspace. By default `TF_WORKSPACE`, or the selected one."},
 		{"var", "", assignments(&o.Vars, true), "List of `name=value`."},
@@ -57,6 +59,12 @@ func inputs(o *pipeline.Options) []input {
 		{"lock-timeout", "5m", duration(&o.LockTimeout), "How long to wait for the state lock."},
 
 		{"fmt-check", "false", boolean(&o.FmtCheck), "Annotate the root's unformatted files, and deny the plan if there are any."},
+		{"pre-run", "", text(&o.PreRun), "A bash script that runs once, before init."},
+		{"ssh-key", "", secretText(&o.SSHKey), "A private key for modules that are fetched over SSH."},
+		{"ssh-known-hosts", "", text(&o.SSHKnownHosts), "The `known_hosts` lines of the servers that `ssh-key` is for."},
+		{"git-token", "", secretText(&o.GitToken), "A token for modules that are fetched from this GitHub over HTTPS."},
+		{"expect-identity", "", list(&o.ExpectIdentity), "List of `aws:ACCOUNT` or `gcp:PROJECT`. Any other identity is an error before init."},
+
 		{"allow-destroy", "", list(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."},
 		{"policy", "", list(&o.Policy), "List of Rego files and folders."},
 		{"policy-data", "", list(&o.PolicyData), "List of JSON and YAML files and folders for the policies."},

@@ -39,6 +39,7 @@ type session struct {
 	tree       *roots.Tree
 	known      []roots.Root // the configured or discovered roots
 	cache      providerCache
+	tools      toolchain
 	bundle     []bundle.Root
 
 	// What is fetched at most once, and only when it is needed.

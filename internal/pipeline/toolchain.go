@@ -13,3 +13,6 @@ func (j *job) findTool(ctx context.Context) (tool.Binary, error) {
 	}
 	return tool.Find(ctx, j.Tool, toolPath, j.Environ)
 }
+
+// toolchain is what the roots of one run share in finding their tools.
+type toolchain struct{}

@@ -152,6 +152,9 @@ func rootSections(root *result.Root, runWarnings section) []section {
 	}
 	warnings := []section{runWarnings, lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
 	notes := lines("ℹ️", rankNotes, "note", root.Notes)
+	if len(root.Identities) > 0 {
+		notes.entries = append(notes.entries, entry{icon: "🔑", text: "Ran as " + result.Codes(root.Identities, manyEntries), rank: rankWarnings})
+	}
 	if root.Drift != nil {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}

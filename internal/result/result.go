@@ -47,9 +47,10 @@ type Listed struct {
 
 // Root is the outcome for one root in one environment.
 type Root struct {
-	Name string `json:"name"`
-	Path string `json:"path"`
-	Tool string `json:"tool,omitzero"` // with its version
+	Name       string   `json:"name"`
+	Path       string   `json:"path"`
+	Tool       string   `json:"tool,omitzero"`        // with its version
+	Identities []string `json:"identities,omitempty"` // who the cloud credentials are, where expect-identity asked
 
 	Removed bool `json:"removed,omitzero"` // the change deletes the whole root
 	Skipped bool `json:"skipped,omitzero"` // one that it depends on was not applied
