@@ -1,4 +1,5 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+OUT = bin/tfwarden
 LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERSION)
 
 # The versions are pinned in .ci/install-tools.
@@ -7,9 +8,9 @@ WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
 
 .PHONY: build demo lint test e2e bench
 
-# A static binary in bin/.
+# A static binary in bin/. Releases are built by this rule too, with GOOS, GOARCH and OUT.
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/tfwarden .
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o '$(OUT)' .
 
 # A blocked destroy and a drift finding, with real Terraform and no cloud.
 demo: build
@@ -26,11 +27,11 @@ test: lint
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt
 	go test -timeout 30m ./...
 
-# The image under act. One test: make e2e RUN=TestDriftWritesSummary
+# The image under act, the release steps and the ways to install. One test: make e2e RUN=TestDriftWritesSummary
 e2e: build
 	@.ci/install-tools $(TERRAFORM_TOOLS) act moto aws
 	VERSION='$(VERSION)' .ci/e2e -test.run '$(RUN)'
 
 bench:
-	@.ci/install-tools $(TERRAFORM_TOOLS)
+	@.ci/install-tools $(TERRAFORM_TOOLS) conftest aws moto
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./internal/bench
