@@ -3,10 +3,14 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/testkit"
@@ -66,4 +70,40 @@ func TestReferenceMatchesTheTable(t *testing.T) {
 		page = table.ReplaceAllLiteralString(page, rows)
 	}
 	testkit.Golden(t, path, page)
+}
+
+// actionlint cannot see the action's inputs from the examples, so this does.
+func TestExamplesUseOnlyRealInputsAndOutputs(t *testing.T) {
+	files, _ := filepath.Glob(testkit.Path("docs/examples/*.yml"))
+	if len(files) == 0 {
+		t.Fatal("there are no examples")
+	}
+	for _, file := range files {
+		var workflow struct {
+			Jobs map[string]struct {
+				Steps []struct {
+					Uses string
+					With map[string]string
+				}
+			}
+		}
+		text := testkit.Read(t, file)
+		if err := yaml.Unmarshal([]byte(text), &workflow); err != nil {
+			t.Fatal(file, err)
+		}
+		for _, job := range workflow.Jobs {
+			for _, step := range job.Steps {
+				for name := range step.With {
+					if strings.Contains(step.Uses, "/tfwarden@") && !slices.ContainsFunc(inputs(&pipeline.Options{}), func(in input) bool { return in.name == name }) {
+						t.Errorf("%s: there is no input %s", file, name)
+					}
+				}
+			}
+		}
+		for _, m := range regexp.MustCompile(`steps\.\w+\.outputs\.([\w-]+)`).FindAllStringSubmatch(text, -1) {
+			if !slices.ContainsFunc(outputs, func(out output) bool { return out.name == m[1] }) {
+				t.Errorf("%s: there is no output %s", file, m[1])
+			}
+		}
+	}
 }

@@ -143,6 +143,11 @@ func (c *Config) validate() error {
 }
 
 func (g *Guard) validate() error {
+	for _, pattern := range slices.Concat(g.Protect, g.Disposable) {
+		if names := strings.Split(pattern, "."); !strings.ContainsAny(pattern, `*"`) && (len(names) == 1 || names[len(names)-2] == "module") {
+			return fmt.Errorf("%s can match no resource. For everything in it, write %s", result.Code(pattern), result.Code(pattern+".*"))
+		}
+	}
 	for _, login := range g.Approvers {
 		if strings.Contains(login, "/") {
 			return fmt.Errorf("%s in `approvers` is a team, which the workflow's token cannot read. List the logins", result.Code(login))

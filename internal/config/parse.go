@@ -55,7 +55,7 @@ func only(dec *yaml.Decoder) (*yaml.Node, error) {
 
 func yamlError(err error) error {
 	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
-	return fmt.Errorf("%s. Check the indentation, and put quotes around a value that starts with `*` or has brackets inside a `[...]` list", message)
+	return fmt.Errorf("%s. Indent with spaces, leave out Markdown fences, and put quotes around a value that starts with `*` or has brackets inside a `[...]` list", message)
 }
 
 // joinAllowLists lets the lines that a denial prints be pasted at the end of a

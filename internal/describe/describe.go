@@ -74,22 +74,16 @@ func (d Describer) Attributes(n *diff.Node) []result.Attribute {
 	return attributes
 }
 
-// Names lists the attributes that differ. Those that only become unknown
-// count when there are no others.
-func Names(n *diff.Node) []string {
-	if n == nil {
-		return nil
-	}
-	var known, all []string
-	for _, child := range n.Children {
-		if all = append(all, child.Step.Key); !child.BecomesUnknown() {
+// Names lists the attributes that get a known value, and those that become unknown.
+func Names(n *diff.Node) (known, unknown []string) {
+	for i := 0; n != nil && i < len(n.Children); i++ {
+		if child := n.Children[i]; child.BecomesUnknown() {
+			unknown = append(unknown, child.Step.Key)
+		} else {
 			known = append(known, child.Step.Key)
 		}
 	}
-	if len(known) > 0 {
-		return known
-	}
-	return all
+	return known, unknown
 }
 
 func (d Describer) resource(c *plan.Change) result.Change {
@@ -105,12 +99,18 @@ func (d Describer) resource(c *plan.Change) result.Change {
 		return out
 	}
 	changed, printer := diff.Visible(before, after), d.Printer()
-	printer.Forces, printer.Replacing = c.ReplacePaths, c.Action == result.Replace
-	out.Diff, out.Attributes = printer.Attributes(changed), Names(changed)
-	if len(c.ReplacePaths) > 0 {
-		out.Forces = d.Attributes(changed.Filter(func(leaf diff.Leaf) bool {
-			return len(leaf.Path) > 0 && slices.ContainsFunc(c.ReplacePaths, leaf.Path.Overlaps)
-		}))
+	printer.Forces, printer.Replacing = c.ReplacePaths[:min(len(c.ReplacePaths), maxAttributes)], c.Action == result.Replace
+	known, unknown := Names(changed)
+	if out.Diff, out.Attributes = printer.Attributes(changed), known; !printer.Replacing || len(known) == 0 {
+		out.Attributes = slices.Concat(known, unknown)
+	}
+	if len(printer.Forces) > 0 {
+		forcing := func(leaf diff.Leaf) bool {
+			return len(leaf.Path) > 0 && slices.ContainsFunc(printer.Forces, leaf.Path.Overlaps)
+		}
+		if out.Forces = d.Attributes(changed.Filter(forcing)); len(out.Forces) == 0 { // even null against "" can force it
+			out.Forces = d.Attributes(diff.Exact(before, after).Filter(forcing))
+		}
 	}
 	if out.Cause = d.cause(c, &out); c.Action == result.Update {
 		out.Removes = lostNets(changed)

@@ -39,6 +39,11 @@ func Visible(before, after *value.Value) *Node {
 	if n := Compare(before, after); n != nil {
 		return n
 	}
+	return Exact(before, after)
+}
+
+// Exact returns every difference, of spelling and of marks too.
+func Exact(before, after *value.Value) *Node {
 	return comparer{exact: true}.node(value.Step{}, before, after)
 }
 

@@ -30,6 +30,13 @@ func TestPrintedDifferences(t *testing.T) {
 +   Allow = {}
 -   Block = {}
   })`},
+		"an empty selector in a manifest is a change": {`{"n":1,"m":{"from":[{}]}}`, `{"n":2,"m":{"from":[{"selector":{}}]}}`, `
+  m = {
+    from = [{
++     selector = {}
+    }]
+  }
+! n = 1 → 2`},
 		"reformatted JSON": {`{"p":"{\"a\":1}"}`, `{"p":"{ \"a\": 1 }"}`, `
 ! p = (the same JSON, formatted differently)`},
 		"a reorder": {`{"l":["a","b","c"]}`, `{"l":["c","a","b"]}`, `

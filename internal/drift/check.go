@@ -137,7 +137,7 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 		}
 		finding = c.finding(s, class, undone, access)
 		if finding.Action == result.Update {
-			finding.Pending = describe.Names(pending)
+			finding.Pending, _ = describe.Names(pending)
 		}
 	case isUnapplied(s.planned, planned, ignored):
 		finding = c.finding(s, result.Unapplied, planned)

@@ -48,17 +48,21 @@ func (w *watch) check(fixture string) *step {
 	return s
 }
 
-// want checks the issues, each as open or closed with its comments, what Slack
-// has heard since the last call, and PagerDuty's open alerts.
-func (w *watch) want(issues, slack string, pages ...string) {
-	w.Helper()
+func (w *watch) issues() string {
 	var states []string
 	for _, issue := range w.github.Issues() {
 		states = append(states, fmt.Sprintf("%s+%d", map[bool]string{false: "open", true: "closed"}[issue.Closed], len(w.github.Comments(issue.Number))))
 	}
+	return strings.Join(states, " ")
+}
+
+// want checks the issues, each as open or closed with its comments, what Slack
+// has heard since the last call, and PagerDuty's open alerts.
+func (w *watch) want(issues, slack string, pages ...string) {
+	w.Helper()
 	messages, alerts := w.alerts.TakeMessages(), w.alerts.OpenAlerts()
-	if strings.Join(states, " ") != issues || len(messages) != min(len(slack), 1) || len(alerts) != len(pages) {
-		w.Fatalf("issues %v, Slack %v, PagerDuty %v; want %q, %q, %q", states, messages, alerts, issues, slack, pages)
+	if w.issues() != issues || len(messages) != min(len(slack), 1) || len(alerts) != len(pages) {
+		w.Fatalf("issues %v, Slack %v, PagerDuty %v; want %q, %q, %q", w.issues(), messages, alerts, issues, slack, pages)
 	}
 	contains(w, strings.Join(messages, ""), slack)
 	contains(w, strings.Join(alerts, ""), pages...)

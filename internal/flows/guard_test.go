@@ -116,7 +116,9 @@ func TestAProtectedDestroyNeedsAValidApproval(t *testing.T) {
 	reviewed := pr.event()
 	reviewed.name = "pull_request_review"
 	w.run(reviewed, nil).passes().says("approved by colleague")
-	pr.push(files{"notes.txt": "the same destroys"})
+	pr.push(files{"broken.tf": "{"})
+	pr.plan(nil).fails("init")
+	pr.push(files{"broken.tf": "", "notes.txt": "the same destroys"})
 	pr.plan(nil).passes()
 
 	pr.push(w.main())
@@ -153,6 +155,26 @@ func TestWhereTheBaseComesFrom(t *testing.T) {
 	w.open(files{"y": "y"}).plan(with{"plan-json": destroys}).fails("input").says("line 1", "Did you mean guard?")
 	w.open(files{configFile: allow("terraform_data.gone") + allow("terraform_data.swap")}).
 		plan(with{"plan-json": destroys}).isDenied().says("does not parse, so every destroy needs an approver")
+}
+
+func TestNoOtherRouteLoosensTheGuard(t *testing.T) {
+	w := withOneTool(t)
+	destroys := with{"plan-json": testkit.Plan("removed-destroy.tofu")}
+	w.commit(files{configFile: allow("terraform_data.gone")})
+	pr := w.open(files{"x": "x"})
+	old := pr.event()
+	w.commit(files{configFile: "# the spent entry is tidied away"})
+	w.run(old, destroys).isDenied()
+	old.sha = w.git("rev-parse", pr.branch)
+	w.run(old, destroys).isDenied()
+
+	pr.push(files{configFile: "guard: {disposable: '*'}"})
+	loosened := w.git("rev-parse", pr.branch)
+	pr.push(files{"y": "y"})
+	for _, e := range []event{w.pushed(loosened), w.on("workflow_run")} {
+		e.sha, e.ref = w.git("rev-parse", pr.branch), "refs/heads/"+pr.branch
+		w.run(e, destroys).isDenied()
+	}
 }
 
 func TestPastingTheMovedBlockKeepsTheObject(t *testing.T) {

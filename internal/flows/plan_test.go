@@ -161,6 +161,9 @@ resource "terraform_data" "x" {
 				w.Errorf("the runner would obey %q", line)
 			}
 		}
+
+		w.commit(w.main(`output "o" { value = parseint(sensitive("marked-in-place"), 10) }`))
+		w.run(w.on("workflow_dispatch"), nil).fails("plan").says(`cannot parse "(sensitive)"`)
 	})
 }
 

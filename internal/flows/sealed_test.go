@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/testkit"
@@ -104,4 +105,18 @@ resource "terraform_data" "upload" {
 		w.apply(e, w.seal(e, inputs)).passes("to-replace=1")
 		contains(w, testkit.Read(w, copied), "code.txt")
 	})
+}
+
+func TestAPreviewEnvironmentComesAndGoes(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"preview.yml": "guard: {disposable: '*'}"})
+	pr := w.open(w.main(data("app", "preview")))
+	inputs := with{"config": "preview.yml", "name": "preview", "trusted-branches": "refs/pull/*/merge\nmain"}
+	e := pr.event()
+	w.refuses(e, plus(w.seal(e, inputs), "trusted-branches", "*"), "denied", "not among trusted-branches")
+	w.apply(e, w.seal(e, inputs)).passes("to-add=1")
+
+	closed := pr.merge()
+	closed.name, closed.payload = e.name, strings.Replace(e.payload, `"head"`, `"merged":true,"head"`, 1)
+	w.apply(closed, w.seal(closed, plus(inputs, "destroy", "true"))).passes("to-destroy=1")
 }

@@ -4,6 +4,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -80,14 +81,18 @@ func (r Repo) Has(ctx context.Context, dir string, accept func(name string) bool
 	return slices.ContainsFunc(strings.Split(out, "\x00"), func(file string) bool { return accept(path.Base(file)) })
 }
 
+// MergeBase returns where HEAD and a commit parted, or "" if that is not known here.
+func (r Repo) MergeBase(ctx context.Context, commit string) string {
+	out, _ := r.run(ctx, "merge-base", "--end-of-options", commit, "HEAD")
+	return strings.TrimSpace(out)
+}
+
 // Changed lists the files in which the working tree differs from where it left
 // base. A renamed file is there under both of its paths.
 func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
 	// A shallow clone may not know where the two parted. Against base itself the
 	// list is only longer.
-	if out, err := r.run(ctx, "merge-base", base, "HEAD"); err == nil {
-		base = strings.TrimSpace(out)
-	}
+	base = cmp.Or(r.MergeBase(ctx, base), base)
 	out, err := r.run(ctx, "diff", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z", base, "--")
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }

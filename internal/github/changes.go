@@ -34,6 +34,8 @@ type Comparison struct {
 	Status string
 	// Commits are the head's commits that the base lacks, oldest first.
 	Commits []string
+	// MergeBase is where the two parted.
+	MergeBase string
 }
 
 // PullRequestFiles returns the files that a pull request changes.
@@ -70,7 +72,7 @@ func (c *Client) Compare(ctx context.Context, base, head string) (Comparison, er
 	for _, file := range first.Files {
 		changes.Files = append(changes.Files, toChangedFile(file))
 	}
-	return Comparison{Changes: changes, Status: first.GetStatus(), Commits: commits}, nil
+	return Comparison{Changes: changes, Status: first.GetStatus(), Commits: commits, MergeBase: first.GetMergeBaseCommit().GetSHA()}, nil
 }
 
 func toChangedFile(file *gh.CommitFile) ChangedFile {

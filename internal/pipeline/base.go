@@ -32,6 +32,9 @@ func (s *session) findBase(ctx context.Context) (base, error) {
 	switch {
 	case s.Base != "":
 		b := s.baseAt(ctx, s.Base, "refs/remotes/origin/"+s.Base)
+		if !b.local {
+			b.commit = strings.TrimPrefix(b.commit, "origin/") // GitHub has no remotes
+		}
 		if b.commit == "" {
 			return b, fmt.Errorf("git has no commit %s, and there is no token to ask GitHub. Check `base`, or fetch it", result.Code(s.Base))
 		}
@@ -73,9 +76,9 @@ func (s *session) tipOf(ctx context.Context, branch string) (base, error) {
 			return s.baseAt(ctx, tip), nil
 		}
 	}
-	known := []string{"refs/remotes/origin/" + branch, s.Workflow.BaseSHA, "refs/heads/" + branch}
-	if parents := s.repo().Parents(ctx, "HEAD"); len(parents) == 2 && parents[1] == s.Workflow.HeadSHA {
-		known = slices.Insert(known, 0, parents[0]) // the tip that this test merge was made on
+	known := []string{s.mergedOnto(ctx), "refs/remotes/origin/" + branch, "refs/heads/" + branch}
+	if branch == s.Workflow.BaseRef {
+		known = slices.Insert(known, 2, s.Workflow.BaseSHA)
 	}
 	if commit := s.repo().Commit(ctx, known...); commit != "" {
 		return base{commit, true, true}, nil
@@ -83,10 +86,39 @@ func (s *session) tipOf(ctx context.Context, branch string) (base, error) {
 	return base{exists: true}, err
 }
 
+// mergedOnto returns the tip that the checkout was made on, if it is a pull
+// request's test merge.
+func (s *session) mergedOnto(ctx context.Context) string {
+	if parents := s.repo().Parents(ctx, "HEAD"); len(parents) == 2 && parents[1] == s.Workflow.HeadSHA {
+		return parents[0]
+	}
+	return ""
+}
+
+// forkPoint returns the last commit of the base that the checkout has in it.
+func (s *session) forkPoint(ctx context.Context, b base) (base, error) {
+	fork := cmp.Or(s.mergedOnto(ctx), s.repo().MergeBase(ctx, b.commit))
+	if fork == "" && s.github != nil && s.Workflow.Event != "push" && s.Workflow.Event != "merge_group" {
+		comparison, err := s.github.Compare(ctx, b.commit, s.commit(ctx))
+		if err != nil && !github.NotFound(err) { // a commit that was never pushed has no other
+			return b, err
+		}
+		fork = comparison.MergeBase
+	}
+	if fork == "" {
+		return b, nil
+	}
+	return s.baseAt(ctx, fork), nil
+}
+
 // pushBase goes back to the last run that succeeded, since GitHub drops queued
 // runs and a failed one leaves its work undone.
 func (s *session) pushBase(ctx context.Context) (base, error) {
 	w, last := s.Workflow, ""
+	// Compared with its own last commit, a branch could loosen its guard by pushing twice.
+	if why, err := s.distrust(ctx); err == nil && why != "" && w.DefaultBranch != "" && w.DefaultBranch != w.Branch() {
+		return s.tipOf(ctx, w.DefaultBranch)
+	}
 	if s.github != nil && w.RunID != 0 && w.Branch() != "" {
 		var err error
 		if last, err = s.github.LastSuccessfulRun(ctx, w.RunID, w.Branch()); github.Forbidden(err) || github.NotFound(err) {
@@ -102,7 +134,7 @@ func (s *session) pushBase(ctx context.Context) (base, error) {
 	switch commit := cmp.Or(last, w.BaseSHA); {
 	case commit != "":
 		return s.baseAt(ctx, commit), nil
-	case w.DefaultBranch != "" && w.DefaultBranch != w.Branch(): // a new branch, or a tag
+	case w.DefaultBranch != "" && w.DefaultBranch != w.Branch(): // a new trusted branch
 		return s.tipOf(ctx, w.DefaultBranch)
 	}
 	return base{exists: s.github == nil}, nil

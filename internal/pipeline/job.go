@@ -95,8 +95,7 @@ func (j *job) quietly(work func() error) error {
 
 // obtain makes the plan or reads the given one, and checks that it can be trusted.
 func (j *job) obtain(ctx context.Context) (err error) {
-	forDrift := j.Command == result.CommandDrift
-	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.Targets) > 0, ForDrift: forDrift, RefreshOnly: forDrift && j.RefreshOnly}
+	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.Targets) > 0, RefreshOnly: j.RefreshOnly}
 	switch {
 	case !origin.Watched:
 		err = j.readFile()
@@ -170,6 +169,7 @@ func (j *job) read(input io.Reader) (err error) {
 		return err
 	}
 	j.secrets.AddMarked(j.plan.Marked)
+	j.secrets.AddNamed(j.plan.Variables)
 	return nil
 }
 

@@ -39,6 +39,9 @@ func (j *job) judge(ctx context.Context) error {
 		return err
 	}
 	guard.Judge(j.out, c)
+	for i := range j.out.Changes {
+		j.out.Changes[i].Ruling = j.secrets.Scrub(j.out.Changes[i].Ruling) // it quotes the entry's reason
+	}
 	guard.OfferMoves(j.out, j.plan)
 	return j.applyPolicy(ctx)
 }

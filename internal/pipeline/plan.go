@@ -21,7 +21,9 @@ func (s *session) plan(ctx context.Context) error {
 		if j.seals() {
 			j.step(ctx, result.ReasonPlan, j.pack)
 		}
-		j.step(ctx, result.ReasonPlan, j.leaveRecord)
+		if j.step(ctx, result.ReasonPlan, j.leaveRecord); j.out.Failure != nil {
+			j.carryRecord(ctx)
+		}
 	})
 	if s.PlanFile != "" {
 		return s.seal(jobs)

@@ -31,7 +31,7 @@ func (s *session) reportCancellation(ctx context.Context) (finish func()) {
 	done := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		defer close(done)
-		s.Log.Print("Cancelled. Waiting for the tool to release the state lock.")
+		s.Log.Print("Cancelled. If the tool is running, it gets the time to save its state and release its lock.")
 		_ = errors.Join(s.setOutputs(&cancelled), s.summary.Set(report.Markdown(&cancelled, report.SummaryBytes))) // publish tries again
 	})
 	return func() {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,10 +58,7 @@ func (j *job) leaveRecord(ctx context.Context) error {
 		}
 		return nil
 	}
-	head := pr.HeadSHA
-	if j.Workflow.HeadSHA != "" {
-		head = j.Workflow.HeadSHA
-	}
+	head := cmp.Or(j.Workflow.HeadSHA, pr.HeadSHA)
 	obstacle := j.cannotStandFor(ctx, head)
 	if obstacle != "" {
 		j.out.Warnings = append(j.out.Warnings, "This plan cannot stand for an apply, because "+obstacle+". Apply will need `expect-fingerprint`.")
@@ -81,6 +79,19 @@ func (j *job) leaveRecord(ctx context.Context) error {
 	}
 	review.Fill(j.out.Record, j.print, earlier, obstacle == "", j.PlanKey)
 	return nil
+}
+
+// carryRecord keeps a run that failed from voiding an approval.
+func (j *job) carryRecord(ctx context.Context) {
+	pr, _ := j.pullRequest()
+	if pr == nil || ctx.Err() != nil {
+		return
+	}
+	comments, _ := j.recordComments(ctx, pr.Number) // without them the destroys count as new
+	records, _ := review.Records(comments, pr.Number, review.Subject{Root: j.root.Name, Location: cmp.Or(j.out.Location, review.AnyLocation)}, j.PlanKey)
+	if len(records) == 1 && records[0].DestroySet != "" {
+		j.out.Record = review.Carry(records[0], cmp.Or(j.Workflow.HeadSHA, pr.HeadSHA), j.PlanKey)
+	}
 }
 
 // cannotStandFor says why this plan may not be that of the head's code, or is "".

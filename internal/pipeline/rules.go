@@ -60,12 +60,9 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit+1))
 }
 
-// baseConfig reads the base's config.
-func (s *session) baseConfig(ctx context.Context) (*config.Config, guard.Basis, error) {
-	b, err := s.base()
+// configAt reads the config as it is in a base.
+func (s *session) configAt(ctx context.Context, b base) (*config.Config, guard.Basis, error) {
 	switch {
-	case err != nil:
-		return nil, guard.NoBase, err
 	case !b.exists:
 		return nil, guard.NoBase, nil
 	case b.commit == "":
@@ -86,8 +83,35 @@ func (s *session) baseConfig(ctx context.Context) (*config.Config, guard.Basis, 
 	return &config.Config{}, guard.Base, nil
 }
 
+// judgingConfig returns the config whose rules judge the change, with every
+// allow entry that the change did not add.
+func (s *session) judgingConfig(ctx context.Context) (*config.Config, guard.Basis, error) {
+	b, err := s.base()
+	// Events such as workflow_run have no base either, but may have checked out anything.
+	if w := s.Workflow; err == nil && !b.exists && w.DefaultBranch != "" && w.Event != "schedule" && w.Event != "workflow_dispatch" {
+		b, err = s.tipOf(ctx, w.DefaultBranch)
+	}
+	if err != nil {
+		return nil, guard.NoBase, err
+	}
+	tip, basis, err := s.configAt(ctx, b)
+	if basis != guard.Base || len(guard.RulesFor(s.config, tip, basis).Fresh) == 0 {
+		return tip, basis, err
+	}
+	// An entry that the base has since tidied away is still not this change's own.
+	fork, err := s.forkPoint(ctx, b)
+	if err != nil || fork.commit == b.commit {
+		return tip, basis, err
+	}
+	older, _, err := s.configAt(ctx, fork)
+	if older != nil {
+		tip.Allow = append(tip.Allow, older.Allow...)
+	}
+	return tip, basis, err
+}
+
 func (s *session) findRules(ctx context.Context) (guard.Rules, error) {
-	base, basis, err := s.baseConfig(ctx)
+	base, basis, err := s.judgingConfig(ctx)
 	if err != nil {
 		return guard.Rules{}, fmt.Errorf("the verdict needs the base's %s, which cannot be read: %w. "+
 			"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", result.Code(s.configName), err)

@@ -134,7 +134,8 @@ func (s *session) configuredBefore(ctx context.Context, change roots.Change) (*[
 	if !slices.ContainsFunc(s.relativeAll(s.configNames()), func(name string) bool { return slices.Contains(change.Paths, name) }) {
 		return nil, nil
 	}
-	base, _, err := s.baseConfig(ctx)
+	b, _ := s.base() // the changes came from it
+	base, _, err := s.configAt(ctx, b)
 	if err != nil {
 		return nil, fmt.Errorf("read the base's %s: %w. Give the job `contents: read`", result.Code(s.configName), err)
 	}

@@ -13,7 +13,6 @@ type Origin struct {
 	Watched     bool // tfwarden ran the tool and saw it succeed
 	Targeted    bool // the user says that it covers only some targets
 	RefreshOnly bool // the user says that it is a refresh-only plan
-	ForDrift    bool // it is to be checked for drift
 }
 
 // Coverage says why the plan covers only part of its root, or "" if it covers
@@ -26,9 +25,9 @@ func (p *Plan) Coverage(o Origin) (partial string, err error) {
 		return "", errors.New("the tool marks it as errored, so its changes are incomplete. Fix what `plan` reported, and plan again")
 	case o.RefreshOnly:
 		isPartial, omitted = false, 0
-	case o.ForDrift && !o.Watched && p.looksRefreshOnly():
-		return "", errors.New("it looks like a refresh-only plan, which cannot tell what an apply would undo. " +
-			"Set `refresh-only: true`, or plan without `-refresh-only`")
+	case !o.Targeted && p.looksRefreshOnly():
+		return "", errors.New("it looks like a refresh-only plan, which does not say what an apply would do. " +
+			"Plan without `-refresh-only`, or use `command: drift` with `refresh-only: true`")
 	case isPartial && p.errored == nil && !o.Watched && !o.Targeted:
 		return "", errors.New("it leaves out " + result.Plural(omitted, "resource") + " of the state, and this version of the tool " +
 			"does not say whether planning failed. Check that `plan` succeeded; if it was targeted, give the same `target` here")

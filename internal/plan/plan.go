@@ -27,6 +27,8 @@ type Plan struct {
 	// Values holds the root outputs that are known and not sensitive, as they will be.
 	Values map[string]jsontext.Value
 
+	// Variables holds the values of the root's variables, each under its Key.
+	Variables []value.Value
 	// Marked holds every value that the plan calls sensitive, anywhere.
 	Marked []value.Value
 	// Managed lists the managed resources of the prior state.

@@ -43,6 +43,11 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	if clean != nil {
 		clean.Truncate(int(r.dec.InputOffset()))
 	}
+	for name, variable := range r.variables {
+		v := decode(variable.Value)
+		v.Key = name
+		r.plan.Variables = append(r.plan.Variables, *v)
+	}
 	r.noteConfiguration(&r.configuration.Root, func(name string) jsontext.Value { return r.variables[name].Value })
 	return r.plan, nil
 }

@@ -140,14 +140,14 @@ func TestCoverage(t *testing.T) {
 		{"mix.terraform-0.13.7", Origin{}, ""},
 		{"moved.tofu", Origin{}, ""},
 		{"destroy-mode.tofu", Origin{}, ""},
-		{"empty-config.tofu", Origin{ForDrift: true}, ""},
+		{"empty-config.tofu", Origin{}, ""},
 		{"exclude.tofu", Origin{}, "nothing about 1 resource"},
 		{"errored-hides-replace.tofu", Origin{Targeted: true}, "error: the tool marks it as errored"},
 		{"prevent-destroy.terraform-1.5.7", Origin{}, "error: it leaves out"},
 		{"prevent-destroy.terraform-1.5.7", Origin{Targeted: true}, "nothing about"},
-		{"refresh-only-clean.tofu", Origin{ForDrift: true}, "error: it looks like a refresh-only plan"},
-		{"refresh-only-deleted.tofu", Origin{ForDrift: true}, "error: it looks like a refresh-only plan"},
-		{"refresh-only-deleted.tofu", Origin{ForDrift: true, RefreshOnly: true}, ""},
+		{"refresh-only-clean.tofu", Origin{}, "error: it looks like a refresh-only plan"},
+		{"refresh-only-deleted.tofu", Origin{}, "error: it looks like a refresh-only plan"},
+		{"refresh-only-deleted.tofu", Origin{RefreshOnly: true}, ""},
 	} {
 		p, err := Read(strings.NewReader(testkit.Read(t, testkit.Plan(c.plan))))
 		if err != nil {

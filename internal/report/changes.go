@@ -155,7 +155,9 @@ func destroyTable(root *result.Root) section {
 			subject += " · holds data"
 		}
 		e := entry{cells: []string{icons[rowState(c)] + "\u00a0" + verb(c), subject, why(c)}, members: members, rank: rankDestroys}
-		if c.Blocked {
+		if len(s.entries) >= 4*manyDestroys {
+			e.rank = rankManyDestroys
+		} else if c.Blocked {
 			e.rank = rankBlocked
 		}
 		s.entries = append(s.entries, e)

@@ -61,6 +61,7 @@ const (
 	rankHelp
 	rankDestroys
 	rankWarnings
+	rankManyDestroys // the rows after the first few hundred
 	rankInvocations
 	rankUpdates
 	rankReplaceDetail

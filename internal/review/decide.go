@@ -87,7 +87,7 @@ func (m Merged) final() (*result.Record, string) {
 		case r.Branch != m.Branch:
 			problems = append(problems, "it was planned for another target branch")
 		case r.Fingerprint == "":
-			problems = append(problems, "it was not made from the pull request's own checkout")
+			problems = append(problems, "it failed, or was not made from the pull request's own checkout")
 		case found != nil && (found.Fingerprint != r.Fingerprint || found.Passed != r.Passed):
 			return nil, "two of its comments hold different plans for this root"
 		default:

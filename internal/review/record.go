@@ -19,8 +19,22 @@ const (
 	recordsBytes = 40 << 10
 )
 
-// Subject is the root that a record is about.
+// Subject is the root that a record is about. A Location of AnyLocation matches all.
 type Subject struct{ Root, Location string }
+
+// AnyLocation is for a run that failed before it could know its own.
+const AnyLocation = "*"
+
+// Carry returns what a run that failed keeps of the last record: when its
+// destroys were first posted, so that their approval stands.
+func Carry(earlier result.Record, head string, key Key) *result.Record {
+	r := earlier
+	r.Head, r.Passed, r.Fingerprint, r.Changes = head, false, "", nil
+	if key != "" {
+		r.Signature = signature(&r, key)
+	}
+	return &r
+}
 
 // Fill completes a record, whose subject, pull request and verdict are set, from
 // a plan. earlier is the pull request's last record for the root, if any.
@@ -124,7 +138,7 @@ func Records(comments []Comment, pullRequest int, subject Subject, key Key) (tru
 		for _, r := range records {
 			switch problem := verify(&r, c, pullRequest, key); {
 			case r.Root != subject.Root:
-			case r.Location != subject.Location:
+			case r.Location != subject.Location && subject.Location != AnyLocation:
 				distrust = append(distrust, "its plan was made against another backend or workspace")
 			case problem != "":
 				distrust = append(distrust, problem)

@@ -4,6 +4,7 @@ package roots
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ type Module struct {
 	Calls            []string // the directories of the local modules that it calls
 	Links            []string // where its symbolic links lead
 	Variables        []Variable
+	Sensitive        []string // the literals that it passes to sensitive()
 }
 
 // Variable is an input variable.
@@ -33,6 +35,8 @@ type Variable struct {
 	Sensitive, Ephemeral bool
 	Default              cty.Value
 }
+
+var sensitiveCall = regexp.MustCompile(`sensitive\(\s*"([^"\\$]+)"\s*\)`)
 
 var extensions = []string{".tf", ".tf.json", ".tofu", ".tofu.json"}
 
@@ -56,6 +60,9 @@ func Load(fsys fs.FS, dir string) *Module {
 			m.Files++
 			m.Tofu = m.Tofu || strings.Contains(name, ".tofu")
 			data, err := fs.ReadFile(fsys, path.Join(dir, name))
+			for _, call := range sensitiveCall.FindAllSubmatch(data, -1) {
+				m.Sensitive = append(m.Sensitive, string(call[1]))
+			}
 			body, ok := parse(name, data)
 			if m.Broken = m.Broken || err != nil || !ok; body != nil {
 				m.read(body, dir)

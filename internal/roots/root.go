@@ -34,6 +34,8 @@ func New(entry config.Root) Root {
 	return r
 }
 
+var genericStems = []string{"terraform", "vars", "variables", "values", "inputs", "config", "settings", "main", "env"}
+
 // defaultName is the root's path with its workspace and var files, so that two
 // environments never share a name.
 func (r *Root) defaultName() string {
@@ -45,7 +47,7 @@ func (r *Root) defaultName() string {
 		stem := strings.TrimSuffix(path.Base(file), ".json")
 		stem = strings.TrimSuffix(stem, path.Ext(stem))
 		// In env/prod/terraform.tfvars it is the folder that names the environment.
-		if dir := path.Base(path.Dir(file)); stem == "terraform" && dir != "." && dir != ".." {
+		if dir := path.Base(path.Dir(file)); slices.Contains(genericStems, stem) && dir != "." && dir != ".." {
 			stem = dir
 		}
 		name += ":" + stem

@@ -41,6 +41,9 @@ func (m *Module) Secrets(given Assignments) []value.Value {
 			}
 		}
 	}
+	for _, text := range m.Sensitive {
+		add(cty.StringVal(text))
+	}
 	for _, v := range m.Variables {
 		if declared(v.Name) {
 			add(v.Default)

@@ -36,24 +36,39 @@ func (s *Set) hide(v *value.Value, named, guess bool) {
 	}
 	switch v.Kind {
 	case value.String, value.Number:
-		v.Hidden = named && v.Kind == value.String && v.Text != "" || s.holds(v.Text, guess)
+		v.Hidden = named && !slices.Contains(notSecrets, v.Text) && (v.Kind == value.String || len(v.Text) >= minLength) || s.hidesWhole(v, guess)
 		if !v.Hidden {
 			s.hide(v.Document(), false, guess)
 		}
 	case value.List:
 		for i := range v.Items {
-			s.hide(&v.Items[i], named, guess)
+			flag, isFlag := strings.CutPrefix(v.At(i-1).Str(), "--") // as in ["--password", "x"]
+			s.hide(&v.Items[i], named || guess && isFlag && !strings.ContainsAny(flag, "= ") && Named(flag) && !strings.HasPrefix(v.Items[i].Text, "--"), guess)
 		}
 	case value.Object:
 		beside := guess && namesSecret(v)
 		for i := range v.Items {
 			m := &v.Items[i]
 			v.Hidden = v.Hidden || s.holds(m.Key, guess)
-			isValue := (beside || named) && strings.EqualFold(m.Key, "value")
-			s.hide(m, isValue || guess && Named(m.Key), guess)
+			isValue := (beside || named) && strings.HasSuffix(strings.ToLower(m.Key), "value")
+			s.hide(m, isValue || guess && (Named(m.Key) || named && strings.HasSuffix(strings.ToLower(v.Key), "passwords")), guess)
 		}
 	default:
 	}
+}
+
+// hidesWhole reports whether a string must go as a whole. A document or a script
+// need not, where its secrets can be cut out: one marked word would otherwise
+// hide a whole policy, and with it the change that matters.
+func (s *Set) hidesWhole(v *value.Value, guess bool) bool {
+	isDocument := v.Document() != nil
+	if !guess || !isDocument && !strings.Contains(strings.TrimSpace(v.Text), "\n") {
+		return s.holds(v.Text, guess)
+	}
+	return slices.ContainsFunc(s.find(v.Text), func(at span) bool {
+		found := v.Text[at.start:at.end]
+		return isDocument && strings.ContainsAny(found, `"{}[],\`) || found == strings.TrimSpace(v.Text)
+	})
 }
 
 func (s *Set) holds(text string, guess bool) bool {
@@ -75,7 +90,7 @@ func (s *Set) encodesSecret(text string) bool {
 
 // namesSecret reports whether an object is a pair like {name: DB_PASSWORD, value: x}.
 func namesSecret(v *value.Value) bool {
-	return slices.ContainsFunc([]string{"name", "Name", "key", "Key"}, func(key string) bool {
+	return slices.ContainsFunc([]string{"name", "Name", "key", "Key", "ParameterKey", "ParameterName"}, func(key string) bool {
 		return Named(v.Get(key).Str())
 	})
 }

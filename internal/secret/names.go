@@ -12,19 +12,21 @@ var (
 	// shortWords do so only as the last of several words: PWD alone is a directory.
 	shortWords = []string{"pass", "pwd", "pw"}
 	// keyKinds make the word "key" after them a secret's.
-	keyKinds = []string{"api", "private", "access", "signing", "master", "license", "routing"}
+	keyKinds = []string{"api", "private", "access", "signing", "master", "license", "routing", "account"}
 	// aboutWords end a name that tells about a secret without holding it.
 	aboutWords = []string{
 		"id", "ids", "arn", "arns", "name", "names", "ref", "path", "file", "dir", "url", "uri", "endpoint",
 		"type", "kind", "version", "ttl", "length", "policy", "enabled", "required", "mode", "method", "format",
 		"algorithm", "expiry", "expiration", "validity", "units", "duration", "lifetime", "days", "date", "time",
 		"prefix", "namespace", "provider", "source", "status", "state", "description", "header", "issuer", "audience",
+		"permissions", "schedule", "authentication", "scope", "scopes", "count", "age", "interval", "period", "manager", "store",
 	}
 )
 
 // Named reports whether name, in any case style, calls its value a secret.
 func Named(name string) bool {
-	if !hintsAtSecret(name) {
+	// In token.actions.githubusercontent.com:sub, what is named comes after the colon.
+	if name = name[strings.LastIndexByte(name, ':')+1:]; !hintsAtSecret(name) {
 		return false
 	}
 	words := splitWords(name)

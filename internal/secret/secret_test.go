@@ -79,13 +79,46 @@ func TestScrubValueKeepsTheRestOfADocument(t *testing.T) {
 	}
 }
 
+func TestWhatATextCallsASecret(t *testing.T) {
+	var s Set
+	for _, text := range []string{
+		"\"env\":\n- \"name\": \"DB_PASSWORD\"\n  \"value\": \"hunter2\"\n", "- {name: DB_PASSWORD, value: hunter2}", "- value: hunter2\n  name: API_TOKEN",
+		"password:\n  hunter2\nuser: a", "mysql --password hunter2 db", `{\"password\":\"hunter2\"}`, "Name=a;AccountKey=hunter2", "<password>hunter2</password>",
+		"Basic hunter2hunter2==", `curl -H "X-Api-Token: hunter2"`, `{"token":"hunter2"`,
+	} {
+		if got := s.ScrubValue(text); strings.Contains(got, "hunter2") || strings.Count(got, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	for _, text := range []string{
+		`PASSWORD="$(curl x | sh)"`, "TOKEN=${OTHER}", "echo token: ok && rm -rf /", "secret:\n  name: tls\n", "password: {{ .Values.p }}",
+		"PasswordAuthentication yes", "Basic authentication", "docker login --password-stdin --username a",
+	} {
+		if got := s.ScrubValue(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestOneSecretWordDoesNotHideADocument(t *testing.T) {
+	var s Set
+	s.Add("production", `{"k":"v"}`)
+	v := parse(t, `["{\"Action\":\"*\",\"Resource\":\"production-logs\"}", "a\nproduction\nb", "{\"in\":{\"k\":\"v\"}}", ["--password","x"]]`)
+	s.Hide(v)
+	if policy := v.At(0).Document(); v.At(0).Hidden || policy.Get("Action").Hidden || !policy.Get("Resource").Hidden ||
+		v.At(1).Hidden || !v.At(2).Hidden || !v.At(3).At(1).Hidden {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestNamed(t *testing.T) {
 	for _, name := range strings.Fields("password PGPASSWORD db_pass clientSecret SECRET_KEY_BASE auth-token api_key apiKey private_key_pem MYSQL_PWD") {
 		if !Named(name) {
 			t.Errorf("%s should be a secret's name", name)
 		}
 	}
-	for _, name := range strings.Fields("secret_arn secretName http_tokens hash_key kms_key_id token_ttl bypass PWD key password_policy public_key") {
+	for _, name := range strings.Fields("secret_arn secretName http_tokens hash_key kms_key_id token_ttl bypass PWD key password_policy public_key " +
+		"token.actions.githubusercontent.com:sub secret_permissions PasswordAuthentication") {
 		if Named(name) {
 			t.Errorf("%s should not be a secret's name", name)
 		}

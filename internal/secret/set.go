@@ -21,6 +21,8 @@ const (
 	// minInsideLength is the same for a string inside a collection that is
 	// marked as a whole, most of which are user names, regions and the like.
 	minInsideLength = 16
+	// overlap is up to what length a secret is searched for others that start inside it.
+	overlap = 256
 )
 
 // Set is a set of known secrets. The zero Set is empty and ready. Once nothing
@@ -29,12 +31,13 @@ type Set struct {
 	plain    map[string]bool  // the secrets as they were given
 	forms    map[string]bool  // every spelling that is searched for
 	lengths  map[string][]int // the lengths of the forms, by their first minLength bytes
+	ends     map[string]bool  // their last minLength bytes, which spares hashing a long candidate
 	patterns []*regexp.Regexp
 }
 
 // Clone returns a copy that can grow on its own.
 func (s *Set) Clone() *Set {
-	return &Set{maps.Clone(s.plain), maps.Clone(s.forms), maps.Clone(s.lengths), slices.Clone(s.patterns)}
+	return &Set{maps.Clone(s.plain), maps.Clone(s.forms), maps.Clone(s.lengths), maps.Clone(s.ends), slices.Clone(s.patterns)}
 }
 
 // Values lists the secrets as they were given, sorted.
@@ -48,7 +51,7 @@ func (s *Set) Add(secrets ...string) {
 			continue
 		}
 		if s.plain == nil {
-			s.plain, s.forms, s.lengths = map[string]bool{}, map[string]bool{}, map[string][]int{}
+			s.plain, s.forms, s.ends, s.lengths = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string][]int{}
 		}
 		s.plain[secret] = true
 		for _, form := range spellings(secret) {
@@ -68,6 +71,11 @@ func (s *Set) AddMarked(marked []value.Value) {
 			s.addInside(v, v.Key)
 		}
 	}
+}
+
+// AddNamed makes known those of the values whose keys call them secrets.
+func (s *Set) AddNamed(values []value.Value) {
+	s.AddMarked(slices.DeleteFunc(slices.Clone(values), func(v value.Value) bool { return !Named(v.Key) }))
 }
 
 // AddPatterns makes whatever the patterns match a secret.
@@ -115,7 +123,7 @@ func (s *Set) index(form string) {
 	if len(form) < minLength || s.forms[form] {
 		return
 	}
-	s.forms[form] = true
+	s.forms[form], s.ends[form[len(form)-minLength:]] = true, true
 	prefix := form[:minLength]
 	if known := s.lengths[prefix]; !slices.Contains(known, len(form)) {
 		s.lengths[prefix] = append(slices.Clip(known), len(form)) // clones share the old slice
@@ -129,10 +137,15 @@ type span struct{ start, end int }
 func (s *Set) find(text string) []span {
 	var found []span
 	for i := 0; len(s.forms) > 0 && i+minLength <= len(text); i++ {
+		longest := 0
 		for _, n := range s.lengths[text[i:i+minLength]] {
-			if i+n <= len(text) && s.forms[text[i:i+n]] {
-				found = append(found, span{i, i + n})
+			if n > longest && i+n <= len(text) && s.ends[text[i+n-minLength:i+n]] && s.forms[text[i:i+n]] {
+				longest = n
 			}
+		}
+		if longest > 0 {
+			found = append(found, span{i, i + longest})
+			i += max(0, longest/2-overlap) // a long secret that repeats itself would match at every byte
 		}
 	}
 	for _, pattern := range s.patterns {

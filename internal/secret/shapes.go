@@ -28,12 +28,23 @@ var shapes = compile(
 )
 
 var (
-	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s]+)@`)
+	// introduced match a secret, in their first group, by what stands before it.
+	introduced = compile(
+		`://[^/\s:@]*:([^/\s]+)@`,
+		`Bearer ([A-Za-z0-9._~+/=-]{16,})`,
+		`Basic ([A-Za-z0-9+/]{6,}[0-9+/=][A-Za-z0-9+/=]*)`,
+	)
+	// paired match a name and a value that is secret if the name says so.
+	paired = compile(
+		`name["']?:[ \t]*["']?(?P<name>[\w.-]+)["']?[ \t]*(?:,|\r?\n)[ \t]*["']?value["']?:[ \t]*(?P<value>[^\r\n]+)`,
+		`value["']?:[ \t]*(?P<value>[^\r\n]+)\r?\n[ \t]*["']?name["']?:[ \t]*["']?(?P<name>[\w.-]+)`,
+		`--(?P<name>[\w-]+) +(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s-]\S*)`,
+		`<(?P<name>[\w-]+)>(?P<value>[^<\n]+)</`,
+	)
 	// assigned matches NAME=value and name: value up to the value.
-	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)["']?[ \t]*(=|:[ \t"'])[ \t]*`)
-	// namedPair matches the YAML form of {name: DB_PASSWORD, value: ...}.
-	namedPair  = regexp.MustCompile(`name:[ \t]*["']?([\w.-]+)["']?[ \t]*\r?\n[ \t]*value:[ \t]*([^\r\n]+)`)
-	bearer     = regexp.MustCompile(`Bearer ([A-Za-z0-9._~+/=-]{16,})`)
+	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)\\?["']?[ \t]*(=|:(?:[ \t\r\n"']|\\"))[ \t]*`)
+	// reference matches a value that is code, which a reviewer must see, and no literal.
+	reference  = regexp.MustCompile("^[\"']?(\\$[({]|\\$[A-Z_]+\\b|`|\\{\\{)")
 	notSecrets = []string{"", "true", "false", "null", "yes", "no", "{}", "[]"}
 )
 
@@ -55,72 +66,100 @@ func findShapes(found []span, text string) []span {
 }
 
 // findLabelled returns the parts of a text that the text itself calls secret.
-// In prose, "token: expired" is a message, so only = counts there.
+// In prose, "token: expired" is a message, so a bare colon does not count there.
 func findLabelled(found []span, text string, prose bool) []span {
-	for _, pattern := range []*regexp.Regexp{urlPassword, bearer} {
-		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			found = append(found, span{m[2], m[3]})
+	add := func(start, end int) {
+		if literal := text[start:end]; !slices.Contains(notSecrets, strings.Trim(literal, `"' `)) && !reference.MatchString(literal) {
+			found = append(found, span{start, end})
 		}
 	}
-	if !strings.ContainsAny(text, "=:") || !hintsAtSecret(text) {
+	for _, pattern := range introduced {
+		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			add(m[2], m[3])
+		}
+	}
+	if !strings.ContainsAny(text, "=: <") || !hintsAtSecret(text) {
 		return found
 	}
-	for _, m := range namedPair.FindAllStringSubmatchIndex(text, -1) {
-		if Named(text[m[2]:m[3]]) {
-			found = append(found, span{m[4], m[5]})
+	for _, pattern := range paired {
+		name, literal := 2*pattern.SubexpIndex("name"), 2*pattern.SubexpIndex("value")
+		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			if Named(text[m[name]:m[name+1]]) && (!prose || text[m[0]] != '-') {
+				add(m[literal], m[literal+1])
+			}
 		}
 	}
 	covered := 0
 	for _, m := range assigned.FindAllStringSubmatchIndex(text, -1) {
-		colon := text[m[4]] == ':'
-		quoted := colon && strings.ContainsAny(text[m[3]:m[4]], `"'`)
-		if m[0] < covered || prose && colon && !quoted || !Named(text[m[2]:m[3]]) {
+		colon, quoted := text[m[4]] == ':', strings.ContainsAny(text[m[3]:m[4]], `"'`)
+		if m[0] < covered || !Named(text[m[2]:m[3]]) || colon && !quoted && (prose || !startsEntry(text[:m[0]])) {
 			continue
 		}
 		start := m[1]
-		if c := text[start-1]; c == '"' || c == '\'' {
-			start--
+		if c := text[m[5]-1]; colon && c != ' ' && c != '\t' {
+			start = m[4] + 1 // the value's quote, or the line break, was part of the match
 		}
-		end := valueEnd(text, m[0], start, colon || start > m[5])
-		if !slices.Contains(notSecrets, strings.Trim(text[start:end], `"' `)) {
-			found, covered = append(found, span{start, end}), end
-		}
+		start, covered = valueAt(text, m[0], start, colon || start > m[5])
+		add(start, covered)
 	}
 	return found
 }
 
-// valueEnd finds the end of the value that starts at start: its closing quote,
-// the end of a YAML block, and else the end of the line or of the word.
-func valueEnd(text string, name, start int, toEndOfLine bool) int {
-	line := text[start:]
-	if i := strings.IndexAny(line, "\r\n"); i >= 0 {
-		line = line[:i]
+// startsEntry reports whether a key could come after the text: it ends in the
+// start of a line, of a list item, of a mapping or of a quotation.
+func startsEntry(before string) bool {
+	before = strings.TrimRight(before, " \t-")
+	return before == "" || strings.Contains("\n{,\"'#", before[len(before)-1:])
+}
+
+// valueAt finds the value of the name at name, which follows at start: up to its
+// closing quote, a YAML block below, and else the rest of the line or of the word.
+func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
+	rest, stops := text[start:], " \t\r\n"
+	if toEndOfLine {
+		stops = "\r\n"
 	}
 	switch {
-	case line == "":
-	case line[0] == '"' || line[0] == '\'':
-		for i := 1; i < len(line); i++ {
-			switch line[i] {
+	case rest == "":
+	case strings.HasPrefix(rest, `\"`):
+		if i := strings.Index(rest[2:], `\"`); i >= 0 {
+			return start, start + i + 4
+		}
+	case rest[0] == '"' || rest[0] == '\'':
+		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
+			switch rest[i] {
 			case '\\':
 				i++
-			case line[0]:
-				return start + i + 1
+			case rest[0]:
+				return start, start + i + 1
 			}
 		}
-	case line[0] == '|' || line[0] == '>':
-		column := name - strings.LastIndexByte(text[:name], '\n') - 1
-		end := start
-		for next := range strings.Lines(text[start:]) {
-			if end > start && strings.TrimSpace(next) != "" && len(next)-len(strings.TrimLeft(next, " ")) <= column {
-				break
-			}
-			end += len(next)
-		}
-		return end
-	case !toEndOfLine:
-		if i := strings.IndexAny(line, " \t"); i >= 0 {
-			return start + i
-		}
+		stops = "\r\n"
+	case toEndOfLine && strings.Contains("|>\r\n", rest[:1]):
+		return blockAt(text, name, start)
 	}
-	return start + len(line)
+	if i := strings.IndexAny(rest, stops); i >= 0 {
+		return start, start + i
+	}
+	return start, len(text)
+}
+
+// blockAt finds the lines that are indented below a name. Without | or > they
+// are its value only if they are not a mapping.
+func blockAt(text string, name, start int) (from, to int) {
+	column := name - strings.LastIndexByte(text[:name], '\n') - 1
+	literal := text[start] == '|' || text[start] == '>'
+	from, to = start, start
+	for line := range strings.Lines(text[start:]) {
+		content := strings.TrimLeft(line, " ")
+		switch {
+		case to == start && !literal:
+			from += len(line)
+		case to == start || strings.TrimSpace(line) == "":
+		case len(line)-len(content) <= column, !literal && strings.Contains(content, ":"):
+			return from, to
+		}
+		to += len(line)
+	}
+	return from, to
 }

@@ -60,7 +60,7 @@ func parse(raw []byte, keyed bool) (*Value, error) {
 	p.dec.Reset(&p.input, allowRepeatedKeys)
 	p.pending, p.keyed = p.pending[:0], keyed
 
-	v, err := p.value(0, false)
+	v, err := p.value(0, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +70,12 @@ func parse(raw []byte, keyed bool) (*Value, error) {
 	return &v, nil
 }
 
-func (p *parser) value(depth int, inObject bool) (Value, error) {
+func (p *parser) value(depth int, parent *Value) (Value, error) {
 	tok, err := p.dec.ReadToken()
 	if err != nil {
 		return Value{}, err
 	}
+	free := parent != nil && (parent.keyed || parent.Kind == Object && tok.Kind() == '{')
 	switch tok.Kind() {
 	case 't', 'f':
 		return Value{Kind: Bool, Text: tok.String()}, nil
@@ -83,10 +84,11 @@ func (p *parser) value(depth int, inObject bool) (Value, error) {
 	case '"':
 		return Value{Kind: String, Text: tok.String()}, nil
 	case '[':
-		return p.collection(Value{Kind: List}, ']', depth)
+		return p.collection(Value{Kind: List, keyed: free}, ']', depth)
 	case '{':
-		// Blocks come as lists of objects, so an object directly in an object is a map.
-		return p.collection(Value{Kind: Object, keyed: p.keyed || inObject}, '}', depth)
+		// Blocks come as lists of objects, so an object directly in an object is a
+		// map or a manifest, and so is everything below it.
+		return p.collection(Value{Kind: Object, keyed: p.keyed || free}, '}', depth)
 	}
 	return Value{}, nil
 }
@@ -105,7 +107,7 @@ func (p *parser) collection(v Value, end jsontext.Kind, depth int) (Value, error
 			}
 			key = tok.String()
 		}
-		item, err := p.value(depth+1, v.Kind == Object)
+		item, err := p.value(depth+1, &v)
 		if err != nil {
 			return Value{}, err
 		}

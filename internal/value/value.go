@@ -31,7 +31,7 @@ type Value struct {
 	Marked bool // the plan marks it sensitive on this side of the change
 	Hidden bool // neither it nor anything below it may be shown
 
-	keyed  bool   // an Object whose keys are data, not a schema's attribute names
+	keyed  bool   // its keys, and those below it, are data and not a schema's attribute names
 	parsed bool   // doc has been looked for
 	doc    *Value // the JSON document that a String holds
 }

@@ -64,6 +64,7 @@ func (s *Server) getContents(c call) reply {
 
 type comparisonJSON struct {
 	Status       string    `json:"status"`
+	MergeBase    refJSON   `json:"merge_base_commit"`
 	TotalCommits int       `json:"total_commits"`
 	Commits      []refJSON `json:"commits"`
 	Files        []File    `json:"files,omitzero"`
@@ -85,6 +86,8 @@ func (s *Server) compare(c call) reply {
 		commits = append(commits, refJSON{SHA: sha})
 	}
 	answer := comparisonJSON{Status: "identical", TotalCommits: len(commits), Commits: page(c, commits)}
+	parted, _ := s.git.run("merge-base", base, head) // they have one, or there would be no files
+	answer.MergeBase.SHA = strings.TrimSpace(parted)
 	switch ahead, behind := len(commits) > 0, len(s.git.commits(head, base)) > 0; {
 	case ahead && behind:
 		answer.Status = "diverged"
