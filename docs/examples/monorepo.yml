@@ -1,0 +1,57 @@
+# Plan the roots that a pull request affects in one job, with one comment, and on
+# merge apply them in dependency order. All roots share one pair of roles; for a
+# pair each, see matrix.yml.
+name: terraform
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions: {}
+
+jobs:
+  plan:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    concurrency: plan-${{ github.ref }}
+    permissions:
+      contents: read
+      id-token: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: arn:aws:iam::111111111111:role/terraform-read
+          aws-region: eu-west-1
+      - uses: tfwarden/tfwarden@main
+        with:
+          roots: changed
+          lock: false
+          plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+
+  apply:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    environment: prod
+    concurrency: apply
+    permissions:
+      actions: read # to find the last run that succeeded
+      contents: read
+      id-token: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: arn:aws:iam::111111111111:role/terraform-write
+          aws-region: eu-west-1
+      - uses: tfwarden/tfwarden@main
+        with:
+          command: apply
+          roots: changed
+          plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}

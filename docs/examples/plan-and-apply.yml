@@ -1,0 +1,56 @@
+# Plan every pull request, and on merge apply exactly what was posted on it.
+name: terraform
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions: {}
+
+jobs:
+  plan:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    concurrency: plan-${{ github.ref }}
+    permissions:
+      contents: read
+      id-token: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: arn:aws:iam::111111111111:role/prod-read
+          aws-region: eu-west-1
+      - uses: tfwarden/tfwarden@main
+        with:
+          working-directory: envs/prod
+          lock: false # the read role cannot take the lock
+          plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+
+  apply:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    environment: prod # let the write role trust only this environment
+    concurrency: apply-prod
+    permissions:
+      actions: read # to find the last run that succeeded
+      contents: read
+      id-token: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: arn:aws:iam::111111111111:role/prod-write
+          aws-region: eu-west-1
+      - uses: tfwarden/tfwarden@main
+        with:
+          command: apply
+          working-directory: envs/prod
+          expect-identity: aws:111111111111
+          plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
