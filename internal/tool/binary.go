@@ -4,11 +4,14 @@ package tool
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -29,6 +32,9 @@ var (
 	oldest = map[Name]string{Terraform: "1.0", Tofu: "1.6"}
 )
 
+// Title is the tool's name as its makers write it.
+func (n Name) Title() string { return titles[n] }
+
 // Binary is an installed tool.
 type Binary struct {
 	Path    string
@@ -36,7 +42,7 @@ type Binary struct {
 	Version *version.Version
 }
 
-func (b Binary) String() string { return titles[b.Name] + " " + b.Version.String() }
+func (b Binary) String() string { return b.Name.Title() + " " + b.Version.String() }
 
 // since reports whether the binary is at least the version given for its tool.
 func (b Binary) since(terraform, tofu string) bool {
@@ -51,10 +57,7 @@ var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
 
 // Inspect asks the program at path what it is.
 func Inspect(ctx context.Context, path string, environ []string) (Binary, error) {
-	// The JSON form does not say which of the tools it comes from.
-	cmd := exec.CommandContext(ctx, path, "version")
-	cmd.Dir, cmd.Env = os.TempDir(), append([]string{"CHECKPOINT_DISABLE=1"}, withoutCLIArgs(environ)...)
-	out, err := cmd.Output()
+	out, err := askVersion(ctx, path, environ)
 	if err != nil {
 		return Binary{}, fmt.Errorf("run %s: %w. It must be a terraform or tofu binary for this machine", result.Code(path), err)
 	}
@@ -69,10 +72,29 @@ func Inspect(ctx context.Context, path string, environ []string) (Binary, error)
 	if b.Version, err = version.NewVersion(string(m[2])); err != nil {
 		return Binary{}, fmt.Errorf("read the version of %s: %w", result.Code(path), err)
 	}
+	return b, b.Supported()
+}
+
+// Supported returns an error if the binary is too old to be run.
+func (b Binary) Supported() error {
 	if !b.since(oldest[Terraform], oldest[Tofu]) {
-		return b, fmt.Errorf("%s is too old to be run: tfwarden needs %s or later. Upgrade, or plan yourself and give `plan-json`", b, oldest[b.Name])
+		return fmt.Errorf("%s is too old to be run: tfwarden needs %s or later. Upgrade, or plan yourself and give `plan-json`", b, oldest[b.Name])
 	}
-	return b, nil
+	return nil
+}
+
+func askVersion(ctx context.Context, path string, environ []string) ([]byte, error) {
+	for attempt := 1; ; attempt++ {
+		// The JSON form does not say which of the tools it comes from.
+		cmd := exec.CommandContext(ctx, path, "version")
+		cmd.Dir, cmd.Env = os.TempDir(), append([]string{"CHECKPOINT_DISABLE=1"}, withoutCLIArgs(environ)...)
+		out, err := cmd.Output()
+		// A child that was forked while we wrote the file holds it open until its own exec.
+		if !errors.Is(err, syscall.ETXTBSY) || attempt == 50 {
+			return out, err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 func withoutCLIArgs(environ []string) []string {

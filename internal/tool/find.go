@@ -1,36 +1,75 @@
 package tool
 
 import (
-	"context"
-	"errors"
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// Find returns the binary at path, or else the named tool on the PATH of
-// environ. With no name it takes whichever is there, Terraform first.
-func Find(ctx context.Context, name Name, path string, environ []string) (Binary, error) {
-	for _, candidate := range []Name{Terraform, Tofu} {
-		if path == "" && (name == "" || name == candidate) {
-			path = lookPath(string(candidate), environ)
+// OnPath returns every program of that name on the PATH of environ, in order.
+// Relative entries would lead into the repository, and are passed over.
+func OnPath(name Name, environ []string) []string {
+	var found []string
+	for _, dir := range filepath.SplitList(Getenv(environ, "PATH")) {
+		if path := filepath.Join(dir, string(name)); filepath.IsAbs(path) && IsProgram(path) && !slices.Contains(found, path) {
+			found = append(found, path)
 		}
 	}
-	if path == "" {
-		return Binary{}, errors.New("neither `terraform` nor `tofu` is on PATH. Install one, or give `tool-path`")
-	}
-	return Inspect(ctx, path, environ)
+	return found
 }
 
-// lookPath is exec.LookPath for an environment other than our own.
-func lookPath(command string, environ []string) string {
-	for _, dir := range filepath.SplitList(Getenv(environ, "PATH")) {
-		path := filepath.Join(dir, command)
-		if info, err := os.Stat(path); err == nil && filepath.IsAbs(path) && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-			return path
+// IsProgram reports whether path is an executable file.
+func IsProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+// wrappers are the Node.js scripts that the setup actions put in the tools'
+// places. They add text to the output and hide exit status 2.
+var wrappers = []struct{ action, variable, binary, input string }{
+	{"setup-opentofu", "TOFU_CLI_PATH", "tofu-bin", "tofu_wrapper"},
+	{"setup-terraform", "TERRAFORM_CLI_PATH", "terraform-bin", "terraform_wrapper"},
+}
+
+// Unwrap returns the real binary if path leads to a setup action's wrapper, and
+// else path itself: other scripts are their users' own business.
+func Unwrap(path string) (string, error) {
+	script, missing := nodeScript(path), error(nil)
+	for _, w := range wrappers {
+		if !bytes.Contains(script, []byte(w.variable)) {
+			continue
 		}
+		target, err := filepath.EvalSymlinks(path)
+		if binary := filepath.Join(filepath.Dir(target), w.binary); err == nil && IsProgram(binary) {
+			return binary, nil
+		}
+		missing = fmt.Errorf("%s is the wrapper script of `%s`, and `%s` is not beside it. Set `%s: false` in that step, or point `tool-path` at the real binary",
+			result.Code(path), w.action, w.binary, w.input)
 	}
-	return ""
+	return path, missing
+}
+
+// nodeScript returns the text of a Node.js script, and nothing for any other file.
+func nodeScript(path string) []byte {
+	const maxBytes = 32 << 20 // the wrappers are bundles of a megabyte or so
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	reader := bufio.NewReader(io.LimitReader(file, maxBytes))
+	if first, _ := reader.ReadSlice('\n'); !bytes.HasPrefix(first, []byte("#!")) || !bytes.Contains(first, []byte("node")) {
+		return nil
+	}
+	script, _ := io.ReadAll(reader)
+	return script
 }
 
 // Getenv returns the last value of a variable in environ.

@@ -1,0 +1,81 @@
+package install
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// Install returns a release from the cache, and reports whether it had to be
+// downloaded. A release enters the cache whole and verified, by one rename, so
+// that processes can share it.
+func (s *Source) Install(ctx context.Context, cache string, name tool.Name, v *version.Version) (b tool.Binary, downloaded bool, err error) {
+	dir := filepath.Join(cache, s.entry(name, v))
+	b = tool.Binary{Path: filepath.Join(dir, string(name)), Name: name, Version: v}
+	if err := b.Supported(); err != nil {
+		return b, false, result.Failf(result.ReasonInput, "%v", err)
+	}
+	if tool.IsProgram(b.Path) {
+		return b, false, nil
+	}
+	if err := s.download(ctx, b); err != nil {
+		return b, false, s.failure("download "+b.String(), name, err)
+	}
+	return b, true, nil
+}
+
+// entry names a release's folder. What a mirror's key vouched for is kept from
+// runs that do not trust that key.
+func (s *Source) entry(name tool.Name, v *version.Version) string {
+	entry := fmt.Sprintf("%s_%s_%s_%s", name, v, runtime.GOOS, runtime.GOARCH)
+	if s.key != "" {
+		digest := sha256.Sum256([]byte(s.key))
+		entry += fmt.Sprintf("_%x", digest[:16])
+	}
+	return entry
+}
+
+func (s *Source) download(ctx context.Context, b tool.Binary) error {
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	dir := filepath.Dir(b.Path)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(dir), ".download-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+
+	t := s.newTransport()
+	defer t.close()
+	if err := makers[b.Name].unpack(ctx, s, t, b.Version, staging); err != nil {
+		return t.cause(err)
+	}
+	staged := filepath.Join(staging, string(b.Name))
+	if err := errors.Join(os.Chmod(staged, 0o755), os.Chmod(staging, 0o755)); err != nil {
+		return err
+	}
+	// Terraform's index is not signed, and can point at any other signed release.
+	// Nor does hc-install report a binary that it could unpack only in part.
+	if got, err := tool.Inspect(ctx, staged, s.environ); err != nil {
+		return err
+	} else if got.Name != b.Name || !got.Version.Equal(b.Version) {
+		return fmt.Errorf("the archive holds %s", got)
+	}
+	if os.Rename(staging, dir) == nil || tool.IsProgram(b.Path) { // another process may have been quicker
+		return nil
+	}
+	// What is in the way has lost its binary, or the binary its permissions.
+	return errors.Join(os.RemoveAll(dir), os.Rename(staging, dir))
+}

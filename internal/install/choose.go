@@ -1,0 +1,109 @@
+// Package install decides which tool and version a root wants, and downloads
+// it, verified, from its makers or a mirror.
+package install
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// Evidence is everything that bears on the choice for one root.
+type Evidence struct {
+	Tool    tool.Name // the input
+	Version string    // the input
+	Given   tool.Name // what the binary at tool-path is
+
+	TofuFiles bool
+	Lock      []byte
+	Pins      []Pin    // nearest first
+	Required  []string // every required_version of the root and its local modules
+
+	OnPath tool.Name // counts only where nothing else names a tool
+}
+
+// Choice is the tool and the versions of it that will do.
+type Choice struct {
+	Tool tool.Name
+	Want Want
+	why  string
+}
+
+// Why explains the choice, for the log.
+func (c Choice) Why() string { return "tool: " + c.why + "; version: " + c.Want.String() }
+
+// Choose weighs the evidence. Its errors are the user's bad values.
+func Choose(e Evidence) (Choice, error) {
+	name, why := e.tool()
+	if name == "" {
+		name, why = cmp.Or(e.OnPath, tool.Terraform), "the default"
+		if e.OnPath != "" {
+			why = "found on PATH"
+		}
+	}
+	text, source := e.Version, "`tool-version`"
+	if pin, ok := e.pin(name); ok && text == "" {
+		text, source = pin.Version, result.Code(pin.File)
+	}
+	want, err := parseWant(text, source, e.Required)
+	return Choice{Tool: name, Want: want, why: why}, err
+}
+
+// NamesTool reports whether the tool follows without a look at PATH.
+func (e Evidence) NamesTool() bool {
+	name, _ := e.tool()
+	return name != ""
+}
+
+var (
+	tofuLock      = regexp.MustCompile(`(?m)^\s*provider\s+"registry\.opentofu\.org/`)
+	terraformLock = regexp.MustCompile(`(?m)^\s*provider\s+"registry\.terraform\.io/`)
+)
+
+func (e Evidence) tool() (name tool.Name, why string) {
+	tofu, tofuPinned := e.pin(tool.Tofu)
+	terraform, terraformPinned := e.pin(tool.Terraform)
+	switch {
+	case e.Tool != "":
+		return e.Tool, "the input `tool`"
+	case e.Given != "":
+		return e.Given, "what `tool-path` is"
+	case e.TofuFiles:
+		return tool.Tofu, "the root has `.tofu` files"
+	case tofuLock.Match(e.Lock):
+		return tool.Tofu, "the lock file is OpenTofu's"
+	case tofuPinned && (!terraformPinned || tofu.Distance < terraform.Distance),
+		tofuPinned && tofu.Distance == terraform.Distance && !terraformLock.Match(e.Lock):
+		return tool.Tofu, "named by " + result.Code(tofu.File)
+	case terraformPinned:
+		return tool.Terraform, "named by " + result.Code(terraform.File)
+	case terraformLock.Match(e.Lock):
+		return tool.Terraform, "the lock file is Terraform's"
+	}
+	return "", ""
+}
+
+// pin returns the nearest one for a tool. The other tool's numbers mean nothing to it.
+func (e Evidence) pin(name tool.Name) (Pin, bool) {
+	if i := slices.IndexFunc(e.Pins, func(p Pin) bool { return p.Tool == name }); i >= 0 {
+		return e.Pins[i], true
+	}
+	return Pin{}, false
+}
+
+// Accept checks the binary at tool-path. It leaves required_version to the
+// tool, which names the file and the line.
+func (c Choice) Accept(b tool.Binary) error {
+	switch {
+	case b.Name != c.Tool:
+		return result.Failf(result.ReasonInput, "`tool-path` is %s, but `tool` is %s. Change one of them, or leave `tool` out",
+			b, result.Code(string(c.Tool)))
+	case c.Want.pinned && !c.Want.Allows(b.Version):
+		return result.Failf(result.ReasonInput,
+			"`tool-path` is %s, which does not fit %s. Change the version, or leave `tool-path` out to have one downloaded", b, c.Want)
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package install
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// Pin is what a version file asks of one tool.
+type Pin struct {
+	Tool     tool.Name
+	Version  string // as it is written
+	File     string
+	Distance int // how many folders above the root
+}
+
+var (
+	ownFiles = map[string]tool.Name{".terraform-version": tool.Terraform, ".opentofu-version": tool.Tofu}
+	plugins  = map[string]tool.Name{"terraform": tool.Terraform, "opentofu": tool.Tofu, "tofu": tool.Tofu}
+
+	// Versions are ASCII, so this also reads the UTF-16 that PowerShell's `>` writes.
+	encoding = strings.NewReplacer("\xef\xbb\xbf", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "")
+)
+
+// ParsePins reads a version file, which is known by its base name. It leaves
+// File and Distance to the caller.
+func ParsePins(name string, content []byte) []Pin {
+	var pins []Pin
+	for line := range strings.Lines(encoding.Replace(string(content))) {
+		line, _, _ = strings.Cut(line, "#")
+		switch fields := strings.Fields(line); {
+		case len(fields) > 0 && ownFiles[name] != "":
+			return []Pin{{Tool: ownFiles[name], Version: strings.TrimSpace(line)}}
+		case len(fields) > 1 && plugins[fields[0]] != "":
+			pins = append(pins, Pin{Tool: plugins[fields[0]], Version: fromASDF(fields[1])})
+		}
+	}
+	return pins
+}
+
+// fromASDF respells a version of .tool-versions in tfenv's terms.
+func fromASDF(text string) string {
+	if prefix, ok := strings.CutPrefix(text, "latest:"); ok {
+		return "latest:^" + regexp.QuoteMeta(strings.TrimSuffix(prefix, ".")) + `\b`
+	}
+	if text == "system" {
+		return ""
+	}
+	return text
+}

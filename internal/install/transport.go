@@ -1,0 +1,94 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"time"
+
+	"github.com/hashicorp/go-cleanhttp"
+	"github.com/hashicorp/go-retryablehttp"
+	"golang.org/x/net/http/httpproxy"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/tool"
+)
+
+// transport carries the requests of one listing or one download, in turn. It
+// adds the mirror's credentials itself, so that the libraries, which put URLs in
+// their errors, never have them.
+type transport struct {
+	retrying *retryablehttp.Client // follows redirects, and keeps credentials from other hosts
+	login    *url.Userinfo
+	failed   error
+}
+
+func (s *Source) newTransport() *transport {
+	base := cleanhttp.DefaultPooledTransport()
+	proxy := proxyFor(s.environ)
+	base.Proxy = func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }
+	base.ResponseHeaderTimeout = 2 * time.Minute // a caching mirror may fetch the whole file first
+
+	retrying := retryablehttp.NewClient()
+	retrying.HTTPClient, retrying.Logger = &http.Client{Transport: base}, nil
+	retrying.RetryMax, retrying.ErrorHandler = 3, retryablehttp.PassthroughErrorHandler
+	return &transport{retrying: retrying, login: s.login}
+}
+
+// proxyFor is http.ProxyFromEnvironment for an environment other than our own.
+func proxyFor(environ []string) func(*url.URL) (*url.URL, error) {
+	either := func(upper, lower string) string {
+		return cmp.Or(tool.Getenv(environ, upper), tool.Getenv(environ, lower))
+	}
+	config := httpproxy.Config{
+		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),
+	}
+	return config.ProxyFunc()
+}
+
+func (t *transport) client() *http.Client { return &http.Client{Transport: t} }
+
+func (t *transport) close() { t.retrying.HTTPClient.CloseIdleConnections() }
+
+// cause prefers a failed request to what a library made of it: tofudl takes an
+// archive that it could not fetch for one with a wrong checksum.
+func (t *transport) cause(err error) error { return cmp.Or(t.failed, err) }
+
+var contentTypes = map[string]string{".json": "application/json", ".zip": "application/zip"}
+
+func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("User-Agent", "tfwarden")
+	if t.login != nil {
+		password, _ := t.login.Password()
+		r.SetBasicAuth(t.login.Username(), password)
+	}
+	// This also drops the URL from an error; after a redirect it may be a signed one.
+	response, err := (&retryablehttp.RoundTripper{Client: t.retrying}).RoundTrip(r)
+	if err == nil && response.StatusCode != http.StatusOK {
+		_ = response.Body.Close()
+		err = &statusError{path: r.URL.Path, status: response.StatusCode}
+	}
+	if err != nil {
+		t.failed = err
+		return nil, err
+	}
+	// hc-install refuses any other spelling of these types, and an archive of
+	// unknown length. Mirrors send both, and the checksum is what counts.
+	if contentType, ok := contentTypes[path.Ext(r.URL.Path)]; ok {
+		response.Header.Set("Content-Type", contentType)
+	}
+	response.ContentLength = max(response.ContentLength, 0)
+	return response, nil
+}
+
+type statusError struct {
+	path   string
+	status int
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("%d %s for %s", e.status, http.StatusText(e.status), result.Code(e.path))
+}
