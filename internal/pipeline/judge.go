@@ -1,9 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/guard"
@@ -13,11 +16,18 @@ import (
 
 // describe puts what the plan does into the result.
 func (j *job) describe(context.Context) error {
-	j.describer().Plan(j.plan, j.out)
-	j.out.Undone = drift.Undone(j.plan, j.describer())
-	j.print = review.Fingerprint(j.plan, j.PlanKey)
-	j.out.Fingerprint = j.print.Fingerprint
-	return nil
+	var beside errgroup.Group // the two halves only read the plan
+	beside.Go(func() error {
+		return guarded(func() error {
+			j.out.Undone, j.print = drift.Undone(j.plan, j.describer()), review.Fingerprint(j.plan, j.PlanKey)
+			j.out.Fingerprint = j.print.Fingerprint
+			return nil
+		})
+	})
+	return cmp.Or(guarded(func() error {
+		j.describer().Plan(j.plan, j.out)
+		return nil
+	}), beside.Wait())
 }
 
 // judge puts the plan before the guard and the policies.

@@ -1,10 +1,8 @@
 package plan
 
 import (
-	"bytes"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -30,7 +28,7 @@ type Change struct {
 
 // rawValues stay undecoded until they are needed.
 type rawValues struct {
-	Before, After, AfterUnknown, BeforeSensitive, AfterSensitive jsontext.Value
+	Before, After, AfterUnknown, BeforeSensitive, AfterSensitive string
 }
 
 // Acts reports whether applying the plan does anything for this entry.
@@ -81,31 +79,24 @@ func applyMask(resourceType string, mask, own, other *value.Value) {
 	}
 }
 
-// decode cannot meet an error, since Read has checked syntax and depth. Should
-// it, the value is unknown and so never passes for unchanged.
-func decode(raw jsontext.Value) *value.Value {
-	v, err := value.Parse(raw)
-	if err != nil {
-		return &value.Value{Kind: value.Unknown}
-	}
-	return v
-}
+// decode is for JSON that the reader's decoder has handed over, and so has checked.
+func decode[T ~string | ~[]byte](raw T) *value.Value { return value.Checked(string(raw)) }
 
-func decodeMask(raw jsontext.Value) *value.Value {
+func decodeMask(raw string) *value.Value {
 	if !marksAnything(raw) {
 		return nil
 	}
 	return decode(raw)
 }
 
-func marksAnything(mask jsontext.Value) bool { return bytes.Contains(mask, []byte("true")) }
+func marksAnything(mask string) bool { return strings.Contains(mask, "true") }
 
-func isNull(raw jsontext.Value) bool { return len(raw) == 0 || raw.Kind() == 'n' }
+func isNull[T ~string | ~[]byte](raw T) bool { return len(raw) == 0 || raw[0] == 'n' }
 
 // isManaged takes a mode that it does not know for managed, so that the guard sees it.
 func isManaged(mode string) bool { return mode != "data" && mode != "ephemeral" }
 
-func paths(raw jsontext.Value) []value.Path {
+func paths(raw string) []value.Path {
 	if isNull(raw) {
 		return nil
 	}

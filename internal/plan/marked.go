@@ -85,9 +85,9 @@ func (r *reader) stateResource(managed *[]Resource) error {
 		return err
 	}
 	if managed != nil && isManaged(resource.Mode) {
-		*managed = append(*managed, Resource{resource.Address, resource.Type, resource.Values})
+		*managed = append(*managed, Resource{resource.Address, resource.Type, string(resource.Values)})
 	}
-	if mask := decodeMask(resource.Sensitive); mask != nil {
+	if mask := decodeMask(string(resource.Sensitive)); mask != nil {
 		values := decode(resource.Values)
 		applyMask(resource.Type, mask, values, nil)
 		r.noteHidden(values)

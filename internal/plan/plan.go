@@ -45,7 +45,7 @@ func newPlan() *Plan { return &Plan{Values: map[string]jsontext.Value{}} }
 type Resource struct {
 	Address string
 	Type    string
-	values  jsontext.Value
+	values  string
 }
 
 // Values decodes the resource's attributes, without marks.

@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 // Read reads a plan. Whatever is not wholly a plan is an error that says what
@@ -114,141 +111,6 @@ func (r *reader) checkShape() error {
 		return notAPlan("it is JSON without a plan's `format_version` and `planned_values`")
 	case !strings.HasPrefix(r.format, "0.") && !strings.HasPrefix(r.format, "1."):
 		return fmt.Errorf("its format version %.20q is not 0.x or 1.x; upgrade tfwarden", r.format)
-	}
-	return nil
-}
-
-func (r *reader) resource(into *[]Change) error {
-	var (
-		c    Change
-		mode string
-	)
-	texts := map[string]*string{
-		"address": &c.Address, "previous_address": &c.PreviousAddress, "deposed": &c.Deposed, "mode": &mode,
-		"type": &c.Type, "provider_name": &c.Provider, "action_reason": &c.Reason,
-	}
-	err := r.strictObject(func(name string) error {
-		if text, ok := texts[name]; ok {
-			return r.text(text)
-		} else if name == "change" {
-			return r.change(&c)
-		}
-		return r.dec.SkipValue()
-	})
-	switch {
-	case err != nil:
-		return err
-	case c.Address == "":
-		return notAPlan("an entry has no address")
-	case len(c.Actions) == 0:
-		return notAPlan(fmt.Sprintf("%q has no actions", c.Address))
-	case c.PreviousAddress == c.Address:
-		c.PreviousAddress = ""
-	}
-	r.noteChange(&c)
-	if isManaged(mode) {
-		*into = append(*into, c)
-	} else if mode == "data" && slices.Contains(c.Actions, "read") {
-		r.plan.Reads = append(r.plan.Reads, c.Address)
-	}
-	return nil
-}
-
-func (r *reader) change(c *Change) error {
-	var replacePaths, importing jsontext.Value
-	raws := map[string]*jsontext.Value{
-		"before": &c.values.Before, "after": &c.values.After, "after_unknown": &c.values.AfterUnknown,
-		"before_sensitive": &c.values.BeforeSensitive, "after_sensitive": &c.values.AfterSensitive,
-		"replace_paths": &replacePaths, "importing": &importing,
-	}
-	err := r.strictObject(func(name string) error {
-		if into, ok := raws[name]; ok {
-			raw, err := r.dec.ReadValue()
-			*into = raw.Clone()
-			return err
-		} else if name == "actions" {
-			return r.array(func() error {
-				c.Actions = append(c.Actions, "")
-				return r.text(&c.Actions[len(c.Actions)-1])
-			})
-		}
-		return r.dec.SkipValue()
-	})
-	c.Action, c.ReplacePaths = classify(c.Actions), paths(replacePaths)
-	if c.Imported = !isNull(importing); c.Imported {
-		c.ImportID = decode(importing).Get("id").Str()
-	}
-	return err
-}
-
-func (r *reader) deferred() error {
-	var changes []Change
-	err := r.member("resource_change", func() error { return r.resource(&changes) })
-	for i := range changes {
-		r.plan.Deferred = append(r.plan.Deferred, changes[i].Address)
-	}
-	return err
-}
-
-func (r *reader) output(name string) error {
-	c := Change{Address: name}
-	if err := r.change(&c); err != nil {
-		return err
-	}
-	r.noteChange(&c)
-	if c.Action != result.NoOp {
-		r.plan.Outputs = append(r.plan.Outputs, c)
-	}
-	return nil
-}
-
-func (r *reader) invocation() error {
-	var raw struct {
-		Address   string         `json:"address"`
-		Type      string         `json:"type"`
-		Values    jsontext.Value `json:"config_values"`
-		Sensitive jsontext.Value `json:"config_sensitive"`
-		Unknown   jsontext.Value `json:"config_unknown"`
-		Trigger   struct {
-			Resource string `json:"triggering_resource_address"`
-		} `json:"lifecycle_action_trigger"`
-	}
-	if err := r.decode(&raw); err != nil {
-		return err
-	}
-	c := Change{
-		Address: raw.Address, Type: raw.Type, Action: result.Invoke, Reason: raw.Trigger.Resource,
-		values: rawValues{After: raw.Values, AfterSensitive: raw.Sensitive, AfterUnknown: raw.Unknown},
-	}
-	r.noteChange(&c)
-	r.plan.Invocations = append(r.plan.Invocations, c)
-	return nil
-}
-
-func (r *reader) check() error {
-	var raw struct {
-		Instances []struct {
-			Address struct {
-				Display string `json:"to_display"`
-			} `json:"address"`
-			Status   string `json:"status"`
-			Problems []struct {
-				Message string `json:"message"`
-			} `json:"problems"`
-		} `json:"instances"`
-	}
-	if err := r.decode(&raw); err != nil {
-		return err
-	}
-	for _, instance := range raw.Instances {
-		if instance.Status != "fail" && instance.Status != "error" {
-			continue
-		}
-		check := Check{Address: instance.Address.Display}
-		for _, problem := range instance.Problems {
-			check.Messages = append(check.Messages, problem.Message)
-		}
-		r.plan.Checks = append(r.plan.Checks, check)
 	}
 	return nil
 }

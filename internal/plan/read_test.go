@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 func outline(p *Plan) []string {
@@ -181,7 +182,8 @@ func FuzzRead(f *testing.F) {
 				destroys++
 			}
 		}
-		plain, want := decode(data), 0
+		want := 0
+		plain, _ := value.Parse(data) // nil for the forms that only Read takes
 		for _, entry := range plain.Get("resource_changes").Elements() {
 			for _, action := range entry.Get("change").Get("actions").Elements() {
 				if action.Text == "delete" && entry.Get("mode").Str() == "managed" {

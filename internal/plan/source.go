@@ -123,24 +123,38 @@ func (l *limiter) Read(p []byte) (int, error) {
 	if l.size += n; l.size > MaxBytes {
 		return 0, ErrTooLarge
 	}
-	for _, c := range p[:n] {
-		switch {
-		case l.ended:
-			return n, err
-		case l.escaped:
+	if tooDeep := l.follow(p[:n]); tooDeep != nil {
+		return 0, tooDeep
+	}
+	return n, err
+}
+
+func (l *limiter) follow(data []byte) error {
+	for i := 0; i < len(data) && !l.ended; i++ {
+		if l.escaped {
 			l.escaped = false
-		case l.inString:
-			l.escaped, l.inString = c == '\\', c != '"'
+			continue
+		}
+		for !structural[data[i]] {
+			if i++; i == len(data) {
+				return nil
+			}
+		}
+		switch c := data[i]; {
 		case c == '"':
-			l.inString = true
+			l.inString = !l.inString
+		case l.inString:
+			l.escaped = c == '\\'
 		case c == '{' || c == '[':
 			if l.depth++; l.depth > value.MaxDepth {
-				return 0, limitError(fmt.Sprintf("it nests deeper than the limit of %d levels", value.MaxDepth))
+				return limitError(fmt.Sprintf("it nests deeper than the limit of %d levels", value.MaxDepth))
 			}
-		case c == '}' || c == ']':
+		default:
 			l.depth--
 			l.ended = l.depth == 0
 		}
 	}
-	return n, err
+	return nil
 }
+
+var structural = [256]bool{'"': true, '\\': true, '{': true, '}': true, '[': true, ']': true}

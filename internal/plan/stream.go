@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,12 +26,13 @@ func (r *reader) object(each func(name string) error) error {
 // strictObject is object for the parts of a plan in which a repeated key could
 // hide a change from the guard.
 func (r *reader) strictObject(each func(name string) error) error {
-	seen := make(map[string]bool, 8)
+	const mostKeys = 100 // the tools write a dozen
+	seen := make([]string, 0, 16)
 	return r.object(func(name string) error {
-		if seen[name] {
-			return notAPlan("an object in it has the same key twice")
+		if slices.Contains(seen, name) || len(seen) == mostKeys {
+			return notAPlan("an object in it has the same key twice, or more keys than any plan has")
 		}
-		seen[name] = true
+		seen = append(seen, name)
 		return each(name)
 	})
 }
@@ -46,6 +48,13 @@ func (r *reader) text(into *string) error {
 	}
 	*into = tok.String()
 	return nil
+}
+
+// raw keeps the next value as JSON.
+func (r *reader) raw(into *string) error {
+	raw, err := r.dec.ReadValue()
+	*into = string(raw)
+	return err
 }
 
 // member is object for a caller that wants only one of the members.

@@ -81,7 +81,7 @@ func (s *Set) holds(text string, guess bool) bool {
 // encodesSecret reports whether text is the base64 of a text with a secret in
 // it, as user data often is.
 func (s *Set) encodesSecret(text string) bool {
-	if len(text) < minInsideLength || len(text)%4 != 0 {
+	if len(text) < minInsideLength || len(text)%4 != 0 || strings.ContainsAny(text[:minInsideLength], ":-_. ") {
 		return false
 	}
 	decoded, err := base64.StdEncoding.DecodeString(text)

@@ -47,14 +47,18 @@ func Named(name string) bool {
 
 // hintsAtSecret is the wider test, for keys inside what is sensitive anyway.
 func hintsAtSecret(key string) bool {
-	key = strings.ToLower(key)
-	for _, hint := range [...]string{"pass", "pw", "secret", "token", "key", "credential"} {
-		if strings.Contains(key, hint) {
-			return true
+	for i := 0; i+1 < len(key); i++ {
+		for _, hint := range hints[key[i]|' '] { // in lower case
+			if end := i + len(hint); end <= len(key) && key[i+1]|' ' == hint[1] && strings.EqualFold(key[i:end], hint) {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+// hints are listed by their first letter, since every key of a plan is tested.
+var hints = [256][]string{'p': {"pass", "pw"}, 's': {"secret"}, 't': {"token"}, 'k': {"key"}, 'c': {"credential"}}
 
 // splitWords lowers snake_case, kebab-case, dotted and camelCase names into words.
 func splitWords(name string) []string {

@@ -32,12 +32,13 @@ type Set struct {
 	forms    map[string]bool  // every spelling that is searched for
 	lengths  map[string][]int // the lengths of the forms, by their first minLength bytes
 	ends     map[string]bool  // their last minLength bytes, which spares hashing a long candidate
+	starts   [1 << 10]uint64  // a bit for each pair of bytes that a form starts with
 	patterns []*regexp.Regexp
 }
 
 // Clone returns a copy that can grow on its own.
 func (s *Set) Clone() *Set {
-	return &Set{maps.Clone(s.plain), maps.Clone(s.forms), maps.Clone(s.lengths), maps.Clone(s.ends), slices.Clone(s.patterns)}
+	return &Set{maps.Clone(s.plain), maps.Clone(s.forms), maps.Clone(s.lengths), maps.Clone(s.ends), s.starts, slices.Clone(s.patterns)}
 }
 
 // Values lists the secrets as they were given, sorted.
@@ -124,11 +125,14 @@ func (s *Set) index(form string) {
 		return
 	}
 	s.forms[form], s.ends[form[len(form)-minLength:]] = true, true
+	s.starts[pair(form)>>6] |= 1 << (pair(form) & 63)
 	prefix := form[:minLength]
 	if known := s.lengths[prefix]; !slices.Contains(known, len(form)) {
 		s.lengths[prefix] = append(slices.Clip(known), len(form)) // clones share the old slice
 	}
 }
+
+func pair(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }
 
 // span is the bytes [start, end) of a text.
 type span struct{ start, end int }
@@ -137,6 +141,9 @@ type span struct{ start, end int }
 func (s *Set) find(text string) []span {
 	var found []span
 	for i := 0; len(s.forms) > 0 && i+minLength <= len(text); i++ {
+		if p := pair(text[i:]); s.starts[p>>6]&(1<<(p&63)) == 0 {
+			continue
+		}
 		longest := 0
 		for _, n := range s.lengths[text[i:i+minLength]] {
 			if n > longest && i+n <= len(text) && s.ends[text[i+n-minLength:i+n]] && s.forms[text[i:i+n]] {

@@ -6,8 +6,7 @@ import (
 	"strings"
 )
 
-// shapes are credentials that can be told by sight. Each starts with a literal,
-// which the regexp package finds without running the automaton.
+// shapes are credentials that can be told by sight. Each starts with a literal.
 var shapes = compile(
 	`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|$)`,
 	`gh[pousr]_[A-Za-z0-9]{30,}`,
@@ -48,18 +47,32 @@ var (
 	notSecrets = []string{"", "true", "false", "null", "yes", "no", "{}", "[]"}
 )
 
-func compile(patterns ...string) []*regexp.Regexp {
-	compiled := make([]*regexp.Regexp, len(patterns))
-	for i, pattern := range patterns {
-		compiled[i] = regexp.MustCompile(pattern)
+// pattern is a regular expression that is tried only where it could match.
+type pattern struct {
+	*regexp.Regexp
+	literal string // every match starts with it
+}
+
+func compile(expressions ...string) []pattern {
+	compiled := make([]pattern, len(expressions))
+	for i, expression := range expressions {
+		compiled[i].Regexp = regexp.MustCompile(expression)
+		compiled[i].literal, _ = compiled[i].LiteralPrefix()
 	}
 	return compiled
 }
 
+func (p pattern) matches(text string) [][]int {
+	if !strings.Contains(text, p.literal) {
+		return nil
+	}
+	return p.FindAllStringSubmatchIndex(text, -1)
+}
+
 func findShapes(found []span, text string) []span {
-	if len(text) >= 15 { // the shortest shape
-		for _, shape := range shapes {
-			found = appendMatches(found, shape, text)
+	for i := 0; i < len(shapes) && len(text) >= 15; i++ { // no shape is shorter
+		for _, m := range shapes[i].matches(text) {
+			found = append(found, span{m[0], m[1]})
 		}
 	}
 	return found
@@ -74,7 +87,7 @@ func findLabelled(found []span, text string, prose bool) []span {
 		}
 	}
 	for _, pattern := range introduced {
-		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range pattern.matches(text) {
 			add(m[2], m[3])
 		}
 	}
@@ -83,7 +96,7 @@ func findLabelled(found []span, text string, prose bool) []span {
 	}
 	for _, pattern := range paired {
 		name, literal := 2*pattern.SubexpIndex("name"), 2*pattern.SubexpIndex("value")
-		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, m := range pattern.matches(text) {
 			if Named(text[m[name]:m[name+1]]) && (!prose || text[m[0]] != '-') {
 				add(m[literal], m[literal+1])
 			}

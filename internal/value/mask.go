@@ -21,20 +21,18 @@ func (v *Value) SetUnknown(mask *Value) {
 		}
 	default:
 		v.Kind = Object
-		var added []Value
-		for i := range mask.Items {
-			m := &mask.Items[i]
-			if member := v.Get(m.Key); member != nil {
-				member.SetUnknown(m)
+		members := make([]Value, 0, len(v.Items)+len(mask.Items))
+		Members(v, mask, func(key string, member, m *Value) {
+			if member != nil {
+				members = append(members, *member)
 			} else if m.anyTrue() {
-				added = append(added, Value{Key: m.Key})
-				added[len(added)-1].SetUnknown(m)
+				members = append(members, Value{Key: key})
+			} else {
+				return
 			}
-		}
-		if len(added) > 0 {
-			v.Items = append(v.Items, added...)
-			v.sortMembers()
-		}
+			members[len(members)-1].SetUnknown(m)
+		})
+		v.Items = members
 	}
 }
 

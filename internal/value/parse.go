@@ -1,9 +1,7 @@
 package value
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"strings"
 	"sync"
 
@@ -13,116 +11,141 @@ import (
 // MaxDepth is how deeply a value may nest.
 const MaxDepth = 500
 
-var (
-	errTooDeep  = errors.New("nested too deeply")
-	errRepeated = errors.New("a key is repeated")
-	errTrailing = errors.New("more than one JSON value")
-)
+var errNotJSON = errors.New("it is not one JSON value, or nests too deeply")
 
-var allowRepeatedKeys = jsontext.AllowDuplicateNames(true)
-
-type parser struct {
-	dec     jsontext.Decoder
-	input   bytes.Buffer
-	pending []Value // members read so far, so that each collection is allocated once
-	keyed   bool    // every object's keys are data
-}
-
-var parsers = sync.Pool{New: func() any { return new(parser) }}
-
-// Parse reads one JSON value. No input is null.
+// Parse reads one JSON value. No input is null. The last of a repeated key wins.
 func Parse(raw []byte) (*Value, error) {
 	if len(raw) == 0 {
 		return &Value{}, nil
 	}
-	return parse(raw, false)
+	if jsontext.Value(raw).IsValid(jsontext.AllowDuplicateNames(true)) {
+		if v := build(string(raw), false); v != nil {
+			return v, nil
+		}
+	}
+	return nil, errNotJSON
+}
+
+// Checked is Parse for JSON whose syntax a decoder has checked already. The
+// value shares the text's memory. One that nests too deeply is Unknown, and so
+// never passes for unchanged.
+func Checked(text string) *Value {
+	if text == "" {
+		return &Value{}
+	} else if v := build(text, false); v != nil {
+		return v
+	}
+	return &Value{Kind: Unknown}
 }
 
 // Document returns the JSON object or array that a string wholly is, or nil.
-// It is parsed once, so marks set on it stay.
+// It is parsed once, so marks set on it stay. With a repeated key it is only
+// text, since its reader may not take the last.
 func (v *Value) Document() *Value {
 	if !v.Is(String) {
 		return nil
 	}
 	if !v.parsed {
 		v.parsed = true
-		if text := strings.TrimSpace(v.Text); text != "" && (text[0] == '{' || text[0] == '[') {
-			v.doc, _ = parse([]byte(text), true) // what does not parse is plain text
+		if text := strings.TrimSpace(v.Text); text != "" && (text[0] == '{' || text[0] == '[') && jsontext.Value(text).IsValid() {
+			v.doc = build(text, true)
 		}
 	}
 	return v.doc
 }
 
-func parse(raw []byte, keyed bool) (*Value, error) {
-	p, _ := parsers.Get().(*parser)
-	defer parsers.Put(p)
-	p.input = *bytes.NewBuffer(raw)
-	p.dec.Reset(&p.input, allowRepeatedKeys)
-	p.pending, p.keyed = p.pending[:0], keyed
-
-	v, err := p.value(0, nil)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := p.dec.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, errTrailing
-	}
-	return &v, nil
+// builder makes the tree of valid JSON. Taking tokens from a jsontext.Decoder
+// would check the syntax again and copy every string, at three times the cost.
+type builder struct {
+	rest    string
+	pending []Value // members read so far, so that each collection is allocated once
+	tooDeep bool
 }
 
-func (p *parser) value(depth int, parent *Value) (Value, error) {
-	tok, err := p.dec.ReadToken()
-	if err != nil {
-		return Value{}, err
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+func build(text string, keyed bool) *Value {
+	b, _ := builders.Get().(*builder)
+	defer builders.Put(b)
+	b.rest, b.pending, b.tooDeep = text, b.pending[:0], false
+	if v := b.value(0, &Value{keyed: keyed}); !b.tooDeep {
+		return &v
 	}
-	free := parent != nil && (parent.keyed || parent.Kind == Object && tok.Kind() == '{')
-	switch tok.Kind() {
-	case 't', 'f':
-		return Value{Kind: Bool, Text: tok.String()}, nil
-	case '0':
-		return Value{Kind: Number, Text: tok.String()}, nil
+	return nil
+}
+
+// next skips white space and separators, and returns the byte after them.
+func (b *builder) next() byte {
+	for i := 0; i < len(b.rest); i++ {
+		if c := b.rest[i]; c > ' ' && c != ',' && c != ':' {
+			b.rest = b.rest[i:]
+			return c
+		}
+	}
+	return 0
+}
+
+func (b *builder) value(depth int, parent *Value) Value {
+	switch b.next() {
 	case '"':
-		return Value{Kind: String, Text: tok.String()}, nil
+		return Value{Kind: String, Text: b.text()}
 	case '[':
-		return p.collection(Value{Kind: List, keyed: free}, ']', depth)
+		return b.collection(Value{Kind: List, keyed: parent.keyed}, depth)
 	case '{':
 		// Blocks come as lists of objects, so an object directly in an object is a
 		// map or a manifest, and so is everything below it.
-		return p.collection(Value{Kind: Object, keyed: p.keyed || free}, '}', depth)
+		return b.collection(Value{Kind: Object, keyed: parent.keyed || parent.Kind == Object}, depth)
+	case 'n':
+		b.literal()
+		return Value{}
+	case 't', 'f':
+		return Value{Kind: Bool, Text: b.literal()}
 	}
-	return Value{}, nil
+	return Value{Kind: Number, Text: b.literal()}
 }
 
-func (p *parser) collection(v Value, end jsontext.Kind, depth int) (Value, error) {
-	if depth >= MaxDepth {
-		return Value{}, errTooDeep
+func (b *builder) literal() (text string) {
+	end := 0
+	for end < len(b.rest) && b.rest[end] > ' ' && b.rest[end] != ',' && b.rest[end] != ']' && b.rest[end] != '}' {
+		end++
 	}
-	start := len(p.pending)
-	for p.dec.PeekKind() != end {
-		var key string
+	text, b.rest = b.rest[:end], b.rest[end:]
+	return text
+}
+
+func (b *builder) text() string {
+	end, escaped := 1, false
+	for ; b.rest[end] != '"'; end++ {
+		if b.rest[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	quoted := b.rest[:end+1]
+	if b.rest = b.rest[end+1:]; !escaped {
+		return quoted[1:end]
+	}
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, end), quoted) // it is valid
+	return string(text)
+}
+
+func (b *builder) collection(v Value, depth int) Value {
+	b.rest, b.tooDeep = b.rest[1:], b.tooDeep || depth >= MaxDepth
+	start := len(b.pending)
+	for c := b.next(); c != ']' && c != '}' && !b.tooDeep; c = b.next() {
+		key := ""
 		if v.Kind == Object {
-			tok, err := p.dec.ReadToken()
-			if err != nil {
-				return Value{}, err
-			}
-			key = tok.String()
+			key = b.text()
 		}
-		item, err := p.value(depth+1, &v)
-		if err != nil {
-			return Value{}, err
-		}
+		item := b.value(depth+1, &v)
 		item.Key = key
-		p.pending = append(p.pending, item)
+		b.pending = append(b.pending, item)
 	}
-	v.Items = append(v.Items, p.pending[start:]...)
-	p.pending = p.pending[:start]
-	// The last of a repeated key wins, as elsewhere; but such a document stays
-	// text, since its reader may think otherwise.
-	if all := len(v.Items); v.Kind == Object {
-		if v.sortMembers(); len(v.Items) < all && p.keyed {
-			return Value{}, errRepeated
-		}
+	if !b.tooDeep {
+		b.rest = b.rest[1:]
 	}
-	_, err := p.dec.ReadToken()
-	return v, err
+	v.Items = append(v.Items, b.pending[start:]...)
+	if b.pending = b.pending[:start]; v.Kind == Object {
+		v.sortMembers()
+	}
+	return v
 }
