@@ -9,9 +9,18 @@ import (
 	"syscall"
 
 	"github.com/tfwarden/tfwarden/internal/cli"
+	"github.com/tfwarden/tfwarden/internal/container"
+	"github.com/tfwarden/tfwarden/internal/identity"
 )
 
 func main() {
+	if status, supervised := container.Supervise(); supervised {
+		os.Exit(status)
+	}
+	if identity.Probe(os.Args[1:], os.Stdout) {
+		return
+	}
+
 	// The handlers stay to the end. Dying of a second signal, or of a log that was
 	// cut off, would kill the tool with the state locked and unsaved.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -21,6 +21,9 @@ import (
 
 // prepare checks the root and initialises it.
 func (j *job) prepare(ctx context.Context) error {
+	if err := j.checkIdentity(); err != nil {
+		return result.Failf(result.ReasonInput, "%v", err)
+	}
 	if j.PlanJSON != "" {
 		return nil
 	}
@@ -31,7 +34,7 @@ func (j *job) prepare(ctx context.Context) error {
 		return result.Failf(result.ReasonOf(err, result.ReasonInput), "%v", err)
 	}
 	j.log("Initialising " + result.Code(j.root.Path))
-	if err := j.initialise(ctx); err != nil {
+	if err := j.withModuleAccess(func() error { return j.initialise(ctx) }); err != nil {
 		return err
 	}
 	backend, err := j.runner.Backend()

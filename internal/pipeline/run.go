@@ -12,6 +12,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/container"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/policy"
@@ -32,6 +33,7 @@ type session struct {
 	github  *github.Client // nil without a token
 	temp    string         // private, and removed at the end
 	summary actions.Summary
+	guest   *container.Guest // nil unless we are root in another user's workspace
 
 	config     *config.Config
 	configName string
@@ -49,6 +51,7 @@ type session struct {
 	changes     func() (roots.Change, error) // since the base
 	newer       func() (roots.Change, error) // on the branch, since this commit
 	rules       func() (guard.Rules, error)
+	awsAccount  func() (string, error)
 	comments    memo[int, []review.Comment]
 	reviews     memo[int, []github.Review]
 	writers     memo[string, bool]
@@ -73,7 +76,9 @@ func Run(ctx context.Context, o Options, h Host) *result.Run {
 	s.pullRequest, s.landed = once(ctx, s.fetchPullRequest), once(ctx, s.findLanded)
 	s.base, s.changes, s.rules = once(ctx, s.findBase), once(ctx, s.findChanges), once(ctx, s.findRules)
 	s.newer, s.tree = once(ctx, s.findNewer), roots.NewTree(hostFS{s})
+	s.awsAccount = once(ctx, s.findAWSAccount)
 
+	defer s.enterWorkspace()()
 	finish := s.reportCancellation(ctx)
 	if err := guarded(func() error { return s.command(ctx) }); err != nil {
 		s.run.Failure = failure(ctx, err, result.ReasonInput, s.secrets)
@@ -96,6 +101,12 @@ func (s *session) command(ctx context.Context) error {
 	}
 	s.temp = temp
 	defer os.RemoveAll(temp)
+	if err := s.trustWorkspace(); err != nil {
+		return err
+	}
+	if err := s.preRun(ctx); err != nil {
+		return err
+	}
 
 	return map[result.Command]func(context.Context) error{
 		result.CommandPlan: s.plan, result.CommandDrift: s.drift, result.CommandApply: s.apply,

@@ -1,8 +1,10 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -50,7 +52,65 @@ func (r *Runner) failure(ctx context.Context, reason result.Reason, command stri
 			"or raise `lock-timeout`. If that run is dead, use `%s force-unlock` with the ID below. "+
 			"Credentials that may not lock can plan with `lock: false`.", r.settings.LockTimeout, r.Binary.Name)
 	}
-	return &result.Failure{Reason: reason, Message: strings.TrimSpace("`" + string(r.Binary.Name) + " " + command + "` failed. " + remedies[reason])}
+	return &result.Failure{Reason: reason, Message: strings.TrimSpace("`" + string(r.Binary.Name) + " " + command + "` failed. " + remedy(reason, r.Diagnostics))}
+}
+
+// moduleRemedies go with what git and ssh say when they cannot fetch a module.
+var moduleRemedies = []struct{ sign, remedy string }{
+	{"Host key verification failed", "A module's SSH server is unknown, or its key has changed. Put the server's verified key in `ssh-known-hosts`."},
+	{"Permission denied (publickey", "A module's SSH server accepted no key. Give `ssh-key` one that may read the repository."},
+	{"could not read Username for", "A module's repository is private or missing. For one on this GitHub, give `git-token` a token that may read it."},
+	{"Authentication failed for", "A module's server refused the credentials. For one on this GitHub, give `git-token` a token that may read it."},
+}
+
+// remedy is the most specific advice that the errors allow.
+func remedy(reason result.Reason, diagnostics []result.Diagnostic) string {
+	var words []string // the tool wraps its lines anywhere
+	for _, d := range diagnostics {
+		if d.Error {
+			words = append(words, strings.Fields(d.Summary+" "+d.Detail)...)
+		}
+	}
+	said := strings.Join(words, " ")
+	for _, known := range moduleRemedies {
+		if reason == result.ReasonInit && strings.Contains(said, known.sign) {
+			return known.remedy
+		}
+	}
+	return strings.TrimSpace(remedies[reason] + " " + MissingProgram(said))
+}
+
+const hostProgram = `(aws|aws-iam-authenticator|az|gcloud|gke-gcloud-auth-plugin|helm|kubectl|kubelogin)`
+
+// notFound is how Go, Kubernetes' client, the shells and Azure's SDK say that a program is missing.
+var notFound = regexp.MustCompile(`"` + hostProgram + `\\?": executable file not found` +
+	`|executable ` + hostProgram + ` not found` +
+	`|(?:^|\s|bin/)` + hostProgram + `: (?:command not found|not found|no such file or directory)` +
+	`|Azure CLI not found`)
+
+// MissingProgram returns the remedy if the text shows that a cloud's or a
+// cluster's command is missing, and else "".
+func MissingProgram(text string) string {
+	m := notFound.FindStringSubmatch(text)
+	if m == nil {
+		return ""
+	}
+	return result.Code(cmp.Or(m[1], m[2], m[3], "az")) + " is not installed where tfwarden runs, and the action's container cannot see the runner's programs or logins. " +
+		"Pass credentials in environment variables, install it in `pre-run`, " +
+		"or use `tfwarden/tfwarden/.github/actions/setup` to run tfwarden on the runner itself."
+}
+
+// Lend adds NAME=value entries to the tool's environment until takeBack is called.
+func (r *Runner) Lend(environ []string) (takeBack func()) {
+	before := maps.Clone(r.env)
+	for _, entry := range environ {
+		name, text, _ := strings.Cut(entry, "=")
+		r.env[name] = text
+	}
+	return func() {
+		clear(r.env) // terraform-exec holds this very map
+		maps.Copy(r.env, before)
+	}
 }
 
 // Said reports whether an error's summary starts with the text.
