@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -59,6 +60,11 @@ func (g given) options(environ []string) pipeline.Options {
 	if o.GitHubToken == "" && tool.Getenv(environ, "GITHUB_REPOSITORY") != "" {
 		o.GitHubToken = tool.Getenv(environ, "GITHUB_TOKEN")
 		o.Secrets = append(o.Secrets, o.GitHubToken)
+	}
+	if mirror, err := url.Parse(o.ToolMirror); err == nil {
+		if password, ok := mirror.User.Password(); ok {
+			o.Secrets = append(o.Secrets, password)
+		}
 	}
 	if len(o.Roots) == 1 && (strings.EqualFold(o.Roots[0], "all") || strings.EqualFold(o.Roots[0], "changed")) {
 		o.Roots[0] = strings.ToLower(o.Roots[0])

@@ -24,12 +24,12 @@ type Place struct {
 func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
 	codify := result.Help{Text: "Keep it: change the resource in the code to match.", Language: "hcl", Items: asCode(f)}
-	switch {
-	case f.Class == result.Unapplied:
+	switch f.Class {
+	case result.Unapplied:
 		apply.Text, codify = "Apply it: run your apply workflow, or", result.Help{Text: "Drop it: revert the commit that changed the code."}
-	case f.Class == result.DeletedOutside:
+	case result.DeletedOutside:
 		apply.Text, codify = "Revert it: create it again with your apply workflow, or", result.Help{Text: "Keep it: remove the resource from the code."}
-	case f.Class == result.UndeclaredAccess:
+	case result.UndeclaredAccess:
 		apply = result.Help{Text: "Revert it: take the access away at the provider. An apply leaves it alone."}
 		codify.Text = "Keep it: declare it in the code, as a resource of its own if the others like it are."
 	default:

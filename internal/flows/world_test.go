@@ -37,6 +37,7 @@ func newWorld(t *testing.T, tool string) *world {
 	w.env = map[string]string{
 		"PATH": filepath.Dir(testkit.Tool(t, tool)) + ":/usr/bin:/bin", "HOME": t.TempDir(), "TMPDIR": t.TempDir(),
 		"TF_CLI_CONFIG_FILE": testkit.Path(".tools/terraformrc"), "CHECKPOINT_DISABLE": "1", "TF_HTTP_RETRY_MAX": "0",
+		"HTTPS_PROXY":     "http://127.0.0.1:1", // a download from the makers' sites must fail, not happen
 		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.test", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.test",
 	}
 	w.git("init", "-q", "-b", "main")

@@ -68,7 +68,7 @@ func (s *session) cannotWrite() error {
 	switch api := s.Workflow.APIURL; {
 	case s.github == nil:
 		return errors.New("there is no `github-token`")
-	case s.Workflow.Act && (api == "" || strings.Contains(api, "//api.github.com")) && tool.Getenv(s.Environ, "TFWARDEN_PUBLISH") != "true":
+	case s.Workflow.Act && (api == "" || strings.Contains(api, "//api.github.com")) && s.variable("TFWARDEN_PUBLISH") != "true":
 		return errors.New("act runs with your own token. Set `TFWARDEN_PUBLISH=true` to write to github.com all the same")
 	}
 	return nil
@@ -90,8 +90,7 @@ func (s *session) tellPullRequest(ctx context.Context) error {
 		return s.tellOfApply(ctx)
 	}
 	wantsLabels := s.Labels && s.run.Command == result.CommandPlan
-	cancelled := ctx.Err() != nil
-	if s.number() == 0 || s.Workflow.Event == "merge_group" || cancelled || s.Comment == CommentNever && !wantsLabels {
+	if s.number() == 0 || s.Workflow.Event == "merge_group" || s.run.Reason() == result.ReasonCancelled || s.Comment == CommentNever && !wantsLabels {
 		return nil
 	}
 	const notPosted = "nothing was posted on the pull request"

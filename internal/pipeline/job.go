@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,86 +90,6 @@ func (j *job) quietly(work func() error) error {
 	defer func() { j.runner.Diagnostics = said }()
 	j.runner.Diagnostics = nil
 	return work()
-}
-
-// obtain makes the plan or reads the given one, and checks that it can be trusted.
-func (j *job) obtain(ctx context.Context) (err error) {
-	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.Targets) > 0, RefreshOnly: j.RefreshOnly}
-	switch {
-	case !origin.Watched:
-		err = j.readFile()
-	case j.sealed != nil:
-		err = j.restore(ctx)
-	default:
-		err = j.runPlan(ctx, origin.RefreshOnly)
-	}
-	if err != nil {
-		return err
-	}
-	if j.out.Partial, err = j.plan.Coverage(origin); err != nil {
-		return fmt.Errorf("this plan cannot be judged: %w", err)
-	}
-	if j.PlanJSONOut != "" {
-		if err := j.writeFile(j.abs(j.PlanJSONOut), j.planJSON.Bytes(), 0o600); err != nil {
-			return result.Failf(result.ReasonInput, "write %s: %v. Check `plan-json-out`", result.Code(j.PlanJSONOut), cause(err))
-		}
-	}
-	return nil
-}
-
-func (j *job) runPlan(ctx context.Context, refreshOnly bool) (err error) {
-	if j.seals() {
-		if j.beforePlan, err = j.area().Snapshot(); err != nil {
-			return err
-		}
-	}
-	j.log("Planning " + result.Code(j.root.Name))
-	planErr := j.runner.Plan(ctx, j.planFile, tool.PlanOptions{
-		Targets: j.Targets, Replace: j.Replace, Destroy: j.Destroy, RefreshOnly: refreshOnly,
-		Lock: j.Lock || j.Command == result.CommandApply,
-	})
-	if planErr == nil {
-		return j.runner.Show(ctx, j.planFile, j.read)
-	}
-	// What a failed plan saved still tells which strings in its errors are secret.
-	if _, err := os.Stat(j.planFile); err == nil && ctx.Err() == nil {
-		_ = j.quietly(func() error { return j.runner.Show(ctx, j.planFile, j.read) })
-	}
-	return planErr
-}
-
-func (j *job) readFile() error {
-	input, err := j.Stdin, error(nil)
-	if j.PlanJSON != "-" {
-		var file *os.File
-		if file, err = os.Open(j.abs(j.PlanJSON)); err != nil {
-			return result.Failf(result.ReasonInput, "open the plan %s: %v. Check `plan-json`", result.Code(j.PlanJSON), cause(err))
-		}
-		defer file.Close()
-		if info, statErr := file.Stat(); statErr == nil && info.Size() > plan.MaxBytes {
-			err = plan.ErrTooLarge
-		}
-		input = file
-	}
-	if err == nil {
-		err = j.read(input)
-	}
-	if err != nil {
-		return result.Failf(result.ReasonInput, "read %s: %v", result.Code(j.PlanJSON), cause(err))
-	}
-	return nil
-}
-
-func (j *job) read(input io.Reader) (err error) {
-	if j.policy != nil || j.PlanJSONOut != "" {
-		j.planJSON = &bytes.Buffer{}
-	}
-	if j.plan, err = plan.ReadCopy(input, j.planJSON); err != nil {
-		return err
-	}
-	j.secrets.AddMarked(j.plan.Marked)
-	j.secrets.AddNamed(j.plan.Variables)
-	return nil
 }
 
 // place spells a file that the tool names as an annotation needs it.

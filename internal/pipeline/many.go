@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 // planAll plans the roots side by side, and hands each plan to conclude. Every
@@ -92,7 +91,7 @@ func (j *job) cacheEnvironment() ([]string, error) {
 	if len(j.run.Roots) == 1 {
 		return nil, nil
 	}
-	dir := tool.Getenv(j.Environ, "TF_PLUGIN_CACHE_DIR")
+	dir := j.variable("TF_PLUGIN_CACHE_DIR")
 	if dir == "" {
 		dir = filepath.Join(j.cacheDir(), "providers")
 	}
@@ -104,22 +103,4 @@ func (j *job) cacheEnvironment() ([]string, error) {
 		environ = append(environ, "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE=true")
 	}
 	return environ, nil
-}
-
-// cacheDir holds downloads: for the job in a workflow, and for good elsewhere.
-func (s *session) cacheDir() string {
-	switch home, xdg := tool.Getenv(s.Environ, "HOME"), tool.Getenv(s.Environ, "XDG_CACHE_HOME"); {
-	case s.Workflow.Temp != "" && isDir(s.Workflow.Temp):
-		return filepath.Join(s.Workflow.Temp, "tfwarden")
-	case xdg != "":
-		return filepath.Join(xdg, "tfwarden")
-	case home != "":
-		return filepath.Join(home, ".cache", "tfwarden")
-	}
-	return s.temp
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

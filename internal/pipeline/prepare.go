@@ -111,7 +111,7 @@ func (j *job) openRunner(ctx context.Context) error {
 // dataDir is "" where the usual one will do. Its path is part of path.module in
 // downloaded modules, and so must be the same in every run of a root.
 func (j *job) dataDir() string {
-	given := tool.Getenv(j.Environ, "TF_DATA_DIR")
+	given := j.variable("TF_DATA_DIR")
 	if j.root.Shared || filepath.IsAbs(given) && len(j.run.Roots) > 1 {
 		return filepath.Join(cmp.Or(given, ".terraform"), "env-"+review.ID(j.root.Name))
 	}

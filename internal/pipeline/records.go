@@ -132,13 +132,13 @@ func (s *session) findLanded(ctx context.Context) ([]github.PullRequest, error) 
 		return nil, err
 	}
 	head := s.commit(ctx)
-	commits := []string{head}
+	var commits []string
 	if b.commit != "" {
 		comparison, err := s.github.Compare(ctx, b.commit, head)
 		if err != nil {
 			return nil, fmt.Errorf("list the commits since the base: %w", err)
 		}
-		commits = append(comparison.Commits, head)
+		commits = comparison.Commits
 	}
-	return s.github.MergedInto(ctx, s.Workflow.Branch(), commits, s.Workflow.Event == "push" || s.Workflow.Merged)
+	return s.github.MergedInto(ctx, s.Workflow.Branch(), append(commits, head), s.Workflow.Event == "push" || s.Workflow.Merged)
 }

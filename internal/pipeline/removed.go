@@ -45,13 +45,13 @@ func (s *session) findRemoved(ctx context.Context) ([]roots.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, err := s.configuredBefore(ctx, change)
-	if err != nil {
-		return nil, err
-	}
 	var gone []roots.Root
-	if before != nil {
-		gone = slices.DeleteFunc(*before, func(old roots.Root) bool {
+	if s.editsConfig(change) {
+		before, err := s.configuredBefore(ctx)
+		if err != nil {
+			return nil, err
+		}
+		gone = slices.DeleteFunc(before, func(old roots.Root) bool {
 			if len(s.config.Roots) == 0 { // from now on it is discovered
 				return s.tree.Module(old.Path).Files > 0 && old.Workspace == "" && len(old.VarFiles)+len(old.BackendConfig) == 0
 			}

@@ -142,12 +142,4 @@ func (s *session) noteRuleEdits() {
 	}
 }
 
-func (s *session) relativeAll(paths []string) []string {
-	clean := make([]string, len(paths))
-	for i, path := range paths {
-		clean[i] = relative(s.Dir, s.abs(path))
-	}
-	return clean
-}
-
 func (s *session) policyPaths() []string { return s.relativeAll(slices.Concat(s.Policy, s.PolicyData)) }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/secret"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 // session is one run in progress.
@@ -95,7 +93,7 @@ func (s *session) command(ctx context.Context) error {
 	if err := s.loadConfig(); err != nil {
 		return err
 	}
-	temp, err := os.MkdirTemp(tool.Getenv(s.Environ, "TMPDIR"), "tfwarden-")
+	temp, err := os.MkdirTemp(s.variable("TMPDIR"), "tfwarden-")
 	if err != nil {
 		return fmt.Errorf("make a temporary folder: %w", err)
 	}
@@ -158,27 +156,6 @@ func (s *session) warn(format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.run.Warnings = append(s.run.Warnings, sentence(s.secrets.Scrub(fmt.Sprintf(format, args...))))
-}
-
-// abs resolves a path from the inputs.
-func (s *session) abs(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.Dir, path)
-}
-
-// relative spells a path as seen from dir, with slashes.
-func relative(dir, path string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
-}
-
-// inWorkspace spells a path for an output or an annotation.
-func (s *session) inWorkspace(path string) string {
-	return relative(cmp.Or(s.Workflow.Workspace, s.Dir), s.abs(path))
 }
 
 func trigger(w *actions.Workflow) string {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"reflect"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -117,39 +115,34 @@ func (s *session) affected(ctx context.Context, all []roots.Root) ([]roots.Root,
 		s.warn("every root counts as affected, because there is no base to compare with, or GitHub lists only some of the changed files")
 	}
 	affected := roots.Names(s.tree.Affected(all, all, change))
-	before, err := s.configuredBefore(ctx, change)
-	return slices.DeleteFunc(all, func(root roots.Root) bool {
-		return !slices.Contains(affected, root.Name) && (before == nil || len(s.config.Roots) == 0 && len(*before) == 0 ||
-			slices.ContainsFunc(*before, func(old roots.Root) bool { return s.unchangedEntry(old, root) }))
-	}), err
-}
-
-func (s *session) unchangedEntry(old, root roots.Root) bool {
-	return old.Name == root.Name && slices.ContainsFunc(s.known, func(now roots.Root) bool { return reflect.DeepEqual(old.Root, now.Root) })
-}
-
-// configuredBefore returns the roots in the base's config, or nil if the change
-// leaves the config alone.
-func (s *session) configuredBefore(ctx context.Context, change roots.Change) (*[]roots.Root, error) {
-	if !slices.ContainsFunc(s.relativeAll(s.configNames()), func(name string) bool { return slices.Contains(change.Paths, name) }) {
-		return nil, nil
+	if s.editsConfig(change) {
+		before, err := s.configuredBefore(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i, root := range s.known { // all has the same roots, with the inputs added
+			if len(s.config.Roots)+len(before) > 0 && !slices.ContainsFunc(before, root.SameEntry) {
+				affected = append(affected, all[i].Name)
+			}
+		}
 	}
+	return slices.DeleteFunc(all, func(root roots.Root) bool { return !slices.Contains(affected, root.Name) }), nil
+}
+
+func (s *session) editsConfig(change roots.Change) bool {
+	return slices.ContainsFunc(s.relativeAll(s.configNames()), func(name string) bool { return slices.Contains(change.Paths, name) })
+}
+
+// configuredBefore returns the roots in the base's config.
+func (s *session) configuredBefore(ctx context.Context) ([]roots.Root, error) {
 	b, _ := s.base() // the changes came from it
 	base, _, err := s.configAt(ctx, b)
 	if err != nil {
 		return nil, fmt.Errorf("read the base's %s: %w. Give the job `contents: read`", result.Code(s.configName), err)
 	}
-	before := []roots.Root{}
+	var before []roots.Root
 	for i := 0; base != nil && i < len(base.Roots); i++ {
 		before = append(before, roots.New(base.Roots[i]))
 	}
-	return &before, nil
+	return before, nil
 }
-
-// hostFS is os.DirFS for paths that may lead out of the directory, as a root or
-// a module given on the command line may.
-type hostFS struct{ *session }
-
-func (h hostFS) Open(name string) (fs.File, error)      { return os.Open(h.abs(name)) }
-func (h hostFS) ReadLink(name string) (string, error)   { return os.Readlink(h.abs(name)) }
-func (h hostFS) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(h.abs(name)) }

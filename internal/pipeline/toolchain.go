@@ -164,7 +164,7 @@ func (j *job) installRelease(ctx context.Context, name tool.Name, release *versi
 }
 
 func (j *job) toolSource() (*install.Source, error) {
-	key := tool.Getenv(j.Environ, "TFWARDEN_MIRROR_KEY")
+	key := j.variable("TFWARDEN_MIRROR_KEY")
 	if j.ToolMirror != "" && key != "" && !strings.Contains(key, "-----BEGIN") {
 		content, err := os.ReadFile(j.abs(key))
 		if err != nil || len(content) == 0 {

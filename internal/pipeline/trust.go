@@ -20,7 +20,7 @@ func (s *session) distrust(ctx context.Context) (string, error) {
 	case len(trusted) > 0:
 	case w.DefaultBranch != "":
 		trusted = []string{w.DefaultBranch}
-	case s.github == nil || s.cannotWrite() != nil:
+	case s.github == nil:
 		return "the default branch is not known, and `trusted-branches` names none", nil
 	default:
 		branch, err := s.github.DefaultBranch(ctx)

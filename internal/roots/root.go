@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func (r *Root) Files() []string {
 func (r Root) SameAs(o Root) bool {
 	return r.Name == o.Name || r.defaultName() == o.defaultName() && slices.Equal(r.BackendConfig, o.BackendConfig)
 }
+
+// SameEntry reports whether two roots have the same settings.
+func (r Root) SameEntry(o Root) bool { return reflect.DeepEqual(r.Root, o.Root) }
 
 // Names lists the names of the roots.
 func Names(roots []Root) []string {

@@ -122,7 +122,7 @@ func findLabelled(found []span, text string, prose bool) []span {
 // start of a line, of a list item, of a mapping or of a quotation.
 func startsEntry(before string) bool {
 	before = strings.TrimRight(before, " \t-")
-	return before == "" || strings.Contains("\n{,\"'#", before[len(before)-1:])
+	return before == "" || strings.ContainsAny(before[len(before)-1:], "\n{,\"'#")
 }
 
 // valueAt finds the value of the name at name, which follows at start: up to its
@@ -148,7 +148,7 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 			}
 		}
 		stops = "\r\n"
-	case toEndOfLine && strings.Contains("|>\r\n", rest[:1]):
+	case toEndOfLine && strings.ContainsAny(rest[:1], "|>\r\n"):
 		return blockAt(text, name, start)
 	}
 	if i := strings.IndexAny(rest, stops); i >= 0 {

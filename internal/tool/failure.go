@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -98,19 +97,6 @@ func MissingProgram(text string) string {
 	return result.Code(cmp.Or(m[1], m[2], m[3], "az")) + " is not installed where tfwarden runs, and the action's container cannot see the runner's programs or logins. " +
 		"Pass credentials in environment variables, install it in `pre-run`, " +
 		"or use `tfwarden/tfwarden/.github/actions/setup` to run tfwarden on the runner itself."
-}
-
-// Lend adds NAME=value entries to the tool's environment until takeBack is called.
-func (r *Runner) Lend(environ []string) (takeBack func()) {
-	before := maps.Clone(r.env)
-	for _, entry := range environ {
-		name, text, _ := strings.Cut(entry, "=")
-		r.env[name] = text
-	}
-	return func() {
-		clear(r.env) // terraform-exec holds this very map
-		maps.Copy(r.env, before)
-	}
 }
 
 // Said reports whether an error's summary starts with the text.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,19 @@ func (r *Runner) Close() error {
 		return nil
 	}
 	return r.restore()
+}
+
+// Lend adds NAME=value entries to the tool's environment until takeBack is called.
+func (r *Runner) Lend(environ []string) (takeBack func()) {
+	before := maps.Clone(r.env)
+	for _, entry := range environ {
+		name, text, _ := strings.Cut(entry, "=")
+		r.env[name] = text
+	}
+	return func() {
+		clear(r.env) // terraform-exec holds this very map
+		maps.Copy(r.env, before)
+	}
 }
 
 // DataDir is the absolute path of the root's .terraform folder, or of its stand-in.

@@ -1,5 +1,7 @@
 package value
 
+import "cmp"
+
 // A mask has the shape of the value it describes, with true at the places it
 // applies to: the plan's after_unknown, before_sensitive and after_sensitive.
 
@@ -23,14 +25,10 @@ func (v *Value) SetUnknown(mask *Value) {
 		v.Kind = Object
 		members := make([]Value, 0, len(v.Items)+len(mask.Items))
 		Members(v, mask, func(key string, member, m *Value) {
-			if member != nil {
-				members = append(members, *member)
-			} else if m.anyTrue() {
-				members = append(members, Value{Key: key})
-			} else {
-				return
+			if member != nil || m.anyTrue() {
+				members = append(members, *cmp.Or(member, &Value{Key: key}))
+				members[len(members)-1].SetUnknown(m)
 			}
-			members[len(members)-1].SetUnknown(m)
 		})
 		v.Items = members
 	}
