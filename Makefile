@@ -32,6 +32,6 @@ e2e: build
 	@.ci/install-tools $(TERRAFORM_TOOLS) act moto aws
 	VERSION='$(VERSION)' .ci/e2e -test.run '$(RUN)'
 
-bench:
+bench: build
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest aws moto
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./internal/bench

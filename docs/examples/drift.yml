@@ -23,7 +23,8 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::111111111111:role/prod-read
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - if: ${{ !cancelled() }} # a failed login is a failed check, and should page
+        uses: tfwarden/tfwarden@main
         with:
           command: drift
           working-directory: envs/prod

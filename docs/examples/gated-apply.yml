@@ -1,5 +1,7 @@
 # Plan on main, wait for someone to approve the environment, apply that very
 # plan, and check the result. Give the environment "prod" required reviewers.
+# Plan the pull requests too, as plan-and-apply.yml does: a protected destroy is
+# approved there.
 name: deploy
 on:
   push:

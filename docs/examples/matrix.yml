@@ -114,8 +114,15 @@ jobs:
         with:
           role-to-assume: ${{ matrix.role }}-write
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - id: apply
+        uses: tfwarden/tfwarden@main
         with:
           command: apply
           roots: ${{ matrix.name }}
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+      - if: always() && steps.apply.outputs.errored-state
+        uses: actions/upload-artifact@v4
+        with:
+          name: errored-state-${{ strategy.job-index }}
+          path: ${{ steps.apply.outputs.errored-state }}
+          retention-days: 7

@@ -48,9 +48,16 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::111111111111:role/prod-write
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - id: apply
+        uses: tfwarden/tfwarden@main
         with:
           command: apply
           working-directory: envs/prod
           expect-identity: aws:111111111111
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+      - if: always() && steps.apply.outputs.errored-state
+        uses: actions/upload-artifact@v4
+        with:
+          name: errored-state
+          path: ${{ steps.apply.outputs.errored-state }}
+          retention-days: 7

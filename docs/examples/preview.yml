@@ -46,7 +46,8 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::222222222222:role/preview-write
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - id: apply
+        uses: tfwarden/tfwarden@main
         with:
           command: apply
           expect-identity: aws:222222222222
@@ -62,3 +63,9 @@ jobs:
           plan-file: preview.sealed
           comment: changes
           pr-labels: false
+      - if: always() && steps.apply.outputs.errored-state
+        uses: actions/upload-artifact@v4
+        with:
+          name: errored-state
+          path: ${{ steps.apply.outputs.errored-state }}
+          retention-days: 7

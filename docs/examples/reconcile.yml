@@ -35,10 +35,17 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::333333333333:role/staging-write
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - id: apply
+        uses: tfwarden/tfwarden@main
         with:
           command: apply
           working-directory: envs/staging
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
           plan-file: staging.sealed
           comment: never
+      - if: always() && steps.apply.outputs.errored-state
+        uses: actions/upload-artifact@v4
+        with:
+          name: errored-state
+          path: ${{ steps.apply.outputs.errored-state }}
+          retention-days: 7

@@ -1,6 +1,7 @@
 # Apply a plan that you have read, after an apply was refused or failed half-way.
-# Copy the inputs from that run's report. Without a fingerprint this applies
-# only what the last merged pull request showed, and prints the inputs for the rest.
+# Copy the inputs from that run's report; for several roots, add a `roots` input.
+# Without a fingerprint this applies only what the last merged pull request
+# showed, and prints the inputs for the rest.
 name: recover
 on:
   workflow_dispatch:
@@ -31,7 +32,8 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::111111111111:role/prod-write
           aws-region: eu-west-1
-      - uses: tfwarden/tfwarden@main
+      - id: apply
+        uses: tfwarden/tfwarden@main
         with:
           command: apply
           working-directory: envs/prod
@@ -39,3 +41,9 @@ jobs:
           expect-fingerprint: ${{ inputs.expect-fingerprint }}
           allow-destroy: ${{ inputs.allow-destroy }}
           pr-number: ${{ inputs.pr-number }}
+      - if: always() && steps.apply.outputs.errored-state
+        uses: actions/upload-artifact@v4
+        with:
+          name: errored-state
+          path: ${{ steps.apply.outputs.errored-state }}
+          retention-days: 7

@@ -47,6 +47,8 @@ func Check(p *plan.Plan, rules Rules, d describe.Describer) *result.Drift {
 		finding, tolerated := c.judge(s)
 		if finding != nil {
 			out.Findings = append(out.Findings, *finding)
+		} else if f := c.absorbed(s); f != nil {
+			out.Absorbed = append(out.Absorbed, *f)
 		}
 		if tolerated != nil {
 			out.Tolerated = append(out.Tolerated, *tolerated)

@@ -101,7 +101,7 @@ func (s *Step) track(before State, findings []result.Finding, now, opened time.T
 	}
 	for i := range findings {
 		f := &findings[i]
-		seen := Seen{Address: f.Address, Digest: digestAll(findings[i : i+1]), Kind: kindOf(f), Since: now}
+		seen := Seen{Address: f.Address, Digest: digestAll(findings[i : i+1]), Kind: kindOf(f), Since: now, Grants: grantsOf(f)}
 		switch old, ok := known[f.Address]; {
 		case ok:
 			if seen.Since = old.Since; old.Digest != seen.Digest {
@@ -133,6 +133,10 @@ func digestAll(findings []result.Finding) string {
 		lines[i] = fmt.Sprintf("%q %s %q %q", f.Address, f.Class, f.Attributes, f.Pending)
 	}
 	slices.Sort(lines)
+	return digest(lines)
+}
+
+func digest(lines []string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", lines))
 	return hex.EncodeToString(sum[:6])
 }

@@ -55,8 +55,7 @@ func controlsAccess(resourceType string, path value.Path) bool {
 		return false
 	}
 	top := path[0].Key
-	return top == "policy" || resourceType == "google_bigquery_dataset" && top == "access" ||
-		passesThrough(path, accessAttributes) || slices.Contains(grantAttributes, top) && isAccessType(resourceType)
+	return top == "policy" || passesThrough(path, accessAttributes) || slices.Contains(grantAttributes, top) && isAccessType(resourceType)
 }
 
 func isCosmetic(resourceType string, path value.Path) bool {

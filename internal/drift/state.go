@@ -34,6 +34,7 @@ type Seen struct {
 	Digest  string      `json:"digest"`
 	Kind    result.Kind `json:"kind"`
 	Since   time.Time   `json:"since"`
+	Grants  []string    `json:"grants,omitempty"` // digests of the access that was granted outside
 }
 
 // Remedy is how long a finding lasted.

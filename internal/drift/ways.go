@@ -17,12 +17,16 @@ type Place struct {
 	Root       string
 	ConfigName string
 	Apply      []string // the command that applies the root
+	Inputs     bool     // the root needs backend-config or var too, which may be secret
 }
 
 // waysOut are the three ends of a finding: revert it, codify it, or declare
 // that something else owns it.
 func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
+	if p.Inputs {
+		apply.Head = "# after init with this root's backend-config, and with its var values"
+	}
 	codify := result.Help{Text: "Keep it: change the resource in the code to match.", Language: "hcl", Items: asCode(f)}
 	switch f.Class {
 	case result.Unapplied:

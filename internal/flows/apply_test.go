@@ -157,6 +157,12 @@ func TestAnOldJobCannotDestroyWhatWasMadeAnew(t *testing.T) {
 
 		w.deploy(localProvider, file)
 		w.refuses(removal, nil, "superseded", "a newer commit on main")
+
+		// Nor does the old record cover the same destroy in a push that nobody reviewed.
+		w.github.AddRun(fakegithub.Run{ID: 5, HeadSHA: w.git("rev-parse", removal.sha+"^"), Conclusion: "success"})
+		w.github.AddRun(fakegithub.Run{ID: 7})
+		w.commit(w.main(localProvider))
+		w.refuses(w.on("push"), nil, "plan-changed", "has since been applied")
 	})
 }
 
@@ -191,14 +197,15 @@ check "c" {
 	})
 }
 
-func TestASecretMadeByTheApplyIsNoOutput(t *testing.T) {
-	w := withOneTool(t)
-	pr := w.open(w.main(`terraform {
+const randomProvider = `terraform {
   required_providers {
     random = { source = "registry.terraform.io/hashicorp/random" }
   }
-}
-resource "random_password" "p" { length = 20 }
+}`
+
+func TestASecretMadeByTheApplyIsNoOutput(t *testing.T) {
+	w := withOneTool(t)
+	pr := w.open(w.main(randomProvider, `resource "random_password" "p" { length = 20 }
 resource "terraform_data" "copy" { input = random_password.p.result }
 output "copy" { value = "x${nonsensitive(random_password.p.result)}" }
 output "length" { value = random_password.p.length }`))
@@ -242,10 +249,21 @@ func TestInterruptingAnApplySavesTheStateAndReleasesTheLock(t *testing.T) {
 
 func TestAStateThatCannotBeStoredIsKeptSealed(t *testing.T) {
 	withBothTools(t, func(w *world) {
-		pr := w.open(w.main(data("a", "only-copy")))
+		pr := w.open(w.main(data("a", "only-copy"), randomProvider, `resource "random_password" "p" {
+  length  = 20
+  special = false
+}
+resource "terraform_data" "b" {
+  lifecycle {
+    precondition {
+      condition     = random_password.p.result == ""
+      error_message = "refused ${nonsensitive(random_password.p.result)}"
+    }
+  }
+}`))
 		pr.plan(with{"plan-key": planKey})
 		w.backend.RefuseWrites(true)
-		s := w.apply(pr.merge(), with{"plan-key": planKey}).fails("apply").says("state push errored.tfstate")
+		s := w.apply(pr.merge(), with{"plan-key": planKey}).fails("apply").says("state push errored.tfstate", "refused (sensitive)")
 		identity, _ := age.NewScryptIdentity(planKey)
 		plain, err := age.Decrypt(strings.NewReader(testkit.Read(w, filepath.Join(s.workspace, s.outputs["errored-state"]))), identity)
 		if err != nil {

@@ -161,3 +161,19 @@ func TestAlertsFitTheirLimitsAndCarryNoMarkup(t *testing.T) {
 	lacks(t, w.alerts.TakeMessages()[0], `\u003c!channel`)
 	w.want("open+0", "", "and 2900 more")
 }
+
+func TestAnApplyDoesNotResolveAPortThatIsStillOpen(t *testing.T) {
+	w := newWatch(withOneTool(t))
+	absorbed := func() *step {
+		// After any apply, the state has the rule and the refresh finds nothing new.
+		testkit.Write(t, w.inputs["plan-json"], strings.Replace(testkit.Read(t, testkit.Plan(portOpen)), `"resource_drift"`, `"gone"`, 1))
+		return w.runIn(t.TempDir(), w.event, w.inputs)
+	}
+	absorbed().passes("drift-count=0")
+	w.check(portOpen).passes("drift-count=1")
+	w.want("open+0", "New drift")
+	absorbed().passes("exitcode=2", "drift-count=1").says("from_port = 22")
+	w.want("open+0", "")
+	w.check("aws-separate-rules-untouched.terraform").passes("exitcode=0")
+	w.want("closed+0", "Drift resolved")
+}

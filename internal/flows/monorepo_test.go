@@ -113,7 +113,11 @@ func TestDeletingARootNeedsConsent(t *testing.T) {
 	pr.plan(with{"roots": "changed"}).passes().says("the root is deleted, with consent")
 	w.apply(pr.merge(), with{"roots": "changed"}).passes()
 
-	w.commit(files{configFile: "roots: [{name: blue, path: kept, workspace: blue}, {name: plain, path: kept}]"})
+	w.commit(files{"example/main.tf": "# never run"})
+	list := files{configFile: "roots: [{name: blue, path: kept, workspace: blue}, {name: plain, path: kept}]"}
+	w.open(list).plan(with{"command": "roots", "roots": "changed"}).passes().wantRoots("blue plain").says("leaves out example")
+	w.commit(list)
+	w.open(files{"example/main.tf": ""}).plan(with{"command": "roots", "roots": "changed"}).passes().wantRoots("")
 	w.open(files{configFile: "roots: [{name: renamed, path: kept}]"}).plan(with{"command": "roots", "roots": "changed"}).
 		isDenied().wantRoots("renamed").says("blue: deleting the root is blocked")
 }

@@ -118,5 +118,23 @@ func TestAPreviewEnvironmentComesAndGoes(t *testing.T) {
 
 	closed := pr.merge()
 	closed.name, closed.payload = e.name, strings.Replace(e.payload, `"head"`, `"merged":true,"head"`, 1)
-	w.apply(closed, w.seal(closed, plus(inputs, "destroy", "true"))).passes("to-destroy=1")
+	w.commit(files{"later.tf": "# another merge"})
+	w.apply(closed, plus(w.seal(closed, plus(inputs, "destroy", "true")), "destroy", "")).passes("to-destroy=1")
+}
+
+func TestTheWayOnAfterAFailedTeardownStillDestroys(t *testing.T) {
+	w := withOneTool(t)
+	fixed := filepath.Join(t.TempDir(), "fixed")
+	w.deploy(`resource "terraform_data" "a" {
+  provisioner "local-exec" {
+    when    = destroy
+    command = "test -e `+fixed+`"
+  }
+}`, `resource "terraform_data" "b" { input = terraform_data.a.id }`)
+	e := w.on("workflow_dispatch")
+	sealed := w.seal(e, with{"destroy": "true", "allow-destroy": "terraform_data.a, terraform_data.b"})
+	s := w.apply(e, plus(sealed, "destroy", "")).fails("apply")
+	testkit.Write(t, fixed, "")
+	maps.Copy(sealed, s.wayOn())
+	w.apply(e, sealed).passes("to-add=0", "to-destroy=1")
 }

@@ -116,10 +116,10 @@ func TestChangesFromGit(t *testing.T) {
 		base, head string
 		want       github.Comparison
 	}{
-		{base, "topic/x", github.Comparison{Changes: want, Status: "ahead", Commits: []string{head}}},
-		{"main", head, github.Comparison{Changes: want, Status: "diverged", Commits: []string{head}}},
-		{head, base, github.Comparison{Status: "behind"}},
-		{head, head, github.Comparison{Status: "identical"}},
+		{base, "topic/x", github.Comparison{Changes: want, Status: "ahead", Commits: []string{head}, MergeBase: base}},
+		{"main", head, github.Comparison{Changes: want, Status: "diverged", Commits: []string{head}, MergeBase: base}},
+		{head, base, github.Comparison{Status: "behind", MergeBase: base}},
+		{head, head, github.Comparison{Status: "identical", MergeBase: head}},
 	} {
 		got, err := client.Compare(t.Context(), test.base, test.head)
 		noError(t, err)

@@ -138,7 +138,8 @@ func (s *session) tellOfApply(ctx context.Context) error {
 		defer stop()
 	}
 	pulls, err := s.relevantPullRequests()
-	marker := review.Marker{ID: s.identity(), Command: result.CommandApply, State: s.run.State(), Head: s.Workflow.SHA}.String()
+	marker := review.Marker{ID: s.identity(), Command: result.CommandApply, State: s.run.State(), Head: s.Workflow.SHA}.String() +
+		review.AppliedLine(s.run.Roots)
 	for _, pr := range pulls {
 		posted, failed := s.github.CreateComment(ctx, pr.Number, marker+report.Markdown(s.run, report.CommentBytes-len(marker)))
 		s.setOutput("comment-url", posted.URL)

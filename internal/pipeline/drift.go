@@ -24,7 +24,9 @@ func (j *job) checkDrift(context.Context) error {
 }
 
 func (j *job) driftRules() drift.Rules {
-	rules := drift.Rules{RefreshOnly: j.RefreshOnly, Place: drift.Place{Root: j.root.Name, ConfigName: j.configName, Apply: j.applyCommand()}}
+	rules := drift.Rules{RefreshOnly: j.RefreshOnly, Place: drift.Place{
+		Root: j.root.Name, ConfigName: j.configName, Apply: j.applyCommand(), Inputs: len(j.root.BackendConfig)+len(j.Vars) > 0,
+	}}
 	for _, entry := range j.config.Drift.Ignore {
 		if entry.Root == "" || config.RootName(entry.Root) == config.RootName(j.root.Name) {
 			rules.Ignore = append(rules.Ignore, entry)

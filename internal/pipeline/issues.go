@@ -56,6 +56,9 @@ func (s *session) track(root *result.Root, issues []github.Issue, now time.Time)
 			history = append(history, state.Remedied...)
 		}
 	}
+	if last != nil && last.Open {
+		drift.Recall(root.Drift, last.State)
+	}
 	if t.step = drift.Next(last, root.Drift.Findings, now, s.PageAfter); t.step.Move == drift.Open {
 		history = append(history, t.before.Remedied...)
 	}

@@ -26,6 +26,7 @@ type job struct {
 	out     *result.Root
 	secrets *secret.Set // the session's, and this root's own
 
+	flags    review.Flags // the inputs', or those of the sealed plan
 	module   *roots.Module
 	runner   *tool.Runner // nil with plan-json
 	planFile string
@@ -49,6 +50,7 @@ func (s *session) newJobs(chosen []roots.Root, removed []result.Root) []*job {
 		s.run.Roots[i] = result.Root{Name: root.Name, Path: root.Path}
 		jobs[i] = &job{
 			session: s, root: root, out: &s.run.Roots[i], secrets: s.secrets.Clone(),
+			flags:    review.Flags{Targets: s.Targets, Replace: s.Replace, Destroy: s.Destroy},
 			planFile: filepath.Join(s.temp, fmt.Sprintf("%d.tfplan", i)),
 		}
 		jobs[i].committedLock = jobs[i].readLock()

@@ -16,7 +16,7 @@ import (
 
 // obtain makes the plan or reads the given one, and checks that it can be trusted.
 func (j *job) obtain(ctx context.Context) (err error) {
-	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.Targets) > 0, RefreshOnly: j.RefreshOnly}
+	origin := plan.Origin{Watched: j.PlanJSON == "", Targeted: len(j.flags.Targets) > 0, RefreshOnly: j.RefreshOnly}
 	switch {
 	case !origin.Watched:
 		err = j.readFile(ctx)
@@ -47,7 +47,7 @@ func (j *job) runPlan(ctx context.Context, refreshOnly bool) (err error) {
 	}
 	j.log("Planning " + result.Code(j.root.Name))
 	planErr := j.runner.Plan(ctx, j.planFile, tool.PlanOptions{
-		Targets: j.Targets, Replace: j.Replace, Destroy: j.Destroy, RefreshOnly: refreshOnly,
+		Targets: j.flags.Targets, Replace: j.flags.Replace, Destroy: j.flags.Destroy, RefreshOnly: refreshOnly,
 		Lock: j.Lock || j.Command == result.CommandApply,
 	})
 	if planErr == nil {

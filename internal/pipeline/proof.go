@@ -68,10 +68,12 @@ func (j *job) prove(ctx context.Context) (review.Decision, error) {
 	}
 	merged := make([]review.Merged, len(pulls))
 	for i, pr := range pulls {
-		merged[i] = review.Merged{Number: pr.Number, Head: pr.HeadSHA, Branch: pr.BaseRef}
-		if merged[i].Records, merged[i].Distrust, err = j.records(ctx, pr.Number); err != nil {
+		comments, err := j.recordComments(ctx, pr.Number)
+		if err != nil {
 			return review.Decision{}, err
 		}
+		merged[i] = review.Merged{Number: pr.Number, Head: pr.HeadSHA, Branch: pr.BaseRef, Applied: review.Applied(comments, j.subject())}
+		merged[i].Records, merged[i].Distrust = review.Records(comments, pr.Number, j.subject(), j.PlanKey)
 	}
 	d := review.Decide(j.print, merged)
 	j.proof = sentence(strings.Join(slices.Compact(slices.Sorted(maps.Values(d.Proof))), ", "))
@@ -82,7 +84,18 @@ func (j *job) prove(ctx context.Context) (review.Decision, error) {
 func (j *job) wayOn(text string, root *result.Root, p review.Print) result.Help {
 	help := result.Help{Text: text, Language: "yaml", Items: []string{"command: apply"}}
 	if len(j.run.Roots) > 1 {
-		help.Items = append(help.Items, "roots: "+strconv.Quote(j.root.Name))
+		help.Items = append(help.Items, "roots: "+strconv.Quote(j.root.Name)+" # in place of any working-directory")
+	}
+	if j.PlanFile != "" {
+		help.Items = append(help.Items, `plan-file: ""`)
+	}
+	if j.flags.Destroy {
+		help.Items = append(help.Items, "destroy: true")
+	}
+	for i, addresses := range [][]string{j.flags.Targets, j.flags.Replace} {
+		if len(addresses) > 0 {
+			help.Items = append(help.Items, []string{"target", "replace"}[i]+": |\n  "+strings.Join(addresses, "\n  "))
+		}
 	}
 	help.Items = append(help.Items, "expect-fingerprint: "+strconv.Quote(p.Fingerprint[:review.MinFingerprint]))
 	if root.Destroys() == 0 {
@@ -103,7 +116,9 @@ func (j *job) wayOn(text string, root *result.Root, p review.Print) result.Help 
 // checkSuperseded refuses to destroy from an old commit. Names and ids repeat,
 // so an old job that is run again could destroy what a later change made anew.
 func (j *job) checkSuperseded() error {
-	if j.out.Destroys() == 0 || j.Workflow.Branch() == "" {
+	// The teardown of a merged pull request's own environment has no later run to leave it to.
+	teardown := j.Workflow.Merged && j.sealed != nil && j.flags.Destroy
+	if j.out.Destroys() == 0 || j.Workflow.Branch() == "" || teardown {
 		return nil
 	}
 	newer, err := j.newer()

@@ -13,16 +13,17 @@ import (
 	"github.com/tfwarden/tfwarden/internal/review"
 )
 
-// recordComments returns our comments with records on a pull request.
+// recordComments returns our comments on a pull request, with what speaks against their records.
 func (s *session) recordComments(ctx context.Context, number int) ([]review.Comment, error) {
 	return s.comments.get(number, func() ([]review.Comment, error) {
 		own, err := s.github.OwnComments(ctx, number)
-		if own = slices.DeleteFunc(own, func(c github.Comment) bool { return !review.HasRecords(c.Body) }); err != nil || len(own) == 0 {
+		if err != nil {
 			return nil, err
 		}
 		var edited map[int64]bool
-		if s.PlanKey == "" { // with a key the signature decides
-			if edited, err = s.github.EditedByOthers(ctx, own); err != nil {
+		withRecords := slices.DeleteFunc(slices.Clone(own), func(c github.Comment) bool { return !review.HasRecords(c.Body) })
+		if s.PlanKey == "" && len(withRecords) > 0 { // with a key the signature decides
+			if edited, err = s.github.EditedByOthers(ctx, withRecords); err != nil {
 				return nil, err
 			}
 		}
@@ -42,8 +43,12 @@ func (s *session) recordComments(ctx context.Context, number int) ([]review.Comm
 // records returns a pull request's records for this root, and why others do not count.
 func (j *job) records(ctx context.Context, number int) (trusted []result.Record, distrust []string, err error) {
 	comments, err := j.recordComments(ctx, number)
-	trusted, distrust = review.Records(comments, number, review.Subject{Root: j.root.Name, Location: j.out.Location}, j.PlanKey)
+	trusted, distrust = review.Records(comments, number, j.subject(), j.PlanKey)
 	return trusted, distrust, err
+}
+
+func (j *job) subject() review.Subject {
+	return review.Subject{Root: j.root.Name, Location: j.out.Location}
 }
 
 // leaveRecord puts the record of this plan into the result, for the comment.

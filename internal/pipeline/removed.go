@@ -45,11 +45,18 @@ func (s *session) findRemoved(ctx context.Context) ([]roots.Root, error) {
 	if err != nil {
 		return nil, err
 	}
+	if b, _ := s.base(); change.Incomplete && b.commit != "" {
+		s.warn("GitHub lists only some of the changed files, so a deleted root may go unnoticed. Check out with `fetch-depth: 0` to have git list them")
+	}
 	var gone []roots.Root
+	wereListed := len(s.config.Roots) > 0
 	if s.editsConfig(change) {
 		before, err := s.configuredBefore(ctx)
 		if err != nil {
 			return nil, err
+		}
+		if wereListed = len(before) > 0; !wereListed {
+			s.noteUnlisted()
 		}
 		gone = slices.DeleteFunc(before, func(old roots.Root) bool {
 			if len(s.config.Roots) == 0 { // from now on it is discovered
@@ -58,9 +65,12 @@ func (s *session) findRemoved(ctx context.Context) ([]roots.Root, error) {
 			return slices.ContainsFunc(s.config.Roots, func(entry config.Root) bool { return roots.New(entry).SameAs(old) })
 		})
 	}
+	if wereListed {
+		return gone, nil
+	}
 	// A sparse checkout lacks directories that the commit has.
 	emptied := slices.DeleteFunc(s.tree.Emptied(change.Paths), func(dir string) bool {
-		return slices.ContainsFunc(gone, func(r roots.Root) bool { return r.Path == dir }) || s.repo().Has(ctx, dir, roots.IsConfig)
+		return s.repo().Has(ctx, dir, roots.IsConfig)
 	})
 	if len(emptied) == 0 {
 		return gone, nil
@@ -82,4 +92,18 @@ func (s *session) findRemoved(ctx context.Context) ([]roots.Root, error) {
 		gone = append(gone, roots.New(config.Root{Path: dir}))
 	}
 	return gone, nil
+}
+
+// noteUnlisted warns when a change starts to list the roots and leaves some out.
+func (s *session) noteUnlisted() {
+	if len(s.config.Roots) == 0 {
+		return
+	}
+	dirs, _ := s.tree.Discover() // what cannot be read was no root before either
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
+		return slices.ContainsFunc(s.config.Roots, func(entry config.Root) bool { return path.Clean(entry.Path) == dir })
+	})
+	if len(dirs) > 0 {
+		s.warn("the new list of `roots` leaves out %s, which will no longer be planned or checked", result.Codes(dirs, 20))
+	}
 }

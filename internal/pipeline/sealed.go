@@ -19,15 +19,9 @@ func (j *job) seals() bool { return j.Command == result.CommandPlan && j.PlanFil
 
 // facts are what a sealed plan is bound to, as far as they are known yet.
 func (j *job) facts(ctx context.Context) review.Sealed {
-	flags := slices.Concat(j.Targets, []string{""}, j.Replace)
-	if j.Destroy {
-		flags = append(flags, "-destroy")
-	} else if len(flags) == 1 {
-		flags = nil
-	}
 	return review.Sealed{
 		Root: j.root.Name, Commit: j.commit(ctx), Passed: j.out.State() < result.StateDenied,
-		Lock: review.ID(string(j.committedLock)), Tool: j.out.Tool, Location: j.out.Location, Flags: flags,
+		Lock: review.ID(string(j.committedLock)), Tool: j.out.Tool, Location: j.out.Location, Flags: j.flags,
 	}
 }
 
@@ -96,6 +90,19 @@ func (s *session) unseal() error {
 	return nil
 }
 
+// noteUnapplied says which roots of the sealed plan the inputs leave out.
+func (s *session) noteUnapplied(jobs []*job) {
+	var left []string
+	for _, part := range s.bundle {
+		if !slices.ContainsFunc(jobs, func(j *job) bool { return j.root.Name == part.Root }) {
+			left = append(left, part.Root)
+		}
+	}
+	if len(left) > 0 {
+		s.warn("the sealed plan also has %s, which this run does not apply", result.Codes(left, 10))
+	}
+}
+
 func (s *session) refuseBundle(why error) error {
 	return result.Failf(result.ReasonNotReviewed, "Nothing was applied: %s is refused, because %v. Plan again.", result.Code(s.PlanFile), why)
 }
@@ -123,6 +130,7 @@ func (j *job) matchSeal(ctx context.Context) error {
 	if err := j.sealed.Refusal(now); err != nil {
 		return err
 	}
+	j.flags = j.sealed.Flags
 	if err := j.area().Check(j.sealed.Made); err != nil {
 		return j.refuseBundle(err)
 	}

@@ -54,7 +54,7 @@ func TestGoldenReports(t *testing.T) {
 			t.Fatal(err)
 		}
 		back, err := result.Decode(file.Bytes())
-		if diff := cmp.Diff(run, back, cmpopts.EquateEmpty()); err != nil || diff != "" {
+		if diff := cmp.Diff(run, back, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(result.Drift{}, "Absorbed")); err != nil || diff != "" {
 			t.Errorf("%s does not survive its report file: %v\n%s", name, err, diff)
 		}
 	}

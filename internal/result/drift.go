@@ -8,8 +8,11 @@ type Drift struct {
 	Managed     int       `json:"managed"` // the resources that were checked
 	Findings    []Finding `json:"findings,omitempty"`
 	Tolerated   []Finding `json:"tolerated,omitempty"` // outside changes that are no findings
-	IssueURL    string    `json:"issue_url,omitzero"`
-	Medians     []Median  `json:"medians,omitempty"`
+	// Absorbed are the grants in the state that no resource declares. They are findings
+	// only if they were before, and are not reported otherwise.
+	Absorbed []Finding `json:"-"`
+	IssueURL string    `json:"issue_url,omitzero"`
+	Medians  []Median  `json:"medians,omitempty"`
 }
 
 // Kind groups findings for the time that they take to remediate.

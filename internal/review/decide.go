@@ -16,6 +16,7 @@ type Merged struct {
 	Branch   string // what it was merged into
 	Records  []result.Record
 	Distrust []string
+	Applied  bool // the root was applied after this merge
 }
 
 // Decision says whether a plan was reviewed. It was if Reason is "".
@@ -29,13 +30,15 @@ type Decision struct {
 // Decide holds a fresh plan against the records of the merged pull requests.
 // Every change must be in one of them. A destroy counts only with all the
 // changes of its record, since half of a create-and-delete is just a delete.
+// And it counts once: ids repeat, so the same digest may be a later destroy.
+// The pull requests are in the order of their merges.
 func Decide(p Print, merged []Merged) Decision {
 	d := Decision{Proof: map[string]string{}}
 	fresh, reason := set(digests(p.Items)), result.ReasonNotReviewed
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
-	for _, m := range merged {
+	for i, m := range merged {
 		name := fmt.Sprintf("pull request %d", m.Number)
 		r, problem := m.final()
 		if r != nil && !r.Passed {
@@ -50,15 +53,21 @@ func Decide(p Print, merged []Merged) Decision {
 		}
 		same, reviewed := r.Fingerprint == p.Fingerprint, set(r.Changes)
 		whole := !slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
-		halved := false
+		halved, spent, vetoed := false, false, deniedIn(merged[i+1:], p)
 		for _, item := range p.Items {
-			if same || reviewed[item.Digest] && (item.Destroy == "" || whole) {
+			switch destroys := item.Destroy != ""; {
+			case !same && !reviewed[item.Digest]:
+			case destroys && (m.Applied || vetoed[item.Name]):
+				spent = true
+			case destroys && !same && !whole:
+				halved = true
+			default:
 				d.Proof[item.Name] = "reviewed in " + name
-			} else {
-				halved = halved || reviewed[item.Digest]
 			}
 		}
 		switch {
+		case spent:
+			d.Why = append(d.Why, "A destroy that was reviewed in "+name+" has since been applied, or denied.")
 		case halved:
 			d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
 		case !same && len(r.Changes) == 0:
@@ -74,6 +83,17 @@ func Decide(p Print, merged []Merged) Decision {
 		d.Reason = reason
 	}
 	return d
+}
+
+// deniedIn names the destroys of a plan that one of the pull requests was denied with.
+func deniedIn(merged []Merged, p Print) map[string]bool {
+	var names []string
+	for _, m := range merged {
+		if r, _ := m.final(); r != nil && !r.Passed {
+			names = append(names, Posted(r, p)...)
+		}
+	}
+	return set(names)
 }
 
 // final returns the record for the final head, or why there is none.

@@ -109,7 +109,7 @@ func (d *digester) item(name string, c *plan.Change) Item {
 		d.text("import")
 		d.value(identity(before), d.keyed)
 	}
-	if c.Action != result.Update {
+	if before.IsNull() || after.IsNull() {
 		d.value(after, d.keyed)
 	} else {
 		for _, leaf := range diff.Compare(before, after).Leaves() {

@@ -10,13 +10,26 @@ import (
 // The tool checks little of this: it applies a saved plan to the backend that
 // the plan remembers, and into whatever workspace is selected.
 type Sealed struct {
-	Root     string   `json:"root"`
-	Commit   string   `json:"commit"`
-	Passed   bool     `json:"passed"`
-	Lock     string   `json:"lock"` // a digest of the lock file before init
-	Tool     string   `json:"tool"` // with its version
-	Location string   `json:"location"`
-	Flags    []string `json:"flags,omitempty"` // those that the tool ignores when it applies a saved plan
+	Root     string `json:"root"`
+	Commit   string `json:"commit"`
+	Passed   bool   `json:"passed"`
+	Lock     string `json:"lock"` // a digest of the lock file before init
+	Tool     string `json:"tool"` // with its version
+	Location string `json:"location"`
+	Flags    Flags  `json:"flags,omitzero"`
+}
+
+// Flags shape a plan. The tool ignores them when it applies a saved one.
+type Flags struct {
+	Targets []string `json:"targets,omitempty"`
+	Replace []string `json:"replace,omitempty"`
+	Destroy bool     `json:"destroy,omitzero"`
+}
+
+// within reports whether each flag is either not given, or as in sealed.
+func (f Flags) within(sealed Flags) bool {
+	agrees := func(given, then []string) bool { return len(given) == 0 || slices.Equal(given, then) }
+	return agrees(f.Targets, sealed.Targets) && agrees(f.Replace, sealed.Replace) && (!f.Destroy || sealed.Destroy)
 }
 
 // Refusal says why the sealed plan is not for the run described by now, or is
@@ -32,7 +45,7 @@ func (s Sealed) Refusal(now Sealed) error {
 		return changed("for commit", s.Commit, now.Commit)
 	case s.Lock != now.Lock:
 		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made with another `.terraform.lock.hcl`. Plan again.")
-	case len(now.Flags) > 0 && !slices.Equal(s.Flags, now.Flags):
+	case !now.Flags.within(s.Flags):
 		return result.Failf(result.ReasonPlanChanged, "`target`, `replace` and `destroy` cannot change a sealed plan. Give them to the job that plans.")
 	case now.Tool != "" && s.Tool != now.Tool:
 		return changed("with", s.Tool, now.Tool)

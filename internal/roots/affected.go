@@ -43,10 +43,17 @@ func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
 	touched := func(link string) bool {
 		return slices.ContainsFunc(change.Paths, func(file string) bool { return Within(file, link) })
 	}
+	// A submodule or a link changes as one path, with everything below it.
+	inChanged := func(dir string) bool {
+		for dir != path.Dir(dir) && !changed[dir] {
+			dir = path.Dir(dir)
+		}
+		return changed[dir]
+	}
 	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool {
 		return !slices.ContainsFunc(t.Closure(root.Path), func(dir string) bool {
 			m := t.Module(dir)
-			return owners[dir] || m.Broken || m.Files == 0 || slices.ContainsFunc(m.Links, touched)
+			return owners[dir] || m.Broken || m.Files == 0 || slices.ContainsFunc(m.Links, touched) || inChanged(dir)
 		}) && !root.usesAny(changed) && !root.watchesAny(change.Paths)
 	})
 }

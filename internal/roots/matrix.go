@@ -18,7 +18,7 @@ type matrix struct {
 func Matrix(roots []Root) (string, error) {
 	if len(roots) > maxJobs {
 		return "", fmt.Errorf("there are %d roots, and GitHub runs at most %d jobs from one matrix. Plan them in one job with `roots` and "+
-			"`concurrency`, or make several matrices, each with its own `working-directory` glob", len(roots), maxJobs)
+			"`concurrency`, or make several matrices, each with its own `working-directory` glob and its own `label` on the report", len(roots), maxJobs)
 	}
 	m := matrix{Include: []map[string]json.RawMessage{}}
 	for _, root := range roots {

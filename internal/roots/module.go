@@ -69,7 +69,26 @@ func Load(fsys fs.FS, dir string) *Module {
 			}
 		}
 	}
+	for _, called := range m.Calls {
+		if target := resolve(fsys, called); target != called {
+			m.Calls = append(m.Calls, target)
+		}
+	}
 	return m
+}
+
+// resolve follows the symbolic links on the way to dir.
+func resolve(fsys fs.FS, dir string) string {
+	const mostLinks = 16
+	for at, links := dir, 0; at != path.Dir(at) && links < mostLinks; {
+		if target, err := fs.ReadLink(fsys, at); err != nil || path.IsAbs(target) {
+			at = path.Dir(at)
+		} else {
+			dir = path.Join(path.Dir(at), target, strings.TrimPrefix(dir, at))
+			at, links = dir, links+1
+		}
+	}
+	return dir
 }
 
 // parse returns as much of a file as it can, and whether that is all.

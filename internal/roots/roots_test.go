@@ -15,10 +15,12 @@ const backend = "terraform {\n backend \"s3\" {}\n}\n"
 func calls(source string) string { return fmt.Sprintf("module \"m\" { source = %q }\n", source) }
 
 func sampleTree() *Tree {
-	files := fstest.MapFS{"linked/provider.tf": {Data: []byte("../shared/provider.tf"), Mode: fs.ModeSymlink}}
+	files := fstest.MapFS{"linked/provider.tf": {Data: []byte("../shared/provider.tf"), Mode: fs.ModeSymlink},
+		"lib/current": {Data: []byte("v1"), Mode: fs.ModeSymlink}}
 	for name, text := range map[string]string{
 		"app/main.tf": calls("../lib/outer"), "app/nested/main.tf": backend, "app/.terraform/modules/m/main.tf": backend,
 		"both/main.tf": backend, "json/main.tofu.json": `{"module":{"m":{"source":"../both"}}}`, "shared/provider.tf": "",
+		"linked/main.tf": calls("../lib/current/net"), "lib/v1/net/main.tf": "",
 		"lib/outer/main.tf": calls("../inner"), "lib/inner/main.tf": calls("../outer"), "modules/unused/main.tf": "",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
@@ -52,6 +54,7 @@ func TestAffected(t *testing.T) {
 	for file, want := range map[string]string{
 		"app/main.tf": "prod test", "app/files/x.sh": "prod test", "app/prod.tfvars": "prod", "common.tfvars": "prod",
 		"app/nested/main.tf": "app/nested", "templates/a/b.tpl": "app/nested", "lib/inner/x.tf": "prod test", "both/main.tf": "both json",
+		"lib/v1/net/main.tf": "linked", "lib/current": "linked", "lib": "prod test linked",
 		"shared/provider.tf": "linked", "modules/unused/main.tf": "", "README.md": "", "application/main.tf": "",
 		"app/.terraform-version": "prod test app/nested", ".tool-versions": every, "x/p.rego": every, "rules/data.yaml": every,
 	} {
