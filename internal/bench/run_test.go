@@ -15,7 +15,7 @@ func BenchmarkAWholeRunAgainstTheBareTool(b *testing.B) {
 	testkit.Write(b, filepath.Join(dir, "terraform.tfvars"), `endpoint = "`+testkit.Moto(b)+`"`)
 	shell(dir, "terraform init; terraform apply -auto-approve").run(b)
 	ours := tfwarden(b, dir, 0).args[0]
-	compare(b, 5, shell(dir, "rm -rf .terraform; "+ours+" plan"),
+	compare(b, 3, shell(dir, "rm -rf .terraform; "+ours+" plan"),
 		shell(dir, "rm -rf .terraform; terraform init; terraform plan -out=p; terraform show -json p"))
 }
 

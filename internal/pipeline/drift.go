@@ -41,6 +41,9 @@ func (j *job) applyCommand() []string {
 	if j.runner != nil {
 		command[0] = string(j.runner.Binary.Name)
 	}
+	if j.root.Path == "." {
+		command = slices.Delete(command, 1, 2)
+	}
 	if j.root.Workspace != "" {
 		command = slices.Insert(command, 0, "TF_WORKSPACE="+j.root.Workspace)
 	}

@@ -48,12 +48,27 @@ func (r *reader) resource(into *[]Change) error {
 		c.PreviousAddress = ""
 	}
 	r.noteChange(&c)
+	if into == &r.plan.Drift {
+		r.current[c.Address] = c.values.After
+	} else if c.values.Before = r.share(c.Address, c.values.Before); c.values.After == c.values.Before {
+		c.values.After = c.values.Before
+	}
 	if isManaged(mode) {
 		*into = append(*into, c)
 	} else if mode == "data" && slices.Contains(c.Actions, "read") {
 		r.plan.Reads = append(r.plan.Reads, c.Address)
 	}
 	return nil
+}
+
+// share keeps one copy of a resource's current values, which a plan repeats in
+// its drift, its changes and its prior state.
+func (r *reader) share(address, values string) string {
+	if known := r.current[address]; known == values {
+		return known
+	}
+	r.current[address] = values
+	return values
 }
 
 func (r *reader) change(c *Change) error {
@@ -82,9 +97,6 @@ func (r *reader) change(c *Change) error {
 		}
 		return r.dec.SkipValue()
 	})
-	if c.values.After == c.values.Before {
-		c.values.After = c.values.Before // one copy will do for what does not change
-	}
 	c.Action, c.ReplacePaths = classify(c.Actions), paths(replacePaths)
 	if c.Imported = !isNull(importing); c.Imported {
 		c.ImportID = decode(importing).Get("id").Str()

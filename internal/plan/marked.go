@@ -85,7 +85,7 @@ func (r *reader) stateResource(managed *[]Resource) error {
 		return err
 	}
 	if managed != nil && isManaged(resource.Mode) {
-		*managed = append(*managed, Resource{resource.Address, resource.Type, string(resource.Values)})
+		*managed = append(*managed, Resource{resource.Address, resource.Type, r.share(resource.Address, string(resource.Values))})
 	}
 	if mask := decodeMask(string(resource.Sensitive)); mask != nil {
 		values := decode(resource.Values)

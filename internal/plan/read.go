@@ -27,7 +27,7 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	}
 	// Plans that were edited by hand repeat keys among their values. Only where
 	// that could hide a change is it refused: see strictObject.
-	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: newPlan(), present: map[string]bool{}}
+	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: newPlan(), present: map[string]bool{}, current: map[string]string{}}
 	if err := r.strictObject(r.field); err != nil {
 		return nil, explain(err)
 	}
@@ -53,6 +53,8 @@ type reader struct {
 	dec     *jsontext.Decoder
 	plan    *Plan
 	present map[string]bool // the top-level fields that are there and not null
+
+	current map[string]string // by address: see share
 
 	format    string
 	variables map[string]struct {
