@@ -154,3 +154,15 @@ func TestAClonedSetGrowsAlone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func FuzzScrub(f *testing.F) {
+	f.Add("a:\n  password: |\n    x\n- name: TOKEN\n  value: 'y", "--secret z <pw>a</pw> {\\\"token\\\":\\\"b")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		var s Set
+		s.Add("known-secret")
+		text := before + "known-secret" + after
+		if got := s.ScrubValue(text); strings.Contains(got+s.Scrub(text), "known-secret") || strings.Count(got, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+}
