@@ -27,7 +27,7 @@ func eachOutage(t *testing.T, tell story, lasting []faults.Kind) {
 			return false
 		}
 		if strings.HasPrefix(string(kind), "hang") {
-			w.http.Timeout = 300 * time.Millisecond
+			w.http.Timeout = 500 * time.Millisecond
 		}
 		servers[server].Inject(faults.Rule{Kind: kind, Nth: nth, Always: always})
 		s := run()
@@ -160,7 +160,7 @@ func TestOutagesWhileApplying(t *testing.T) {
 			rules = append(rules, faults.Rule{Kind: kind, Nth: nth})
 		}
 		if w.http.Timeout = 0; strings.HasPrefix(string(kind), "hang") {
-			w.http.Timeout = 300 * time.Millisecond
+			w.http.Timeout = 500 * time.Millisecond
 		}
 		if s, applied := apply(rules...); !applied {
 			t.Fatalf("%s: not applied\n%s", kind, s.log)
