@@ -1,8 +1,6 @@
-package main
+package flows
 
 import (
-	"os"
-	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -11,26 +9,24 @@ import (
 	"github.com/tfwarden/tfwarden/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tfwarden": main}) }
-
 // TestScripts runs the command line stories in testdata/script. In them,
 // `exits N ARGS...` runs tfwarden and checks its exit status.
 func TestScripts(t *testing.T) {
-	tools := filepath.Dir(testkit.Tool(t, "tofu"))
+	t.Parallel()
+	program, err := binary()
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: testkit.Path("testdata/script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PLANS", testkit.Path("testdata/plans"))
-			env.Setenv("PATH", env.Getenv("PATH")+string(os.PathListSeparator)+tools)
-			env.Setenv("TF_CLI_CONFIG_FILE", testkit.Path(".tools/terraformrc"))
-			env.Setenv("CHECKPOINT_DISABLE", "1")
-			env.Setenv("HOME", env.WorkDir)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				got := "exit status 0"
-				if err := ts.Exec("tfwarden", args[1:]...); err != nil {
+				if err := ts.Exec(program, args[1:]...); err != nil {
 					got = err.Error()
 				}
 				if got != "exit status "+args[0] {
