@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -186,7 +187,8 @@ func (s *session) comment(ctx context.Context, pr *github.PullRequest, marker re
 
 func (s *session) label(ctx context.Context, pr *github.PullRequest, state result.State) error {
 	var errs []error
-	for other, label := range labels {
+	for _, other := range slices.Sorted(maps.Keys(labels)) {
+		label := labels[other]
 		has := slices.ContainsFunc(pr.Labels, func(name string) bool { return strings.EqualFold(name, label.Name) })
 		if other == state && !has {
 			errs = append(errs, s.github.AddLabel(ctx, pr.Number, label))

@@ -27,7 +27,7 @@ type file struct {
 // Encode writes the report file.
 func (r *Run) Encode(w io.Writer) error {
 	f := file{FileVersion, r.State().Verdict(), r.ExitCode(), r.Reason(), r.Counts(), r.Blocked(), r}
-	if err := json.MarshalWrite(w, f, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.MarshalWrite(w, f, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")
