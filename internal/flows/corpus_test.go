@@ -86,7 +86,7 @@ func TestNoSecretOfARealPlanIsShown(t *testing.T) {
 
 func TestPlansThatOnlyDoOneQuietThingAreChanges(t *testing.T) {
 	w := withOneTool(t)
-	for name, says := range map[string]string{
+	for name, says := range inOrder(map[string]string{
 		"import.tofu":              "import lab_thing.old",
 		"moved.terraform":          "move terraform_data.kept · moved from terraform_data.keep",
 		"forget.terraform":         "the real object stays, unmanaged",
@@ -96,7 +96,7 @@ func TestPlansThatOnlyDoOneQuietThingAreChanges(t *testing.T) {
 		"target.tofu":              "Partial plan: it says nothing about 3 resources",
 		"drift-update.terraform":   "This plan would undo changes made outside the code",
 		"action-trigger.terraform": "triggered by terraform_data.t",
-	} {
+	}) {
 		s := w.runIn(t.TempDir(), w.on("workflow_dispatch"), with{"plan-json": testkit.Plan(name)}).says(says)
 		if s.outputs["exitcode"] != "2" || strings.Contains(strings.ToLower(s.summary), "no changes") {
 			t.Errorf("%s: exitcode %s\n%s", name, s.outputs["exitcode"], s.summary)

@@ -25,14 +25,14 @@ const (
 // watch is a root with a scheduled drift check, whose plans are given.
 type watch struct {
 	*world
-	alerts *fakealerts.Server
 	event  event
 	inputs with
 }
 
 func newWatch(w *world) *watch {
 	alerts := fakealerts.New(w)
-	return &watch{w, alerts, w.on("schedule"), with{
+	w.alerts = alerts
+	return &watch{w, w.on("schedule"), with{
 		"command": "drift", "name": "prod", "plan-json": filepath.Join(w.TempDir(), "plan.json"), "page-after": "4h",
 		"slack-webhook": alerts.Webhook, "pagerduty-key": fakealerts.RoutingKey, "pagerduty-url": alerts.PagerDutyURL,
 	}}

@@ -190,13 +190,13 @@ func TestModuleCredentialsThatCannotWork(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for want, inputs := range map[string]with{
+	for want, inputs := range inOrder(map[string]with{
 		"protected by a passphrase": {"ssh-key": string(pem.EncodeToMemory(locked))},
 		"is a public key":           {"ssh-key": string(ssh.MarshalAuthorizedKey(key.PublicKey()))},
 		"is not a private key":      {"ssh-key": key.text[:200]},
 		"ine 1 of ssh-known-hosts":  {"ssh-key": key.text, "ssh-known-hosts": ssh.FingerprintSHA256(key.PublicKey())},
 		"Give the token alone":      {"git-token": "token 0123456789"},
-	} {
+	}) {
 		w.run(w.on("workflow_dispatch"), inputs).fails("input").says(want)
 	}
 }

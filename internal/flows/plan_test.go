@@ -74,7 +74,7 @@ func TestBadInputIsReportedEverywhere(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(w.main(data("a", "a")))
 	pr := w.open(files{"docs/x.txt": "Terraform will perform the following actions:"})
-	for says, inputs := range map[string]with{
+	for says, inputs := range inOrder(map[string]with{
 		"Check working-directory":              {"working-directory": "nowhere"},
 		"holds no .tf or .tofu files":          {"working-directory": "docs"},
 		"Input lock: maybe is not true or":     {"lock": "maybe"},
@@ -87,7 +87,7 @@ func TestBadInputIsReportedEverywhere(t *testing.T) {
 		"must be a terraform or tofu binary":   {"tool-path": "docs/x.txt"},
 		"refresh-only is for command: drift":   {"refresh-only": "yes"},
 		"would make a drift check report what": {"command": "drift", "destroy": "true"},
-	} {
+	}) {
 		s := pr.plan(inputs).fails("input").says(says)
 		contains(t, strings.ReplaceAll(w.sent(), "`", ""), says)
 		lacks(t, s.shown(), "hunter2")

@@ -24,6 +24,9 @@ type step struct {
 	log     string
 	summary string
 	outputs map[string]string
+
+	requests      []fakegithub.Request
+	alertRequests []string
 }
 
 // prepare sets up a step in a workspace, as the runner would.
@@ -39,7 +42,7 @@ func (w *world) prepare(workspace string, e event, inputs with) *step {
 		"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": e.name, "GITHUB_SHA": e.sha, "GITHUB_REF": e.ref,
 		"GITHUB_RUN_ID": "7", "GITHUB_ACTOR": "author", "GITHUB_WORKSPACE": workspace, "RUNNER_TEMP": w.TempDir(),
 		"GITHUB_EVENT_PATH": filepath.Join(s.runner, "event.json"), "GITHUB_OUTPUT": filepath.Join(s.runner, "output"),
-		"GITHUB_STEP_SUMMARY": filepath.Join(s.runner, "summary"),
+		"GITHUB_STEP_SUMMARY": filepath.Join(s.runner, "summary"), "TOOL_CALLS": filepath.Join(s.runner, "tool-calls"),
 	}, e.env)
 	return s
 }
@@ -53,10 +56,16 @@ func (w *world) run(e event, inputs with) *step {
 func (w *world) runIn(workspace string, e event, inputs with) *step {
 	w.Helper()
 	s := w.prepare(workspace, e, inputs)
+	requestsBefore := len(w.github.Requests())
 	var log bytes.Buffer
 	s.status = cli.Run(context.Background(), cli.Process{Environ: s.env, Stdout: &log, Stderr: &log, Now: w.github.Now, HTTP: w.http})
 	s.log = log.String()
+	s.requests = w.github.Requests()[requestsBefore:]
+	if w.alerts != nil {
+		s.alertRequests = w.alerts.TakeRequests()
+	}
 	s.collect()
+	s.keepTranscript()
 	return s
 }
 

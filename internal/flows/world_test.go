@@ -2,14 +2,18 @@ package flows
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/testkit/fakealerts"
 	"github.com/tfwarden/tfwarden/internal/testkit/fakebackend"
 	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
 )
@@ -25,9 +29,12 @@ type world struct {
 	origin  string
 	github  *fakegithub.Server
 	backend *fakebackend.Server
+	alerts  *fakealerts.Server // nil until a story watches for drift
 	tool    string
 	env     map[string]string
 	http    httpx.Policy
+
+	recordsTools bool
 }
 
 func newWorld(t *testing.T, tool string) *world {
@@ -39,6 +46,9 @@ func newWorld(t *testing.T, tool string) *world {
 		"TF_CLI_CONFIG_FILE": testkit.Path(".tools/terraformrc"), "CHECKPOINT_DISABLE": "1", "TF_HTTP_RETRY_MAX": "0",
 		"HTTPS_PROXY":     "http://127.0.0.1:1", // a download from the makers' sites must fail, not happen
 		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.test", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.test",
+	}
+	if *transcriptDir != "" {
+		w.recordTools()
 	}
 	w.git("init", "-q", "-b", "main")
 	w.git("config", "uploadpack.allowAnySHA1InWant", "true")
@@ -63,9 +73,20 @@ func withOneTool(t *testing.T) *world {
 	return newWorld(t, "tofu")
 }
 
-func environ(maps ...map[string]string) []string {
+// inOrder goes through a table by its sorted keys, so that a story is the same in every run.
+func inOrder[V any](table map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			if !yield(key, table[key]) {
+				return
+			}
+		}
+	}
+}
+
+func environ(sets ...map[string]string) []string {
 	var entries []string
-	for _, m := range maps {
+	for _, m := range sets {
 		for name, text := range m {
 			entries = append(entries, name+"="+text)
 		}

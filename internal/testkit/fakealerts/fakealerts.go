@@ -3,6 +3,7 @@
 package fakealerts
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -27,6 +28,7 @@ type Server struct {
 	Faults                faults.Injector
 
 	mu       sync.Mutex
+	requests []string
 	messages []string
 	open     map[string]string
 }
@@ -37,13 +39,33 @@ func New(t testing.TB) *Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+WebhookPath, s.slack)
 	mux.HandleFunc("POST /v2/enqueue", s.pagerDuty)
-	server := httptest.NewServer(s.Faults.Wrap(mux))
+	server := httptest.NewServer(s.logged(s.Faults.Wrap(mux)))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
 	})
 	s.Webhook, s.PagerDutyURL = server.URL+WebhookPath, server.URL+"/v2/enqueue"
 	return s
+}
+
+func (s *Server) logged(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a body that is cut short is refused as invalid
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		s.mu.Lock()
+		s.requests = append(s.requests, r.Method+" "+r.URL.Path+" "+string(body))
+		s.mu.Unlock()
+		next.ServeHTTP(w, r)
+	})
+}
+
+// TakeRequests returns every request since the last call, failed ones too, as method, path and body.
+func (s *Server) TakeRequests() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	requests := s.requests
+	s.requests = nil
+	return requests
 }
 
 // TakeMessages returns the JSON that Slack got since the last call.
