@@ -47,13 +47,13 @@ linters:
               desc: result is plain redacted data and imports no other package of ours
         pure:
           files:
-            - "**/internal/{secret,value,diff,describe,guard,drift,review,result,report}/*.go"
+            - "**/internal/{secret,value,diff,redact,guard,drift,review,result,report}/*.go"
             - "!$test"
           deny:
             - pkg: os$
               desc: this package does no I/O; take a reader or plain data
             - pkg: os/exec
-              desc: this package does no I/O; processes belong to tool
+              desc: this package does no I/O; processes belong to terraform
             - pkg: net/http
               desc: this package does no I/O; requests belong to github and alert
         testkit:

@@ -10,15 +10,15 @@ import (
 	"syscall"
 
 	"github.com/tfwarden/tfwarden/internal/cli"
+	"github.com/tfwarden/tfwarden/internal/cloudid"
 	"github.com/tfwarden/tfwarden/internal/container"
-	"github.com/tfwarden/tfwarden/internal/identity"
 )
 
 func main() {
 	if status, supervised := container.Supervise(); supervised {
 		os.Exit(status)
 	}
-	if identity.Probe(os.Args[1:], os.Stdout) {
+	if cloudid.Probe(os.Args[1:], os.Stdout) {
 		return
 	}
 

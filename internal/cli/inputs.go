@@ -5,7 +5,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // input is one row of the table that the action's inputs, the flags, --help,
@@ -137,8 +137,8 @@ func commandNames() []result.Command {
 	return names
 }
 
-func toolName(into *tool.Name) target {
-	t := choice(into, tool.Terraform, tool.Tofu)
+func toolName(into *terraform.Name) target {
+	t := choice(into, terraform.Terraform, terraform.Tofu)
 	t.aliases = map[string]string{"opentofu": "tofu"}
 	return t
 }

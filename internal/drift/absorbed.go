@@ -22,7 +22,7 @@ func (c checker) absorbed(s subject) *result.Finding {
 	if whole {
 		return nil
 	}
-	without, with := c.describer.Values(s.planned)
+	without, with := c.redactor.Values(s.planned)
 	for i := range without.Items {
 		if m := &without.Items[i]; m.Kind == value.List && controlsAccess(s.planned.Type, value.Path{value.Key(m.Key)}) {
 			m.Items = nil

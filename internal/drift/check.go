@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -29,13 +29,13 @@ func (s subject) entry() *plan.Change { return cmp.Or(s.planned, s.outside) }
 
 type checker struct {
 	Rules
-	describer describe.Describer
-	state     *state
+	redactor redact.Redactor
+	state    *state
 }
 
 // Check classifies everything that the plan found changed or wants to change.
 // A resource is at most one finding; the most severe come first.
-func Check(p *plan.Plan, rules Rules, d describe.Describer) *result.Drift {
+func Check(p *plan.Plan, rules Rules, d redact.Redactor) *result.Drift {
 	c := checker{rules, d, &state{resources: p.Managed}}
 	out := &result.Drift{RefreshOnly: rules.RefreshOnly}
 	managed := map[string]bool{}
@@ -62,8 +62,8 @@ func Check(p *plan.Plan, rules Rules, d describe.Describer) *result.Drift {
 }
 
 // Undone lists the outside changes that applying the plan would undo.
-func Undone(p *plan.Plan, d describe.Describer) []result.Finding {
-	c := checker{describer: d}
+func Undone(p *plan.Plan, d redact.Redactor) []result.Finding {
+	c := checker{redactor: d}
 	var undone []result.Finding
 	for _, s := range subjects(p, false) {
 		if s.outside == nil || s.planned == nil || s.planned.Action == result.NoOp {
@@ -139,7 +139,7 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 		}
 		finding = c.finding(s, class, undone, access)
 		if finding.Action == result.Update {
-			finding.Pending, _ = describe.Names(pending)
+			finding.Pending, _ = redact.Names(pending)
 		}
 	case isUnapplied(s.planned, planned, ignored):
 		finding = c.finding(s, result.Unapplied, planned)
@@ -178,8 +178,8 @@ func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node
 			a.Kind = b.Kind
 		}
 	})
-	c.describer.Secrets.Hide(before)
-	c.describer.Secrets.Hide(after)
+	c.redactor.Secrets.Hide(before)
+	c.redactor.Secrets.Hide(after)
 	return diff.Compare(before, after)
 }
 
@@ -215,8 +215,8 @@ func (c checker) finding(s subject, class result.Class, differences ...*diff.Nod
 	var leaves []diff.Leaf
 	for _, n := range differences {
 		leaves = append(leaves, n.Leaves()...)
-		f.Attributes = append(f.Attributes, c.describer.Attributes(n)...)
-		f.Diff = append(f.Diff, c.describer.Printer().Attributes(n)...)
+		f.Attributes = append(f.Attributes, c.redactor.Attributes(n)...)
+		f.Diff = append(f.Diff, c.redactor.Printer().Attributes(n)...)
 	}
 	if class != result.Tolerated {
 		f.Severity, f.Access = severity(entry.Type, f, leaves)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/testkit"
@@ -21,7 +21,7 @@ func check(t *testing.T, planJSON string, refreshOnly bool, configText string) *
 	if err != nil || err2 != nil {
 		t.Fatal(err, err2)
 	}
-	d := describe.Describer{Secrets: &secret.Set{}}
+	d := redact.Redactor{Secrets: &secret.Set{}}
 	d.Secrets.AddMarked(p.Marked)
 	return Check(p, Rules{RefreshOnly: refreshOnly, Ignore: c.Drift.Ignore, Place: Place{Root: "."}}, d)
 }

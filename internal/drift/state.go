@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/tfwarden/tfwarden/internal/hidden"
+	"github.com/tfwarden/tfwarden/internal/commentdata"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -47,7 +47,7 @@ type Remedy struct {
 func (s State) Line(id string) string {
 	s.Remedied = s.Remedied[max(0, len(s.Remedied)-maxRemedied):]
 	for {
-		if packed := hidden.Pack(s); len(packed) <= stateBytes || len(s.Findings) == 0 {
+		if packed := commentdata.Pack(s); len(packed) <= stateBytes || len(s.Findings) == 0 {
 			return "<!-- tfwarden:drift " + stateVersion + " id=" + id + " " + packed + " -->\n"
 		}
 		s.Findings, s.Overflow = s.Findings[:len(s.Findings)/2], true
@@ -69,7 +69,7 @@ func ParseState(body, id string) (s State, found bool, err error) {
 	case m[1] != stateVersion:
 		return State{}, true, ErrNewerState
 	}
-	if s, damaged := hidden.Unpack[State](m[3]); damaged == nil {
+	if s, damaged := commentdata.Unpack[State](m[3]); damaged == nil {
 		return s, true, nil
 	}
 	return State{}, true, nil

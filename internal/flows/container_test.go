@@ -3,7 +3,7 @@ package flows
 import (
 	"testing"
 
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 func TestMissingProgramPointsToTheWayOut(t *testing.T) {
@@ -34,7 +34,7 @@ func TestMissingProgramInEveryWording(t *testing.T) {
 		`provider registry.terraform.io/hashicorp/aws: not found in any search location`: "",
 		`open /github/home/.aws: no such file or directory`:                              "",
 	} {
-		if remedy := tool.MissingProgram(text); program != "" {
+		if remedy := terraform.MissingProgram(text); program != "" {
 			contains(t, remedy, "`"+program+"` is not installed")
 		} else if remedy != "" {
 			t.Errorf("%s: got %q", text, remedy)

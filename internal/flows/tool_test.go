@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/testkit"
 	"github.com/tfwarden/tfwarden/internal/testkit/fakemirror"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 // mirrored is a world whose PATH is one empty folder and git, and whose every
@@ -60,7 +60,7 @@ var versionFile = map[string]string{"terraform": ".terraform-version", "tofu": "
 func TestToolIsDownloadedOnceForAJob(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		m := w.mirrored()
-		version, title := m.mirror.AddReal(w.tool), tool.Name(w.tool).Title()
+		version, title := m.mirror.AddReal(w.tool), terraform.Name(w.tool).Title()
 		m.mirror.Add(w.tool, "9.0.0", nil, fakemirror.Sound)
 		m.program(filepath.Join(m.bin, w.tool), "#!/bin/sh\necho "+title+" v1.6.0")
 		w.commit(files{versionFile[w.tool]: version + "\r\n", "envs/a/main.tf": data("a", "a"), "envs/b/main.tf": data("b", "b")})

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/hidden"
+	"github.com/tfwarden/tfwarden/internal/commentdata"
 	"github.com/tfwarden/tfwarden/internal/testkit"
 	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
 )
@@ -102,7 +102,7 @@ func (s *step) requestText(request fakegithub.Request) string {
 var packedState = regexp.MustCompile(`[A-Za-z0-9+/=]{20,} -->`)
 
 func unpackState(match string) string {
-	state, err := hidden.Unpack[json.RawMessage](strings.TrimSuffix(match, " -->"))
+	state, err := commentdata.Unpack[json.RawMessage](strings.TrimSuffix(match, " -->"))
 	if err != nil {
 		return match
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/testkit"
@@ -32,7 +32,7 @@ func described(t *testing.T, planJSON string) (*result.Root, *plan.Plan) {
 		t.Fatal(err)
 	}
 	root := &result.Root{Name: "."}
-	describe.Describer{Secrets: &secret.Set{}}.Plan(p, root)
+	redact.Redactor{Secrets: &secret.Set{}}.Plan(p, root)
 	return root, p
 }
 

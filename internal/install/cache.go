@@ -12,19 +12,19 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Install returns a release from the cache, and reports whether it had to be
 // downloaded. A release enters the cache whole and verified, by one rename, so
 // that processes can share it.
-func (s *Source) Install(ctx context.Context, cache string, name tool.Name, v *version.Version) (b tool.Binary, downloaded bool, err error) {
+func (s *Source) Install(ctx context.Context, cache string, name terraform.Name, v *version.Version) (b terraform.Binary, downloaded bool, err error) {
 	dir := filepath.Join(cache, s.entry(name, v))
-	b = tool.Binary{Path: filepath.Join(dir, string(name)), Name: name, Version: v}
+	b = terraform.Binary{Path: filepath.Join(dir, string(name)), Name: name, Version: v}
 	if err := b.Supported(); err != nil {
 		return b, false, result.Failf(result.ReasonInput, "%v", err)
 	}
-	if tool.IsProgram(b.Path) {
+	if terraform.IsProgram(b.Path) {
 		return b, false, nil
 	}
 	if err := s.download(ctx, b); err != nil {
@@ -35,7 +35,7 @@ func (s *Source) Install(ctx context.Context, cache string, name tool.Name, v *v
 
 // entry names a release's folder. What a mirror's key vouched for is kept from
 // runs that do not trust that key.
-func (s *Source) entry(name tool.Name, v *version.Version) string {
+func (s *Source) entry(name terraform.Name, v *version.Version) string {
 	entry := fmt.Sprintf("%s_%s_%s_%s", name, v, runtime.GOOS, runtime.GOARCH)
 	if s.key != "" {
 		digest := sha256.Sum256([]byte(s.key))
@@ -44,7 +44,7 @@ func (s *Source) entry(name tool.Name, v *version.Version) string {
 	return entry
 }
 
-func (s *Source) download(ctx context.Context, b tool.Binary) error {
+func (s *Source) download(ctx context.Context, b terraform.Binary) error {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
 	dir := filepath.Dir(b.Path)
@@ -68,12 +68,12 @@ func (s *Source) download(ctx context.Context, b tool.Binary) error {
 	}
 	// Terraform's index is not signed, and can point at any other signed release.
 	// Nor does hc-install report a binary that it could unpack only in part.
-	if got, err := tool.Inspect(ctx, staged, s.environ); err != nil {
+	if got, err := terraform.Inspect(ctx, staged, s.environ); err != nil {
 		return err
 	} else if got.Name != b.Name || !got.Version.Equal(b.Version) {
 		return fmt.Errorf("the archive holds %s", got)
 	}
-	if os.Rename(staging, dir) == nil || tool.IsProgram(b.Path) { // another process may have been quicker
+	if os.Rename(staging, dir) == nil || terraform.IsProgram(b.Path) { // another process may have been quicker
 		return nil
 	}
 	// What is in the way has lost its binary, or the binary its permissions.

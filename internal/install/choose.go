@@ -8,26 +8,26 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Evidence is everything that bears on the choice for one root.
 type Evidence struct {
-	Tool    tool.Name // the input
-	Version string    // the input
-	Given   tool.Name // what the binary at tool-path is
+	Tool    terraform.Name // the input
+	Version string         // the input
+	Given   terraform.Name // what the binary at tool-path is
 
 	TofuFiles bool
 	Lock      []byte
 	Pins      []Pin    // nearest first
 	Required  []string // every required_version of the root and its local modules
 
-	OnPath tool.Name // counts only where nothing else names a tool
+	OnPath terraform.Name // counts only where nothing else names a tool
 }
 
 // Choice is the tool and the versions of it that will do.
 type Choice struct {
-	Tool tool.Name
+	Tool terraform.Name
 	Want Want
 	why  string
 }
@@ -39,7 +39,7 @@ func (c Choice) Why() string { return "tool: " + c.why + "; version: " + c.Want.
 func Choose(e Evidence) (Choice, error) {
 	name, why := e.tool()
 	if name == "" {
-		name, why = cmp.Or(e.OnPath, tool.Terraform), "the default"
+		name, why = cmp.Or(e.OnPath, terraform.Terraform), "the default"
 		if e.OnPath != "" {
 			why = "found on PATH"
 		}
@@ -63,31 +63,31 @@ var (
 	terraformLock = regexp.MustCompile(`(?m)^\s*provider\s+"registry\.terraform\.io/`)
 )
 
-func (e Evidence) tool() (name tool.Name, why string) {
-	tofu, tofuPinned := e.pin(tool.Tofu)
-	terraform, terraformPinned := e.pin(tool.Terraform)
+func (e Evidence) tool() (name terraform.Name, why string) {
+	tofuPin, tofuPinned := e.pin(terraform.Tofu)
+	terraformPin, terraformPinned := e.pin(terraform.Terraform)
 	switch {
 	case e.Tool != "":
 		return e.Tool, "the input `tool`"
 	case e.Given != "":
 		return e.Given, "what `tool-path` is"
 	case e.TofuFiles:
-		return tool.Tofu, "the root has `.tofu` files"
+		return terraform.Tofu, "the root has `.tofu` files"
 	case tofuLock.Match(e.Lock):
-		return tool.Tofu, "the lock file is OpenTofu's"
-	case tofuPinned && (!terraformPinned || tofu.Distance < terraform.Distance),
-		tofuPinned && tofu.Distance == terraform.Distance && !terraformLock.Match(e.Lock):
-		return tool.Tofu, "named by " + result.Code(tofu.File)
+		return terraform.Tofu, "the lock file is OpenTofu's"
+	case tofuPinned && (!terraformPinned || tofuPin.Distance < terraformPin.Distance),
+		tofuPinned && tofuPin.Distance == terraformPin.Distance && !terraformLock.Match(e.Lock):
+		return terraform.Tofu, "named by " + result.Code(tofuPin.File)
 	case terraformPinned:
-		return tool.Terraform, "named by " + result.Code(terraform.File)
+		return terraform.Terraform, "named by " + result.Code(terraformPin.File)
 	case terraformLock.Match(e.Lock):
-		return tool.Terraform, "the lock file is Terraform's"
+		return terraform.Terraform, "the lock file is Terraform's"
 	}
 	return "", ""
 }
 
 // pin returns the nearest one for a tool. The other tool's numbers mean nothing to it.
-func (e Evidence) pin(name tool.Name) (Pin, bool) {
+func (e Evidence) pin(name terraform.Name) (Pin, bool) {
 	if i := slices.IndexFunc(e.Pins, func(p Pin) bool { return p.Tool == name }); i >= 0 {
 		return e.Pins[i], true
 	}
@@ -96,7 +96,7 @@ func (e Evidence) pin(name tool.Name) (Pin, bool) {
 
 // Accept checks the binary at tool-path. It leaves required_version to the
 // tool, which names the file and the line.
-func (c Choice) Accept(b tool.Binary) error {
+func (c Choice) Accept(b terraform.Binary) error {
 	switch {
 	case b.Name != c.Tool:
 		return result.Failf(result.ReasonInput, "`tool-path` is %s, but `tool` is %s. Change one of them, or leave `tool` out",

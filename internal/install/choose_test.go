@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/testkit"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 func v(text string) *version.Version { return version.Must(version.NewVersion(text)) }
@@ -31,12 +31,12 @@ func TestChoice(t *testing.T) {
 		want  string
 	}{
 		"nothing":                      {want: "terraform 1.11.9"},
-		"PATH":                         {e: Evidence{OnPath: tool.Tofu}, want: "tofu 1.11.9"},
-		"the input beats all":          {e: Evidence{Tool: tool.Terraform, TofuFiles: true}, files: files{tofu: "1.6.0"}, want: "terraform 1.11.9"},
-		"tool-path beats files":        {e: Evidence{Given: tool.Tofu}, files: files{tf: "1.5.7"}, want: "tofu 1.11.9"},
+		"PATH":                         {e: Evidence{OnPath: terraform.Tofu}, want: "tofu 1.11.9"},
+		"the input beats all":          {e: Evidence{Tool: terraform.Terraform, TofuFiles: true}, files: files{tofu: "1.6.0"}, want: "terraform 1.11.9"},
+		"tool-path beats files":        {e: Evidence{Given: terraform.Tofu}, files: files{tf: "1.5.7"}, want: "tofu 1.11.9"},
 		".tofu files":                  {e: Evidence{TofuFiles: true, Lock: []byte(tfLock)}, want: "tofu 1.11.9"},
 		"OpenTofu's lock":              {e: Evidence{Lock: []byte(tfLock + tofuLock)}, want: "tofu 1.11.9"},
-		"Terraform's lock":             {e: Evidence{Lock: []byte(tfLock), OnPath: tool.Tofu}, want: "terraform 1.11.9"},
+		"Terraform's lock":             {e: Evidence{Lock: []byte(tfLock), OnPath: terraform.Tofu}, want: "terraform 1.11.9"},
 		"a file beats that lock":       {e: Evidence{Lock: []byte(tfLock)}, files: files{tofu: "1.6.0"}, want: "tofu 1.6.0"},
 		"the nearer tool":              {files: files{"../" + tf: "1.5.7", "../../" + tofu: "1.6.0"}, want: "terraform 1.5.7"},
 		"the nearer version":           {files: files{asdf: "terraform 1.9.0", "../" + tf: "1.5.7"}, want: "terraform 1.9.0"},
@@ -107,10 +107,10 @@ func TestAccept(t *testing.T) {
 		{Evidence{Required: []string{"1.5.7"}}, true},
 		{Evidence{Version: "1.9.7"}, false},
 		{Evidence{Version: `latest:^1\.8`}, false},
-		{Evidence{Tool: tool.Tofu}, false},
+		{Evidence{Tool: terraform.Tofu}, false},
 	} {
 		choice, err := Choose(c.e)
-		if err = cmp.Or(err, choice.Accept(tool.Binary{Name: tool.Terraform, Version: v("1.9.8")})); (err == nil) != c.fits {
+		if err = cmp.Or(err, choice.Accept(terraform.Binary{Name: terraform.Terraform, Version: v("1.9.8")})); (err == nil) != c.fits {
 			t.Errorf("%+v: got %v", c.e, err)
 		}
 	}

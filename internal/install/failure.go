@@ -9,13 +9,13 @@ import (
 	"github.com/opentofu/tofudl"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // maxCause bounds a library's error: hc-install quotes the whole of an answer that is not JSON.
 const maxCause = 300
 
-func (s *Source) failure(doing string, name tool.Name, err error) error {
+func (s *Source) failure(doing string, name terraform.Name, err error) error {
 	cause := err.Error()
 	if len(cause) > maxCause {
 		cause = strings.ToValidUTF8(cause[:maxCause], "") + "…"

@@ -4,20 +4,20 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Pin is what a version file asks of one tool.
 type Pin struct {
-	Tool     tool.Name
+	Tool     terraform.Name
 	Version  string // as it is written
 	File     string
 	Distance int // how many folders above the root
 }
 
 var (
-	ownFiles = map[string]tool.Name{".terraform-version": tool.Terraform, ".opentofu-version": tool.Tofu}
-	plugins  = map[string]tool.Name{"terraform": tool.Terraform, "opentofu": tool.Tofu, "tofu": tool.Tofu}
+	ownFiles = map[string]terraform.Name{".terraform-version": terraform.Terraform, ".opentofu-version": terraform.Tofu}
+	plugins  = map[string]terraform.Name{"terraform": terraform.Terraform, "opentofu": terraform.Tofu, "tofu": terraform.Tofu}
 
 	// Versions are ASCII, so this also reads the UTF-16 that PowerShell's `>` writes.
 	encoding = strings.NewReplacer("\xef\xbb\xbf", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "")

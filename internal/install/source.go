@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 const (
@@ -58,13 +58,13 @@ type maker struct {
 	unpack func(ctx context.Context, s *Source, t *transport, v *version.Version, dir string) error
 }
 
-var makers = map[tool.Name]maker{
-	tool.Terraform: {"releases.hashicorp.com", listTerraform, unpackTerraform},
-	tool.Tofu:      {"get.opentofu.org and github.com", listTofu, unpackTofu},
+var makers = map[terraform.Name]maker{
+	terraform.Terraform: {"releases.hashicorp.com", listTerraform, unpackTerraform},
+	terraform.Tofu:      {"get.opentofu.org and github.com", listTofu, unpackTofu},
 }
 
 // Site names where a tool comes from, for a message.
-func (s *Source) Site(name tool.Name) string {
+func (s *Source) Site(name terraform.Name) string {
 	if s.mirror != "" {
 		return result.Code(s.mirror)
 	}
@@ -72,7 +72,7 @@ func (s *Source) Site(name tool.Name) string {
 }
 
 // Releases lists the versions of a tool, in no order.
-func (s *Source) Releases(ctx context.Context, name tool.Name) ([]*version.Version, error) {
+func (s *Source) Releases(ctx context.Context, name terraform.Name) ([]*version.Version, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	t := s.newTransport()

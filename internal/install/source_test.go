@@ -12,12 +12,12 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/testkit/fakemirror"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 // standIn is a program that tells its version, and leaves a file when it runs.
-func standIn(name tool.Name, version, trace string) []byte {
+func standIn(name terraform.Name, version, trace string) []byte {
 	return fmt.Appendf(nil, "#!/bin/sh\n: >'%s'\necho %s v%s\n", trace, name.Title(), version)
 }
 
@@ -30,14 +30,14 @@ func newSource(t *testing.T, mirror, key string) *Source {
 	return s
 }
 
-func forBothTools(t *testing.T, test func(t *testing.T, name tool.Name, m *fakemirror.Server)) {
-	for _, name := range []tool.Name{tool.Terraform, tool.Tofu} {
+func forBothTools(t *testing.T, test func(t *testing.T, name terraform.Name, m *fakemirror.Server)) {
+	for _, name := range []terraform.Name{terraform.Terraform, terraform.Tofu} {
 		t.Run(string(name), func(t *testing.T) { test(t, name, fakemirror.New(t)) })
 	}
 }
 
 func TestAFailedDownloadIsNeitherRunNorCached(t *testing.T) {
-	forBothTools(t, func(t *testing.T, name tool.Name, m *fakemirror.Server) {
+	forBothTools(t, func(t *testing.T, name terraform.Name, m *fakemirror.Server) {
 		cache, trace := t.TempDir(), filepath.Join(t.TempDir(), "ran")
 		for version, fault := range map[string]fakemirror.Fault{
 			"1.9.0": fakemirror.Sound, "1.9.1": fakemirror.BadSignature, "1.9.2": fakemirror.BadChecksum, "1.9.3": fakemirror.NoArchive,
@@ -71,12 +71,12 @@ func TestAFailedDownloadIsNeitherRunNorCached(t *testing.T) {
 }
 
 func TestTheCacheIsShared(t *testing.T) {
-	forBothTools(t, func(t *testing.T, name tool.Name, m *fakemirror.Server) {
+	forBothTools(t, func(t *testing.T, name terraform.Name, m *fakemirror.Server) {
 		m.Add(string(name), "1.9.0", standIn(name, "1.9.0", os.DevNull), fakemirror.Sound)
 		cache, source := t.TempDir(), newSource(t, m.URL, m.Key)
-		install := func() (tool.Binary, bool) {
+		install := func() (terraform.Binary, bool) {
 			b, downloaded, err := source.Install(t.Context(), cache, name, v("1.9.0"))
-			if err != nil || !tool.IsProgram(b.Path) {
+			if err != nil || !terraform.IsProgram(b.Path) {
 				t.Errorf("no program at %s: %v", b.Path, err)
 			}
 			return b, downloaded
@@ -107,7 +107,7 @@ func TestTheCacheIsShared(t *testing.T) {
 }
 
 func TestReleasesInUnknownForms(t *testing.T) {
-	forBothTools(t, func(t *testing.T, name tool.Name, m *fakemirror.Server) {
+	forBothTools(t, func(t *testing.T, name terraform.Name, m *fakemirror.Server) {
 		m.Add(string(name), "1.9.0", nil, fakemirror.Sound)
 		m.Add(string(name), "1.10.0-nightly.3", nil, fakemirror.Sound)
 		if releases, err := newSource(t, m.PrivateURL, "").Releases(t.Context(), name); err != nil || len(releases) != 2 {

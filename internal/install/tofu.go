@@ -13,7 +13,7 @@ import (
 	"github.com/opentofu/tofudl"
 	"github.com/opentofu/tofudl/branding"
 
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // listTofu reads the list itself, because tofudl panics on a version in a form that it does not know.
@@ -63,5 +63,5 @@ func unpackTofu(ctx context.Context, s *Source, t *transport, v *version.Version
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, string(tool.Tofu)), binary, 0o755)
+	return os.WriteFile(filepath.Join(dir, string(terraform.Tofu)), binary, 0o755)
 }

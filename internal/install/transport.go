@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // transport carries the requests of one listing or one download, in turn. It
@@ -40,7 +40,7 @@ func (s *Source) newTransport() *transport {
 // proxyFor is http.ProxyFromEnvironment for an environment other than our own.
 func proxyFor(environ []string) func(*url.URL) (*url.URL, error) {
 	either := func(upper, lower string) string {
-		return cmp.Or(tool.Getenv(environ, upper), tool.Getenv(environ, lower))
+		return cmp.Or(terraform.Getenv(environ, upper), terraform.Getenv(environ, lower))
 	}
 	config := httpproxy.Config{
 		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),

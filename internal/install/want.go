@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Want is the versions that will do. The zero value allows any.
@@ -112,7 +112,7 @@ func (w Want) Allows(v *version.Version) bool {
 // pre-releases.
 func (c Choice) Pick(releases []*version.Version) (*version.Version, error) {
 	fitting := slices.DeleteFunc(slices.Clone(releases), func(v *version.Version) bool {
-		return !c.Want.Allows(v) || tool.Binary{Name: c.Tool, Version: v}.Supported() != nil
+		return !c.Want.Allows(v) || terraform.Binary{Name: c.Tool, Version: v}.Supported() != nil
 	})
 	stable := slices.DeleteFunc(slices.Clone(fitting), func(v *version.Version) bool { return v.Prerelease() != "" })
 	if len(stable) > 0 || !c.Want.pinned {

@@ -58,7 +58,7 @@ func (j *job) execute(ctx context.Context) error {
 	}
 	j.out.Apply = &result.Apply{Proof: j.proof}
 	if !j.out.HasChanges() {
-		j.out.Apply.Outputs = j.describer().Outputs(j.plan.Values)
+		j.out.Apply.Outputs = j.redactor().Outputs(j.plan.Values)
 		return nil
 	}
 	var ephemeral []string
@@ -72,7 +72,7 @@ func (j *job) execute(ctx context.Context) error {
 	switch reason := result.ReasonOf(err, ""); {
 	case err == nil:
 		if len(j.plan.Values)+len(j.plan.Outputs)+len(j.runner.Diagnostics) > 0 {
-			j.out.Apply.Outputs = j.describer().Outputs(j.readState(ctx, ""))
+			j.out.Apply.Outputs = j.redactor().Outputs(j.readState(ctx, ""))
 		}
 		return nil
 	case reason.IsRefusal() || reason == result.ReasonStateLocked:

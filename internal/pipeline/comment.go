@@ -15,7 +15,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 var labels = map[result.State]github.Label{
@@ -34,7 +34,7 @@ func (s *session) identity() string {
 		dirs = append(dirs, s.inWorkspace(dir))
 	}
 	for _, item := range s.BackendConfig {
-		if locator := tool.Locator(item); locator != "" {
+		if locator := terraform.Locator(item); locator != "" {
 			backend = append(backend, locator)
 		}
 	}

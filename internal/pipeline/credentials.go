@@ -3,18 +3,18 @@ package pipeline
 import (
 	"context"
 
+	"github.com/tfwarden/tfwarden/internal/cloudid"
 	"github.com/tfwarden/tfwarden/internal/gitauth"
-	"github.com/tfwarden/tfwarden/internal/identity"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // variable reads the environment that child processes get.
-func (s *session) variable(name string) string { return tool.Getenv(s.Environ, name) }
+func (s *session) variable(name string) string { return terraform.Getenv(s.Environ, name) }
 
 // checkIdentity holds the job's credentials to the root's expect-identity.
 func (j *job) checkIdentity() error {
-	expected, err := identity.Parse(j.root.ExpectIdentity)
+	expected, err := cloudid.Parse(j.root.ExpectIdentity)
 	if err != nil || len(expected) == 0 {
 		return err
 	}
@@ -22,11 +22,11 @@ func (j *job) checkIdentity() error {
 		j.out.Warnings = append(j.out.Warnings, "`expect-identity` was not checked: `plan-json` does not say whose credentials made the plan.")
 		return nil
 	}
-	found, err := expected.Check(func(cloud identity.Cloud) (string, error) {
-		if cloud == identity.AWS {
+	found, err := expected.Check(func(cloud cloudid.Cloud) (string, error) {
+		if cloud == cloudid.AWS {
 			return j.awsAccount()
 		}
-		return identity.GoogleProject(j.dir(), j.variable)
+		return cloudid.GoogleProject(j.dir(), j.variable)
 	})
 	for _, name := range found {
 		j.out.Identities = append(j.out.Identities, j.secrets.Scrub(name))
@@ -35,7 +35,7 @@ func (j *job) checkIdentity() error {
 }
 
 func (s *session) findAWSAccount(ctx context.Context) (string, error) {
-	return identity.AWSAccount(ctx, s.Dir, s.Environ)
+	return cloudid.AWSAccount(ctx, s.Dir, s.Environ)
 }
 
 // withModuleAccess gives the tool ssh-key and git-token for as long as work

@@ -8,7 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 func (s *session) drift(ctx context.Context) error {
@@ -18,8 +18,8 @@ func (s *session) drift(ctx context.Context) error {
 }
 
 func (j *job) checkDrift(context.Context) error {
-	j.describer().Plan(j.plan, j.out)
-	j.out.Drift = drift.Check(j.plan, j.driftRules(), j.describer())
+	j.redactor().Plan(j.plan, j.out)
+	j.out.Drift = drift.Check(j.plan, j.driftRules(), j.redactor())
 	return nil
 }
 
@@ -37,7 +37,7 @@ func (j *job) driftRules() drift.Rules {
 
 // applyCommand is how a person would apply the root from the top of the repository.
 func (j *job) applyCommand() []string {
-	command := []string{string(cmp.Or(j.Tool, tool.Terraform)), "-chdir=" + j.root.Path, "apply"}
+	command := []string{string(cmp.Or(j.Tool, terraform.Terraform)), "-chdir=" + j.root.Path, "apply"}
 	if j.runner != nil {
 		command[0] = string(j.runner.Binary.Name)
 	}

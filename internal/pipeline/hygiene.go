@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 const lockFile = ".terraform.lock.hcl"
@@ -35,7 +35,7 @@ func (j *job) checkFormat(ctx context.Context) error {
 }
 
 // setupWarnings are the risks that show without another run of the tool.
-func setupWarnings(b tool.Backend, inWorkflow, lockFileIsNew bool) []string {
+func setupWarnings(b terraform.Backend, inWorkflow, lockFileIsNew bool) []string {
 	var warnings []string
 	add := func(holds bool, text string) {
 		if holds {

@@ -8,17 +8,17 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/testkit"
-	"github.com/tfwarden/tfwarden/internal/tool"
 )
 
 // s3 returns the backend that init records for these settings.
-func s3(t *testing.T, settings string) tool.Backend {
+func s3(t *testing.T, settings string) terraform.Backend {
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Write(t, filepath.Join(dir, ".terraform/terraform.tfstate"), `{"backend":{"type":"s3","config":{"bucket":"b",`+settings+`}}}`)
-	binary := tool.Binary{Path: "unused", Name: tool.Tofu, Version: version.Must(version.NewVersion("1.11.0"))}
-	runner, err := tool.NewRunner(binary, tool.Settings{Dir: dir})
+	binary := terraform.Binary{Path: "unused", Name: terraform.Tofu, Version: version.Must(version.NewVersion("1.11.0"))}
+	runner, err := terraform.NewRunner(binary, terraform.Settings{Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
-	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/secret"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // job is the work on one root.
@@ -28,7 +28,7 @@ type job struct {
 
 	flags    review.Flags // the inputs', or those of the sealed plan
 	module   *roots.Module
-	runner   *tool.Runner // nil with plan-json
+	runner   *terraform.Runner // nil with plan-json
 	planFile string
 	plan     *plan.Plan
 	planJSON *bytes.Buffer // kept only for policies and plan-json-out
@@ -74,7 +74,7 @@ func (j *job) step(ctx context.Context, reason result.Reason, work func(context.
 
 func (j *job) dir() string { return j.abs(j.root.Path) }
 
-func (j *job) describer() describe.Describer { return describe.Describer{Secrets: j.secrets} }
+func (j *job) redactor() redact.Redactor { return redact.Redactor{Secrets: j.secrets} }
 
 // log holds back the lines of a root that runs beside others until it is done.
 func (j *job) log(line string) {

@@ -19,13 +19,13 @@ func (j *job) describe(context.Context) error {
 	var beside errgroup.Group // the two halves only read the plan
 	beside.Go(func() error {
 		return guarded(func() error {
-			j.out.Undone, j.print = drift.Undone(j.plan, j.describer()), review.Fingerprint(j.plan, j.PlanKey)
+			j.out.Undone, j.print = drift.Undone(j.plan, j.redactor()), review.Fingerprint(j.plan, j.PlanKey)
 			j.out.Fingerprint = j.print.Fingerprint
 			return nil
 		})
 	})
 	return cmp.Or(guarded(func() error {
-		j.describer().Plan(j.plan, j.out)
+		j.redactor().Plan(j.plan, j.out)
 		return nil
 	}), beside.Wait())
 }

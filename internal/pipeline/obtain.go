@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // obtain makes the plan or reads the given one, and checks that it can be trusted.
@@ -46,7 +46,7 @@ func (j *job) runPlan(ctx context.Context, refreshOnly bool) (err error) {
 		}
 	}
 	j.log("Planning " + result.Code(j.root.Name))
-	planErr := j.runner.Plan(ctx, j.planFile, tool.PlanOptions{
+	planErr := j.runner.Plan(ctx, j.planFile, terraform.PlanOptions{
 		Targets: j.flags.Targets, Replace: j.flags.Replace, Destroy: j.flags.Destroy, RefreshOnly: refreshOnly,
 		Lock: j.Lock || j.Command == result.CommandApply,
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Options are the inputs, typed. Package cli has their table.
@@ -24,7 +24,7 @@ type Options struct {
 	Label            string
 	PlanJSONOut      string
 
-	Tool                              tool.Name
+	Tool                              terraform.Name
 	ToolVersion, ToolPath, ToolMirror string
 
 	Workspace                     string

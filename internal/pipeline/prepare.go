@@ -16,7 +16,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // prepare checks the root and initialises it.
@@ -98,7 +98,7 @@ func (j *job) openRunner(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.runner, err = tool.NewRunner(binary, tool.Settings{
+	j.runner, err = terraform.NewRunner(binary, terraform.Settings{
 		Dir: j.dir(), DataDir: j.dataDir(), Environ: slices.Concat(j.Environ, cache), Workspace: j.root.Workspace,
 		Vars: j.Vars, VarFiles: j.root.VarFiles, BackendConfig: j.root.BackendConfig,
 		LockTimeout: j.LockTimeout.String(), Parallelism: j.Parallelism,

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // preRun runs the user's script, if this run is going to start the tool. It
@@ -50,7 +50,7 @@ func (s *session) preRun(ctx context.Context) error {
 	switch _, exited := errors.AsType[*exec.ExitError](runErr); {
 	case exited:
 		return result.Failf(result.ReasonInit, "%s", strings.TrimSpace(fmt.Sprintf(
-			"`pre-run` ended with %v. Its output is in the step's log. %s", runErr, tool.MissingProgram(output))))
+			"`pre-run` ended with %v. Its output is in the step's log. %s", runErr, terraform.MissingProgram(output))))
 	case runErr != nil:
 		return result.Failf(result.ReasonInit, "start `pre-run`: %v. It needs `bash` on `PATH`", runErr)
 	case exportErr != nil:

@@ -12,43 +12,43 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/install"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/tool"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // toolchain is what the roots of one run share in finding their tools.
 type toolchain struct {
-	inspected memo[string, tool.Binary] // by path
-	releases  memo[tool.Name, []*version.Version]
+	inspected memo[string, terraform.Binary] // by path
+	releases  memo[terraform.Name, []*version.Version]
 	installed memo[string, foundTool] // by tool and version
 }
 
 type foundTool struct {
-	tool.Binary
+	terraform.Binary
 	origin string // for the log
 }
 
 // findTool returns the binary for the root, and logs why it is that one.
-func (j *job) findTool(ctx context.Context) (tool.Binary, error) {
+func (j *job) findTool(ctx context.Context) (terraform.Binary, error) {
 	evidence, err := j.toolEvidence()
 	if err != nil {
-		return tool.Binary{}, err
+		return terraform.Binary{}, err
 	}
-	var first tool.Binary // the one that decided the tool, if any did
+	var first terraform.Binary // the one that decided the tool, if any did
 	switch {
 	case j.ToolPath != "":
 		first, err = j.givenTool(ctx)
 		evidence.Given = first.Name
 	case !evidence.NamesTool():
-		paths := slices.Concat(tool.OnPath(tool.Terraform, j.Environ), tool.OnPath(tool.Tofu, j.Environ))
-		first, err = j.firstTool(ctx, paths, func(tool.Binary) bool { return true })
+		paths := slices.Concat(terraform.OnPath(terraform.Terraform, j.Environ), terraform.OnPath(terraform.Tofu, j.Environ))
+		first, err = j.firstTool(ctx, paths, func(terraform.Binary) bool { return true })
 		evidence.OnPath = first.Name
 	}
 	if err != nil {
-		return tool.Binary{}, err
+		return terraform.Binary{}, err
 	}
 	choice, err := install.Choose(evidence)
 	if err != nil {
-		return tool.Binary{}, err
+		return terraform.Binary{}, err
 	}
 	found := foundTool{first, "from `tool-path`"}
 	if j.ToolPath != "" {
@@ -57,7 +57,7 @@ func (j *job) findTool(ctx context.Context) (tool.Binary, error) {
 		found, err = j.provideTool(ctx, choice, first)
 	}
 	if err != nil {
-		return tool.Binary{}, err
+		return terraform.Binary{}, err
 	}
 	j.log(j.secrets.Scrub(fmt.Sprintf("Using %s %s (%s)", found.Binary, found.origin, choice.Why())))
 	return found.Binary, nil
@@ -79,45 +79,45 @@ func (j *job) toolEvidence() (install.Evidence, error) {
 	return e, nil
 }
 
-func (j *job) givenTool(ctx context.Context) (tool.Binary, error) {
-	path, err := tool.Unwrap(j.abs(j.ToolPath))
+func (j *job) givenTool(ctx context.Context) (terraform.Binary, error) {
+	path, err := terraform.Unwrap(j.abs(j.ToolPath))
 	if err != nil {
-		return tool.Binary{}, err
+		return terraform.Binary{}, err
 	}
 	return j.inspectTool(ctx, path)
 }
 
-func (j *job) inspectTool(ctx context.Context, path string) (tool.Binary, error) {
-	return j.tools.inspected.get(path, func() (tool.Binary, error) { return tool.Inspect(ctx, path, j.Environ) })
+func (j *job) inspectTool(ctx context.Context, path string) (terraform.Binary, error) {
+	return j.tools.inspected.get(path, func() (terraform.Binary, error) { return terraform.Inspect(ctx, path, j.Environ) })
 }
 
 // firstTool returns the first program that fits, or the zero Binary. One that
 // does not run, such as a version manager's shim with nothing behind it, does not fit.
-func (j *job) firstTool(ctx context.Context, paths []string, fits func(tool.Binary) bool) (tool.Binary, error) {
+func (j *job) firstTool(ctx context.Context, paths []string, fits func(terraform.Binary) bool) (terraform.Binary, error) {
 	for _, path := range paths {
-		path, err := tool.Unwrap(path)
+		path, err := terraform.Unwrap(path)
 		if err != nil {
-			return tool.Binary{}, err
+			return terraform.Binary{}, err
 		}
 		if b, err := j.inspectTool(ctx, path); err == nil && fits(b) {
 			return b, nil
 		}
 	}
-	return tool.Binary{}, ctx.Err()
+	return terraform.Binary{}, ctx.Err()
 }
 
 // provideTool takes the chosen tool from PATH, or else from the cache or its source.
-func (j *job) provideTool(ctx context.Context, choice install.Choice, first tool.Binary) (found foundTool, err error) {
+func (j *job) provideTool(ctx context.Context, choice install.Choice, first terraform.Binary) (found foundTool, err error) {
 	if choice.Want.Ranked {
 		if choice.Want.Exact, err = j.pickRelease(ctx, choice); err != nil {
 			return found, err
 		}
 	}
-	paths := tool.OnPath(choice.Tool, j.Environ)
+	paths := terraform.OnPath(choice.Tool, j.Environ)
 	if first.Path != "" { // it may go by the other tool's name
 		paths = slices.Insert(paths, 0, first.Path)
 	}
-	b, err := j.firstTool(ctx, paths, func(b tool.Binary) bool { return b.Name == choice.Tool && choice.Want.Allows(b.Version) })
+	b, err := j.firstTool(ctx, paths, func(b terraform.Binary) bool { return b.Name == choice.Tool && choice.Want.Allows(b.Version) })
 	if err != nil || b.Path != "" {
 		return foundTool{b, "from PATH"}, err
 	}
@@ -151,7 +151,7 @@ func (j *job) pickRelease(ctx context.Context, choice install.Choice) (*version.
 	return choice.Pick(releases)
 }
 
-func (j *job) installRelease(ctx context.Context, name tool.Name, release *version.Version) (foundTool, error) {
+func (j *job) installRelease(ctx context.Context, name terraform.Name, release *version.Version) (foundTool, error) {
 	source, err := j.toolSource()
 	if err != nil {
 		return foundTool{}, err

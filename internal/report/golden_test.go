@@ -8,10 +8,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/tfwarden/tfwarden/internal/describe"
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -26,7 +26,7 @@ func judged(t failer, command result.Command, planJSON string) *result.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := describe.Describer{Secrets: &secret.Set{}}
+	d := redact.Redactor{Secrets: &secret.Set{}}
 	d.Secrets.AddMarked(p.Marked)
 	root := result.Root{Name: "prod", Path: "envs/prod", Tool: "Terraform " + p.ToolVersion}
 	d.Plan(p, &root)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tfwarden/tfwarden/internal/hidden"
+	"github.com/tfwarden/tfwarden/internal/commentdata"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -100,7 +100,7 @@ func Encode(records []result.Record) (string, error) {
 				trimmed[i].Destroys = nil
 			}
 		}
-		if text := hidden.Pack(trimmed); len(text) <= recordsBytes {
+		if text := commentdata.Pack(trimmed); len(text) <= recordsBytes {
 			return "<!-- tfwarden:records " + recordsVersion + " " + text + " -->\n", nil
 		} else if longest == 0 {
 			return "", errors.New("the records of so many roots do not fit in one comment")
@@ -176,7 +176,7 @@ func decode(body string) ([]result.Record, error) {
 	if m[1] != recordsVersion {
 		return nil, errors.New("its record was written by a newer tfwarden")
 	}
-	records, err := hidden.Unpack[[]result.Record](m[2])
+	records, err := commentdata.Unpack[[]result.Record](m[2])
 	if err != nil {
 		return nil, errors.New("its record is damaged")
 	}

@@ -1,6 +1,6 @@
-// Package hidden packs data into text that is safe inside an HTML comment, which
+// Package commentdata packs data into text that is safe inside an HTML comment, which
 // is how comments and issues carry tfwarden's state.
-package hidden
+package commentdata
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package tool
+package terraform
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package describe
+package redact
 
 import (
 	"strings"
@@ -24,14 +24,14 @@ var reasons = map[string]string{
 
 // cause says in words why a change destroys something. It also explains an
 // update that shows no difference.
-func (d Describer) cause(c *plan.Change, described *result.Change) string {
+func (r Redactor) cause(c *plan.Change, described *result.Change) string {
 	switch {
 	case c.Action == result.Update && len(described.Diff) == 0:
 		return "the plan shows no difference; a write-only argument or the provider's private data may change"
 	case !c.Action.Destroys():
 		return ""
 	case c.Action == result.Unknown:
-		return "tfwarden does not know the actions " + result.Code(d.Secrets.Scrub(strings.Join(c.Actions, ", ")))
+		return "tfwarden does not know the actions " + result.Code(r.Secrets.Scrub(strings.Join(c.Actions, ", ")))
 	case c.Action == result.Forget:
 		return "leaves the state; the real object stays, unmanaged"
 	case c.Action == result.ForgetCreate:
@@ -42,7 +42,7 @@ func (d Describer) cause(c *plan.Change, described *result.Change) string {
 	reason, known := reasons[c.Reason]
 	switch {
 	case c.Reason != "" && !known:
-		return result.Code(d.Secrets.Scrub(c.Reason))
+		return result.Code(r.Secrets.Scrub(c.Reason))
 	case c.Reason == "" && len(c.ReplacePaths) > 0:
 		reason = reasons["replace_because_cannot_update"]
 	case c.Reason == "" && c.Action == result.Delete:

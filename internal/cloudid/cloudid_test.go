@@ -1,4 +1,4 @@
-package identity
+package cloudid
 
 import (
 	"errors"

@@ -1,6 +1,6 @@
-// Package identity finds out whose cloud credentials a job holds, and compares
+// Package cloudid finds out whose cloud credentials a job holds, and compares
 // that with whose they should be.
-package identity
+package cloudid
 
 import (
 	"fmt"

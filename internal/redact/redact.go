@@ -1,6 +1,6 @@
-// Package describe turns a plan into the redacted changes of a result. It is
+// Package redact turns a plan into the redacted changes of a result. It is
 // the one way from a plan's values to anything that is shown.
-package describe
+package redact
 
 import (
 	"slices"
@@ -18,25 +18,25 @@ import (
 // one. The diff has them all.
 const maxAttributes = 50
 
-// Describer redacts with a set of secrets that must already hold the plan's own.
-type Describer struct{ Secrets *secret.Set }
+// Redactor redacts with a set of secrets that must already hold the plan's own.
+type Redactor struct{ Secrets *secret.Set }
 
 // Plan fills in what the plan does.
-func (d Describer) Plan(p *plan.Plan, root *result.Root) {
+func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
 	masked := true
 	for i := range p.Changes {
 		if c := &p.Changes[i]; c.Acts() {
-			root.Changes = append(root.Changes, d.resource(c))
+			root.Changes = append(root.Changes, r.resource(c))
 			masked = masked && c.Masked()
 		}
 	}
 	for i := range p.Outputs {
 		c := &p.Outputs[i]
-		lines := d.Printer().Named(c.Address, diff.Visible(d.outputValues(c)))
+		lines := r.Printer().Named(c.Address, diff.Visible(r.outputValues(c)))
 		root.Outputs = append(root.Outputs, result.Change{Address: c.Address, Action: c.Action, Diff: lines})
 	}
 	for i := range p.Invocations {
-		root.Invocations = append(root.Invocations, d.invocation(&p.Invocations[i]))
+		root.Invocations = append(root.Invocations, r.invocation(&p.Invocations[i]))
 	}
 	root.Reads, root.Deferred = p.Reads, p.Deferred
 	if !masked {
@@ -46,29 +46,29 @@ func (d Describer) Plan(p *plan.Plan, root *result.Root) {
 	for _, check := range p.Checks {
 		warning := "Check " + result.Code(check.Address) + " failed"
 		if len(check.Messages) > 0 {
-			warning += ": " + d.Secrets.Scrub(strings.Join(check.Messages, "; "))
+			warning += ": " + r.Secrets.Scrub(strings.Join(check.Messages, "; "))
 		}
 		root.Warnings = append(root.Warnings, warning)
 	}
 }
 
 // Values returns both sides of a change with every secret Hidden.
-func (d Describer) Values(c *plan.Change) (before, after *value.Value) {
+func (r Redactor) Values(c *plan.Change) (before, after *value.Value) {
 	before, after = c.Values()
-	d.Secrets.Hide(before)
-	d.Secrets.Hide(after)
+	r.Secrets.Hide(before)
+	r.Secrets.Hide(after)
 	return before, after
 }
 
 // Printer prints differences between what Values returns.
-func (d Describer) Printer() diff.Printer { return diff.Printer{Scrub: d.Secrets.ScrubValue} }
+func (r Redactor) Printer() diff.Printer { return diff.Printer{Scrub: r.Secrets.ScrubValue} }
 
 // Attributes lists the changed places under n with their old and new values.
-func (d Describer) Attributes(n *diff.Node) []result.Attribute {
+func (r Redactor) Attributes(n *diff.Node) []result.Attribute {
 	leaves := n.Leaves()
 	attributes := make([]result.Attribute, min(len(leaves), maxAttributes))
 	for i := range attributes {
-		before, after := d.Printer().Brief(leaves[i].Node)
+		before, after := r.Printer().Brief(leaves[i].Node)
 		attributes[i] = result.Attribute{Path: leaves[i].Path.String(), Old: before, New: after}
 	}
 	return attributes
@@ -86,19 +86,19 @@ func Names(n *diff.Node) (known, unknown []string) {
 	return known, unknown
 }
 
-func (d Describer) resource(c *plan.Change) result.Change {
+func (r Redactor) resource(c *plan.Change) result.Change {
 	out := result.Change{
 		Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action,
 		Deposed: c.Deposed, MovedFrom: c.PreviousAddress, Imported: c.Imported,
 	}
-	before, after := d.Values(c)
+	before, after := r.Values(c)
 	if c.Imported {
-		out.ImportID = d.importID(c, before)
+		out.ImportID = r.importID(c, before)
 	}
 	if c.Action == result.NoOp {
 		return out
 	}
-	changed, printer := diff.Visible(before, after), d.Printer()
+	changed, printer := diff.Visible(before, after), r.Printer()
 	printer.Forces, printer.Replacing = c.ReplacePaths[:min(len(c.ReplacePaths), maxAttributes)], c.Action == result.Replace
 	known, unknown := Names(changed)
 	if out.Diff, out.Attributes = printer.Attributes(changed), known; !printer.Replacing || len(known) == 0 {
@@ -108,11 +108,11 @@ func (d Describer) resource(c *plan.Change) result.Change {
 		forcing := func(leaf diff.Leaf) bool {
 			return len(leaf.Path) > 0 && slices.ContainsFunc(printer.Forces, leaf.Path.Overlaps)
 		}
-		if out.Forces = d.Attributes(changed.Filter(forcing)); len(out.Forces) == 0 { // even null against "" can force it
-			out.Forces = d.Attributes(diff.Exact(before, after).Filter(forcing))
+		if out.Forces = r.Attributes(changed.Filter(forcing)); len(out.Forces) == 0 { // even null against "" can force it
+			out.Forces = r.Attributes(diff.Exact(before, after).Filter(forcing))
 		}
 	}
-	if out.Cause = d.cause(c, &out); c.Action == result.Update {
+	if out.Cause = r.cause(c, &out); c.Action == result.Update {
 		out.Removes = lostNets(changed)
 	}
 	return out
@@ -120,8 +120,8 @@ func (d Describer) resource(c *plan.Change) result.Change {
 
 // importID hides an id that is one of the resource's secrets, however short:
 // a random_password is imported by the password itself.
-func (d Describer) importID(c *plan.Change, imported *value.Value) string {
-	id := d.Secrets.ScrubValue(c.ImportID)
+func (r Redactor) importID(c *plan.Change, imported *value.Value) string {
+	id := r.Secrets.ScrubValue(c.ImportID)
 	imported.Walk(func(v *value.Value) bool {
 		if v.Hidden && v.Text != "" && strings.Contains(c.ImportID, v.Text) {
 			id = secret.Placeholder
@@ -131,17 +131,17 @@ func (d Describer) importID(c *plan.Change, imported *value.Value) string {
 	return id
 }
 
-func (d Describer) outputValues(c *plan.Change) (before, after *value.Value) {
-	before, after = d.Values(c)
+func (r Redactor) outputValues(c *plan.Change) (before, after *value.Value) {
+	before, after = r.Values(c)
 	if secret.Named(c.Address) {
 		before.Hidden, after.Hidden = !before.IsNull(), !after.IsNull()
 	}
 	return before, after
 }
 
-func (d Describer) invocation(c *plan.Change) result.Change {
+func (r Redactor) invocation(c *plan.Change) result.Change {
 	out := result.Change{Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action}
-	out.Diff = d.Printer().Attributes(diff.Visible(d.Values(c)))
+	out.Diff = r.Printer().Attributes(diff.Visible(r.Values(c)))
 	if c.Reason != "" {
 		out.Cause = "triggered by " + result.Code(c.Reason)
 	}

@@ -1,4 +1,4 @@
-package describe
+package redact
 
 import (
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,11 +9,11 @@ import (
 
 // Outputs returns the outputs that hold no secret. One that the configuration
 // does not call sensitive may still be a copy of what is.
-func (d Describer) Outputs(outputs map[string]jsontext.Value) map[string]jsontext.Value {
+func (r Redactor) Outputs(outputs map[string]jsontext.Value) map[string]jsontext.Value {
 	safe := map[string]jsontext.Value{}
 	for name, raw := range outputs {
 		if v, err := value.Parse(raw); err == nil && !secret.Named(name) {
-			if d.Secrets.Hide(v); d.showsWhole(v) {
+			if r.Secrets.Hide(v); r.showsWhole(v) {
 				safe[name] = raw
 			}
 		}
@@ -21,10 +21,10 @@ func (d Describer) Outputs(outputs map[string]jsontext.Value) map[string]jsontex
 	return safe
 }
 
-func (d Describer) showsWhole(root *value.Value) bool {
+func (r Redactor) showsWhole(root *value.Value) bool {
 	whole := true
 	root.Walk(func(v *value.Value) bool {
-		whole = whole && !v.Hidden && d.Secrets.ScrubValue(v.Text) == v.Text && d.showsWhole(v.Document())
+		whole = whole && !v.Hidden && r.Secrets.ScrubValue(v.Text) == v.Text && r.showsWhole(v.Document())
 		return whole
 	})
 	return whole

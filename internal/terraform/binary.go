@@ -1,5 +1,5 @@
-// Package tool finds Terraform or OpenTofu and runs it.
-package tool
+// Package terraform finds Terraform or OpenTofu and runs it.
+package terraform
 
 import (
 	"bytes"
