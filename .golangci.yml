@@ -57,10 +57,10 @@ linters:
             - pkg: net/http
               desc: this package does no I/O; requests belong to github and alert
         testkit:
-          files: [$all, "!$test", "!**/internal/testkit/**"]
+          files: [$all, "!$test", "!**/internal/test/**"]
           deny:
-            - pkg: github.com/tfwarden/tfwarden/internal/testkit
-              desc: testkit is for tests
+            - pkg: github.com/tfwarden/tfwarden/internal/test/
+              desc: the fakes and fixtures are for tests
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -34,4 +34,4 @@ e2e: build
 
 bench: build
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest aws moto
-	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./internal/bench
+	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./internal/test/bench

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 const testKey review.Key = "Yw3n0x+Qk1m8Zr5uT2vB7cJ4dF6gH9sL"

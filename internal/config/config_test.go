@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {

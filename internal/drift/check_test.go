@@ -11,7 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func check(t *testing.T, planJSON string, refreshOnly bool, configText string) *result.Drift {

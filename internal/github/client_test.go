@@ -11,8 +11,8 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/httpx"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
-	"github.com/tfwarden/tfwarden/internal/testkit/faults"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/faults"
 )
 
 // start returns a fake with pull request #1, and a client that acts as the Actions bot.

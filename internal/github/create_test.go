@@ -7,8 +7,8 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/httpx"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
-	"github.com/tfwarden/tfwarden/internal/testkit/faults"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/faults"
 )
 
 // startWithFault returns a fake whose first POST to path fails, and a client that gives up on a hang soon.

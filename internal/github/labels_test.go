@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/github"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
-	"github.com/tfwarden/tfwarden/internal/testkit/faults"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/faults"
 )
 
 func TestLabelNamesAreEscaped(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/github"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 )
 
 func TestPullRequestUntilMerged(t *testing.T) {

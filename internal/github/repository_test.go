@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/github"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 )
 
 // checkout is a git repository that a fake serves.

@@ -13,7 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func parse(t *testing.T, text string) *config.Config {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/httpx"
-	"github.com/tfwarden/tfwarden/internal/testkit/faults"
+	"github.com/tfwarden/tfwarden/internal/test/faults"
 )
 
 // echo starts a server that answers with the request's body, but for the rule. The URL's path stands for a secret.

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/terraform"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func v(text string) *version.Version { return version.Must(version.NewVersion(text)) }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
-	"github.com/tfwarden/tfwarden/internal/testkit/fakemirror"
+	"github.com/tfwarden/tfwarden/internal/test/fakemirror"
 )
 
 // standIn is a program that tells its version, and leaves a file when it runs.

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/terraform"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // s3 returns the backend that init records for these settings.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // conftest returns what the real program finds in a plan, and how many rules it skips.

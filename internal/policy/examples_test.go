@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func examples() Source {

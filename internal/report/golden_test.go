@@ -15,7 +15,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 type failer interface{ Fatal(args ...any) }

@@ -19,7 +19,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // TestMain seeds the properties, so that CI is repeatable. The flags

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestADamagedReportIsRefused(t *testing.T) {

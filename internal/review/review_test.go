@@ -8,7 +8,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/testkit"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 const testKey Key = "Yw3n0x+Qk1m8Zr5uT2vB7cJ4dF6gH9sL"

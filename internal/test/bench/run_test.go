@@ -1,0 +1,66 @@
+package bench
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
+)
+
+func shell(dir, script string) program { return program{dir, 0, []string{"/bin/sh", "-ec", script}} }
+
+func BenchmarkAWholeRunAgainstTheBareTool(b *testing.B) {
+	dir := filepath.Dir(file(b, "main.tf", testkit.Read(b, testkit.Path("testdata/aws/main.tf"))))
+	testkit.Write(b, filepath.Join(dir, "terraform.tfvars"), `endpoint = "`+testkit.Moto(b)+`"`)
+	shell(dir, "terraform init; terraform apply -auto-approve").run(b)
+	ours := tfwarden(b, dir, 0).args[0]
+	compare(b, 3, shell(dir, "rm -rf .terraform; "+ours+" plan"),
+		shell(dir, "rm -rf .terraform; terraform init; terraform plan -out=p; terraform show -json p"))
+}
+
+func BenchmarkAffectedAmongAThousandRoots(b *testing.B) {
+	dir := b.TempDir()
+	const body = "variable \"name\" {\n  type    = string\n  default = \"x\"\n}\nresource \"aws_s3_bucket\" \"b\" {\n  bucket = \"${var.name}-logs\"\n  tags   = { Owner = \"platform\" }\n}\n"
+	for i := range 200 {
+		testkit.Write(b, fmt.Sprintf("%s/modules/m%d/main.tf", dir, i), body)
+		if i%10 > 0 { // chains of ten
+			testkit.Write(b, fmt.Sprintf("%s/modules/m%d/calls.tf", dir, i), fmt.Sprintf("module \"m\" { source = \"../m%d\" }\n", i-1))
+		}
+	}
+	for i := range 1000 {
+		testkit.Write(b, fmt.Sprintf("%s/envs/r%d/backend.tf", dir, i), "terraform {\n  backend \"s3\" {}\n}\n")
+		testkit.Write(b, fmt.Sprintf("%s/envs/r%d/main.tf", dir, i), body+fmt.Sprintf("module \"m\" { source = \"../../modules/m%d\" }\n", i%200))
+	}
+	shell(dir, `git init -q; git config user.name b; git config user.email b@example.test; git add .; git commit -qm one
+echo '# edit' >> modules/m0/main.tf; git commit -qam two`).run(b)
+	list := tfwarden(b, dir, 0, "roots", "--roots", "changed", "--base", "HEAD~1")
+	shell(dir, list.args[0]+" roots --roots changed --base HEAD~1 | grep -q '50 roots to run'").run(b)
+	var seconds []float64
+	for range 5 {
+		seconds = append(seconds, list.run(b).seconds)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(seconds), "seconds")
+}
+
+func BenchmarkTwentyRootsInOneJob(b *testing.B) {
+	dir := b.TempDir()
+	for i := range 20 {
+		testkit.Write(b, fmt.Sprintf("%s/r%d/main.tf", dir, i), `terraform {
+  required_providers {
+    local = { source = "registry.terraform.io/hashicorp/local" }
+  }
+}
+resource "local_file" "f" {
+  count    = 5
+  filename = "f${count.index}.txt"
+  content  = "x"
+}
+`)
+	}
+	ours := tfwarden(b, dir, 0).args[0]
+	shell(dir, ours+" plan --roots all").run(b) // leaves the lock files that a repository has
+	const fresh = "rm -rf r*/.terraform .cache; "
+	compare(b, 3, shell(dir, fresh+ours+" plan --roots all"), shell(dir, fresh+"for root in r*; do "+ours+" plan --working-directory $root; done"))
+}
