@@ -36,15 +36,19 @@ linters:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]
           allow:
+            - github.com/tfwarden/tfwarden/internal/prose$
             - github.com/tfwarden/tfwarden/internal/result$
           deny:
             - pkg: github.com/tfwarden/tfwarden/internal/
               desc: report sees only the redacted result, so that it cannot leak a secret
         result:
+          list-mode: lax
           files: ["**/internal/result/*.go", "!$test"]
+          allow:
+            - github.com/tfwarden/tfwarden/internal/prose$
           deny:
             - pkg: github.com/tfwarden/tfwarden/internal/
-              desc: result is plain redacted data and imports no other package of ours
+              desc: result is plain data
         pure:
           files:
             - "**/internal/{secret,value,diff,redact,guard,drift,review,result,report}/*.go"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/pipeline"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
@@ -52,7 +52,7 @@ func parseFlags(args []string) (invocation, error) {
 	for args = joinSwitches(args, switches); ; args = flags.Args()[1:] {
 		if err := flags.Parse(args); err != nil {
 			if name, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok {
-				err = fmt.Errorf("there is no flag %s.%s", result.Code("--"+name), suggest.Sentence(name, names))
+				err = fmt.Errorf("there is no flag %s.%s", prose.Code("--"+name), suggest.Sentence(name, names))
 			}
 			return inv, err
 		}

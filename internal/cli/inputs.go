@@ -4,6 +4,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/alert"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -33,7 +34,7 @@ var commands = []command{
 // inputs returns the table, bound to the options that it fills.
 func inputs(o *pipeline.Options) []input {
 	return []input{
-		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + result.Codes(texts(commandNames()), len(commands)) + "."},
+		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + prose.Codes(texts(commandNames()), len(commands)) + "."},
 		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories or globs."},
 		{"roots", "", list(&o.Roots), "In place of `working-directory`: `all`, `changed`, or a list of root names. For `command: roots` the default is `all`."},
 		{"plan-json", "", text(&o.PlanJSON), "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."},

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
@@ -105,7 +105,7 @@ func boolean(into *bool) target {
 	return target{set: func(s string) error {
 		b, ok := booleans[strings.ToLower(s)]
 		if !ok {
-			return fmt.Errorf("%s is not `true` or `false`", result.Code(s))
+			return fmt.Errorf("%s is not `true` or `false`", prose.Code(s))
 		}
 		*into = b
 		return nil
@@ -116,7 +116,7 @@ func positive(into *int) target {
 	return target{placeholder: "N", set: func(s string) error {
 		n, err := strconv.Atoi(s)
 		if err != nil || n < 1 {
-			return fmt.Errorf("%s is not a whole number of 1 or more", result.Code(s))
+			return fmt.Errorf("%s is not a whole number of 1 or more", prose.Code(s))
 		}
 		*into = n
 		return nil
@@ -133,7 +133,7 @@ func duration(into *time.Duration) target {
 			d *= 24
 		}
 		if err != nil || d < 0 {
-			return fmt.Errorf("%s is not a duration such as `90s`, `5m`, `4h` or `2d`", result.Code(s))
+			return fmt.Errorf("%s is not a duration such as `90s`, `5m`, `4h` or `2d`", prose.Code(s))
 		}
 		*into = d
 		return nil
@@ -143,7 +143,7 @@ func duration(into *time.Duration) target {
 func choice[T ~string](into *T, choices ...T) target {
 	return target{placeholder: strings.Join(texts(choices), "|"), set: func(s string) error {
 		if !slices.Contains(choices, T(strings.ToLower(s))) {
-			return fmt.Errorf("%s is none of %s", result.Code(s), result.Codes(texts(choices), len(choices)))
+			return fmt.Errorf("%s is none of %s", prose.Code(s), prose.Codes(texts(choices), len(choices)))
 		}
 		*into = T(strings.ToLower(s))
 		return nil
@@ -170,7 +170,7 @@ var hexDigits = regexp.MustCompile(fmt.Sprintf(`^[0-9a-f]{%d,64}$`, review.MinFi
 func fingerprints(into *[]string) target {
 	return target{placeholder: "HEX", split: splitList, set: func(s string) error {
 		if *into = append(*into, strings.ToLower(s)); !hexDigits.MatchString(strings.ToLower(s)) {
-			return fmt.Errorf("%s is not %d to 64 hex digits. Copy it from the plan's report, in quotes", result.Code(s), review.MinFingerprint)
+			return fmt.Errorf("%s is not %d to 64 hex digits. Copy it from the plan's report, in quotes", prose.Code(s), review.MinFingerprint)
 		}
 		return nil
 	}}

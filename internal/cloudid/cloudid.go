@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Cloud is what stands before the colon of an identity.
@@ -39,7 +39,7 @@ func Parse(entries []string) (Expected, error) {
 			id = strings.ReplaceAll(id, "-", "") // as the console shows it
 		}
 		if form := forms[cloud]; form == nil || !form.MatchString(id) {
-			return nil, fmt.Errorf("`expect-identity` has %s. Write `aws:` and the 12 digits of an account, or `gcp:` and a project's ID", result.Code(entry))
+			return nil, fmt.Errorf("`expect-identity` has %s. Write `aws:` and the 12 digits of an account, or `gcp:` and a project's ID", prose.Code(entry))
 		}
 		expected[cloud] = append(expected[cloud], cloud.spell(id))
 	}
@@ -55,7 +55,7 @@ func (e Expected) Check(ask func(Cloud) (string, error)) (found []string, err er
 		if len(e[cloud]) == 0 {
 			continue
 		}
-		wanted := result.Codes(e[cloud], 10)
+		wanted := prose.Codes(e[cloud], 10)
 		if len(e[cloud]) > 1 {
 			wanted = "one of " + wanted
 		}
@@ -65,7 +65,7 @@ func (e Expected) Check(ask func(Cloud) (string, error)) (found []string, err er
 		}
 		if found = append(found, cloud.spell(id)); !slices.Contains(e[cloud], cloud.spell(id)) {
 			return found, fmt.Errorf("the job's credentials belong to %s, but `expect-identity` asks for %s. "+
-				"Log in with the right ones, or correct `expect-identity`", result.Code(cloud.spell(id)), wanted)
+				"Log in with the right ones, or correct `expect-identity`", prose.Code(cloud.spell(id)), wanted)
 		}
 	}
 	return found, nil

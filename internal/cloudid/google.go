@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 const useServiceAccount = "Log in as a service account, or name one in `GOOGLE_IMPERSONATE_SERVICE_ACCOUNT`"
@@ -37,14 +37,14 @@ func GoogleProject(dir string, getenv func(string) string) (string, error) {
 		if err != nil { // its text has the value, which may be a mangled key
 			return "", fmt.Errorf("`%s` is neither JSON nor a file that can be read. In a container, the file must be in the workspace", name)
 		}
-		return projectIn(data, result.Code(name))
+		return projectIn(data, prose.Code(name))
 	}
 	const gcloudFile = ".config/gcloud/application_default_credentials.json"
 	data, err := os.ReadFile(filepath.Join(cmp.Or(getenv("HOME"), "/"), gcloudFile))
 	if err != nil {
 		return "", errors.New("neither the environment nor gcloud's file has Google credentials. " + useServiceAccount)
 	}
-	return projectIn(data, result.Code("~/"+gcloudFile))
+	return projectIn(data, prose.Code("~/"+gcloudFile))
 }
 
 func pathOrContents(given, dir, home string) ([]byte, error) {
@@ -81,7 +81,7 @@ func projectIn(credentials []byte, source string) (string, error) {
 	if m := impersonated.FindStringSubmatch(c.Impersonation); m != nil && (c.Type == "external_account" || c.Type == "impersonated_service_account") {
 		return projectOf(strings.ReplaceAll(m[1], "%40", "@"))
 	}
-	return "", fmt.Errorf("%s holds credentials of type %s with no service account, which belong to no project. %s", source, result.Code(c.Type), useServiceAccount)
+	return "", fmt.Errorf("%s holds credentials of type %s with no service account, which belong to no project. %s", source, prose.Code(c.Type), useServiceAccount)
 }
 
 var (
@@ -100,5 +100,5 @@ func projectOf(email string) (string, error) {
 			return m[1], nil
 		}
 	}
-	return "", fmt.Errorf("the service account %s names no project. Give its whole address, as in `NAME@PROJECT.iam.gserviceaccount.com`", result.Code(email))
+	return "", fmt.Errorf("the service account %s names no project. Give its whole address, as in `NAME@PROJECT.iam.gserviceaccount.com`", prose.Code(email))
 }

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
@@ -88,15 +88,15 @@ func (c checker) checkMembers(n *yaml.Node, t reflect.Type, what string) error {
 		case key.ShortTag() == "!!merge":
 			err = c.check(resolve(member), t, what)
 		case t.Kind() == reflect.Map:
-			err = c.check(member, t.Elem(), result.Code(key.Value))
+			err = c.check(member, t.Elem(), prose.Code(key.Value))
 		case field >= 0:
-			err = c.check(member, t.Field(field).Type, result.Code(key.Value))
+			err = c.check(member, t.Field(field).Type, prose.Code(key.Value))
 		default:
 			hint := suggest.Sentence(key.Value, keys(t))
 			if hint == "" {
-				hint = " It takes " + result.Codes(keys(t), len(keys(t)))
+				hint = " It takes " + prose.Codes(keys(t), len(keys(t)))
 			}
-			err = at(key, "%s has no key %s.%s", what, result.Code(key.Value), hint)
+			err = at(key, "%s has no key %s.%s", what, prose.Code(key.Value), hint)
 		}
 		if err != nil {
 			return err
@@ -130,7 +130,7 @@ func keys(t reflect.Type) []string {
 
 func keysOf(t reflect.Type) string {
 	if names := keys(t); len(names) > 0 {
-		return ", with " + result.Codes(names, len(names))
+		return ", with " + prose.Codes(names, len(names))
 	}
 	return ""
 }
@@ -145,12 +145,12 @@ func (c *Config) validate() error {
 func (g *Guard) validate() error {
 	for _, pattern := range slices.Concat(g.Protect, g.Disposable) {
 		if names := strings.Split(pattern, "."); !strings.ContainsAny(pattern, `*"`) && (len(names) == 1 || names[len(names)-2] == "module") {
-			return fmt.Errorf("%s can match no resource. For everything in it, write %s", result.Code(pattern), result.Code(pattern+".*"))
+			return fmt.Errorf("%s can match no resource. For everything in it, write %s", prose.Code(pattern), prose.Code(pattern+".*"))
 		}
 	}
 	for _, login := range g.Approvers {
 		if strings.Contains(login, "/") {
-			return fmt.Errorf("%s in `approvers` is a team, which the workflow's token cannot read. List the logins", result.Code(login))
+			return fmt.Errorf("%s in `approvers` is a team, which the workflow's token cannot read. List the logins", prose.Code(login))
 		}
 	}
 	return nil

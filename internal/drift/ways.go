@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -46,7 +47,7 @@ func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 	}
 	entry += "\n      root: " + config.Scalar(p.Root) + "\n      reason: owned by something other than the code"
 	return []result.Help{apply, codify, {
-		Text: "Hand it over, if a controller owns it: add to " + result.Code(p.ConfigName), Language: "yaml", Head: "drift:\n  ignore:", Items: []string{entry},
+		Text: "Hand it over, if a controller owns it: add to " + prose.Code(p.ConfigName), Language: "yaml", Head: "drift:\n  ignore:", Items: []string{entry},
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
@@ -26,17 +27,17 @@ func (c Case) advise(root *result.Root, lacking []*result.Change, needsApproval 
 	switch {
 	case root.Destroys() == 0:
 	case c.Basis == OwnConfig && (len(c.Fresh) > 0 || len(c.Disposable) > 0):
-		root.Notes = append(root.Notes, "There is no base to compare with, so the checkout's own "+result.Code(c.ConfigName)+
+		root.Notes = append(root.Notes, "There is no base to compare with, so the checkout's own "+prose.Code(c.ConfigName)+
 			" counts whole, merged entries too. Give `base` to judge as a pull request would be.")
 	case c.Basis == BrokenBase:
-		root.Warnings = append(root.Warnings, "The base's "+result.Code(c.ConfigName)+" does not parse, so every destroy needs an approver.")
+		root.Warnings = append(root.Warnings, "The base's "+prose.Code(c.ConfigName)+" does not parse, so every destroy needs an approver.")
 	}
 }
 
 func (c Case) approvalHelp() string {
 	who := "someone with write access"
 	if len(c.Approvers) > 0 {
-		who = "one of " + result.Codes(c.Approvers, maxListed)
+		who = "one of " + prose.Codes(c.Approvers, maxListed)
 	}
 	return strings.TrimSpace("To go on, " + who + " other than the author must approve the pull request after these destroys were posted. " +
 		"Then re-run this job. " + c.Why)
@@ -62,7 +63,7 @@ func (c Case) paste(root string, lacking []*result.Change) result.Help {
 }
 
 func (c Case) pasteHead() result.Help {
-	return result.Help{Text: "If this is intended, add to " + result.Code(c.ConfigName) + " in this same change:", Language: "yaml", Head: "allow:"}
+	return result.Help{Text: "If this is intended, add to " + prose.Code(c.ConfigName) + " in this same change:", Language: "yaml", Head: "allow:"}
 }
 
 func (c Case) entry(root, what string) string {
@@ -96,13 +97,13 @@ func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {
 		if entry.Root == config.RootName(root.Name) && !entry.Removed {
 			given = append(given, entry.Address)
 		} else if unconsented[entry.Address] {
-			hint("Near miss: the entry for " + result.Code(entry.Address) + " is for the root " + result.Code(entry.Root) +
-				", and this one is " + result.Code(root.Name) + ".")
+			hint("Near miss: the entry for " + prose.Code(entry.Address) + " is for the root " + prose.Code(entry.Root) +
+				", and this one is " + prose.Code(root.Name) + ".")
 		}
 	}
 	for i, text := range slices.DeleteFunc(given, func(text string) bool { return destroyed[text] }) {
 		if meant := nearMiss(text, lacking, i < maxListed); meant != "" {
-			hint("Near miss: consent names " + result.Code(text) + ", but it must be exactly " + result.Code(meant) + ".")
+			hint("Near miss: consent names " + prose.Code(text) + ", but it must be exactly " + prose.Code(meant) + ".")
 		} else {
 			idle = append(idle, text)
 		}
@@ -112,14 +113,14 @@ func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {
 		if !unconsented[entry.Address] {
 			spent = append(spent, entry.Address)
 		} else {
-			hint("The entry for " + result.Code(entry.Address) + " is spent: consent counts only in the change that adds it.")
+			hint("The entry for " + prose.Code(entry.Address) + " is spent: consent counts only in the change that adds it.")
 		}
 	}
 	if len(idle) > 0 {
-		root.Notes = append(root.Notes, "Unused consent, which matches no destroy: "+result.Codes(idle, maxListed)+".")
+		root.Notes = append(root.Notes, "Unused consent, which matches no destroy: "+prose.Codes(idle, maxListed)+".")
 	}
 	if len(spent) > 0 {
-		root.Notes = append(root.Notes, "Spent `allow` entries, which can be removed: "+result.Codes(spent, maxListed)+".")
+		root.Notes = append(root.Notes, "Spent `allow` entries, which can be removed: "+prose.Codes(spent, maxListed)+".")
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Review is one review of a pull request.
@@ -34,11 +34,11 @@ func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logi
 		switch review := latest[login]; {
 		case review.State != "APPROVED":
 		case strings.EqualFold(login, author):
-			rejected = append(rejected, result.Code(login)+" is the author.")
+			rejected = append(rejected, prose.Code(login)+" is the author.")
 		case len(r.Approvers) > 0 && !listed:
-			rejected = append(rejected, result.Code(login)+" is not among `approvers`.")
+			rejected = append(rejected, prose.Code(login)+" is not among `approvers`.")
 		case since.IsZero() || !review.SubmittedAt.After(since):
-			rejected = append(rejected, "The approval of "+result.Code(login)+" is older than these destroys.")
+			rejected = append(rejected, "The approval of "+prose.Code(login)+" is older than these destroys.")
 		default:
 			logins = append(logins, login)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -52,7 +53,7 @@ func Judge(root *result.Root, c Case) {
 			change.Blocked, needsApproval = true, true
 			ruling = join(ruling, "protected: needs an approver too")
 		case protected:
-			ruling = join(ruling, "protected; approved by "+result.Code(approver))
+			ruling = join(ruling, "protected; approved by "+prose.Code(approver))
 		}
 		change.Ruling = ruling
 	}
@@ -107,7 +108,7 @@ func (r Rules) exceeded(root *result.Root) []string {
 	var limits []string
 	check := func(n int, noun, key string, limit *int) {
 		if limit != nil && n > *limit {
-			limits = append(limits, fmt.Sprintf("The plan has %s, and `%s` is %d.", result.Plural(n, noun), key, *limit))
+			limits = append(limits, fmt.Sprintf("The plan has %s, and `%s` is %d.", prose.Plural(n, noun), key, *limit))
 		}
 	}
 	check(result.Count(root.Changes).Replace, "replacement", "max-replace", r.MaxReplace)

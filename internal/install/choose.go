@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -46,7 +47,7 @@ func Choose(e Evidence) (Choice, error) {
 	}
 	text, source := e.Version, "`tool-version`"
 	if pin, ok := e.pin(name); ok && text == "" {
-		text, source = pin.Version, result.Code(pin.File)
+		text, source = pin.Version, prose.Code(pin.File)
 	}
 	want, err := parseWant(text, source, e.Required)
 	return Choice{Tool: name, Want: want, why: why}, err
@@ -77,9 +78,9 @@ func (e Evidence) tool() (name terraform.Name, why string) {
 		return terraform.Tofu, "the lock file is OpenTofu's"
 	case tofuPinned && (!terraformPinned || tofuPin.Distance < terraformPin.Distance),
 		tofuPinned && tofuPin.Distance == terraformPin.Distance && !terraformLock.Match(e.Lock):
-		return terraform.Tofu, "named by " + result.Code(tofuPin.File)
+		return terraform.Tofu, "named by " + prose.Code(tofuPin.File)
 	case terraformPinned:
-		return terraform.Terraform, "named by " + result.Code(terraformPin.File)
+		return terraform.Terraform, "named by " + prose.Code(terraformPin.File)
 	case terraformLock.Match(e.Lock):
 		return terraform.Terraform, "the lock file is Terraform's"
 	}
@@ -100,7 +101,7 @@ func (c Choice) Accept(b terraform.Binary) error {
 	switch {
 	case b.Name != c.Tool:
 		return result.Failf(result.ReasonInput, "`tool-path` is %s, but `tool` is %s. Change one of them, or leave `tool` out",
-			b, result.Code(string(c.Tool)))
+			b, prose.Code(string(c.Tool)))
 	case c.Want.pinned && !c.Want.Allows(b.Version):
 		return result.Failf(result.ReasonInput,
 			"`tool-path` is %s, which does not fit %s. Change the version, or leave `tool-path` out to have one downloaded", b, c.Want)

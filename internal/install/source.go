@@ -9,6 +9,7 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -66,7 +67,7 @@ var makers = map[terraform.Name]maker{
 // Site names where a tool comes from, for a message.
 func (s *Source) Site(name terraform.Name) string {
 	if s.mirror != "" {
-		return result.Code(s.mirror)
+		return prose.Code(s.mirror)
 	}
 	return makers[name].site
 }

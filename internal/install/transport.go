@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -90,5 +90,5 @@ type statusError struct {
 }
 
 func (e *statusError) Error() string {
-	return fmt.Sprintf("%d %s for %s", e.status, http.StatusText(e.status), result.Code(e.path))
+	return fmt.Sprintf("%d %s for %s", e.status, http.StatusText(e.status), prose.Code(e.path))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -68,7 +69,7 @@ func parseWant(text, source string, required []string) (Want, error) {
 		return w, result.Failf(result.ReasonInput,
 			"%s holds no version that can be understood. Write one like `1.9.8`, `1.9`, `~> 1.9`, `latest` or `latest:REGEX`", source)
 	}
-	w.description = result.Code(text) + " from " + source
+	w.description = prose.Code(text) + " from " + source
 	return w, nil
 }
 
@@ -84,7 +85,7 @@ func fromRequired(required []string) Want {
 			continue
 		}
 		w.constraints, used = append(w.constraints, constraints...), append(used, text)
-		w.description = result.Code(strings.Join(used, ", ")) + " from `required_version`"
+		w.description = prose.Code(strings.Join(used, ", ")) + " from `required_version`"
 	}
 	for _, text := range used {
 		if m := exactVersion.FindStringSubmatch(strings.TrimSpace(text)); m != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 )
@@ -65,8 +66,8 @@ func (j *job) rescue(ctx context.Context) {
 		j.advise(result.Help{Text: "The state could not be stored, and the tool left no copy. Import what is listed as done before you apply again."})
 		return
 	}
-	text := "The state could not be stored and is in " + result.Code(j.inWorkspace(file)) + ". Do not apply again before you have pushed it with " +
-		result.Code(string(j.runner.Binary.Name)+" state push "+filepath.Base(file)) + ". It holds secrets in clear."
+	text := "The state could not be stored and is in " + prose.Code(j.inWorkspace(file)) + ". Do not apply again before you have pushed it with " +
+		prose.Code(string(j.runner.Binary.Name)+" state push "+filepath.Base(file)) + ". It holds secrets in clear."
 	if j.PlanKey == "" {
 		j.advise(result.Help{Text: text + " With `plan-key` there would be a sealed copy to upload."})
 		return
@@ -81,5 +82,5 @@ func (j *job) rescue(ctx context.Context) {
 		return
 	}
 	j.addOutputLine("errored-state", j.inWorkspace(copied))
-	j.advise(result.Help{Text: text + " Upload the sealed copy " + result.Code(j.inWorkspace(copied)) + "; `age --decrypt` opens it with `plan-key`."})
+	j.advise(result.Help{Text: text + " Upload the sealed copy " + prose.Code(j.inWorkspace(copied)) + "; `age --decrypt` opens it with `plan-key`."})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -45,7 +46,7 @@ func (j *job) awaits(earlier []*job) error {
 		if slices.Contains(j.root.Needs, other.root.Name) && other.out.State() >= result.StateDenied {
 			j.out.Skipped = true
 			reason := (&result.Run{Roots: []result.Root{*other.out}}).Reason()
-			return result.Failf(reason, "Skipped, because it depends on %s, which was not applied.", result.Code(other.root.Name))
+			return result.Failf(reason, "Skipped, because it depends on %s, which was not applied.", prose.Code(other.root.Name))
 		}
 	}
 	return nil
@@ -67,7 +68,7 @@ func (j *job) execute(ctx context.Context) error {
 			ephemeral = append(ephemeral, v.Name)
 		}
 	}
-	j.log("Applying " + result.Code(j.root.Name))
+	j.log("Applying " + prose.Code(j.root.Name))
 	applied, err := j.runner.Apply(ctx, j.planFile, ephemeral)
 	switch reason := result.ReasonOf(err, ""); {
 	case err == nil:

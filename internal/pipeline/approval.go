@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 )
@@ -79,7 +80,7 @@ func (s *session) approver(ctx context.Context, rules guard.Rules, pr github.Pul
 		if err != nil || canWrite {
 			return login, nil, err
 		}
-		rejected = append(rejected, fmt.Sprintf("%s has no write access.", result.Code(login)))
+		rejected = append(rejected, fmt.Sprintf("%s has no write access.", prose.Code(login)))
 	}
 	return "", rejected, nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/github"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // base is the commit that a change is compared with.
@@ -35,7 +35,7 @@ func (s *session) findBase(ctx context.Context) (base, error) {
 			b.commit = strings.TrimPrefix(b.commit, "origin/") // GitHub has no remotes
 		}
 		if b.commit == "" {
-			return b, fmt.Errorf("git has no commit %s, and there is no token to ask GitHub. Check `base`, or fetch it", result.Code(s.Base))
+			return b, fmt.Errorf("git has no commit %s, and there is no token to ask GitHub. Check `base`, or fetch it", prose.Code(s.Base))
 		}
 		return b, nil
 	case w.Event == "merge_group":

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -29,7 +30,7 @@ func (j *job) checkFormat(ctx context.Context) error {
 	}
 	if len(files) > 0 {
 		j.out.Guard.Denials = append(j.out.Guard.Denials,
-			"`fmt-check` found "+result.Plural(len(files), "unformatted file")+". Run `"+string(j.runner.Binary.Name)+" fmt` and commit.")
+			"`fmt-check` found "+prose.Plural(len(files), "unformatted file")+". Run `"+string(j.runner.Binary.Name)+" fmt` and commit.")
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -117,7 +118,7 @@ func (j *job) finish() {
 			}
 		}
 		if err := j.runner.Close(); err != nil {
-			j.warn("the workspace that was selected in %s could not be restored: %v", result.Code(j.root.Path), err)
+			j.warn("the workspace that was selected in %s could not be restored: %v", prose.Code(j.root.Path), err)
 		}
 	}
 	if j.held.Len() > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 )
@@ -82,7 +83,7 @@ func (j *job) applyPolicy(ctx context.Context) error {
 		})
 	}
 	if len(outcome.Excepted) > 0 {
-		j.out.Notes = append(j.out.Notes, "Policy rules skipped by an `exception`: "+result.Codes(outcome.Excepted, 20)+".")
+		j.out.Notes = append(j.out.Notes, "Policy rules skipped by an `exception`: "+prose.Codes(outcome.Excepted, 20)+".")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
@@ -45,7 +46,7 @@ func (s *session) mergeReports(ctx context.Context) error {
 	case unread != nil:
 		return unread
 	case s.ExpectRoots == nil && len(legs) == 0:
-		return fmt.Errorf("%s matches no report, and `expect-roots` is empty. Check that the jobs before this one ran", result.Codes(s.Reports, 5))
+		return fmt.Errorf("%s matches no report, and `expect-roots` is empty. Check that the jobs before this one ran", prose.Codes(s.Reports, 5))
 	case s.ExpectRoots == nil:
 		s.warn("without `expect-roots`, a leg whose report is missing goes unnoticed")
 	}
@@ -70,7 +71,7 @@ func (s *session) readLegs() (legs []result.Leg, unread error) {
 		}
 		matches, err := doublestar.FilepathGlob(glob, doublestar.WithFilesOnly())
 		if err != nil {
-			return nil, fmt.Errorf("%s in `reports` is not a valid glob", result.Code(glob))
+			return nil, fmt.Errorf("%s in `reports` is not a valid glob", prose.Code(glob))
 		}
 		files = append(files, matches...)
 	}
@@ -82,7 +83,7 @@ func (s *session) readLegs() (legs []result.Leg, unread error) {
 			run, err = result.Decode(data)
 		}
 		if name := relative(s.Dir, file); err != nil {
-			unread = errors.Join(unread, fmt.Errorf("read the report %s: %w", result.Code(name), cause(err)))
+			unread = errors.Join(unread, fmt.Errorf("read the report %s: %w", prose.Code(name), cause(err)))
 		} else if run.Command != result.CommandRoots && !run.Merged {
 			legs = append(legs, result.Leg{File: name, Run: run})
 		}

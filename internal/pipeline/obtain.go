@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -33,7 +34,7 @@ func (j *job) obtain(ctx context.Context) (err error) {
 	}
 	if j.PlanJSONOut != "" {
 		if err := j.writeFile(j.abs(j.PlanJSONOut), j.planJSON.Bytes(), 0o600); err != nil {
-			return result.Failf(result.ReasonInput, "write %s: %v. Check `plan-json-out`", result.Code(j.PlanJSONOut), cause(err))
+			return result.Failf(result.ReasonInput, "write %s: %v. Check `plan-json-out`", prose.Code(j.PlanJSONOut), cause(err))
 		}
 	}
 	return nil
@@ -45,7 +46,7 @@ func (j *job) runPlan(ctx context.Context, refreshOnly bool) (err error) {
 			return err
 		}
 	}
-	j.log("Planning " + result.Code(j.root.Name))
+	j.log("Planning " + prose.Code(j.root.Name))
 	planErr := j.runner.Plan(ctx, j.planFile, terraform.PlanOptions{
 		Targets: j.flags.Targets, Replace: j.flags.Replace, Destroy: j.flags.Destroy, RefreshOnly: refreshOnly,
 		Lock: j.Lock || j.Command == result.CommandApply,
@@ -70,7 +71,7 @@ func (j *job) readFile(ctx context.Context) error {
 		err = fmt.Errorf("%w. Check `plan-json`", cause(err))
 	}
 	if err != nil {
-		return result.Failf(result.ReasonInput, "read %s: %v", result.Code(j.PlanJSON), cause(err))
+		return result.Failf(result.ReasonInput, "read %s: %v", prose.Code(j.PlanJSON), cause(err))
 	}
 	return nil
 }

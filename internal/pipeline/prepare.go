@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
@@ -33,7 +34,7 @@ func (j *job) prepare(ctx context.Context) error {
 	if err := j.openRunner(ctx); err != nil {
 		return result.Failf(result.ReasonOf(err, result.ReasonInput), "%v", err)
 	}
-	j.log("Initialising " + result.Code(j.root.Path))
+	j.log("Initialising " + prose.Code(j.root.Path))
 	if err := j.withModuleAccess(func() error { return j.initialise(ctx) }); err != nil {
 		return err
 	}
@@ -54,10 +55,10 @@ func (j *job) inspect() error {
 	entries, err := os.ReadDir(j.dir())
 	if err != nil {
 		return fmt.Errorf("open the root %s: %w. Check `working-directory`, and that the repository is checked out first",
-			result.Code(j.root.Path), cause(err))
+			prose.Code(j.root.Path), cause(err))
 	}
 	if j.module = j.tree.Module(j.root.Path); j.module.Files == 0 {
-		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", result.Code(j.root.Path))
+		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", prose.Code(j.root.Path))
 	}
 	given := roots.Assignments{Pairs: slices.Concat(j.Vars, j.root.BackendConfig), Files: map[string][]byte{}}
 	for _, entry := range j.Environ {
@@ -73,7 +74,7 @@ func (j *job) inspect() error {
 	}
 	for _, name := range files {
 		if given.Files[name], err = os.ReadFile(j.abs(name)); err != nil {
-			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root", result.Code(name), cause(err))
+			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root", prose.Code(name), cause(err))
 		}
 	}
 	j.secrets.AddMarked(j.module.Secrets(given))

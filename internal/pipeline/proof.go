@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -127,7 +128,7 @@ func (j *job) checkSuperseded() error {
 	}
 	if (newer.Incomplete || len(newer.Paths) > 0) && len(j.tree.Affected([]roots.Root{j.root}, j.known, newer)) > 0 {
 		return result.Failf(result.ReasonSuperseded, "Nothing was applied: this plan destroys something, and a newer commit on %s affects the root. "+
-			"Let the run for that commit apply both, or start one on the branch's tip.", result.Code(j.Workflow.Branch()))
+			"Let the run for that commit apply both, or start one on the branch's tip.", prose.Code(j.Workflow.Branch()))
 	}
 	return nil
 }

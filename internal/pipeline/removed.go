@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
@@ -104,6 +105,6 @@ func (s *session) noteUnlisted() {
 		return slices.ContainsFunc(s.config.Roots, func(entry config.Root) bool { return path.Clean(entry.Path) == dir })
 	})
 	if len(dirs) > 0 {
-		s.warn("the new list of `roots` leaves out %s, which will no longer be planned or checked", result.Codes(dirs, 20))
+		s.warn("the new list of `roots` leaves out %s, which will no longer be planned or checked", prose.Codes(dirs, 20))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/policy"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
@@ -34,13 +34,13 @@ func (s *session) loadConfig() error {
 		case errors.Is(err, fs.ErrNotExist) && len(s.configNames()) > 1:
 			continue
 		case err != nil:
-			return fmt.Errorf("read %s: %w. Check `config`", result.Code(name), cause(err))
+			return fmt.Errorf("read %s: %w. Check `config`", prose.Code(name), cause(err))
 		case found:
-			return fmt.Errorf("both %s and %s exist. Keep one", result.Code(s.configName), result.Code(name))
+			return fmt.Errorf("both %s and %s exist. Keep one", prose.Code(s.configName), prose.Code(name))
 		}
 		parsed, err := config.Parse(data)
 		if err != nil {
-			return fmt.Errorf("read %s: %w", result.Code(name), err)
+			return fmt.Errorf("read %s: %w", prose.Code(name), err)
 		}
 		s.config, s.configName, found = parsed, name, true
 	}
@@ -114,7 +114,7 @@ func (s *session) findRules(ctx context.Context) (guard.Rules, error) {
 	base, basis, err := s.judgingConfig(ctx)
 	if err != nil {
 		return guard.Rules{}, fmt.Errorf("the verdict needs the base's %s, which cannot be read: %w. "+
-			"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", result.Code(s.configName), err)
+			"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", prose.Code(s.configName), err)
 	}
 	return guard.RulesFor(s.config, base, basis), nil
 }
@@ -138,7 +138,7 @@ func (s *session) noteRuleEdits() {
 		return !slices.Contains(configs, file) && (s.policy == nil || !roots.IsPolicy(file, changed.Policies))
 	})
 	if len(edited) > 0 {
-		s.warn("this change edits what guards it: %s. Review that with care", result.Codes(edited, 10))
+		s.warn("this change edits what guards it: %s. Review that with care", prose.Codes(edited, 10))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/policy"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -163,9 +164,9 @@ func trigger(w *actions.Workflow) string {
 	case w.Event == "":
 		return ""
 	case w.Schedule != "":
-		return "schedule " + result.Code(w.Schedule)
+		return "schedule " + prose.Code(w.Schedule)
 	case w.Event == "schedule" || w.Actor == "":
-		return result.Code(w.Event)
+		return prose.Code(w.Event)
 	}
-	return result.Code(w.Event) + " from " + result.Code(w.Actor)
+	return prose.Code(w.Event) + " from " + prose.Code(w.Actor)
 }

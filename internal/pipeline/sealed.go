@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -69,7 +70,7 @@ func (s *session) seal(jobs []*job) error {
 		err = s.writeFile(s.abs(s.PlanFile), data, 0o644)
 	}
 	if err != nil {
-		return fmt.Errorf("write the sealed plan %s: %w. Check `plan-file`", result.Code(s.PlanFile), cause(err))
+		return fmt.Errorf("write the sealed plan %s: %w. Check `plan-file`", prose.Code(s.PlanFile), cause(err))
 	}
 	s.setOutput("plan-file", s.inWorkspace(s.PlanFile))
 	return nil
@@ -81,7 +82,7 @@ func (s *session) unseal() error {
 	}
 	file, err := os.Open(s.abs(s.PlanFile))
 	if err != nil {
-		return fmt.Errorf("open the sealed plan %s: %w. Download the artifact to that path first", result.Code(s.PlanFile), cause(err))
+		return fmt.Errorf("open the sealed plan %s: %w. Download the artifact to that path first", prose.Code(s.PlanFile), cause(err))
 	}
 	defer file.Close()
 	if s.bundle, err = bundle.Open(file, s.PlanKey); err != nil {
@@ -99,12 +100,12 @@ func (s *session) noteUnapplied(jobs []*job) {
 		}
 	}
 	if len(left) > 0 {
-		s.warn("the sealed plan also has %s, which this run does not apply", result.Codes(left, 10))
+		s.warn("the sealed plan also has %s, which this run does not apply", prose.Codes(left, 10))
 	}
 }
 
 func (s *session) refuseBundle(why error) error {
-	return result.Failf(result.ReasonNotReviewed, "Nothing was applied: %s is refused, because %v. Plan again.", result.Code(s.PlanFile), why)
+	return result.Failf(result.ReasonNotReviewed, "Nothing was applied: %s is refused, because %v. Plan again.", prose.Code(s.PlanFile), why)
 }
 
 // matchSeal finds the root's part of the bundle and checks what can be checked
@@ -120,7 +121,7 @@ func (j *job) matchSeal(ctx context.Context) error {
 			names = append(names, part.Root)
 		}
 		return result.Failf(result.ReasonPlanChanged, "The sealed plan is for %s, not for %s. Give both jobs the same root, `workspace` and `var-file`.",
-			result.Codes(names, 5), result.Code(j.root.Name))
+			prose.Codes(names, 5), prose.Code(j.root.Name))
 	}
 	j.sealed = &j.bundle[i]
 	now, lock := j.facts(ctx), j.sealed.LockFile.Data

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
@@ -33,7 +34,7 @@ func (s *session) selectJobs(ctx context.Context) ([]*job, error) {
 	if len(chosen) > 1 {
 		for i, given := range []bool{s.Name != "", len(s.AllowDestroy) > 0, s.PlanJSON != "", s.PlanJSONOut != ""} {
 			if input := []string{"name", "allow-destroy", "plan-json", "plan-json-out"}[i]; given {
-				return nil, fmt.Errorf("`%s` is for a run of one root, and this one has %s. Choose one with `roots`", input, result.Codes(roots.Names(chosen), 5))
+				return nil, fmt.Errorf("`%s` is for a run of one root, and this one has %s. Choose one with `roots`", input, prose.Codes(roots.Names(chosen), 5))
 			}
 		}
 	}
@@ -49,7 +50,7 @@ func (s *session) selectJobs(ctx context.Context) ([]*job, error) {
 func (s *session) selectRoots(ctx context.Context) (chosen []roots.Root, err error) {
 	inputs := config.Root{Name: s.Name, Workspace: s.Workspace, VarFiles: s.VarFiles, BackendConfig: s.BackendConfig, ExpectIdentity: s.ExpectIdentity}
 	if s.known, err = roots.Arrange(s.config.Roots); err != nil {
-		return nil, fmt.Errorf("read %s: %w", result.Code(s.configName), err)
+		return nil, fmt.Errorf("read %s: %w", prose.Code(s.configName), err)
 	}
 	if len(s.Roots) == 0 {
 		return s.inDirectories(inputs)
@@ -75,7 +76,7 @@ func (s *session) discover(ctx context.Context) error {
 	}
 	dirs, err := s.tree.Discover()
 	if err != nil {
-		return fmt.Errorf("look for roots: %w. List them under `roots` in %s", err, result.Code(s.configName))
+		return fmt.Errorf("look for roots: %w. List them under `roots` in %s", err, prose.Code(s.configName))
 	}
 	for _, dir := range dirs {
 		s.known = append(s.known, roots.New(config.Root{Path: dir}))
@@ -138,7 +139,7 @@ func (s *session) configuredBefore(ctx context.Context) ([]roots.Root, error) {
 	b, _ := s.base() // the changes came from it
 	base, _, err := s.configAt(ctx, b)
 	if err != nil {
-		return nil, fmt.Errorf("read the base's %s: %w. Give the job `contents: read`", result.Code(s.configName), err)
+		return nil, fmt.Errorf("read the base's %s: %w. Give the job `contents: read`", prose.Code(s.configName), err)
 	}
 	var before []roots.Root
 	for i := 0; base != nil && i < len(base.Roots); i++ {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/address"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // distrust says why this run may neither apply nor keep drift issues and
@@ -35,5 +35,5 @@ func (s *session) distrust(ctx context.Context) (string, error) {
 	}) {
 		return "", nil
 	}
-	return result.Code(w.Ref) + " is not among `trusted-branches` (" + result.Codes(trusted, 10) + ")", nil
+	return prose.Code(w.Ref) + " is not among `trusted-branches` (" + prose.Codes(trusted, 10) + ")", nil
 }

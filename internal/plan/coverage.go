@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Origin is what is known of how a plan was made.
@@ -29,14 +29,14 @@ func (p *Plan) Coverage(o Origin) (partial string, err error) {
 		return "", errors.New("it looks like a refresh-only plan, which does not say what an apply would do. " +
 			"Plan without `-refresh-only`, or use `command: drift` with `refresh-only: true`")
 	case isPartial && p.errored == nil && !o.Watched && !o.Targeted:
-		return "", errors.New("it leaves out " + result.Plural(omitted, "resource") + " of the state, and this version of the tool " +
+		return "", errors.New("it leaves out " + prose.Plural(omitted, "resource") + " of the state, and this version of the tool " +
 			"does not say whether planning failed. Check that `plan` succeeded; if it was targeted, give the same `target` here")
 	}
 	switch {
 	case len(p.Deferred) > 0:
-		return "the tool deferred " + result.Plural(len(p.Deferred), "resource") + " to a later plan.", nil
+		return "the tool deferred " + prose.Plural(len(p.Deferred), "resource") + " to a later plan.", nil
 	case omitted > 0:
-		return "it says nothing about " + result.Plural(omitted, "resource") + " in the state, which a full plan may change or destroy.", nil
+		return "it says nothing about " + prose.Plural(omitted, "resource") + " in the state, which a full plan may change or destroy.", nil
 	case isPartial || o.Targeted:
 		return "it is limited to some targets. A full plan may do more.", nil
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/util"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // document is free-form JSON.
@@ -31,7 +31,7 @@ func readData(s Source) (storage.Store, error) {
 		}
 		for _, f := range files {
 			if err := addFile(data, f); err != nil {
-				return nil, fmt.Errorf("the policy data %s %w", result.Code(f.name), err)
+				return nil, fmt.Errorf("the policy data %s %w", prose.Code(f.name), err)
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func addFile(data document, f file) error {
 		return errors.New("is not an object, so it has no place in `data`. Put its content under a key")
 	}
 	if clash := merge(data, object); clash != nil {
-		return fmt.Errorf("sets %s, which is already set. Keep it in one file, and list that file once", result.Code("data."+strings.Join(clash, ".")))
+		return fmt.Errorf("sets %s, which is already set. Keep it in one file, and list that file once", prose.Code("data."+strings.Join(clash, ".")))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 const shownProblems = 5
@@ -33,7 +33,7 @@ func describe(err error) string {
 		parts = append(parts, oneLine(problem.Message)+at(problem.Location))
 	}
 	if len(list) > shownProblems {
-		parts = append(parts, "and "+result.Number(len(list)-shownProblems)+" more")
+		parts = append(parts, "and "+prose.Number(len(list)-shownProblems)+" more")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -45,7 +45,7 @@ func at(location *ast.Location) string {
 	if location == nil || location.File == "" {
 		return ""
 	}
-	return " at " + result.Code(fmt.Sprintf("%s:%d", location.File, max(1, location.Row)))
+	return " at " + prose.Code(fmt.Sprintf("%s:%d", location.File, max(1, location.Row)))
 }
 
 // runtimeError drops the evaluator's own message, which can quote the plan.
@@ -58,5 +58,5 @@ func runtimeError(rule string, err error) error {
 	if code == topdown.ConflictErr {
 		remedy = "A rule, a function or an object key there has two values at once: make its cases exclusive"
 	}
-	return fmt.Errorf("the policy rule %s failed with %s%s. %s", result.Code(rule), result.Code(code), where, remedy)
+	return fmt.Errorf("the policy rule %s failed with %s%s. %s", prose.Code(rule), prose.Code(code), where, remedy)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // exceptions returns the suffixes of the rules that a namespace skips for this plan.
@@ -20,7 +20,7 @@ func (run evaluation) exceptions(ctx context.Context, n namespace) (map[string]b
 		return suffixes, err
 	}
 	misshapen := fmt.Errorf("the policy rule %s%s does not give lists of rule names. To skip `deny_public`, write `exception contains [\"public\"] if ...`",
-		result.Code(n.exception.name), at(n.exception.location))
+		prose.Code(n.exception.name), at(n.exception.location))
 	lists, ok := members(value)
 	if !ok {
 		return nil, misshapen

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // file is a policy or a data file.
@@ -40,7 +40,7 @@ func find(dir, path, input string, extensions ...string) ([]file, error) {
 	}
 	if len(f.files) == 0 {
 		return nil, fmt.Errorf("no %s file at %s. Add one, or correct %s",
-			result.Codes(extensions, len(extensions)), result.Code(path), result.Code(input))
+			prose.Codes(extensions, len(extensions)), prose.Code(path), prose.Code(input))
 	}
 	return f.files, nil
 }
@@ -84,10 +84,10 @@ func (f *finder) visit(name, path string, trail, above []string) error {
 
 func (f *finder) unreadable(name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the path %s does not exist. Check it out, or correct %s", result.Code(name), result.Code(f.input))
+		return fmt.Errorf("the path %s does not exist. Check it out, or correct %s", prose.Code(name), prose.Code(f.input))
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot read %s: %w. Make it readable, or correct %s", result.Code(name), err, result.Code(f.input))
+	return fmt.Errorf("cannot read %s: %w. Make it readable, or correct %s", prose.Code(name), err, prose.Code(f.input))
 }

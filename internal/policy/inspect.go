@@ -5,7 +5,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // fields are the top-level fields of a plan that the policies can read.
@@ -32,7 +32,7 @@ func inspect(compiler *ast.Compiler, namespaces []namespace) (fields, error) {
 		for _, e := range n.entries() {
 			if e.function {
 				return fields{}, fmt.Errorf("the policy rule %s%s is a function, which nothing would call. Remove its arguments, or rename it",
-					result.Code(e.name), at(e.location))
+					prose.Code(e.name), at(e.location))
 			}
 			in.follow(e.ref)
 		}
@@ -85,6 +85,6 @@ func (in *inspector) reference(ref ast.Ref, location *ast.Location) {
 		}
 		in.fields.all = true
 	case in.err == nil && refused[ref.String()] != "":
-		in.err = fmt.Errorf("the built-in %s%s is not available to policies: %s", result.Code(ref.String()), at(location), refused[ref.String()])
+		in.err = fmt.Errorf("the built-in %s%s is not available to policies: %s", prose.Code(ref.String()), at(location), refused[ref.String()])
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
@@ -86,9 +86,9 @@ func selectNamespaces(modules map[string]*ast.Module, wanted []string) ([]namesp
 		case name == "*":
 		case all[name] == nil:
 			return nil, fmt.Errorf("no policy is in the package %s; the policies are in %s. Correct the `package` line, or set `policy-namespace`%s",
-				result.Code(name), result.Codes(names, 20), question(name, names))
+				prose.Code(name), prose.Codes(names, 20), question(name, names))
 		case len(all[name].checks) == 0:
-			return nil, errNoChecks("the policy package " + result.Code(name) + " has no")
+			return nil, errNoChecks("the policy package " + prose.Code(name) + " has no")
 		}
 	}
 	var selected []namespace
@@ -99,7 +99,7 @@ func selectNamespaces(modules map[string]*ast.Module, wanted []string) ([]namesp
 			selected = append(selected, *all[name])
 		case slices.Contains(wanted, "main") && slipOfMain.MatchString(name):
 			return nil, fmt.Errorf("the rule %s%s would never run, and its package looks like a misspelt `main`. Correct the `package` line, or add %s to `policy-namespace`",
-				result.Code(checks[0].name), at(checks[0].location), result.Code(name))
+				prose.Code(checks[0].name), at(checks[0].location), prose.Code(name))
 		}
 	}
 	if len(selected) == 0 {

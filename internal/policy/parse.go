@@ -7,7 +7,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // readModules parses every policy file once, however many paths lead to it.
@@ -56,7 +56,7 @@ func parse(f file) (*ast.Module, error) {
 	if firstRow(plainErr) > firstRow(err) {
 		err = plainErr
 	}
-	return nil, fmt.Errorf("the policy %s has a syntax error: %s. Correct the file", result.Code(f.name), describe(err))
+	return nil, fmt.Errorf("the policy %s has a syntax error: %s. Correct the file", prose.Code(f.name), describe(err))
 }
 
 // isMisreadKeyword reports whether v0 took a keyword of v1 for the name of a rule.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -31,7 +32,7 @@ func (r Redactor) cause(c *plan.Change, described *result.Change) string {
 	case !c.Action.Destroys():
 		return ""
 	case c.Action == result.Unknown:
-		return "tfwarden does not know the actions " + result.Code(r.Secrets.Scrub(strings.Join(c.Actions, ", ")))
+		return "tfwarden does not know the actions " + prose.Code(r.Secrets.Scrub(strings.Join(c.Actions, ", ")))
 	case c.Action == result.Forget:
 		return "leaves the state; the real object stays, unmanaged"
 	case c.Action == result.ForgetCreate:
@@ -42,7 +43,7 @@ func (r Redactor) cause(c *plan.Change, described *result.Change) string {
 	reason, known := reasons[c.Reason]
 	switch {
 	case c.Reason != "" && !known:
-		return result.Code(r.Secrets.Scrub(c.Reason))
+		return prose.Code(r.Secrets.Scrub(c.Reason))
 	case c.Reason == "" && len(c.ReplacePaths) > 0:
 		reason = reasons["replace_because_cannot_update"]
 	case c.Reason == "" && c.Action == result.Delete:
@@ -51,7 +52,7 @@ func (r Redactor) cause(c *plan.Change, described *result.Change) string {
 		return "the plan gives no reason"
 	}
 	if len(described.Forces) == 0 && len(c.ReplacePaths) > 0 {
-		reason += ", because of " + result.Code(c.ReplacePaths[0][:1].String())
+		reason += ", because of " + prose.Code(c.ReplacePaths[0][:1].String())
 	}
 	return reason
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -44,7 +45,7 @@ func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
 			"Terraform 0.15 and later do.")
 	}
 	for _, check := range p.Checks {
-		warning := "Check " + result.Code(check.Address) + " failed"
+		warning := "Check " + prose.Code(check.Address) + " failed"
 		if len(check.Messages) > 0 {
 			warning += ": " + r.Secrets.Scrub(strings.Join(check.Messages, "; "))
 		}
@@ -143,7 +144,7 @@ func (r Redactor) invocation(c *plan.Change) result.Change {
 	out := result.Change{Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action}
 	out.Diff = r.Printer().Attributes(diff.Visible(r.Values(c)))
 	if c.Reason != "" {
-		out.Cause = "triggered by " + result.Code(c.Reason)
+		out.Cause = "triggered by " + prose.Code(c.Reason)
 	}
 	return out
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/diff"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -48,7 +48,7 @@ func lostNets(changed *diff.Node) []string {
 			for _, net := range safetyNets {
 				if slices.Contains(net.unsafe, after.Str()) && !slices.Contains(net.unsafe, before.Str()) {
 					if i := slices.IndexFunc(net.paths, func(p string) bool { return strings.HasSuffix(path, "."+p) }); i >= 0 {
-						lost = append(lost, net.removing+" ("+result.Code(net.paths[i])+")")
+						lost = append(lost, net.removing+" ("+prose.Code(net.paths[i])+")")
 					}
 				}
 			}

@@ -1,12 +1,15 @@
 package report
 
-import "github.com/tfwarden/tfwarden/internal/result"
+import (
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
 
 func applyOutcome(root *result.Root) string {
 	if !root.HasChanges() {
 		return "nothing to apply"
 	}
-	return "applied " + result.Plural(changeCount(root), "change")
+	return "applied " + prose.Plural(changeCount(root), "change")
 }
 
 // progress says what an apply that stopped did and did not do.
@@ -18,7 +21,7 @@ func progress(root *result.Root) []section {
 	list := func(title string, addresses []string) section {
 		s := section{style: folds, title: title, noun: "resource"}
 		for _, address := range addresses {
-			s.entries = append(s.entries, entry{text: result.Code(address), rank: rankErrorDetail})
+			s.entries = append(s.entries, entry{text: prose.Code(address), rank: rankErrorDetail})
 		}
 		for i := manyDestroys; i < len(s.entries); i++ {
 			s.entries[i].rank = rankOthers

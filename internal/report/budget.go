@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // missingBytes is kept free for saying what is missing.
@@ -162,10 +162,10 @@ func (m *missing) add(noun string, n int) {
 func (m missing) markdown(budget int) string {
 	var items []string
 	for _, c := range m.entries {
-		items = append(items, result.Plural(c.n, c.what))
+		items = append(items, prose.Plural(c.n, c.what))
 	}
 	if m.details > 0 {
-		items = append(items, "the details of "+result.Plural(m.details, "item"))
+		items = append(items, "the details of "+prose.Plural(m.details, "item"))
 	}
 	if len(items) == 0 {
 		return ""

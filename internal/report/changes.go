@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -60,12 +61,12 @@ func collapse(changes []*result.Change, key func(*result.Change) string) []alike
 
 func (a alike) subject() (text string, members []string) {
 	if len(a) == 1 {
-		return result.Code(a[0].Address), nil
+		return prose.Code(a[0].Address), nil
 	}
 	for _, c := range a {
 		members = append(members, c.Address)
 	}
-	return result.Code(a[0].Group) + " × " + result.Number(len(a)), members
+	return prose.Code(a[0].Group) + " × " + prose.Number(len(a)), members
 }
 
 func verb(c *result.Change) string {
@@ -86,13 +87,13 @@ func verb(c *result.Change) string {
 func remarks(c *result.Change) string {
 	text := ""
 	if c.Deposed != "" {
-		text += " · deposed object " + result.Code(c.Deposed)
+		text += " · deposed object " + prose.Code(c.Deposed)
 	}
 	if c.MovedFrom != "" {
-		text += " · moved from " + result.Code(c.MovedFrom)
+		text += " · moved from " + prose.Code(c.MovedFrom)
 	}
 	if c.ImportID != "" {
-		text += " · id " + result.Code(c.ImportID)
+		text += " · id " + prose.Code(c.ImportID)
 	}
 	return text
 }
@@ -106,7 +107,7 @@ func changeSection(changes []*result.Change, noun string, r, detail rank) sectio
 		subject, members := group.subject()
 		text := verb(c) + " " + subject + remarks(c)
 		if len(c.Attributes) > 0 {
-			text += ": " + result.Codes(c.Attributes, manyEntries)
+			text += ": " + prose.Codes(c.Attributes, manyEntries)
 		} else if c.Cause != "" && !c.Action.Destroys() {
 			text += ": " + c.Cause
 		}
@@ -122,7 +123,7 @@ func folded(s section, what string) section {
 		for i := range s.entries {
 			total += s.entries[i].weight()
 		}
-		s.foldAs = result.Number(total) + " " + what
+		s.foldAs = prose.Number(total) + " " + what
 	}
 	return s
 }
@@ -166,7 +167,7 @@ func changeSections(root *result.Root) []section {
 func outputs(root *result.Root) section {
 	s := section{style: folds, noun: "output"}
 	for _, c := range root.Outputs {
-		text := string(c.Action) + " output " + result.Code(c.Address)
+		text := string(c.Action) + " output " + prose.Code(c.Address)
 		s.entries = append(s.entries, entry{text: text, diff: c.Diff, rank: rankOthers, detailRank: rankOtherDetail})
 	}
 	return s
@@ -175,7 +176,7 @@ func outputs(root *result.Root) section {
 func addresses(prefix string, list []string) section {
 	s := section{style: folds, noun: "other item"}
 	for _, address := range list {
-		s.entries = append(s.entries, entry{text: prefix + result.Code(address), rank: rankNotes})
+		s.entries = append(s.entries, entry{text: prefix + prose.Code(address), rank: rankNotes})
 	}
 	return s
 }

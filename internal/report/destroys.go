@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -12,7 +13,7 @@ func why(c *result.Change) string {
 	parts := []string{c.Cause}
 	for i, a := range c.Forces {
 		if i == shown {
-			parts = append(parts, "and "+result.Number(len(c.Forces)-shown)+" more")
+			parts = append(parts, "and "+prose.Number(len(c.Forces)-shown)+" more")
 			break
 		}
 		parts = append(parts, attribute(a))
@@ -31,11 +32,11 @@ func why(c *result.Change) string {
 func attribute(a result.Attribute) string {
 	switch {
 	case a.Old == "null" && a.New != "null":
-		return result.Code(a.Path) + ": added " + result.Code(a.New)
+		return prose.Code(a.Path) + ": added " + prose.Code(a.New)
 	case a.New == "null" && a.Old != "null":
-		return result.Code(a.Path) + ": removed " + result.Code(a.Old)
+		return prose.Code(a.Path) + ": removed " + prose.Code(a.Old)
 	}
-	return result.Code(a.Path) + ": " + result.Code(a.Old) + " → " + result.Code(a.New)
+	return prose.Code(a.Path) + ": " + prose.Code(a.Old) + " → " + prose.Code(a.New)
 }
 
 // destroyTable has every destroy unfolded, the blocked ones first, and among

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -12,9 +13,9 @@ var severityIcons = map[result.Severity]string{result.High: "🔴", result.Mediu
 
 func driftOutcome(d *result.Drift) string {
 	if len(d.Findings) == 0 {
-		return "no drift in " + result.Plural(d.Managed, "resource")
+		return "no drift in " + prose.Plural(d.Managed, "resource")
 	}
-	return fmt.Sprintf("drift in %s of %s (%.3g%%)", result.Number(len(d.Findings)), result.Plural(d.Managed, "resource"),
+	return fmt.Sprintf("drift in %s of %s (%.3g%%)", prose.Number(len(d.Findings)), prose.Plural(d.Managed, "resource"),
 		100*float64(len(d.Findings))/float64(max(d.Managed, 1)))
 }
 
@@ -49,9 +50,9 @@ func attributeNames(f *result.Finding) []string {
 }
 
 func findingText(f *result.Finding) string {
-	text := result.Code(f.Address) + " " + what(f)
+	text := prose.Code(f.Address) + " " + what(f)
 	if names := attributeNames(f); len(names) > 0 {
-		text += ": " + result.Codes(names, manyEntries)
+		text += ": " + prose.Codes(names, manyEntries)
 	}
 	return text
 }
@@ -66,11 +67,11 @@ func findingRow(f *result.Finding) entry {
 		said = append(said, "and more")
 	}
 	if len(f.Pending) > 0 {
-		said = append(said, "never applied: "+result.Codes(f.Pending, manyEntries))
+		said = append(said, "never applied: "+prose.Codes(f.Pending, manyEntries))
 	}
-	about := result.Code(f.Address)
+	about := prose.Code(f.Address)
 	if f.Provider != "" {
-		about += "\nprovider " + result.Code(f.Provider[strings.IndexByte(f.Provider, '/')+1:])
+		about += "\nprovider " + prose.Code(f.Provider[strings.IndexByte(f.Provider, '/')+1:])
 	}
 	if !f.FirstSeen.IsZero() {
 		about += "\nfirst seen " + moment(f.FirstSeen)
@@ -92,7 +93,7 @@ func driftSections(root *result.Root) []section {
 			entry{text: findingText(f), diff: f.Diff, help: f.WaysOut, rank: rankUpdateDetail, detailRank: rankUpdateDetail})
 	}
 	tolerated := section{style: folds, noun: "tolerated change"}
-	tolerated.foldAs = result.Plural(len(root.Drift.Tolerated), "outside change") + " that the configuration tolerates"
+	tolerated.foldAs = prose.Plural(len(root.Drift.Tolerated), "outside change") + " that the configuration tolerates"
 	for i := range root.Drift.Tolerated {
 		f := &root.Drift.Tolerated[i]
 		tolerated.entries = append(tolerated.entries, entry{text: findingText(f), diff: f.Diff, rank: rankOthers, detailRank: rankOtherDetail})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -38,19 +39,19 @@ func runHeading(run *result.Run) heading {
 	case run.Failure != nil:
 		h.title = capital(failures[run.Failure.Reason])
 	case run.Command == result.CommandRoots && len(run.Roots) == 0:
-		h.title = result.Plural(len(run.Listed), "root") + " to run"
+		h.title = prose.Plural(len(run.Listed), "root") + " to run"
 	case len(run.Roots) == 1:
 		h = rootHeading(&run.Roots[0])
 	case len(run.Roots) == 0:
 		h.title = "No root is affected"
 	default:
-		h.title = result.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
 	}
 	if run.Command != result.CommandDrift {
 		h.counts = counts(run.Counts(), run.Command == result.CommandApply && run.State() < result.StateDenied)
 	}
 	if run.Label != "" {
-		h.title += " · " + result.Code(cut(run.Label, maxName))
+		h.title += " · " + prose.Code(cut(run.Label, maxName))
 	}
 	return h
 }
@@ -61,7 +62,7 @@ const maxName = 200
 func rootHeading(root *result.Root) heading {
 	h := heading{state: root.State(), icon: rootIcon(root), title: capital(outcome(root))}
 	if root.Name != "." {
-		h.title = result.Code(cut(root.Name, maxName)) + ": " + outcome(root)
+		h.title = prose.Code(cut(root.Name, maxName)) + ": " + outcome(root)
 	}
 	if root.Drift == nil {
 		h.counts = counts(result.Count(root.Changes), root.Apply != nil && root.Failure == nil)
@@ -95,15 +96,15 @@ func outcome(root *result.Root) string {
 	case root.Drift != nil:
 		text = driftOutcome(root.Drift)
 	case root.Blocked() > 0:
-		text = result.Plural(root.Blocked(), "destroy") + " blocked"
+		text = prose.Plural(root.Blocked(), "destroy") + " blocked"
 	case root.PolicyDenials() > 0:
-		text = "denied by " + result.Plural(root.PolicyDenials(), "policy finding")
+		text = "denied by " + prose.Plural(root.PolicyDenials(), "policy finding")
 	case state == result.StateDenied:
 		text = "denied"
 	case state == result.StateDestroy:
-		text = result.Plural(root.Destroys(), "destroy") + ", with consent"
+		text = prose.Plural(root.Destroys(), "destroy") + ", with consent"
 	case state == result.StateChanges:
-		text = result.Plural(changeCount(root), "change") + ", nothing destroyed"
+		text = prose.Plural(changeCount(root), "change") + ", nothing destroyed"
 	}
 	if root.Partial != "" {
 		text += " (partial plan)"
@@ -125,12 +126,12 @@ func tallyStates(run *result.Run) string {
 		blocked += run.Roots[i].Blocked()
 	}
 	if blocked > 0 {
-		words[result.StateDenied] += " (" + result.Plural(blocked, "destroy") + " blocked)"
+		words[result.StateDenied] += " (" + prose.Plural(blocked, "destroy") + " blocked)"
 	}
 	var parts []string
 	for state, n := range slices.Backward(tally) {
 		if n > 0 {
-			parts = append(parts, result.Number(n)+" "+words[state])
+			parts = append(parts, prose.Number(n)+" "+words[state])
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -165,10 +166,10 @@ func footer(run *result.Run) []string {
 		}
 	}
 	if run.Commit != "" {
-		items = append(items, "commit "+result.Code(run.Commit[:min(7, len(run.Commit))]))
+		items = append(items, "commit "+prose.Code(run.Commit[:min(7, len(run.Commit))]))
 	}
 	if len(run.Roots) == 1 && run.Roots[0].Fingerprint != "" && run.HasChanges() {
-		items = append(items, "fingerprint "+result.Code(shortPrint(&run.Roots[0])))
+		items = append(items, "fingerprint "+prose.Code(shortPrint(&run.Roots[0])))
 	}
 	if run.Command == result.CommandDrift && run.Trigger != "" {
 		items = append(items, "triggered by "+cut(run.Trigger, maxName))

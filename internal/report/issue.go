@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -25,7 +26,7 @@ func IssueComment(added, altered, gone []string, at time.Time) string {
 	text := "The findings changed at " + moment(at) + ". The description above is current.\n\n"
 	for i, addresses := range [][]string{added, altered, gone} {
 		if len(addresses) > 0 {
-			text += "- " + markdown(cut([]string{"New", "Changed", "Resolved"}[i]+": "+result.Codes(addresses, maxMembers), maxMessage)) + "\n"
+			text += "- " + markdown(cut([]string{"New", "Changed", "Resolved"}[i]+": "+prose.Codes(addresses, maxMembers), maxMessage)) + "\n"
 		}
 	}
 	return text
@@ -53,7 +54,7 @@ func span(d time.Duration) string {
 func medians(d *result.Drift) []string {
 	var parts []string
 	for _, m := range d.Medians {
-		parts = append(parts, fmt.Sprintf("%s %s (%s)", m.Kind, span(time.Duration(m.Seconds)*time.Second), result.Plural(m.Findings, "finding")))
+		parts = append(parts, fmt.Sprintf("%s %s (%s)", m.Kind, span(time.Duration(m.Seconds)*time.Second), prose.Plural(m.Findings, "finding")))
 	}
 	if len(parts) == 0 {
 		return nil

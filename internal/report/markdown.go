@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -35,7 +36,7 @@ func (h *heading) markdown(level string) string {
 		if i > 0 {
 			text += " · "
 		}
-		text += "**" + result.Number(c.n) + "** " + c.what
+		text += "**" + prose.Number(c.n) + "** " + c.what
 	}
 	return strings.TrimSuffix(text, "\n") + "\n\n"
 }
@@ -71,9 +72,9 @@ func (s *section) frame() (before, after string) {
 		before += "| " + strings.Join(s.columns, " | ") + " |\n" + strings.Repeat("|---", len(s.columns)) + "|\n"
 		after = "\n"
 	case snippet:
-		longest := result.LongestRun(s.head, '`')
+		longest := prose.LongestRun(s.head, '`')
 		for i := range s.entries {
-			longest = max(longest, result.LongestRun(s.entries[i].text, '`'))
+			longest = max(longest, prose.LongestRun(s.entries[i].text, '`'))
 		}
 		fence := strings.Repeat("`", max(3, longest+1))
 		before, after = before+fence+language(s.language)+"\n"+terminated(printable(s.head)), fence+"\n\n"
@@ -117,7 +118,7 @@ func (s *section) full(e *entry) string {
 		detail.WriteString(fenced(language(help.Language), terminated(help.Head)+strings.Join(help.Items, "\n")))
 	}
 	if len(e.members) > 0 {
-		detail.WriteString(markdown("For each of "+result.Codes(e.members, maxMembers)) + "\n\n")
+		detail.WriteString(markdown("For each of "+prose.Codes(e.members, maxMembers)) + "\n\n")
 	}
 	if s.style == paragraphs {
 		return s.brief(e) + detail.String()
@@ -133,7 +134,7 @@ func fenced(language, text string) string {
 	if text == "" {
 		return ""
 	}
-	fence := strings.Repeat("`", max(3, result.LongestRun(text, '`')+1))
+	fence := strings.Repeat("`", max(3, prose.LongestRun(text, '`')+1))
 	return fence + language + "\n" + terminated(printable(text)) + fence + "\n\n"
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // This file keeps untrusted text text. GitHub makes nothing of what stands in
@@ -127,7 +127,7 @@ func markdown(message string) string {
 	words(message, func(text string, literal bool) {
 		switch {
 		case literal:
-			b.WriteString(result.Code(text))
+			b.WriteString(prose.Code(text))
 		case text == "\n":
 			b.WriteString("<br>")
 		default:

@@ -1,6 +1,9 @@
 package report
 
-import "github.com/tfwarden/tfwarden/internal/result"
+import (
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
 
 func lines(icon string, r rank, noun string, texts []string) section {
 	s := section{noun: noun}
@@ -38,12 +41,12 @@ func helpSection(help result.Help) section {
 func violations(root *result.Root) section {
 	s := section{style: table, columns: []string{"", "Policy", "Finding"}, noun: "policy finding"}
 	for _, v := range root.Policy {
-		e := entry{cells: []string{"⚠️\u00a0warn", result.Code(v.Rule), v.Message}, rank: rankWarnings}
+		e := entry{cells: []string{"⚠️\u00a0warn", prose.Code(v.Rule), v.Message}, rank: rankWarnings}
 		if v.Deny {
 			e.cells[0], e.rank = "⛔\u00a0deny", rankDenials
 		}
 		if v.Address != "" {
-			e.cells[1] += "\n" + result.Code(v.Address)
+			e.cells[1] += "\n" + prose.Code(v.Address)
 		}
 		s.entries = append(s.entries, e)
 	}
@@ -64,15 +67,15 @@ func diagnostics(root *result.Root, errors bool) section {
 		e := template
 		e.text, e.message = d.Summary, d.Detail
 		if d.Address != "" {
-			e.text += " · " + result.Code(d.Address)
+			e.text += " · " + prose.Code(d.Address)
 		}
 		if d.File != "" {
-			e.text += " · " + result.Code(d.Place())
+			e.text += " · " + prose.Code(d.Place())
 		}
 		s.entries = append(s.entries, e)
 	}
 	if !errors && len(s.entries) > manyEntries {
-		s.foldAs = "⚠️ " + result.Plural(len(s.entries), "warning") + " from the tool"
+		s.foldAs = "⚠️ " + prose.Plural(len(s.entries), "warning") + " from the tool"
 	}
 	return s
 }

@@ -6,11 +6,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 // outline is a report before it has a format. All its strings are messages in
-// the sense of package result: a renderer trusts none of them.
+// the sense of package prose: a renderer trusts none of them.
 type outline struct {
 	head   heading
 	parts  []part
@@ -122,7 +123,7 @@ func build(run *result.Run) outline {
 	for _, root := range roots {
 		head := rootHeading(root)
 		if root.Fingerprint != "" && root.HasChanges() {
-			head.title += " · " + result.Code(shortPrint(root))
+			head.title += " · " + prose.Code(shortPrint(root))
 		}
 		o.parts = append(o.parts, part{&head, rootSections(root, section{})})
 	}
@@ -154,7 +155,7 @@ func rootSections(root *result.Root, runWarnings section) []section {
 	warnings := []section{runWarnings, lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
 	notes := lines("ℹ️", rankNotes, "note", root.Notes)
 	if len(root.Identities) > 0 {
-		notes.entries = append(notes.entries, entry{icon: "🔑", text: "Ran as " + result.Codes(root.Identities, manyEntries), rank: rankWarnings})
+		notes.entries = append(notes.entries, entry{icon: "🔑", text: "Ran as " + prose.Codes(root.Identities, manyEntries), rank: rankWarnings})
 	}
 	if root.Drift != nil {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -113,7 +114,7 @@ func objections(root *result.Root) []string {
 	}
 	var texts []string
 	if blocked := (&result.Run{Roots: []result.Root{*root}}).Blocked(); len(blocked) > 0 {
-		texts = append(texts, "Blocked: "+result.Codes(blocked, maxMembers)+". The report shows the way on.")
+		texts = append(texts, "Blocked: "+prose.Codes(blocked, maxMembers)+". The report shows the way on.")
 	}
 	for _, v := range root.Policy[:min(len(root.Policy), maxMembers)] {
 		if v.Deny {

@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
@@ -165,7 +166,7 @@ func TestAnyPlanFitsWithItsVerdict(t *testing.T) {
 		budget := rapid.IntRange(4096, 12000).Draw(t, "budget")
 		got := report.Markdown(run, budget)
 		headline, _, _ := strings.Cut(got, "\n")
-		if len(got) > budget || blocked > 0 && !strings.Contains(headline, result.Plural(blocked, "destroy")+" blocked") {
+		if len(got) > budget || blocked > 0 && !strings.Contains(headline, prose.Plural(blocked, "destroy")+" blocked") {
 			t.Fatalf("%d bytes of %d, for %d blocked: %s", len(got), budget, blocked, headline)
 		}
 		if got != report.Markdown(run, report.SummaryBytes) && !strings.Contains(got, "Not shown") {

@@ -1,6 +1,9 @@
 package report
 
-import "github.com/tfwarden/tfwarden/internal/result"
+import (
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
 
 // rootTable lists the roots that need a look, and names the rest in one line.
 func rootTable(roots []*result.Root) []section {
@@ -14,7 +17,7 @@ func rootTable(roots []*result.Root) []section {
 		}
 		c := result.Count(root.Changes)
 		e := entry{rank: rankRoots, cells: []string{
-			rootIcon(root), result.Code(root.Name), outcome(root), result.Number(c.Add), result.Number(c.Change), result.Number(c.Destroy),
+			rootIcon(root), prose.Code(root.Name), outcome(root), prose.Number(c.Add), prose.Number(c.Change), prose.Number(c.Destroy),
 		}}
 		if root.Drift != nil {
 			s.columns = s.columns[:3] // the counts are those of a plan
@@ -30,14 +33,14 @@ func rootTable(roots []*result.Root) []section {
 	if len(quiet) == 0 {
 		return []section{s}
 	}
-	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + result.Codes(quiet, 50)})}
+	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + prose.Codes(quiet, 50)})}
 }
 
 // listed is the answer of command: roots.
 func listed(run *result.Run) section {
 	s := section{style: table, columns: []string{"Layer", "Root", "Path"}, noun: "root"}
 	for _, root := range run.Listed {
-		s.entries = append(s.entries, entry{rank: rankOthers, cells: []string{result.Number(root.Layer), result.Code(root.Name), result.Code(root.Path)}})
+		s.entries = append(s.entries, entry{rank: rankOthers, cells: []string{prose.Number(root.Layer), prose.Code(root.Name), prose.Code(root.Path)}})
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -74,7 +75,7 @@ func (t *terminal) heading(h *heading) {
 	t.line(bold+";"+stateColours[h.state], "", h.icon+" "+plain(h.title))
 	var parts []string
 	for _, c := range h.counts {
-		parts = append(parts, result.Number(c.n)+" "+c.what)
+		parts = append(parts, prose.Number(c.n)+" "+c.what)
 	}
 	t.line("", "", strings.Join(parts, ", "))
 }

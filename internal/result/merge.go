@@ -3,6 +3,8 @@ package result
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Leg is the report of one job of a matrix.
@@ -19,9 +21,9 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 		problem := ""
 		switch {
 		case r.Commit != "" && leg.Run.Commit != r.Commit:
-			problem = Code(leg.File) + " is about another commit. Download only this run's artifacts."
+			problem = prose.Code(leg.File) + " is about another commit. Download only this run's artifacts."
 		case leg.Run.Command != legs[0].Run.Command:
-			problem = Code(leg.File) + " comes from another command than the other reports."
+			problem = prose.Code(leg.File) + " comes from another command than the other reports."
 		case leg.Run.Failure != nil:
 			r.Failure = cmp.Or(r.Failure, leg.Run.Failure)
 		}
@@ -43,7 +45,7 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 				r.Roots[at] = root
 			}
 			r.Roots[at].Record = nil
-			r.Roots[at].Failure = Failf(ReasonInput, "More than one report has this root; one is %s. Plan each root in one job only.", Code(leg.File))
+			r.Roots[at].Failure = Failf(ReasonInput, "More than one report has this root; one is %s. Plan each root in one job only.", prose.Code(leg.File))
 		}
 	}
 	for _, name := range expected {

@@ -2,7 +2,7 @@
 // nothing that renders or publishes a result can leak a secret, and it
 // round-trips through JSON as the report file.
 //
-// Messages are plain text in which Code marks what is to be read literally.
+// Its messages are written as package prose describes.
 package result
 
 import (

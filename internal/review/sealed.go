@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -36,7 +37,7 @@ func (f Flags) within(sealed Flags) bool {
 // nil. An empty Tool or Location in now is not known yet.
 func (s Sealed) Refusal(now Sealed) error {
 	changed := func(what, then, here string) error {
-		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made %s %s, and this run has %s. Plan again.", what, result.Code(then), result.Code(here))
+		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made %s %s, and this run has %s. Plan again.", what, prose.Code(then), prose.Code(here))
 	}
 	switch {
 	case !s.Passed:

@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
@@ -110,10 +110,10 @@ func Arrange(entries []config.Root) ([]Root, error) {
 	for i, entry := range entries {
 		roots[i] = New(entry)
 		if _, taken := index[roots[i].Name]; taken {
-			return nil, fmt.Errorf("two roots are named %s. Give each its own `name`", result.Code(roots[i].Name))
+			return nil, fmt.Errorf("two roots are named %s. Give each its own `name`", prose.Code(roots[i].Name))
 		}
 		if at := slices.IndexFunc(entry.Watch, func(glob string) bool { return !doublestar.ValidatePattern(glob) }); at >= 0 {
-			return nil, fmt.Errorf("%s in `watch` is not a valid glob", result.Code(entry.Watch[at]))
+			return nil, fmt.Errorf("%s in `watch` is not a valid glob", prose.Code(entry.Watch[at]))
 		}
 		index[roots[i].Name] = i
 		onPath[roots[i].Path]++
@@ -124,12 +124,12 @@ func Arrange(entries []config.Root) ([]Root, error) {
 		r := &roots[i]
 		if at := slices.Index(trail, r.Name); at >= 0 {
 			return fmt.Errorf("the roots depend on each other in a circle: %s. Remove one `depends-on`",
-				result.Code(strings.Join(append(trail[at:], r.Name), " → ")))
+				prose.Code(strings.Join(append(trail[at:], r.Name), " → ")))
 		}
 		for n := 0; n < len(r.DependsOn) && !done[i]; n++ {
 			j, ok := index[r.DependsOn[n]]
 			if !ok {
-				return fmt.Errorf("%s depends on %s, which is not a root.%s", result.Code(r.Name), result.Code(r.DependsOn[n]),
+				return fmt.Errorf("%s depends on %s, which is not a root.%s", prose.Code(r.Name), prose.Code(r.DependsOn[n]),
 					suggest.Sentence(r.DependsOn[n], Names(roots)))
 			}
 			if err := visit(j, append(trail, r.Name)); err != nil {

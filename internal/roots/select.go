@@ -9,7 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
@@ -25,7 +25,7 @@ func Named(known []Root, names []string, inputs config.Root) ([]Root, error) {
 			if hint == "" {
 				hint = " `command: roots` lists them."
 			}
-			return nil, fmt.Errorf("there is no root named %s.%s", result.Code(name), hint)
+			return nil, fmt.Errorf("there is no root named %s.%s", prose.Code(name), hint)
 		}
 		if root := known[i].With(inputs); !slices.Contains(Names(chosen), root.Name) {
 			chosen = append(chosen, root)
@@ -66,11 +66,11 @@ func (t *Tree) Glob(pattern string) ([]string, error) {
 		return nil
 	}, doublestar.WithNoFollow())
 	if err != nil {
-		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", result.Code(pattern))
+		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", prose.Code(pattern))
 	}
 	slices.Sort(dirs)
 	if dirs = t.OnlyRoots(dirs, dirs); len(dirs) == 0 {
-		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first", result.Code(pattern))
+		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first", prose.Code(pattern))
 	}
 	return dirs, nil
 }

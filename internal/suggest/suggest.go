@@ -6,7 +6,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Nearest returns the known name that is closest to a wrong one, or "" if none is close.
@@ -26,7 +26,7 @@ func Nearest(wrong string, known []string) string {
 // Sentence is Nearest as a question to append to a message, or "".
 func Sentence(wrong string, known []string) string {
 	if name := Nearest(wrong, known); name != "" {
-		return " Did you mean " + result.Code(name) + "?"
+		return " Did you mean " + prose.Code(name) + "?"
 	}
 	return ""
 }

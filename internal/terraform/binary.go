@@ -15,7 +15,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // Name is one of the two tools, by its command.
@@ -59,18 +59,18 @@ var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
 func Inspect(ctx context.Context, path string, environ []string) (Binary, error) {
 	out, err := askVersion(ctx, path, environ)
 	if err != nil {
-		return Binary{}, fmt.Errorf("run %s: %w. It must be a terraform or tofu binary for this machine", result.Code(path), err)
+		return Binary{}, fmt.Errorf("run %s: %w. It must be a terraform or tofu binary for this machine", prose.Code(path), err)
 	}
 	m := versionLine.FindSubmatch(out)
 	if m == nil {
-		return Binary{}, fmt.Errorf("%s is neither Terraform nor OpenTofu. Point `tool-path` at one of them", result.Code(path))
+		return Binary{}, fmt.Errorf("%s is neither Terraform nor OpenTofu. Point `tool-path` at one of them", prose.Code(path))
 	}
 	b := Binary{Path: path, Name: Terraform}
 	if bytes.Equal(m[1], []byte(titles[Tofu])) {
 		b.Name = Tofu
 	}
 	if b.Version, err = version.NewVersion(string(m[2])); err != nil {
-		return Binary{}, fmt.Errorf("read the version of %s: %w", result.Code(path), err)
+		return Binary{}, fmt.Errorf("read the version of %s: %w", prose.Code(path), err)
 	}
 	return b, b.Supported()
 }

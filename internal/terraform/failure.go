@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -94,7 +95,7 @@ func MissingProgram(text string) string {
 	if m == nil {
 		return ""
 	}
-	return result.Code(cmp.Or(m[1], m[2], m[3], "az")) + " is not installed where tfwarden runs, and the action's container cannot see the runner's programs or logins. " +
+	return prose.Code(cmp.Or(m[1], m[2], m[3], "az")) + " is not installed where tfwarden runs, and the action's container cannot see the runner's programs or logins. " +
 		"Pass credentials in environment variables, install it in `pre-run`, " +
 		"or use `tfwarden/tfwarden/.github/actions/setup` to run tfwarden on the runner itself."
 }

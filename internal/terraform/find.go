@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // OnPath returns every program of that name on the PATH of environ, in order.
@@ -51,7 +51,7 @@ func Unwrap(path string) (string, error) {
 			return binary, nil
 		}
 		missing = fmt.Errorf("%s is the wrapper script of `%s`, and `%s` is not beside it. Set `%s: false` in that step, or point `tool-path` at the real binary",
-			result.Code(path), w.action, w.binary, w.input)
+			prose.Code(path), w.action, w.binary, w.input)
 	}
 	return path, missing
 }

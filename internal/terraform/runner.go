@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -198,7 +199,7 @@ func (r *Runner) checkWorkspace() error {
 		return nil
 	}
 	return result.Failf(result.ReasonInit, "The backend has no workspace %s. Check `workspace`, or create it with `%s workspace new`.",
-		result.Code(want), r.Binary.Name)
+		prose.Code(want), r.Binary.Name)
 }
 
 // Unformatted lists the root's files that `fmt` would change.

@@ -11,6 +11,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -90,9 +91,9 @@ func isError(d result.Diagnostic) bool { return d.Error }
 func (s *stream) status(what string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	text := fmt.Sprintf("%s: %s done", what, result.Plural(s.done, "resource"))
+	text := fmt.Sprintf("%s: %s done", what, prose.Plural(s.done, "resource"))
 	if len(s.busy) > 0 {
-		text += ", waiting for " + result.Codes(slices.Sorted(maps.Keys(s.busy)), 3)
+		text += ", waiting for " + prose.Codes(slices.Sorted(maps.Keys(s.busy)), 3)
 	}
 	return text
 }

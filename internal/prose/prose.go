@@ -1,4 +1,6 @@
-package result
+// Package prose builds the messages that users read. A message is plain text in
+// which backticks mark what is to be read literally.
+package prose
 
 import (
 	"strconv"
