@@ -63,7 +63,7 @@ func TestOnlyTheWholeBundleOpens(t *testing.T) {
 
 func TestFilesStayInTheirArea(t *testing.T) {
 	top := t.TempDir()
-	area := Area{Dir: filepath.Join(top, "root"), Modules: []string{".", "../module"}, DataDir: filepath.Join(top, "root/.terraform")}
+	area := Dirs{Dir: filepath.Join(top, "root"), Modules: []string{".", "../module"}, DataDir: filepath.Join(top, "root/.terraform")}
 	testkit.Write(t, filepath.Join(top, "root/main.tf"), "x")
 	testkit.Write(t, filepath.Join(top, "module/main.tf"), "x")
 	before, err := area.Snapshot()

@@ -13,19 +13,19 @@ const (
 	stateVersion = "v1"
 	// stateBytes is how much of an issue its state may take.
 	stateBytes = 16 << 10
-	// maxRemedied is how many times to remediate an issue remembers.
-	maxRemedied = 200
+	// maxTimesToResolve is how many times to remediate an issue remembers.
+	maxTimesToResolve = 200
 )
 
 // State is what a drift issue remembers from one check to the next.
 type State struct {
-	Digest   string   `json:"digest,omitzero"` // of the findings; "" when clean
-	Findings []Seen   `json:"findings,omitempty"`
-	Overflow bool     `json:"overflow,omitzero"` // not all of them fitted
-	Remedied []Remedy `json:"remedied,omitempty"`
+	Digest         string          `json:"digest,omitzero"` // of the findings; "" when clean
+	Findings       []Seen          `json:"findings,omitempty"`
+	Overflow       bool            `json:"overflow,omitzero"` // not all of them fitted
+	TimesToResolve []TimeToResolve `json:"remedied,omitempty"`
 
-	Told  string `json:"told,omitzero"` // the Digest that Slack last heard of
-	Paged bool   `json:"paged,omitzero"`
+	NotifiedDigest string `json:"told,omitzero"` // the Digest that Slack last heard of
+	Paged          bool   `json:"paged,omitzero"`
 }
 
 // Seen is a finding as the issue knows it.
@@ -37,15 +37,15 @@ type Seen struct {
 	Grants  []string    `json:"grants,omitempty"` // digests of the access that was granted outside
 }
 
-// Remedy is how long a finding lasted.
-type Remedy struct {
+// TimeToResolve is how long a finding lasted.
+type TimeToResolve struct {
 	Kind    result.Kind `json:"kind"`
 	Seconds int64       `json:"seconds"`
 }
 
 // Line returns the hidden line that an issue's body starts with.
 func (s State) Line(id string) string {
-	s.Remedied = s.Remedied[max(0, len(s.Remedied)-maxRemedied):]
+	s.TimesToResolve = s.TimesToResolve[max(0, len(s.TimesToResolve)-maxTimesToResolve):]
 	for {
 		if packed := commentdata.Pack(s); len(packed) <= stateBytes || len(s.Findings) == 0 {
 			return "<!-- tfwarden:drift " + stateVersion + " id=" + id + " " + packed + " -->\n"

@@ -67,7 +67,7 @@ func (c Case) pasteHead() result.Help {
 }
 
 func (c Case) entry(root, what string) string {
-	reason := "intended in " + c.Occasion
+	reason := c.DefaultReason
 	for slices.ContainsFunc(c.Spent, func(e config.Allow) bool { return e.Reason == reason }) {
 		reason += ", again"
 	}

@@ -23,8 +23,8 @@ type Case struct {
 	Approved map[string]string // who approved a destroy
 	Why      string            // why the others have no approval
 
-	ConfigName string // for the lines to paste
-	Occasion   string // what makes a pasted entry's reason new, such as "pull request 12"
+	ConfigName    string // for the lines to paste
+	DefaultReason string // for a pasted entry, which it makes new: "intended in pull request 12"
 }
 
 // Judge rules on every destroy of the root, and adds the help for what it blocks.

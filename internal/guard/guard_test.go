@@ -87,7 +87,7 @@ func TestThePastedLinesAllowAnyAddress(t *testing.T) {
 	judge := func(own *config.Config) *result.Root {
 		root, _ := described(t, planJSON)
 		root.Name, root.Changes[0].Address = "no", `a.b["it's ##[x]"]`
-		Judge(root, Case{Rules: RulesFor(own, spent, Base), Occasion: "x"})
+		Judge(root, Case{Rules: RulesFor(own, spent, Base), DefaultReason: "intended in x"})
 		return root
 	}
 	help := judge(spent).Guard.Help[0]

@@ -49,7 +49,7 @@ func (j *job) planTheRest(ctx context.Context) {
 	rest := result.Root{}
 	if j.redactor().Plan(j.plan, &rest); rest.HasChanges() {
 		j.out.Apply.Remaining = slices.Concat(rest.Changes, rest.Outputs, rest.Invocations)
-		j.advise(j.wayOn("To finish, fix the cause, read what is left to do, and apply again with these inputs:", &rest, review.Fingerprint(j.plan, j.PlanKey)))
+		j.advise(j.wayOn("To finish, fix the cause, read what is left to do, and apply again with these inputs:", &rest, review.FingerprintOf(j.plan, j.PlanKey)))
 	}
 }
 

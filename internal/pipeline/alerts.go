@@ -45,7 +45,7 @@ func (s *session) tellOfDrift(ctx context.Context) error {
 	for _, t := range all {
 		state := t.step.State
 		if slackErr != nil {
-			state.Told = t.before.Told
+			state.NotifiedDigest = t.before.NotifiedDigest
 		}
 		if t.step.Page && t.text != "" || t.step.Unpage {
 			var message *alert.Message

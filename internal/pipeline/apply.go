@@ -82,7 +82,7 @@ func (j *job) execute(ctx context.Context) error {
 	}
 	j.out.Apply.Tally(j.out.Changes, applied.Steps, applied.Failed)
 	switch {
-	case j.runner.Said("Failed to persist state") || j.runner.Said("Failed to save state"):
+	case j.runner.HasError("Failed to persist state") || j.runner.HasError("Failed to save state"):
 		j.rescue(ctx)
 	case ctx.Err() == nil:
 		j.planTheRest(ctx)

@@ -55,6 +55,6 @@ func (j *job) withModuleAccess(work func() error) (err error) {
 		defer ssh.Close()
 		environ = append(environ, ssh.Environ...)
 	}
-	defer j.runner.Lend(environ)()
+	defer j.runner.WithEnv(environ)()
 	return work()
 }

@@ -42,7 +42,7 @@ func (s *session) track(root *result.Root, issues []github.Issue, now time.Time)
 	t := &tracked{root: root, id: review.ID(s.Workflow.Repository, root.Name, root.Location, s.Label, strings.Join(s.Targets, "\n"))}
 	var (
 		last    *drift.Issue
-		history []drift.Remedy
+		history []drift.TimeToResolve
 	)
 	for i, issue := range issues {
 		switch state, found, err := drift.ParseState(issue.Body, t.id); {
@@ -53,16 +53,16 @@ func (s *session) track(root *result.Root, issues []github.Issue, now time.Time)
 			t.issue, t.before = &issues[i], state
 			last = &drift.Issue{State: state, Open: issue.Open, Assigned: issue.Assigned, Opened: issue.CreatedAt}
 		default:
-			history = append(history, state.Remedied...)
+			history = append(history, state.TimesToResolve...)
 		}
 	}
 	if last != nil && last.Open {
 		drift.Recall(root.Drift, last.State)
 	}
 	if t.step = drift.Next(last, root.Drift.Findings, now, s.PageAfter); t.step.Move == drift.Open {
-		history = append(history, t.before.Remedied...)
+		history = append(history, t.before.TimesToResolve...)
 	}
-	root.Drift.Medians = drift.Medians(slices.Concat(history, t.step.State.Remedied))
+	root.Drift.Medians = drift.Medians(slices.Concat(history, t.step.State.TimesToResolve))
 	return t, nil
 }
 
@@ -108,7 +108,7 @@ func (s *session) writeIssue(ctx context.Context, t *tracked, now time.Time) (er
 // remember puts back into the issue what could not be delivered, so that the
 // next check tries again.
 func (s *session) remember(ctx context.Context, t *tracked, state drift.State) error {
-	if t.text == "" || state.Told == t.step.State.Told && state.Paged == t.step.State.Paged {
+	if t.text == "" || state.NotifiedDigest == t.step.State.NotifiedDigest && state.Paged == t.step.State.Paged {
 		return nil
 	}
 	if err := s.github.EditIssue(ctx, t.issue.Number, report.IssueTitle(t.root, s.Label), state.Line(t.id)+t.text); err != nil {

@@ -33,7 +33,7 @@ type job struct {
 	planFile string
 	plan     *plan.Plan
 	planJSON *bytes.Buffer // kept only for policies and plan-json-out
-	print    review.Print
+	print    review.Fingerprint
 	reviewed map[string]string // the destroys that passed the guard when they were reviewed
 	proof    string
 

@@ -20,8 +20,8 @@ func (j *job) describe(context.Context) error {
 	var beside errgroup.Group // the two halves only read the plan
 	beside.Go(func() error {
 		return guarded(func() error {
-			j.out.Undone, j.print = drift.Undone(j.plan, j.redactor()), review.Fingerprint(j.plan, j.PlanKey)
-			j.out.Fingerprint = j.print.Fingerprint
+			j.out.Undone, j.print = drift.Undone(j.plan, j.redactor()), review.FingerprintOf(j.plan, j.PlanKey)
+			j.out.Fingerprint = j.print.Sum
 			return nil
 		})
 	})
@@ -61,10 +61,10 @@ func (j *job) judge(ctx context.Context) error {
 func (s *session) newCase() guard.Case {
 	c := guard.Case{
 		Rules: guard.RulesFor(s.config, nil, guard.OwnConfig), Standing: s.AllowDestroy,
-		ConfigName: s.configName, Occasion: "the change of " + s.run.Time.Format("2006-01-02"),
+		ConfigName: s.configName, DefaultReason: "intended in the change of " + s.run.Time.Format("2006-01-02"),
 	}
 	if s.number() != 0 {
-		c.Occasion = "pull request " + strconv.Itoa(s.number())
+		c.DefaultReason = "intended in pull request " + strconv.Itoa(s.number())
 	}
 	return c
 }

@@ -82,7 +82,7 @@ func (j *job) prove(ctx context.Context) (review.Decision, error) {
 }
 
 // wayOn gives the inputs that apply a plan which a person has read.
-func (j *job) wayOn(text string, root *result.Root, p review.Print) result.Help {
+func (j *job) wayOn(text string, root *result.Root, p review.Fingerprint) result.Help {
 	help := result.Help{Text: text, Language: "yaml", Items: []string{"command: apply"}}
 	if len(j.run.Roots) > 1 {
 		help.Items = append(help.Items, "roots: "+strconv.Quote(j.root.Name)+" # in place of any working-directory")
@@ -98,7 +98,7 @@ func (j *job) wayOn(text string, root *result.Root, p review.Print) result.Help 
 			help.Items = append(help.Items, []string{"target", "replace"}[i]+": |\n  "+strings.Join(addresses, "\n  "))
 		}
 	}
-	help.Items = append(help.Items, "expect-fingerprint: "+strconv.Quote(p.Fingerprint[:review.MinFingerprint]))
+	help.Items = append(help.Items, "expect-fingerprint: "+strconv.Quote(p.Sum[:review.MinFingerprint]))
 	if root.Destroys() == 0 {
 		return help
 	}

@@ -26,8 +26,8 @@ func (j *job) facts(ctx context.Context) review.Sealed {
 	}
 }
 
-func (j *job) area() bundle.Area {
-	a := bundle.Area{Dir: j.dir()}
+func (j *job) area() bundle.Dirs {
+	a := bundle.Dirs{Dir: j.dir()}
 	for _, dir := range j.tree.Closure(j.root.Path) {
 		a.Modules = append(a.Modules, relative(a.Dir, j.abs(dir)))
 	}

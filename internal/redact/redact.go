@@ -114,7 +114,7 @@ func (r Redactor) resource(c *plan.Change) result.Change {
 		}
 	}
 	if out.Cause = r.cause(c, &out); c.Action == result.Update {
-		out.Removes = lostNets(changed)
+		out.Removes = removedSafeguards(changed)
 	}
 	return out
 }

@@ -75,7 +75,7 @@ func destroyTable(root *result.Root) section {
 	return s
 }
 
-func lostNets(root *result.Root) section {
+func removedSafeguards(root *result.Root) section {
 	var texts []string
 	removes := func(c *result.Change) string { return strings.Join(c.Removes, " and ") }
 	for _, group := range collapse(pick(root.Changes, func(c *result.Change) bool { return len(c.Removes) > 0 }), removes) {

@@ -169,7 +169,7 @@ func footer(run *result.Run) []string {
 		items = append(items, "commit "+prose.Code(run.Commit[:min(7, len(run.Commit))]))
 	}
 	if len(run.Roots) == 1 && run.Roots[0].Fingerprint != "" && run.HasChanges() {
-		items = append(items, "fingerprint "+prose.Code(shortPrint(&run.Roots[0])))
+		items = append(items, "fingerprint "+prose.Code(shortFingerprint(&run.Roots[0])))
 	}
 	if run.Command == result.CommandDrift && run.Trigger != "" {
 		items = append(items, "triggered by "+cut(run.Trigger, maxName))
@@ -184,5 +184,7 @@ func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// shortPrint is as much of a fingerprint as expect-fingerprint needs.
-func shortPrint(root *result.Root) string { return root.Fingerprint[:min(16, len(root.Fingerprint))] }
+// shortFingerprint is as much of a fingerprint as expect-fingerprint needs.
+func shortFingerprint(root *result.Root) string {
+	return root.Fingerprint[:min(16, len(root.Fingerprint))]
+}

@@ -123,7 +123,7 @@ func build(run *result.Run) outline {
 	for _, root := range roots {
 		head := rootHeading(root)
 		if root.Fingerprint != "" && root.HasChanges() {
-			head.title += " · " + prose.Code(shortPrint(root))
+			head.title += " · " + prose.Code(shortFingerprint(root))
 		}
 		o.parts = append(o.parts, part{&head, rootSections(root, section{})})
 	}
@@ -164,5 +164,5 @@ func rootSections(root *result.Root, runWarnings section) []section {
 	for _, help := range root.Guard.Help {
 		sections = append(sections, helpSection(help))
 	}
-	return slices.Concat(sections, []section{violations(root), lostNets(root)}, warnings, changeSections(root), []section{notes})
+	return slices.Concat(sections, []section{violations(root), removedSafeguards(root)}, warnings, changeSections(root), []section{notes})
 }

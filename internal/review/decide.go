@@ -32,7 +32,7 @@ type Decision struct {
 // changes of its record, since half of a create-and-delete is just a delete.
 // And it counts once: ids repeat, so the same digest may be a later destroy.
 // The pull requests are in the order of their merges.
-func Decide(p Print, merged []Merged) Decision {
+func Decide(p Fingerprint, merged []Merged) Decision {
 	d := Decision{Proof: map[string]string{}}
 	fresh, reason := set(digests(p.Items)), result.ReasonNotReviewed
 	if len(merged) == 0 {
@@ -51,7 +51,7 @@ func Decide(p Print, merged []Merged) Decision {
 		if reason != result.ReasonDenied {
 			reason = result.ReasonPlanChanged
 		}
-		same, reviewed := r.Fingerprint == p.Fingerprint, set(r.Changes)
+		same, reviewed := r.Fingerprint == p.Sum, set(r.Changes)
 		whole := !slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
 		halved, spent, vetoed := false, false, deniedIn(merged[i+1:], p)
 		for _, item := range p.Items {
@@ -86,7 +86,7 @@ func Decide(p Print, merged []Merged) Decision {
 }
 
 // deniedIn names the destroys of a plan that one of the pull requests was denied with.
-func deniedIn(merged []Merged, p Print) map[string]bool {
+func deniedIn(merged []Merged, p Fingerprint) map[string]bool {
 	var names []string
 	for _, m := range merged {
 		if r, _ := m.final(); r != nil && !r.Passed {
@@ -124,9 +124,9 @@ func (m Merged) final() (*result.Record, string) {
 }
 
 // Expected reports whether a person gave the plan's fingerprint, or the start of it.
-func Expected(p Print, given []string) bool {
+func Expected(p Fingerprint, given []string) bool {
 	return slices.ContainsFunc(given, func(prefix string) bool {
-		return len(prefix) >= MinFingerprint && strings.HasPrefix(p.Fingerprint, prefix)
+		return len(prefix) >= MinFingerprint && strings.HasPrefix(p.Sum, prefix)
 	})
 }
 

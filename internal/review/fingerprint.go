@@ -23,19 +23,19 @@ type Item struct {
 	Destroy string // for a destroy, a digest of only which object goes, and how
 }
 
-// Print identifies what a plan changes, and nothing else: not its unchanged
+// Fingerprint identifies what a plan changes, and nothing else: not its unchanged
 // attributes, its order, its time or its warnings.
 //
 // Records outlive releases, so what goes into a digest must never change
 // without a new record version.
-type Print struct {
-	Fingerprint string
-	Items       []Item
+type Fingerprint struct {
+	Sum   string // of all the items, in hex
+	Items []Item
 }
 
-// Fingerprint digests a plan. With a key it covers secret values. Without one a
+// FingerprintOf digests a plan. With a key it covers secret values. Without one a
 // secret counts only as changed or not, so that no digest lets anyone guess it.
-func Fingerprint(p *plan.Plan, key Key) Print {
+func FingerprintOf(p *plan.Plan, key Key) Fingerprint {
 	// Only the plan's own secrets: those of the environment differ from job to job.
 	d := digester{hash: key.hash("change"), keyed: key != ""}
 	d.secrets.AddMarked(p.Marked)
@@ -52,7 +52,7 @@ func Fingerprint(p *plan.Plan, key Key) Print {
 	for i := range p.Invocations {
 		items = append(items, d.item(p.Invocations[i].Address, &p.Invocations[i]))
 	}
-	return Print{digestSet(digests(items)), items}
+	return Fingerprint{digestSet(digests(items)), items}
 }
 
 func digests(items []Item) []string {
@@ -63,7 +63,7 @@ func digests(items []Item) []string {
 	return list
 }
 
-func (p Print) destroys() []string {
+func (p Fingerprint) destroys() []string {
 	var list []string
 	for _, item := range p.Items {
 		if item.Destroy != "" {

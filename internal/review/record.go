@@ -39,9 +39,9 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 // Fill completes a record, whose subject, pull request and verdict are set, from
 // a plan. earlier is the pull request's last record for the root, if any.
 // forApply says whether the plan is certainly that of the pull request's code.
-func Fill(r *result.Record, p Print, earlier *result.Record, forApply bool, key Key) {
+func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool, key Key) {
 	if forApply {
-		r.Fingerprint, r.Changes = p.Fingerprint, digests(p.Items)
+		r.Fingerprint, r.Changes = p.Sum, digests(p.Items)
 	}
 	if r.Destroys = p.destroys(); len(r.Destroys) > 0 {
 		r.DestroySet = digestSet(r.Destroys)
@@ -55,7 +55,7 @@ func Fill(r *result.Record, p Print, earlier *result.Record, forApply bool, key 
 }
 
 // Posted names the destroys of a plan that a record has too.
-func Posted(r *result.Record, p Print) []string {
+func Posted(r *result.Record, p Fingerprint) []string {
 	var names []string
 	all, listed := r.DestroySet == digestSet(p.destroys()), set(r.Destroys)
 	for _, item := range p.Items {

@@ -13,13 +13,13 @@ import (
 
 const testKey Key = "Yw3n0x+Qk1m8Zr5uT2vB7cJ4dF6gH9sL"
 
-func printOf(t testing.TB, planJSON string, key Key) Print {
+func fingerprintOf(t testing.TB, planJSON string, key Key) Fingerprint {
 	t.Helper()
 	p, err := plan.Read(strings.NewReader(planJSON))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Fingerprint(p, key)
+	return FingerprintOf(p, key)
 }
 
 func TestWhatTheFingerprintCovers(t *testing.T) {
@@ -53,7 +53,7 @@ func TestWhatTheFingerprintCovers(t *testing.T) {
 	} {
 		other := strings.ReplaceAll(base, c.from, c.to)
 		for key, want := range map[Key]bool{"": c.unkeyed, testKey: c.keyed} {
-			if got := printOf(t, base, key).Fingerprint != printOf(t, other, key).Fingerprint; got != want || other == base {
+			if got := fingerprintOf(t, base, key).Sum != fingerprintOf(t, other, key).Sum; got != want || other == base {
 				t.Errorf("%s, keyed %v: the fingerprint changes: %v", name, key != "", got)
 			}
 		}
@@ -65,14 +65,14 @@ func TestFingerprintsAreStableAcrossReleases(t *testing.T) {
 	var lines []string
 	for _, name := range []string{"aws-destructive.terraform", "sensitive-update.tofu", "import-update.tofu", "action-trigger.terraform", "deposed.tofu"} {
 		planJSON := testkit.Read(t, testkit.Plan(name))
-		lines = append(lines, fmt.Sprintln(name, printOf(t, planJSON, "").Fingerprint, printOf(t, planJSON, testKey).Fingerprint))
+		lines = append(lines, fmt.Sprintln(name, fingerprintOf(t, planJSON, "").Sum, fingerprintOf(t, planJSON, testKey).Sum))
 	}
 	testkit.Golden(t, testkit.Path("testdata/formats/fingerprints-v1.txt"), strings.Join(lines, ""))
 }
 
-// changes is a Print of made-up changes; those that start with "-" destroy.
-func changes(names ...string) Print {
-	var p Print
+// changes is a Fingerprint of made-up changes; those that start with "-" destroy.
+func changes(names ...string) Fingerprint {
+	var p Fingerprint
 	for _, name := range names {
 		item := Item{Name: name, Digest: "d" + name}
 		if strings.HasPrefix(name, "-") {
@@ -80,11 +80,11 @@ func changes(names ...string) Print {
 		}
 		p.Items = append(p.Items, item)
 	}
-	p.Fingerprint = digestSet(digests(p.Items))
+	p.Sum = digestSet(digests(p.Items))
 	return p
 }
 
-func recordOf(p Print, key Key, edit func(*result.Record)) result.Record {
+func recordOf(p Fingerprint, key Key, edit func(*result.Record)) result.Record {
 	r := result.Record{Root: "prod", Location: "loc", PullRequest: 1, Branch: "main", Head: "head", Passed: true}
 	Fill(&r, p, nil, true, key)
 	if edit != nil {
@@ -101,7 +101,7 @@ func TestDecide(t *testing.T) {
 	odd := func(edit func(*result.Record)) []Merged { return []Merged{pull(recordOf(changes("a", "b"), "", edit))} }
 	ab := changes("a", "b")
 	for name, c := range map[string]struct {
-		fresh  Print
+		fresh  Fingerprint
 		merged []Merged
 		reason result.Reason
 		why    string
@@ -181,11 +181,11 @@ func TestWhichRecordsAreTrusted(t *testing.T) {
 }
 
 func TestLargeRecordsGiveUpTheirLists(t *testing.T) {
-	var many Print
+	var many Fingerprint
 	for i := range 5000 {
 		many.Items = append(many.Items, Item{Name: fmt.Sprint(i), Digest: ID(fmt.Sprint(i)) + ID("x", fmt.Sprint(i))})
 	}
-	many.Fingerprint = digestSet(digests(many.Items))
+	many.Sum = digestSet(digests(many.Items))
 	c := comment(t, recordOf(many, testKey, nil), recordOf(changes("a"), testKey, nil))
 	trusted, _ := Records([]Comment{c}, 1, Subject{"prod", "loc"}, testKey)
 	if len(c.Body) > 2000 || len(trusted) != 2 || len(trusted[0].Changes) > 0 || len(trusted[1].Changes) != 1 {

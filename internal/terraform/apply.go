@@ -65,7 +65,7 @@ func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Ap
 	if err == nil {
 		return applied, nil
 	}
-	if err = r.failure(ctx, result.ReasonApply, "apply", err); r.Said("Saved plan is stale") || r.Said("Saved plan does not match") {
+	if err = r.failure(ctx, result.ReasonApply, "apply", err); r.HasError("Saved plan is stale") || r.HasError("Saved plan does not match") {
 		err = result.Failf(result.ReasonPlanChanged, "The plan is stale: the state has changed since it was made. Nothing was applied. Plan again.")
 	}
 	return applied, err

@@ -47,7 +47,7 @@ func (r *Runner) failure(ctx context.Context, reason result.Reason, command stri
 		}
 		r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Error: true, Summary: summary, Detail: withoutSource(stderr)})
 	}
-	if r.Said("Error acquiring the state lock") {
+	if r.HasError("Error acquiring the state lock") {
 		return result.Failf(result.ReasonStateLocked, "The state lock could not be taken within %s. Wait for the run that holds it, "+
 			"or raise `lock-timeout`. If that run is dead, use `%s force-unlock` with the ID below. "+
 			"Credentials that may not lock can plan with `lock: false`.", r.settings.LockTimeout, r.Binary.Name)
@@ -100,8 +100,8 @@ func MissingProgram(text string) string {
 		"or use `tfwarden/tfwarden/.github/actions/setup` to run tfwarden on the runner itself."
 }
 
-// Said reports whether an error's summary starts with the text.
-func (r *Runner) Said(summary string) bool {
+// HasError reports whether an error's summary starts with the text.
+func (r *Runner) HasError(summary string) bool {
 	return slices.ContainsFunc(r.Diagnostics, func(d result.Diagnostic) bool { return d.Error && strings.HasPrefix(d.Summary, summary) })
 }
 

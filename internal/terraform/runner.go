@@ -95,8 +95,8 @@ func (r *Runner) Close() error {
 	return r.restore()
 }
 
-// Lend adds NAME=value entries to the tool's environment until takeBack is called.
-func (r *Runner) Lend(environ []string) (takeBack func()) {
+// WithEnv adds NAME=value entries to the tool's environment until restore is called.
+func (r *Runner) WithEnv(environ []string) (restore func()) {
 	before := maps.Clone(r.env)
 	for _, entry := range environ {
 		name, text, _ := strings.Cut(entry, "=")

@@ -9,14 +9,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// safetyNet is a setting that stands between a resource and the loss of its data.
-type safetyNet struct {
+// safeguard is a setting that stands between a resource and the loss of its data.
+type safeguard struct {
 	removing string
 	paths    []string // the last keys of the setting's path
 	unsafe   []string // its values without the net; "" is unset
 }
 
-var safetyNets = []safetyNet{
+var safeguards = []safeguard{
 	{"turns off deletion protection", []string{
 		"deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection",
 		"disable_api_termination", "termination_protection", "purge_protection_enabled", "delete_protection_state",
@@ -33,8 +33,8 @@ var safetyNets = []safetyNet{
 	{"lets a destroy skip the recovery window", []string{"recovery_window_in_days"}, []string{"0"}},
 }
 
-// lostNets words each safety net that an update removes.
-func lostNets(changed *diff.Node) []string {
+// removedSafeguards words each safety net that an update removes.
+func removedSafeguards(changed *diff.Node) []string {
 	var lost []string
 	var compare func(path string, before, after *value.Value)
 	compare = func(path string, before, after *value.Value) {
@@ -45,7 +45,7 @@ func lostNets(changed *diff.Node) []string {
 		case before.Is(value.Object) || after.Is(value.Object):
 			value.Members(before, after, func(key string, a, b *value.Value) { compare(path+"."+key, a, b) })
 		default:
-			for _, net := range safetyNets {
+			for _, net := range safeguards {
 				if slices.Contains(net.unsafe, after.Str()) && !slices.Contains(net.unsafe, before.Str()) {
 					if i := slices.IndexFunc(net.paths, func(p string) bool { return strings.HasSuffix(path, "."+p) }); i >= 0 {
 						lost = append(lost, net.removing+" ("+prose.Code(net.paths[i])+")")

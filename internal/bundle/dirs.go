@@ -13,15 +13,15 @@ import (
 
 var errLeavesRoot = errors.New("it holds a path that leaves its root")
 
-// Area is where planning may make files that an apply needs, such as the zip of
+// Dirs are where planning may make files that an apply needs, such as the zip of
 // an archive_file: the root, and the local modules that it calls.
-type Area struct {
+type Dirs struct {
 	Dir     string   // the root, as an absolute path
 	Modules []string // as seen from Dir; "." among them
 	DataDir string   // absolute; only its modules count
 }
 
-// Snapshot is the state of an area's files.
+// Snapshot is the state of the files in Dirs.
 type Snapshot map[place]stamp
 
 type (
@@ -32,14 +32,14 @@ type (
 	}
 )
 
-// Snapshot notes the area's regular files.
-func (a Area) Snapshot() (Snapshot, error) {
+// Snapshot notes the regular files.
+func (d Dirs) Snapshot() (Snapshot, error) {
 	s := Snapshot{}
-	for _, module := range a.Modules {
-		top := filepath.Join(a.Dir, module)
+	for _, module := range d.Modules {
+		top := filepath.Join(d.Dir, module)
 		err := fs.WalkDir(os.DirFS(top), ".", func(path string, entry fs.DirEntry, err error) error {
 			switch {
-			case err != nil || a.excludes(filepath.Join(top, path)):
+			case err != nil || d.excludes(filepath.Join(top, path)):
 				if entry != nil && entry.IsDir() {
 					return fs.SkipDir
 				}
@@ -58,20 +58,20 @@ func (a Area) Snapshot() (Snapshot, error) {
 }
 
 // excludes leaves out git, states, and what init brings back by itself.
-func (a Area) excludes(path string) bool {
+func (d Dirs) excludes(path string) bool {
 	switch name := filepath.Base(path); {
-	case path == a.Dir || strings.HasPrefix(a.DataDir+"/", path+"/"):
+	case path == d.Dir || strings.HasPrefix(d.DataDir+"/", path+"/"):
 		return false
-	case filepath.Dir(path) == a.DataDir || filepath.Dir(path) == filepath.Dir(a.DataDir) && filepath.Base(filepath.Dir(path)) == ".terraform":
-		return path != filepath.Join(a.DataDir, "modules")
+	case filepath.Dir(path) == d.DataDir || filepath.Dir(path) == filepath.Dir(d.DataDir) && filepath.Base(filepath.Dir(path)) == ".terraform":
+		return path != filepath.Join(d.DataDir, "modules")
 	default:
 		return name == ".git" || strings.HasPrefix(name, ".terraform") || strings.Contains(name, ".tfstate")
 	}
 }
 
 // MadeSince reads the files that are new or changed since the snapshot.
-func (a Area) MadeSince(before Snapshot) ([]File, error) {
-	now, err := a.Snapshot()
+func (d Dirs) MadeSince(before Snapshot) ([]File, error) {
+	now, err := d.Snapshot()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (a Area) MadeSince(before Snapshot) ([]File, error) {
 		if old, ok := before[at]; ok && old.size == now[at].size && old.changed.Equal(now[at].changed) {
 			continue
 		}
-		path := filepath.Join(a.Dir, at.module, at.path)
+		path := filepath.Join(d.Dir, at.module, at.path)
 		data, err := os.ReadFile(path)
 		info, statErr := os.Stat(path)
 		if err := errors.Join(err, statErr); errors.Is(err, fs.ErrNotExist) {
@@ -93,21 +93,21 @@ func (a Area) MadeSince(before Snapshot) ([]File, error) {
 	return made, nil
 }
 
-// Check refuses files that lie outside the area.
-func (a Area) Check(files []File) error {
-	if slices.ContainsFunc(files, func(f File) bool { return !slices.Contains(a.Modules, f.Module) || !filepath.IsLocal(f.Path) }) {
+// Check refuses files that lie outside the directories.
+func (d Dirs) Check(files []File) error {
+	if slices.ContainsFunc(files, func(f File) bool { return !slices.Contains(d.Modules, f.Module) || !filepath.IsLocal(f.Path) }) {
 		return errLeavesRoot
 	}
 	return nil
 }
 
 // Restore writes the files. No symbolic link can lead one out of its folder.
-func (a Area) Restore(files []File) error {
-	if err := a.Check(files); err != nil {
+func (d Dirs) Restore(files []File) error {
+	if err := d.Check(files); err != nil {
 		return err
 	}
 	for _, file := range files {
-		dir, err := os.OpenRoot(filepath.Join(a.Dir, file.Module))
+		dir, err := os.OpenRoot(filepath.Join(d.Dir, file.Module))
 		if err != nil {
 			return err
 		}

@@ -62,15 +62,15 @@ func Next(last *Issue, findings []result.Finding, now time.Time, pageAfter *time
 	}
 	before := last.State
 	step := Step{State: State{Digest: digestAll(findings)}}
-	step.State.Told, step.Differs = step.State.Digest, step.State.Digest != before.Digest
+	step.State.NotifiedDigest, step.Differs = step.State.Digest, step.State.Digest != before.Digest
 	if last.Open || len(findings) == 0 { // a new issue starts its own history
-		step.State.Remedied = slices.Clone(before.Remedied)
+		step.State.TimesToResolve = slices.Clone(before.TimesToResolve)
 	}
 	step.track(before, findings, now, last.Opened)
 
 	switch {
-	case before.Told == step.State.Told:
-	case before.Told == "":
+	case before.NotifiedDigest == step.State.NotifiedDigest:
+	case before.NotifiedDigest == "":
 		step.News = Found
 	case len(findings) == 0:
 		step.News = Resolved
@@ -84,7 +84,7 @@ func Next(last *Issue, findings []result.Finding, now time.Time, pageAfter *time
 		step.Move = Update
 	case len(findings) > 0:
 		step.Move, opened = Open, now
-	case last.Open || before.Digest != "" || before.Told != "" || before.Paged:
+	case last.Open || before.Digest != "" || before.NotifiedDigest != "" || before.Paged:
 		step.Move = Close
 	}
 	overdue := pageAfter != nil && now.Sub(opened) >= *pageAfter
@@ -118,7 +118,7 @@ func (s *Step) track(before State, findings []result.Finding, now, opened time.T
 	for _, seen := range before.Findings {
 		if _, gone := known[seen.Address]; gone {
 			s.Gone = append(s.Gone, seen.Address)
-			s.State.Remedied = append(s.State.Remedied, Remedy{seen.Kind, int64(now.Sub(seen.Since).Seconds())})
+			s.State.TimesToResolve = append(s.State.TimesToResolve, TimeToResolve{seen.Kind, int64(now.Sub(seen.Since).Seconds())})
 		}
 	}
 }
@@ -152,11 +152,11 @@ func kindOf(f *result.Finding) result.Kind {
 }
 
 // Medians returns the median time to remediate each kind of finding.
-func Medians(remedied []Remedy) []result.Median {
+func Medians(times []TimeToResolve) []result.Median {
 	var medians []result.Median
 	for _, kind := range []result.Kind{result.KindAccess, result.KindOther, result.KindCosmetic} {
 		var seconds []int64
-		for _, r := range remedied {
+		for _, r := range times {
 			if r.Kind == kind {
 				seconds = append(seconds, r.Seconds)
 			}
