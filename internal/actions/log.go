@@ -45,6 +45,15 @@ func (l *Log) Group(title, text string) {
 	}
 }
 
+// Debug writes a message that the runner shows only with debug logging on.
+func (l *Log) Debug(text string) {
+	if l.workflow {
+		l.write("::debug::" + escapeData(text) + "\n")
+	} else {
+		l.write(l.lines("debug: " + text))
+	}
+}
+
 // Annotation is a message that GitHub shows on the run, and in the file if it has one.
 type Annotation struct {
 	Error   bool

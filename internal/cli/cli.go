@@ -18,11 +18,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // The exit statuses.
@@ -50,7 +50,7 @@ type Process struct {
 
 // Run is the program. It returns the exit status.
 func Run(ctx context.Context, p Process) int {
-	workflow, eventErr := actions.Read(func(name string) string { return terraform.Getenv(p.Environ, name) })
+	workflow, eventErr := actions.Read(env.Getter(p.Environ))
 	isAction := workflow.Active && len(p.Args) == 0
 
 	inv, usageErr := invocation{given: fromEnvironment(p.Environ), format: formatText}, error(nil)
@@ -117,7 +117,7 @@ func render(run *result.Run, f format, p Process, inWorkflow bool) string {
 	default:
 		file, isFile := p.Stdout.(*os.File)
 		out = report.Text(run, isFile && term.IsTerminal(int(file.Fd())) &&
-			terraform.Getenv(p.Environ, "NO_COLOR") == "" && terraform.Getenv(p.Environ, "TERM") != "dumb")
+			env.Get(p.Environ, "NO_COLOR") == "" && env.Get(p.Environ, "TERM") != "dumb")
 	}
 	if inWorkflow {
 		return actions.Defuse(out)

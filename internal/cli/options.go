@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // given is what the user gave for each input, by name.
@@ -23,7 +23,7 @@ type given struct {
 func fromEnvironment(environ []string) given {
 	g := given{values: map[string][]string{}}
 	for _, in := range inputs(&pipeline.Options{}) {
-		g.values[in.name] = []string{terraform.Getenv(environ, "INPUT_"+strings.ToUpper(in.name))}
+		g.values[in.name] = []string{env.Get(environ, "INPUT_"+strings.ToUpper(in.name))}
 	}
 	return g
 }
@@ -42,7 +42,7 @@ func (g given) options(environ []string) pipeline.Options {
 	for _, in := range inputs(&o) {
 		items := g.items(in, g.values[in.name])
 		if len(items) == 0 && in.into.secret {
-			items = g.items(in, []string{terraform.Getenv(environ, secretVariable(in.name))})
+			items = g.items(in, []string{env.Get(environ, secretVariable(in.name))})
 		}
 		if in.into.secret {
 			o.Secrets = append(o.Secrets, items...)
@@ -57,8 +57,8 @@ func (g given) options(environ []string) pipeline.Options {
 		}
 	}
 	// Without a repository the token is not ours to use; a provider may want it.
-	if o.GitHubToken == "" && terraform.Getenv(environ, "GITHUB_REPOSITORY") != "" {
-		o.GitHubToken = terraform.Getenv(environ, "GITHUB_TOKEN")
+	if o.GitHubToken == "" && env.Get(environ, "GITHUB_REPOSITORY") != "" {
+		o.GitHubToken = env.Get(environ, "GITHUB_TOKEN")
 		o.Secrets = append(o.Secrets, o.GitHubToken)
 	}
 	if mirror, err := url.Parse(o.ToolMirror); err == nil {
@@ -71,7 +71,7 @@ func (g given) options(environ []string) pipeline.Options {
 	} else if o.Command == result.CommandRoots && len(o.Roots) == 0 && slices.Equal(o.WorkingDirectory, []string{"."}) {
 		o.Roots = []string{"all"}
 	}
-	o.Workspace = cmp.Or(o.Workspace, terraform.Getenv(environ, "TF_WORKSPACE"))
+	o.Workspace = cmp.Or(o.Workspace, env.Get(environ, "TF_WORKSPACE"))
 	if problems = append(problems, conflicts(&o)...); len(problems) > 0 {
 		o.Invalid = errors.New(strings.Join(problems, "\n"))
 	}
@@ -126,7 +126,7 @@ func childEnvironment(environ []string, o *pipeline.Options) []string {
 	for _, in := range inputs(&pipeline.Options{}) {
 		ours["INPUT_"+strings.ToUpper(in.name)] = true
 		ours[secretVariable(in.name)] = true
-		ours[in.name] = terraform.Getenv(environ, "ACT") == "true" // act exports each under its bare name too
+		ours[in.name] = env.Get(environ, "ACT") == "true" // act exports each under its bare name too
 	}
 	return slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
 		name, text, _ := strings.Cut(entry, "=")

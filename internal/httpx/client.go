@@ -33,11 +33,15 @@ var errTooLarge = fmt.Errorf("the reply is over the limit of %d MiB", maxBody>>2
 // error comes back as its reply and a rate limit as a *RateLimitError: a 403 reply is never a rate limit.
 // The proxy variables of the environment apply.
 func NewClient(policy Policy) *http.Client {
+	var oneTry http.RoundTripper = wholeReply{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()}
+	if policy.Trace != nil {
+		oneTry = traced{next: oneTry, trace: policy.Trace}
+	}
 	return &http.Client{
 		CheckRedirect: checkRedirect,
 		Transport: &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
 			HTTPClient: &http.Client{
-				Transport: wholeReply{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()},
+				Transport: oneTry,
 				// Redirects are left to the outer client, so that each hop gets its own tries.
 				CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 			},

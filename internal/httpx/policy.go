@@ -2,6 +2,7 @@ package httpx
 
 import (
 	"context"
+	"net/url"
 	"time"
 )
 
@@ -18,6 +19,8 @@ type Policy struct {
 	Tries int
 	// Pace turns each wait between tries into the time really waited. Nil waits in full; tests use NoWait.
 	Pace func(wait time.Duration) time.Duration
+	// Trace, if set, hears of each try when it ends: its status, or why it has none. The URL may be a secret.
+	Trace func(method string, url *url.URL, outcome string)
 }
 
 // NoWait is a Pace that retries at once.

@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/net/http/httpproxy"
 
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // transport carries the requests of one listing or one download, in turn. It
@@ -40,7 +40,7 @@ func (s *Source) newTransport() *transport {
 // proxyFor is http.ProxyFromEnvironment for an environment other than our own.
 func proxyFor(environ []string) func(*url.URL) (*url.URL, error) {
 	either := func(upper, lower string) string {
-		return cmp.Or(terraform.Getenv(environ, upper), terraform.Getenv(environ, lower))
+		return cmp.Or(env.Get(environ, upper), env.Get(environ, lower))
 	}
 	config := httpproxy.Config{
 		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),

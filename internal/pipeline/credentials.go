@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/tfwarden/tfwarden/internal/cloudid"
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/gitauth"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // variable reads the environment that child processes get.
-func (s *session) variable(name string) string { return terraform.Getenv(s.Environ, name) }
+func (s *session) variable(name string) string { return env.Get(s.Environ, name) }
 
 // checkIdentity holds the job's credentials to the root's expect-identity.
 func (j *job) checkIdentity() error {

@@ -60,3 +60,14 @@ func Plural(n int, noun string) string {
 	}
 	return Number(n) + " " + noun + "s"
 }
+
+// Sentence gives an error's text a capital and a full stop.
+func Sentence(text string) string {
+	if text == "" {
+		return text
+	}
+	if !strings.HasSuffix(text, ".") {
+		text += "."
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -47,4 +48,22 @@ func ReasonOf(err error, fallback Reason) Reason {
 		return failure.Reason
 	}
 	return fallback
+}
+
+// WithReason gives an error the reason, unless it has one. Nil stays nil.
+func WithReason(reason Reason, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Failure{ReasonOf(err, reason), err.Error()}
+}
+
+// FailureOf is the Failure for work that ended in err. Once ctx has ended,
+// whatever else went wrong is only a consequence.
+func FailureOf(ctx context.Context, err error, fallback Reason) *Failure {
+	reason := ReasonOf(err, fallback)
+	if ctx.Err() != nil && reason != ReasonCancelled {
+		return &Failure{ReasonCancelled, "The run was cancelled."}
+	}
+	return &Failure{reason, err.Error()}
 }

@@ -52,6 +52,20 @@ func (r *Root) State() State {
 	return StateNoChanges
 }
 
+// Passes reports whether the root is neither denied nor failed.
+func (r *Root) Passes() bool { return r.State() < StateDenied }
+
+// Reason is why the root does not pass, or "".
+func (r *Root) Reason() Reason {
+	switch {
+	case r.Failure != nil:
+		return r.Failure.Reason
+	case r.Passes():
+		return ""
+	}
+	return ReasonDenied
+}
+
 // HasChanges reports whether an apply would do anything, or for a drift check
 // whether it found any. Reading a data source is no change.
 func (r *Root) HasChanges() bool {

@@ -20,6 +20,13 @@ func (s *Set) ScrubValue(text string) string {
 	return replace(text, findLabelled(findShapes(s.find(text), text), text, false))
 }
 
+// ScrubKnown is Scrub for the secrets that were added, without guessing at
+// others. It is for text that is printed already, where a guess would take
+// "password = (known after apply)" for a secret.
+func (s *Set) ScrubKnown(text string) string {
+	return replace(text, s.find(text))
+}
+
 // Hide sets Hidden on whatever in v contains a secret or is named as one.
 func (s *Set) Hide(v *value.Value) {
 	s.hide(v, false, true)

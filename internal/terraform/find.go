@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
@@ -17,7 +17,7 @@ import (
 // Relative entries would lead into the repository, and are passed over.
 func OnPath(name Name, environ []string) []string {
 	var found []string
-	for _, dir := range filepath.SplitList(Getenv(environ, "PATH")) {
+	for _, dir := range filepath.SplitList(env.Get(environ, "PATH")) {
 		if path := filepath.Join(dir, string(name)); filepath.IsAbs(path) && IsProgram(path) && !slices.Contains(found, path) {
 			found = append(found, path)
 		}
@@ -70,15 +70,4 @@ func nodeScript(path string) []byte {
 	}
 	script, _ := io.ReadAll(reader)
 	return script
-}
-
-// Getenv returns the last value of a variable in environ.
-func Getenv(environ []string, name string) string {
-	found := ""
-	for _, entry := range environ {
-		if text, ok := strings.CutPrefix(entry, name+"="); ok {
-			found = text
-		}
-	}
-	return found
 }

@@ -75,6 +75,7 @@ func (r *Runner) Show(ctx context.Context, file string, read func(io.Reader) err
 			cmd.Env = append(cmd.Env, name+"="+text)
 		}
 	}
+	tracer{r.settings}.command(cmd.String())
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -36,6 +36,8 @@ type Settings struct {
 	Progress func(line string)
 	// Heartbeat gets a line every few seconds during long work.
 	Heartbeat func(line string)
+	// Trace, if set, gets each command line, without the values of Vars and BackendConfig.
+	Trace func(command string)
 }
 
 // Runner runs the tool on one root. When a context is cancelled, the tool gets
@@ -62,6 +64,7 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	}
 	r := &Runner{Binary: b, settings: s, tf: tf, env: map[string]string{}}
 	tf.SetStderr(&r.stderr)
+	tf.SetLogger(tracer{s})
 	// By default the tool is killed 60 s after the interrupt, lock held and state unsaved.
 	// SetEnv refuses TF_VAR_* and TF_CLI_ARGS*, which users rely on, but keeps the map
 	// that it is given; so the map is filled afterwards. A test holds this.
