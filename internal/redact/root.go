@@ -1,0 +1,123 @@
+package redact
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+)
+
+// Root scrubs a root's result, in place. It is the one way from the work on a
+// root to anything that renders or stores it, and comes last, when every secret
+// is known. Until then the result may hold secrets in clear.
+//
+// It leaves alone what must be matched or pasted exactly: names, addresses and
+// digests. Its test lists those fields, and fails for a new one that is neither.
+func Root(root *result.Root, secrets *secret.Set) {
+	s := scrubber{secrets}
+	if root.Failure != nil {
+		// In this order: with a capital, a secret at the start would go unrecognised.
+		message := prose.Sentence(secrets.Scrub(root.Failure.Message))
+		root.Failure = &result.Failure{Reason: root.Failure.Reason, Message: message}
+	}
+	root.Diagnostics = s.diagnostics(root.Diagnostics)
+	s.messages(root.Identities, root.Warnings, root.Notes, root.Guard.Denials)
+	s.message(&root.Partial)
+	s.changes(root.Changes, root.Outputs, root.Invocations)
+	s.findings(root.Undone)
+	s.help(root.Guard.Help)
+	for i := range root.Policy {
+		s.message(&root.Policy[i].Address) // a policy may put anything there
+		s.message(&root.Policy[i].Message)
+	}
+	if drift := root.Drift; drift != nil {
+		s.findings(drift.Findings, drift.Tolerated, drift.Absorbed)
+	}
+	if apply := root.Apply; apply != nil {
+		s.message(&apply.Proof)
+		s.changes(apply.Remaining)
+		apply.Outputs = Redactor{Secrets: secrets}.Outputs(apply.Outputs)
+	}
+}
+
+type scrubber struct{ secrets *secret.Set }
+
+// message scrubs prose, which may quote anything.
+func (s scrubber) message(text *string) {
+	if *text != "" {
+		*text = s.secrets.Scrub(*text)
+	}
+}
+
+func (s scrubber) messages(lists ...[]string) {
+	for _, texts := range lists {
+		for i := range texts {
+			s.message(&texts[i])
+		}
+	}
+}
+
+// printed scrubs a value that a Redactor has printed, of the secrets that were learnt since.
+func (s scrubber) printed(text *string) { *text = s.secrets.ScrubKnown(*text) }
+
+// diff keeps each line's sign, which the renderers rely on.
+func (s scrubber) diff(lines []string) {
+	for i, line := range lines {
+		sign := min(len(line), 1)
+		if scrubbed := s.secrets.ScrubKnown(line[sign:]); scrubbed != line[sign:] {
+			lines[i] = line[:sign] + scrubbed
+		}
+	}
+}
+
+// diagnostics also drops repeats, which differing secrets may have told apart.
+func (s scrubber) diagnostics(all []result.Diagnostic) []result.Diagnostic {
+	for i := range all {
+		s.message(&all[i].Summary)
+		s.message(&all[i].Detail)
+	}
+	seen := map[result.Diagnostic]bool{}
+	return slices.DeleteFunc(all, func(diagnostic result.Diagnostic) bool {
+		repeated := seen[diagnostic]
+		seen[diagnostic] = true
+		return repeated
+	})
+}
+
+func (s scrubber) changes(lists ...[]result.Change) {
+	for _, changes := range lists {
+		for i := range changes {
+			change := &changes[i]
+			s.message(&change.Cause)
+			s.message(&change.Ruling)
+			s.messages(change.Removes)
+			s.printed(&change.ImportID)
+			s.attributes(change.Forces)
+			s.diff(change.Diff)
+		}
+	}
+}
+
+func (s scrubber) findings(lists ...[]result.Finding) {
+	for _, findings := range lists {
+		for i := range findings {
+			s.attributes(findings[i].Attributes)
+			s.diff(findings[i].Diff)
+			s.help(findings[i].WaysOut)
+		}
+	}
+}
+
+func (s scrubber) attributes(attributes []result.Attribute) {
+	for i := range attributes {
+		s.printed(&attributes[i].Old)
+		s.printed(&attributes[i].New)
+	}
+}
+
+func (s scrubber) help(help []result.Help) {
+	for i := range help {
+		s.message(&help[i].Text)
+	}
+}

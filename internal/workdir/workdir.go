@@ -1,0 +1,57 @@
+// Package workdir resolves the paths that a run is given, and reads and writes
+// the files behind them.
+package workdir
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Dir is the directory that a run works in.
+type Dir struct {
+	Path      string // absolute; paths in the inputs are relative to it
+	Workspace string // the runner's; "" outside a workflow
+}
+
+// Abs resolves a path from the inputs.
+func (d Dir) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(d.Path, path)
+}
+
+// Clean spells paths from the inputs as git and the roots do: from Path, with slashes.
+func (d Dir) Clean(paths ...string) []string {
+	clean := make([]string, len(paths))
+	for i, path := range paths {
+		clean[i] = Relative(d.Path, d.Abs(path))
+	}
+	return clean
+}
+
+// Top is the runner's workspace, or outside a workflow Path.
+func (d Dir) Top() string { return cmp.Or(d.Workspace, d.Path) }
+
+// FromTop spells a path for an output or an annotation.
+func (d Dir) FromTop(path string) string { return Relative(d.Top(), d.Abs(path)) }
+
+// FS is os.DirFS for paths that may lead out of the directory, as a root or a
+// module given on the command line may.
+func (d Dir) FS() fs.FS { return hostFS{d} }
+
+type hostFS struct{ dir Dir }
+
+func (h hostFS) Open(name string) (fs.File, error)      { return os.Open(h.dir.Abs(name)) }
+func (h hostFS) ReadLink(name string) (string, error)   { return os.Readlink(h.dir.Abs(name)) }
+func (h hostFS) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(h.dir.Abs(name)) }
+
+// Relative spells a path as seen from dir, with slashes.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
