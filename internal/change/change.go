@@ -1,0 +1,78 @@
+// Package change says what a run is about: which branch it is on, what it is
+// compared with, which files differ, and which pull requests brought them.
+//
+// ChooseBase and Trusted decide. The types fetch, from git where it knows and
+// else from GitHub, each thing at most once and only when it is asked for. They
+// are safe for concurrent use.
+package change
+
+import (
+	"cmp"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// Options say where to look, and hold the inputs that overrule the event.
+type Options struct {
+	Base        string
+	PullRequest int
+	Policies    []string // the files and folders that judge every root
+
+	Workflow *actions.Workflow
+	Dir      workdir.Dir
+	Environ  []string
+	GitHub   *github.Client // nil without a token
+	Trust    *Trust
+	Log      *runlog.Log
+	Notices  *runlog.Notices
+}
+
+// Change is the sources of knowledge about one run.
+type Change struct {
+	Checkout    *Checkout
+	PullRequest *PullRequest
+	Bases       *Bases
+	Files       *Files
+	Contents    *Contents
+	Merges      *Merges
+}
+
+// New connects the sources. It fetches nothing.
+func New(o Options) Change {
+	repo := git.Repo{Dir: o.Dir.Path, Environ: o.Environ}
+	checkout := &Checkout{repo: repo, workflow: o.Workflow}
+	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}
+	bases := &Bases{
+		given:    o.Base,
+		workflow: o.Workflow,
+		repo:     repo,
+		github:   o.GitHub,
+		checkout: checkout,
+		pull:     pull,
+		trust:    o.Trust,
+		log:      o.Log,
+		notices:  o.Notices,
+	}
+	files := &Files{
+		baseGiven: o.Base != "",
+		policies:  o.Dir.Clean(o.Policies...),
+		workflow:  o.Workflow,
+		repo:      repo,
+		github:    o.GitHub,
+		checkout:  checkout,
+		pull:      pull,
+		bases:     bases,
+	}
+	return Change{
+		Checkout:    checkout,
+		PullRequest: pull,
+		Bases:       bases,
+		Files:       files,
+		Contents:    &Contents{dir: o.Dir, environ: o.Environ, github: o.GitHub},
+		Merges:      &Merges{workflow: o.Workflow, github: o.GitHub, checkout: checkout, pull: pull, bases: bases},
+	}
+}

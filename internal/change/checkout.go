@@ -1,0 +1,40 @@
+package change
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/memo"
+)
+
+// Checkout says which commit a run works on.
+type Checkout struct {
+	repo     git.Repo
+	workflow *actions.Workflow
+	head     memo.Value[string]
+}
+
+// Commit is the commit that is checked out, or without git the event's.
+func (c *Checkout) Commit(ctx context.Context) string {
+	return cmp.Or(c.headInGit(ctx), c.workflow.SHA)
+}
+
+// InGit reports whether git has a commit checked out.
+func (c *Checkout) InGit(ctx context.Context) bool { return c.headInGit(ctx) != "" }
+
+func (c *Checkout) headInGit(ctx context.Context) string {
+	head, _ := c.head.Get(func() (string, error) { return c.repo.Commit(ctx, "HEAD"), nil })
+	return head
+}
+
+// mergedOnto returns the tip that the checkout was made on, if it is a pull
+// request's test merge.
+func (c *Checkout) mergedOnto(ctx context.Context) string {
+	parents := c.repo.Parents(ctx, "HEAD")
+	if len(parents) == 2 && parents[1] == c.workflow.HeadSHA {
+		return parents[0]
+	}
+	return ""
+}

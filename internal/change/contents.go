@@ -1,0 +1,87 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// Contents reads files as they are in a base.
+type Contents struct {
+	dir     workdir.Dir
+	environ []string
+	github  *github.Client
+}
+
+// File returns a file of the base, and whether it is there.
+func (c *Contents) File(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
+	file := c.dir.Abs(name)
+	repo := git.Repo{Dir: nearestDir(file), Environ: c.environ}
+	nameInDir := workdir.Relative(repo.Dir, file)
+	if repo.Commit(ctx, base.Commit) != "" {
+		content, found, err = repo.File(ctx, base.Commit, nameInDir)
+		if err == nil || c.github == nil {
+			return content, found, err
+		}
+	}
+	nameInRepo := c.dir.FromTop(name)
+	if prefix, ok := repo.Prefix(ctx); ok {
+		nameInRepo = path.Join(prefix, nameInDir)
+	}
+	switch {
+	case strings.HasPrefix(nameInRepo, "../"), c.github == nil && base.Local:
+		return nil, false, nil // it is outside the repository
+	case c.github == nil:
+		return nil, false, errors.New("it is not in git, and there is no token to ask GitHub")
+	}
+	return c.github.File(ctx, base.Commit, nameInRepo)
+}
+
+// nearestDir returns the closest directory above a file that the change has not deleted.
+func nearestDir(file string) string {
+	dir := filepath.Dir(file)
+	for !workdir.IsDir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// BaseConfig is the config as a base has it.
+type BaseConfig struct {
+	Base Base
+	// Config is empty if the base has no such file. It is nil if the base has no
+	// commit to read, or a file that does not parse.
+	Config *config.Config
+}
+
+// Config reads the first of the files that the base has.
+func (c *Contents) Config(ctx context.Context, base Base, candidates []string) (BaseConfig, error) {
+	if base.Commit == "" {
+		return BaseConfig{Base: base}, nil
+	}
+	for _, name := range candidates {
+		data, found, err := c.File(ctx, base, name)
+		if err != nil {
+			return BaseConfig{}, err
+		}
+		if found {
+			return BaseConfig{Base: base, Config: parsedOrNil(data)}, nil
+		}
+	}
+	return BaseConfig{Base: base, Config: &config.Config{}}, nil
+}
+
+func parsedOrNil(data []byte) *config.Config {
+	parsed, err := config.Parse(data)
+	if err != nil {
+		return nil
+	}
+	return parsed
+}
