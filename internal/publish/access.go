@@ -1,0 +1,38 @@
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/github"
+)
+
+// Repository is the repository on GitHub, as far as a run may write to it.
+type Repository struct {
+	Client   *github.Client // nil without a token
+	Workflow *actions.Workflow
+	UnderAct bool // the user lets a run under act write to github.com
+}
+
+// checkWritable says why nothing may be written, or is nil.
+func (r Repository) checkWritable() error {
+	api := r.Workflow.APIURL
+	isGitHubCom := api == "" || strings.Contains(api, "//api.github.com")
+	switch {
+	case r.Client == nil:
+		return errors.New("there is no `github-token`")
+	case r.Workflow.Act && isGitHubCom && !r.UnderAct:
+		return errors.New("act runs with your own token. Set `TFWARDEN_PUBLISH=true` to write to github.com all the same")
+	}
+	return nil
+}
+
+// explainWrite names the permission that a refused write needs.
+func explainWrite(what string, err error, permission string) error {
+	if github.Forbidden(err) {
+		return fmt.Errorf("%s: %w. The job needs `%s: write`, which runs for forks never get", what, err, permission)
+	}
+	return fmt.Errorf("%s: %w", what, err)
+}

@@ -1,0 +1,53 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/alert"
+	"github.com/tfwarden/tfwarden/internal/drift"
+)
+
+// PagerDuty is the channel that pages for a failed check, and for drift that nobody has taken.
+type PagerDuty struct{ Integration alert.PagerDuty }
+
+// Send implements Channel.
+func (p PagerDuty) Send(ctx context.Context, news News) (missed []string, last error) {
+	last = p.sendCheck(ctx, news)
+	for _, root := range news.Roots {
+		err := p.sendRoot(ctx, root)
+		if err != nil {
+			missed = append(missed, root.ID)
+		}
+		last = cmp.Or(err, last)
+	}
+	return missed, last
+}
+
+// Rewind implements Channel.
+func (PagerDuty) Rewind(state, before drift.State) drift.State {
+	state.Paged = before.Paged
+	return state
+}
+
+// sendCheck keeps one alert for all the checks of a run that failed. Resolving it
+// is harmless when it is not open, so nothing has to remember it.
+func (p PagerDuty) sendCheck(ctx context.Context, news News) error {
+	key := "tfwarden-check-" + news.ID
+	if news.Failure == nil {
+		return p.Integration.Resolve(ctx, key)
+	}
+	return p.Integration.Trigger(ctx, key, *news.Failure)
+}
+
+// sendRoot pages only with an issue, which is what will end the alert.
+func (p PagerDuty) sendRoot(ctx context.Context, root RootNews) error {
+	key := "tfwarden-drift-" + root.ID
+	switch {
+	case root.Step.Page && root.HasIssue:
+		return p.Integration.Trigger(ctx, key, root.Message("Drift that nobody has taken"))
+	case root.Step.Unpage:
+		return p.Integration.Resolve(ctx, key)
+	}
+	return nil
+}
