@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
+
+// Check is anything beside the guard that can deny a root.
+type Check interface {
+	// Stage says when the check can run.
+	Stage() Stage
+	// Run examines one root, perhaps beside others. An error fails the root. The
+	// findings need not be scrubbed.
+	Run(ctx context.Context, subject Subject) (Findings, error)
+}
+
+// Stage is a point in the work on a root.
+type Stage int
+
+// The stages.
+const (
+	// AfterInit has the tool but no plan. A denial does not stop the plan, so that one
+	// round of review sees both. With plan-json there is no such stage.
+	AfterInit Stage = iota
+	// AfterPlan has the plan.
+	AfterPlan
+)
+
+// Subject is the root that a check examines.
+type Subject struct {
+	Tool        terraform.Name
+	Unformatted func(context.Context) ([]string, error) // runs the tool's fmt
+	PlanJSON    []byte                                  // from AfterPlan on
+}
+
+// Findings are what a check has to say.
+type Findings struct {
+	Denials     []string // each denies the root as a whole
+	Violations  []result.Violation
+	Diagnostics []result.Diagnostic
+	Notes       []string
+}
+
+// Checks are the checks of a run.
+type Checks []Check
+
+// NeedPlan reports whether any of them reads Subject.PlanJSON.
+func (checks Checks) NeedPlan() bool {
+	for _, check := range checks {
+		if check.Stage() == AfterPlan {
+			return true
+		}
+	}
+	return false
+}
+
+// Run runs the checks of a stage in turn, and adds their findings to the root.
+func (checks Checks) Run(ctx context.Context, stage Stage, subject Subject, root *result.Root) error {
+	for _, check := range checks {
+		if check.Stage() != stage {
+			continue
+		}
+		findings, err := check.Run(ctx, subject)
+		if err != nil {
+			return result.WithReason(result.ReasonInput, err)
+		}
+		root.Guard.Denials = append(root.Guard.Denials, findings.Denials...)
+		root.Policy = append(root.Policy, findings.Violations...)
+		root.Diagnostics = append(root.Diagnostics, findings.Diagnostics...)
+		root.Notes = append(root.Notes, findings.Notes...)
+	}
+	return nil
+}

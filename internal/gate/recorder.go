@@ -1,0 +1,120 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// Provenance is where a pull request's plan came from.
+type Provenance struct {
+	GivenAsJSON bool
+	Event       string
+	Head        string   // the pull request's
+	Commit      string   // the one that git has checked out at the root, if any
+	Parents     []string // of that commit
+}
+
+// WhyNotApplicable says why a plan may not be that of the pull request's code,
+// and so cannot prove an apply. It is "" if the plan can.
+func WhyNotApplicable(p Provenance) string {
+	isTestMerge := len(p.Parents) == 2 && p.Parents[1] == p.Head
+	switch {
+	case p.GivenAsJSON:
+		return "it was given as `plan-json`"
+	case p.Commit == "" && p.Event == "pull_request":
+		return "" // without git the checkout action unpacks the event's own commit
+	case p.Commit == p.Head, isTestMerge:
+		return ""
+	}
+	return "the checkout is neither the pull request's head nor its test merge"
+}
+
+// Recorder makes the record that a pull request's plan leaves in its comment.
+type Recorder struct {
+	Records     *Records
+	PullRequest *change.PullRequest
+	Workflow    *actions.Workflow
+	GivenAsJSON bool
+	Dir         workdir.Dir
+	Environ     []string
+}
+
+// Record returns the record of a plan that was judged, if it needs one, and any warnings about it.
+func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (*result.Record, []string) {
+	if r.PullRequest.Number == 0 || r.Workflow.Event == "merge_group" || !root.HasChanges() {
+		return nil, nil
+	}
+	pull, err := r.PullRequest.Get(ctx)
+	if err != nil {
+		return nil, []string{"GitHub did not answer, so this plan leaves no record. Run it again, or apply will need `expect-fingerprint`."}
+	}
+	if pull == nil || pull.Merged {
+		return nil, nil
+	}
+	record := &result.Record{
+		Root:        root.Name,
+		Location:    root.Location,
+		PullRequest: pull.Number,
+		Branch:      pull.BaseRef,
+		Head:        cmp.Or(r.Workflow.HeadSHA, pull.HeadSHA),
+		Passed:      root.Passes(),
+	}
+	var earlier *result.Record
+	if root.Destroys() > 0 {
+		// Without the earlier record the destroys count as new, which only asks for more.
+		records, _, _ := r.Records.Of(ctx, pull.Number, subjectOf(root))
+		earlier = closestRecord(records, fingerprint)
+	}
+	obstacle := WhyNotApplicable(r.provenance(ctx, root, record.Head))
+	review.Fill(record, fingerprint, earlier, obstacle == "", r.Records.Key)
+	if obstacle != "" {
+		return record, []string{"This plan cannot stand for an apply, because " + obstacle + ". Apply will need `expect-fingerprint`."}
+	}
+	return record, nil
+}
+
+// Carry returns what a root that failed keeps of its last record, so that the
+// failure does not void an approval.
+func (r Recorder) Carry(ctx context.Context, root *result.Root) *result.Record {
+	pull, _ := r.PullRequest.Get(ctx) // without the record the destroys count as new, which only asks for more
+	if pull == nil || ctx.Err() != nil {
+		return nil
+	}
+	subject := review.Subject{Root: root.Name, Location: cmp.Or(root.Location, review.AnyLocation)}
+	records, _, _ := r.Records.Of(ctx, pull.Number, subject)
+	if len(records) != 1 || records[0].DestroySet == "" {
+		return nil
+	}
+	return review.Carry(records[0], cmp.Or(r.Workflow.HeadSHA, pull.HeadSHA), r.Records.Key)
+}
+
+// provenance asks git at the root, which may be in another repository than the run's directory.
+func (r Recorder) provenance(ctx context.Context, root *result.Root, head string) Provenance {
+	p := Provenance{GivenAsJSON: r.GivenAsJSON, Event: r.Workflow.Event, Head: head}
+	if !r.GivenAsJSON {
+		repo := git.Repo{Dir: r.Dir.Abs(root.Path), Environ: r.Environ}
+		p.Commit = repo.Commit(ctx, "HEAD")
+		p.Parents = repo.Parents(ctx, p.Commit)
+	}
+	return p
+}
+
+// closestRecord returns the first record that has the most of a plan's destroys.
+func closestRecord(records []result.Record, fingerprint review.Fingerprint) *result.Record {
+	var closest *result.Record
+	most := -1
+	for i := range records {
+		if shared := len(review.Posted(&records[i], fingerprint)); shared > most {
+			closest = &records[i]
+			most = shared
+		}
+	}
+	return closest
+}

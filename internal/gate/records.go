@@ -1,0 +1,94 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/memo"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+)
+
+// Thread is our own comments on a pull request.
+type Thread struct {
+	PullRequest int
+	Comments    []github.Comment
+	Edited      map[int64]bool // by someone else, by comment id; not needed with a key
+}
+
+// TrustedRecords decides which of a thread's records for a root are believed,
+// and says why the others are not. With a key the signature decides. Without
+// one, a record is as good as its comment: only a bot's cannot be edited unseen.
+func TrustedRecords(thread Thread, subject review.Subject, key review.Key) (trusted []result.Record, doubts []string) {
+	return review.Records(thread.withDoubts(), thread.PullRequest, subject, key)
+}
+
+func (t Thread) withDoubts() []review.Comment {
+	comments := make([]review.Comment, len(t.Comments))
+	for i, comment := range t.Comments {
+		comments[i] = review.Comment{Body: comment.Body, UpdatedAt: comment.UpdatedAt}
+		switch {
+		case t.Edited[comment.ID]:
+			comments[i].Doubt = "someone edited the plan comment"
+		case !strings.HasSuffix(comment.Author, "[bot]"):
+			comments[i].Doubt = "the plan comment was posted with a personal token, whose owner can edit it unseen; set `plan-key`"
+		}
+	}
+	return comments
+}
+
+// Records fetches the threads that records are kept in.
+type Records struct {
+	GitHub *github.Client
+	Key    review.Key
+
+	threads memo.Map[int, Thread]
+}
+
+// Of returns the trusted records of a pull request for a root, and why others do not count.
+func (r *Records) Of(ctx context.Context, number int, subject review.Subject) (trusted []result.Record, doubts []string, err error) {
+	thread, err := r.thread(ctx, number)
+	if err != nil {
+		return nil, nil, err
+	}
+	trusted, doubts = TrustedRecords(thread, subject, r.Key)
+	return trusted, doubts, nil
+}
+
+// OfMerged returns what each merged pull request's thread says of a root.
+func (r *Records) OfMerged(ctx context.Context, pulls []github.PullRequest, subject review.Subject) ([]review.Merged, error) {
+	merged := make([]review.Merged, len(pulls))
+	for i, pull := range pulls {
+		thread, err := r.thread(ctx, pull.Number)
+		if err != nil {
+			return nil, err
+		}
+		trusted, doubts := TrustedRecords(thread, subject, r.Key)
+		merged[i] = review.Merged{
+			Number:   pull.Number,
+			Head:     pull.HeadSHA,
+			Branch:   pull.BaseRef,
+			Records:  trusted,
+			Distrust: doubts,
+			Applied:  review.Applied(thread.withDoubts(), subject),
+		}
+	}
+	return merged, nil
+}
+
+func (r *Records) thread(ctx context.Context, number int) (Thread, error) {
+	return r.threads.Get(number, func() (Thread, error) {
+		comments, err := r.GitHub.OwnComments(ctx, number)
+		if err != nil {
+			return Thread{}, err
+		}
+		thread := Thread{PullRequest: number, Comments: comments}
+		withRecords := slices.DeleteFunc(slices.Clone(comments), func(c github.Comment) bool { return !review.HasRecords(c.Body) })
+		if r.Key == "" && len(withRecords) > 0 {
+			thread.Edited, err = r.GitHub.EditedByOthers(ctx, withRecords)
+		}
+		return thread, err
+	})
+}

@@ -1,0 +1,92 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/guard"
+	"github.com/tfwarden/tfwarden/internal/memo"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+)
+
+// Rulebook fetches the configs that RulesInForce needs.
+type Rulebook struct {
+	Own      config.File
+	Workflow *actions.Workflow
+	Change   change.Change
+	Log      *runlog.Log
+
+	rules memo.Value[guard.Rules]
+}
+
+// Rules returns the rules in force.
+func (r *Rulebook) Rules(ctx context.Context) (guard.Rules, error) {
+	return r.rules.Get(func() (guard.Rules, error) {
+		rules, err := r.fetch(ctx)
+		if err != nil {
+			return guard.Rules{}, fmt.Errorf("the verdict needs the base's %s, which cannot be read: %w. "+
+				"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", prose.Code(r.Own.Name), err)
+		}
+		return rules, nil
+	})
+}
+
+func (r *Rulebook) fetch(ctx context.Context) (guard.Rules, error) {
+	tip, err := r.tip(ctx)
+	if err != nil {
+		return guard.Rules{}, err
+	}
+	rules := RulesInForce(r.Own.Config, tip, nil)
+	if rules.Basis == guard.Base && len(rules.Fresh) > 0 { // the fork point can only take consent away
+		fork, err := r.fork(ctx, tip.Base)
+		if err != nil {
+			return guard.Rules{}, err
+		}
+		rules = RulesInForce(r.Own.Config, tip, fork)
+	}
+	r.Log.Debugf("rules: %s (%s), with %d new and %d spent entries in allow",
+		basisWords[rules.Basis], cmp.Or(tip.Base.Commit, "no commit"), len(rules.Fresh), len(rules.Spent))
+	return rules, nil
+}
+
+var basisWords = map[guard.Basis]string{
+	guard.NoBase:     "the checkout's, since the run has no base",
+	guard.OwnConfig:  "the checkout's, since the base cannot be seen",
+	guard.Base:       "the base's",
+	guard.BrokenBase: "the strictest, since the base's do not parse",
+}
+
+func (r *Rulebook) tip(ctx context.Context) (change.BaseConfig, error) {
+	base, err := r.Change.Bases.Base(ctx)
+	if err == nil && JudgedByDefaultBranch(base, r.Workflow) {
+		base, err = r.Change.Bases.TipOf(ctx, r.Workflow.DefaultBranch)
+	}
+	if err != nil {
+		return change.BaseConfig{}, err
+	}
+	return r.Change.Contents.Config(ctx, base, r.Own.Candidates)
+}
+
+func (r *Rulebook) fork(ctx context.Context, tip change.Base) (*config.Config, error) {
+	fork, err := r.Change.Bases.ForkPoint(ctx, tip)
+	if err != nil || fork.Commit == tip.Commit {
+		return nil, err
+	}
+	older, err := r.Change.Contents.Config(ctx, fork, r.Own.Candidates)
+	return older.Config, err
+}
+
+// RuleEdits returns the changed files that judge this change or those after it.
+func RuleEdits(changed roots.Change, configs []string, withPolicies bool) []string {
+	return slices.DeleteFunc(slices.Clone(changed.Paths), func(file string) bool {
+		isPolicy := withPolicies && roots.IsPolicy(file, changed.Policies)
+		return !isPolicy && !slices.Contains(configs, file)
+	})
+}
