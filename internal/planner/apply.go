@@ -1,0 +1,117 @@
+package planner
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Applied is what became of an apply.
+type Applied struct {
+	// Result is nil if the tool changed nothing, for a lock or a stale plan.
+	Result   *result.Apply
+	Warnings []string
+
+	// After a failure there is either a plan of what is left, or advice.
+	Rest   *Planned
+	Advice string
+	// StateCopy is the sealed copy of a state that could not be stored, as an output names it.
+	StateCopy string
+}
+
+// Apply carries out the directory's saved plan, whose changes it is given to
+// tell how far a failed one came.
+func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result.Change, rescue Rescue) (Applied, error) {
+	if err := ctx.Err(); err != nil {
+		return Applied{}, err
+	}
+	d.log.Announce("Applying", d.root.Name)
+	progress, err := d.runner.Apply(ctx, d.planFile, ephemeralVariables(d))
+	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {
+		return Applied{}, err
+	}
+	applied := Applied{Result: &result.Apply{}}
+	if err == nil {
+		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Diagnostics) > 0
+		if hasSomethingToShow {
+			applied.Result.Outputs, applied.Warnings = readState(ctx, d, "")
+		}
+		return applied, nil
+	}
+
+	applied.Result.Tally(changes, progress.Steps, progress.Failed)
+	switch {
+	case d.runner.HasError("Failed to persist state") || d.runner.HasError("Failed to save state"):
+		file := erroredState(d)
+		_, applied.Warnings = readState(ctx, d, file)
+		applied.Advice, applied.StateCopy = rescue.keep(d, file)
+	case ctx.Err() != nil:
+		_, applied.Warnings = readState(ctx, d, "")
+		applied.Advice = "To finish, run this job again. It goes on if what is left was reviewed, and otherwise prints the inputs to give."
+	default:
+		applied.Rest = planTheRest(ctx, d, planned, applied.Result.Done)
+		if applied.Rest == nil {
+			_, applied.Warnings = readState(ctx, d, "")
+			applied.Advice = "To finish, fix the cause and run this job again. If what is left was not reviewed, it prints the inputs to give."
+		}
+	}
+	return applied, result.WithReason(result.ReasonApply, err)
+}
+
+func ephemeralVariables(d *WorkingDir) []string {
+	var names []string
+	for _, variable := range d.options.Tree.Module(d.root.Path).Variables {
+		if variable.Ephemeral {
+			names = append(names, variable.Name)
+		}
+	}
+	return names
+}
+
+// planTheRest plans what a failed apply left. It returns nil if that fails too.
+func planTheRest(ctx context.Context, d *WorkingDir, failed Planned, done []string) *Planned {
+	request := Request{Flags: failed.Flags, Lock: true}
+	request.Flags.Replace = slices.DeleteFunc(slices.Clone(failed.Flags.Replace), func(address string) bool {
+		return slices.Contains(done, address)
+	})
+	var rest Planned
+	err := quietly(d.runner, func() (err error) {
+		rest, err = runPlan(ctx, d, request)
+		return err
+	})
+	if err != nil {
+		return nil
+	}
+	return &rest
+}
+
+// readState learns the secrets that the apply made, which no plan knew, from the
+// backend or from a file. If it cannot, it withholds whatever might quote them.
+func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[string]jsontext.Value, warnings []string) {
+	var state *plan.State
+	decode := func(input io.Reader) (err error) {
+		state, err = plan.ReadState(input)
+		return err
+	}
+	err := quietly(d.runner, func() error { return d.runner.Show(ctx, file, decode) })
+	if err != nil {
+		withholdProviderMessages(d.runner.Diagnostics)
+		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
+	}
+	d.secrets.AddMarked(state.Marked)
+	return state.Outputs, nil
+}
+
+func withholdProviderMessages(diagnostics []result.Diagnostic) {
+	for i := range diagnostics {
+		if diagnostic := &diagnostics[i]; diagnostic.File != "" || diagnostic.Address != "" {
+			diagnostic.Summary = "A message that may quote a new secret"
+			diagnostic.Detail = ""
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// JSONFile is the plan-json input: what `show -json` made of someone else's plan.
+type JSONFile struct {
+	Name     string // "-" for standard input
+	Dir      workdir.Dir
+	Stdin    io.Reader
+	KeepJSON bool
+}
+
+// Read reads the plan, and adds its secrets to the set. The request is the
+// user's word for how it was made.
+func (f JSONFile) Read(ctx context.Context, request Request, secrets *secret.Set) (Planned, error) {
+	if err := ctx.Err(); err != nil {
+		return Planned{}, err
+	}
+	planned, err := f.decode(ctx, secrets)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w. Check `plan-json`", workdir.Cause(err))
+	}
+	if err != nil {
+		return Planned{}, result.Failf(result.ReasonInput, "read %s: %v", prose.Code(f.Name), workdir.Cause(err))
+	}
+	planned.Flags = request.Flags
+	return withCoverage(planned, plan.Origin{RefreshOnly: request.RefreshOnly})
+}
+
+func (f JSONFile) decode(ctx context.Context, secrets *secret.Set) (Planned, error) {
+	input, err := f.open(ctx)
+	if err != nil {
+		return Planned{}, err
+	}
+	defer input.Close()
+	return read(input, secrets, f.KeepJSON)
+}
+
+func (f JSONFile) open(ctx context.Context) (io.ReadCloser, error) {
+	if f.Name == "-" {
+		return interruptible(ctx, f.Stdin), nil
+	}
+	path := f.Dir.Abs(f.Name)
+	if info, err := os.Stat(path); err == nil && info.Size() > plan.MaxBytes {
+		return nil, plan.ErrTooLarge
+	}
+	return os.Open(path)
+}
+
+// interruptible goes through a pipe: nothing interrupts a read of standard input,
+// but a pipe can be closed.
+func interruptible(ctx context.Context, input io.Reader) io.ReadCloser {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, input)
+		w.CloseWithError(err)
+	}()
+	return r
+}

@@ -1,0 +1,124 @@
+package planner
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/tfwarden/tfwarden/internal/bundle"
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
+
+// Planned is a plan that is known not to have failed. It holds secrets in clear.
+type Planned struct {
+	Plan    *plan.Plan
+	JSON    []byte // only if it was asked for
+	Partial string // why it covers only part of its root, or ""
+	Flags   review.Flags
+
+	filesBefore bundle.Snapshot // only if it is to be sealed
+}
+
+// Request says what to plan.
+type Request struct {
+	Flags       review.Flags
+	RefreshOnly bool
+	Lock        bool
+	ToSeal      bool // the plan will go to Pack
+}
+
+// Plan makes a saved plan in a directory that is initialised.
+func Plan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) {
+	if err := ctx.Err(); err != nil {
+		return Planned{}, err
+	}
+	planned, err := runPlan(ctx, d, request)
+	if err != nil {
+		return Planned{}, result.WithReason(result.ReasonPlan, err)
+	}
+	return withCoverage(planned, plan.Origin{Watched: true, RefreshOnly: request.RefreshOnly})
+}
+
+func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) {
+	var filesBefore bundle.Snapshot
+	if request.ToSeal {
+		var err error
+		filesBefore, err = bundleDirs(d).Snapshot()
+		if err != nil {
+			return Planned{}, err
+		}
+	}
+	d.log.Announce("Planning", d.root.Name)
+	err := d.runner.Plan(ctx, d.planFile, terraform.PlanOptions{
+		Targets:     request.Flags.Targets,
+		Replace:     request.Flags.Replace,
+		Destroy:     request.Flags.Destroy,
+		RefreshOnly: request.RefreshOnly,
+		Lock:        request.Lock,
+	})
+	if err != nil {
+		learnFromFailedPlan(ctx, d)
+		return Planned{}, err
+	}
+	planned, err := show(ctx, d)
+	planned.Flags = request.Flags
+	planned.filesBefore = filesBefore
+	return planned, err
+}
+
+// learnFromFailedPlan reads what a failed plan saved, which still tells which
+// strings in its errors are secret.
+func learnFromFailedPlan(ctx context.Context, d *WorkingDir) {
+	if _, err := os.Stat(d.planFile); err != nil || ctx.Err() != nil {
+		return
+	}
+	_ = quietly(d.runner, func() error { // the plan's own failure is the one to report
+		_, err := show(ctx, d)
+		return err
+	})
+}
+
+// show reads the directory's saved plan.
+func show(ctx context.Context, d *WorkingDir) (planned Planned, err error) {
+	err = d.runner.Show(ctx, d.planFile, func(input io.Reader) (err error) {
+		planned, err = read(input, d.secrets, d.options.KeepJSON)
+		return err
+	})
+	return planned, err
+}
+
+// read decodes a plan, and adds its secrets to the set.
+func read(input io.Reader, secrets *secret.Set, keepJSON bool) (Planned, error) {
+	var kept *bytes.Buffer
+	if keepJSON {
+		kept = &bytes.Buffer{}
+	}
+	decoded, err := plan.ReadCopy(input, kept)
+	if err != nil {
+		return Planned{}, err
+	}
+	secrets.AddMarked(decoded.Marked)
+	secrets.AddNamed(decoded.Variables)
+	planned := Planned{Plan: decoded}
+	if keepJSON {
+		planned.JSON = kept.Bytes()
+	}
+	return planned, nil
+}
+
+// withCoverage refuses a plan that may have failed, and notes one that is partial.
+func withCoverage(planned Planned, origin plan.Origin) (Planned, error) {
+	origin.Targeted = len(planned.Flags.Targets) > 0
+	partial, err := planned.Plan.Coverage(origin)
+	if err != nil {
+		return Planned{}, result.WithReason(result.ReasonPlan, fmt.Errorf("this plan cannot be judged: %w", err))
+	}
+	planned.Partial = partial
+	return planned, nil
+}

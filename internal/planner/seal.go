@@ -1,0 +1,95 @@
+package planner
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/bundle"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// SealedFile is the plan-file input, which holds a saved plan for each root.
+type SealedFile struct {
+	Name string
+	Key  review.Key
+	Dir  workdir.Dir
+}
+
+// Write seals the roots' parts.
+func (f SealedFile) Write(parts []bundle.Root) error {
+	data, err := bundle.Seal(parts, f.Key)
+	if err == nil {
+		err = workdir.WriteFile(f.Dir.Abs(f.Name), data, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("write the sealed plan %s: %w. Check `plan-file`", prose.Code(f.Name), workdir.Cause(err))
+	}
+	return nil
+}
+
+// NotPassed is the part of a root whose plan was denied or failed. It says only that.
+func NotPassed(root string) bundle.Root { return bundle.Root{Sealed: review.Sealed{Root: root}} }
+
+// Pack gathers the part of a root whose plan has passed, and returns any warnings about it.
+func Pack(d *WorkingDir, planned Planned, commit string) (bundle.Root, []string, error) {
+	saved, err := os.ReadFile(d.planFile)
+	if err != nil {
+		return bundle.Root{}, nil, result.Failf(result.ReasonPlan, "seal the plan: %v", err)
+	}
+	made, err := bundleDirs(d).MadeSince(planned.filesBefore)
+	if err != nil {
+		return bundle.Root{}, nil, result.Failf(result.ReasonPlan, "seal the plan: %v", err)
+	}
+	part := bundle.Root{
+		Sealed:   sealBinding(d, commit, planned.Flags),
+		Plan:     bundle.File{Data: saved},
+		LockFile: bundle.File{Data: readLock(d.path)},
+		Made:     made,
+	}
+	part.Passed = true
+	return part, sealWarnings(d.root.BackendConfig), nil
+}
+
+func sealWarnings(backendConfig []string) []string {
+	hasCredentials := slices.ContainsFunc(backendConfig, func(item string) bool {
+		name, _, _ := strings.Cut(item, "=")
+		return secret.Named(name)
+	})
+	if !hasCredentials {
+		return nil
+	}
+	return []string{"A saved plan remembers the credentials in `backend-config`, and apply will use those. " +
+		"Give them in the environment if the job that applies has others."}
+}
+
+// sealBinding is what a sealed plan is bound to. Before Init it lacks the tool and the location.
+func sealBinding(d *WorkingDir, commit string, flags review.Flags) review.Sealed {
+	binding := review.Sealed{
+		Root:     d.root.Name,
+		Commit:   commit,
+		Lock:     review.ID(string(d.committedLock)),
+		Location: d.location,
+		Flags:    flags,
+	}
+	if d.runner != nil {
+		binding.Tool = d.runner.Binary.String()
+	}
+	return binding
+}
+
+func bundleDirs(d *WorkingDir) bundle.Dirs {
+	dirs := bundle.Dirs{Dir: d.path}
+	for _, module := range d.options.Tree.Closure(d.root.Path) {
+		dirs.Modules = append(dirs.Modules, workdir.Relative(d.path, d.options.Dir.Abs(module)))
+	}
+	if d.runner != nil {
+		dirs.DataDir = d.runner.DataDir()
+	}
+	return dirs
+}

@@ -1,0 +1,208 @@
+package planner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/env"
+	"github.com/tfwarden/tfwarden/internal/install"
+	"github.com/tfwarden/tfwarden/internal/memo"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// WorkingDir is where the tool runs for one root.
+type WorkingDir struct {
+	options    Options
+	providers  *providerCache
+	awsAccount *memo.Value[string]
+
+	root          roots.Root
+	path          string // absolute
+	planFile      string
+	committedLock []byte // the lock file before any init
+	secrets       *secret.Set
+	log           *runlog.Log
+
+	runner   *terraform.Runner // nil until Init has found the tool
+	location string            // "" until Init has succeeded
+}
+
+// Setup is what Init found out, as far as it came.
+type Setup struct {
+	Identities []string
+	Tool       string // with its version
+	Location   string // a digest of where the state is
+	Warnings   []string
+}
+
+// Init checks the root and the job's identity, finds the tool and runs init.
+func (d *WorkingDir) Init(ctx context.Context) (setup Setup, err error) {
+	if err := ctx.Err(); err != nil {
+		return setup, err
+	}
+	setup.Identities, err = checkIdentity(ctx, d)
+	if err != nil {
+		return setup, result.WithReason(result.ReasonInput, err)
+	}
+	if err := learnVariableSecrets(d); err != nil {
+		return setup, result.WithReason(result.ReasonInput, err)
+	}
+	binary, err := d.findTool(ctx)
+	if err != nil {
+		return setup, result.WithReason(result.ReasonInput, err)
+	}
+	setup.Tool = binary.String()
+	if err := d.startRunner(binary); err != nil {
+		return setup, result.WithReason(result.ReasonInput, err)
+	}
+	d.log.Announce("Initialising", d.root.Path)
+	if err := d.runInit(ctx); err != nil {
+		return setup, result.WithReason(result.ReasonInit, err)
+	}
+	backend, err := d.runner.Backend()
+	if err != nil {
+		return setup, result.WithReason(result.ReasonInit, err)
+	}
+	d.location = locationID(backend, d.root.Path)
+	lockFileIsNew := len(d.committedLock) == 0 && len(readLock(d.path)) > 0
+	setup.Location = d.location
+	setup.Warnings = setupWarnings(backend, d.options.InWorkflow, lockFileIsNew)
+	return setup, nil
+}
+
+// Tool is the tool that Init found, or "".
+func (d *WorkingDir) Tool() terraform.Name {
+	if d.runner == nil {
+		return ""
+	}
+	return d.runner.Binary.Name
+}
+
+// Unformatted lists the files that `fmt` would change, as an annotation names them.
+func (d *WorkingDir) Unformatted(ctx context.Context) ([]string, error) {
+	files, err := d.runner.Unformatted(ctx)
+	for i, file := range files {
+		files[i] = d.fromTop(file)
+	}
+	return files, err
+}
+
+// Close leaves the directory as it was found, and returns all that the tool reported.
+func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
+	_ = os.Remove(d.planFile) // the whole folder goes at the end of the run
+	if d.runner == nil {
+		return nil, nil
+	}
+	diagnostics := slices.Clone(d.runner.Diagnostics)
+	for i := range diagnostics {
+		diagnostics[i].File = d.fromTop(diagnostics[i].File)
+	}
+	if err := d.runner.Close(); err != nil {
+		return diagnostics, fmt.Errorf("the workspace that was selected in %s could not be restored: %w", prose.Code(d.root.Path), err)
+	}
+	return diagnostics, nil
+}
+
+func (d *WorkingDir) findTool(ctx context.Context) (terraform.Binary, error) {
+	tree := d.options.Tree
+	needs := install.RootNeeds{Dir: d.path, TofuFiles: tree.Module(d.root.Path).Tofu, Lock: d.committedLock}
+	for _, dir := range tree.Closure(d.root.Path) {
+		needs.Required = append(needs.Required, tree.Module(dir).RequiredVersions...)
+	}
+	found, err := d.options.Toolchain.Find(ctx, needs)
+	if err != nil {
+		return terraform.Binary{}, err
+	}
+	d.log.Print(fmt.Sprintf("Using %s %s (%s)", found.Binary, found.Origin, found.Why))
+	return found.Binary, nil
+}
+
+func (d *WorkingDir) startRunner(binary terraform.Binary) error {
+	cache, err := cacheEnvironment(d.options, len(d.committedLock) > 0)
+	if err != nil {
+		return err
+	}
+	d.runner, err = terraform.NewRunner(binary, terraform.Settings{
+		Dir:           d.path,
+		DataDir:       dataDir(d.root, env.Get(d.options.Environ, "TF_DATA_DIR"), d.options.Several),
+		Environ:       slices.Concat(d.options.Environ, cache),
+		Workspace:     d.root.Workspace,
+		Vars:          d.options.Vars,
+		VarFiles:      d.root.VarFiles,
+		BackendConfig: d.root.BackendConfig,
+		LockTimeout:   d.options.LockTimeout.String(),
+		Parallelism:   d.options.Parallelism,
+		Progress:      d.log.Print,
+		Heartbeat:     d.log.Heartbeat,
+		Trace:         func(command string) { d.log.Debugf("run: %s", command) },
+	})
+	return err
+}
+
+// runInit alone gets the credentials for modules: init runs no provider.
+func (d *WorkingDir) runInit(ctx context.Context) error {
+	environ, revoke, err := d.options.Modules.grant(d.options.Temp, d.options.Environ)
+	if err != nil {
+		return result.WithReason(result.ReasonInput, err)
+	}
+	defer revoke()
+	restore := d.runner.WithEnv(environ)
+	defer restore()
+	usesProviders := d.options.Tree.NeedsProviders(d.root.Path) || len(d.committedLock) > 0
+	return d.providers.init(ctx, d.runner, d.path, usesProviders)
+}
+
+// fromTop spells a file that the tool names as an annotation needs it.
+func (d *WorkingDir) fromTop(file string) string {
+	if file == "" {
+		return ""
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(d.path, file)
+	}
+	return d.options.Dir.FromTop(file)
+}
+
+// dataDir is "" where the usual one will do. Its path is part of path.module in
+// downloaded modules, and so must be the same in every run of a root.
+func dataDir(root roots.Root, given string, several bool) string {
+	wouldBeShared := root.Shared || several && filepath.IsAbs(given)
+	if !wouldBeShared {
+		return ""
+	}
+	return filepath.Join(cmp.Or(given, ".terraform"), "env-"+review.ID(root.Name))
+}
+
+func locationID(backend terraform.Backend, rootPath string) string {
+	if backend.Type == "local" { // its paths are relative to the root
+		return review.ID(append(slices.Clone(backend.Location), rootPath)...)
+	}
+	return review.ID(backend.Location...)
+}
+
+// readLock returns the lock file in dir, or nil.
+func readLock(dir string) []byte {
+	data, _ := os.ReadFile(filepath.Join(dir, lockFile))
+	return data
+}
+
+// quietly runs the tool for something that the report is not about, and drops
+// its diagnostics.
+func quietly(runner *terraform.Runner, work func() error) error {
+	reported := runner.Diagnostics
+	defer func() { runner.Diagnostics = reported }()
+	runner.Diagnostics = nil
+	return work()
+}
