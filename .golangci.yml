@@ -19,7 +19,7 @@ linters:
     - unparam
     - usestdlibvars
   settings:
-    # Imports point one way: main to cli to pipeline to the rest.
+    # Imports point one way: main to cli to command to the stages to the libraries.
     depguard:
       rules:
         cli:
@@ -27,11 +27,31 @@ linters:
           deny:
             - pkg: github.com/tfwarden/tfwarden/internal/cli$
               desc: only main imports cli
-        pipeline:
+        command:
           files: [$all, "!$test", "!**/internal/cli/*.go"]
           deny:
-            - pkg: github.com/tfwarden/tfwarden/internal/pipeline$
-              desc: only cli imports pipeline
+            - pkg: github.com/tfwarden/tfwarden/internal/command$
+              desc: only cli imports command
+        stages:
+          files: [$all, "!$test", "!**/internal/{cli,command}/*.go"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/scope$
+              desc: only command joins the stages
+            - pkg: github.com/tfwarden/tfwarden/internal/planner$
+              desc: only command joins the stages
+            - pkg: github.com/tfwarden/tfwarden/internal/gate$
+              desc: only command joins the stages
+            - pkg: github.com/tfwarden/tfwarden/internal/publish$
+              desc: only command joins the stages
+        publish:
+          files: ["**/internal/publish/*.go", "!$test"]
+          deny:
+            - pkg: github.com/tfwarden/tfwarden/internal/plan$
+              desc: publish sees only the scrubbed result, never a plan's values
+            - pkg: github.com/tfwarden/tfwarden/internal/value$
+              desc: publish sees only the scrubbed result, never a plan's values
+            - pkg: github.com/tfwarden/tfwarden/internal/bundle$
+              desc: publish sees only the scrubbed result, never a plan's values
         report:
           list-mode: lax
           files: ["**/internal/report/*.go", "!$test"]
@@ -40,7 +60,7 @@ linters:
             - github.com/tfwarden/tfwarden/internal/result$
           deny:
             - pkg: github.com/tfwarden/tfwarden/internal/
-              desc: report sees only the redacted result, so that it cannot leak a secret
+              desc: report sees only the scrubbed result
         result:
           list-mode: lax
           files: ["**/internal/result/*.go", "!$test"]

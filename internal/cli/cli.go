@@ -18,9 +18,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/httpx"
-	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -73,7 +73,7 @@ func Run(ctx context.Context, p Process) int {
 	}
 
 	o := inv.options(p.Environ)
-	host := pipeline.Host{
+	host := command.Host{
 		Dir: p.Dir, Environ: childEnvironment(p.Environ, &o), Stdin: p.Stdin, Workflow: workflow,
 		Log: actions.NewLog(p.Stderr, workflow.Active), Now: p.Now, HTTP: p.HTTP, IsAction: isAction,
 	}
@@ -89,7 +89,7 @@ func Run(ctx context.Context, p Process) int {
 	}
 	o.Invalid = cmp.Or(usageErr, o.Invalid, eventErr, dirErr)
 
-	run := pipeline.Run(ctx, o, host)
+	run := command.Run(ctx, o, host)
 	if _, err := io.WriteString(p.Stdout, render(run, inv.format, p, workflow.Active)); err != nil {
 		fmt.Fprintln(p.Stderr, "tfwarden: write the report:", err)
 		return statusError

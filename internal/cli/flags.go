@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/suggest"
 )
@@ -37,7 +37,7 @@ func parseFlags(args []string) (invocation, error) {
 
 	var names []string
 	switches := map[string]bool{}
-	for _, in := range inputs(&pipeline.Options{}) {
+	for _, in := range inputs(&command.Options{}) {
 		names = append(names, in.name)
 		define := flags.Func
 		if in.into.placeholder == "" {
@@ -94,11 +94,11 @@ func joinSwitches(args []string, switches map[string]bool) []string {
 func usage() string {
 	var b strings.Builder
 	b.WriteString("tfwarden guards Terraform and OpenTofu changes.\n\nUsage: tfwarden COMMAND [--input VALUE]...\n\nCommands:\n")
-	for _, c := range commands {
-		fmt.Fprintf(&b, "  %-7s %s\n", c.name, c.help)
+	for _, c := range command.Table() {
+		fmt.Fprintf(&b, "  %-7s %s\n", c.Name, c.Help)
 	}
 	b.WriteString("\nInputs (a list repeats its flag):\n")
-	for _, in := range inputs(&pipeline.Options{})[1:] {
+	for _, in := range inputs(&command.Options{})[1:] {
 		help := strings.ReplaceAll(in.help, "`", "")
 		if in.fallback != "" && in.fallback != "false" {
 			help += " Default: " + in.fallback

@@ -2,9 +2,10 @@ package cli
 
 import (
 	"github.com/tfwarden/tfwarden/internal/alert"
+	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
@@ -18,23 +19,10 @@ type input struct {
 	help     string
 }
 
-type command struct {
-	name result.Command
-	help string
-}
-
-var commands = []command{
-	{result.CommandPlan, "plan, show the changes, and block destroys that have no consent"},
-	{result.CommandDrift, "report what differs between the code and reality; changes nothing"},
-	{result.CommandApply, "apply a plan, if it is the one that was reviewed"},
-	{result.CommandRoots, "list the roots, all or the affected ones, as a matrix"},
-	{result.CommandReport, "merge the reports of a matrix's jobs into one"},
-}
-
 // inputs returns the table, bound to the options that it fills.
-func inputs(o *pipeline.Options) []input {
+func inputs(o *command.Options) []input {
 	return []input{
-		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + prose.Codes(texts(commandNames()), len(commands)) + "."},
+		{"command", "plan", choice(&o.Command, commandNames()...), "What to do: " + prose.Codes(texts(commandNames()), len(commandNames())) + "."},
 		{"working-directory", ".", list(&o.WorkingDirectory), "List of root directories or globs."},
 		{"roots", "", list(&o.Roots), "In place of `working-directory`: `all`, `changed`, or a list of root names. For `command: roots` the default is `all`."},
 		{"plan-json", "", text(&o.PlanJSON), "Judge this `show -json` file and run no tool; `-` is standard input. For `plan` and `drift`."},
@@ -69,7 +57,7 @@ func inputs(o *pipeline.Options) []input {
 		{"allow-destroy", "", list(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. Reported as standing consent."},
 		{"policy", "", list(&o.Policy), "List of Rego files and folders."},
 		{"policy-data", "", list(&o.PolicyData), "List of JSON and YAML files and folders for the policies."},
-		{"policy-namespace", "main", list(&o.PolicyScopes), "List of Rego packages to evaluate; `*` for all."},
+		{"policy-namespace", "main", list(&o.PolicyNamespaces), "List of Rego packages to evaluate; `*` for all."},
 		{"mask", "", masks(&o.Mask), "List of further values never to show."},
 
 		{"github-token", "", secretText(&o.GitHubToken), "The token for GitHub's API. By default the workflow's own."},
@@ -77,7 +65,7 @@ func inputs(o *pipeline.Options) []input {
 		{"base", "", text(&o.Base), "The commit or branch to compare with. By default it follows from the event."},
 		{"trusted-branches", "", list(&o.TrustedBranches),
 			"List of the branches that may apply, and keep drift issues and alerts; `*` matches anything. By default the default branch."},
-		{"comment", "always", choice(&o.Comment, pipeline.CommentAlways, pipeline.CommentChanges, pipeline.CommentNever),
+		{"comment", "always", choice(&o.Comment, publish.CommentAlways, publish.CommentChanges, publish.CommentNever),
 			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
 		{"pr-labels", "true", boolean(&o.Labels),
 			"Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."},
@@ -132,8 +120,8 @@ var outputs = []output{
 
 func commandNames() []result.Command {
 	var names []result.Command
-	for _, c := range commands {
-		names = append(names, c.name)
+	for _, c := range command.Table() {
+		names = append(names, c.Name)
 	}
 	return names
 }

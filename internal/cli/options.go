@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/env"
-	"github.com/tfwarden/tfwarden/internal/pipeline"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -22,7 +22,7 @@ type given struct {
 // fromEnvironment reads the action's inputs. The runner keeps their hyphens.
 func fromEnvironment(environ []string) given {
 	g := given{values: map[string][]string{}}
-	for _, in := range inputs(&pipeline.Options{}) {
+	for _, in := range inputs(&command.Options{}) {
 		g.values[in.name] = []string{env.Get(environ, "INPUT_"+strings.ToUpper(in.name))}
 	}
 	return g
@@ -34,9 +34,9 @@ func secretVariable(name string) string {
 
 // options types what was given. Every input that can be read is, so that a bad
 // one can still be reported on the pull request.
-func (g given) options(environ []string) pipeline.Options {
+func (g given) options(environ []string) command.Options {
 	var (
-		o        pipeline.Options
+		o        command.Options
 		problems []string
 	)
 	for _, in := range inputs(&o) {
@@ -96,7 +96,7 @@ func (g given) items(in input, values []string) []string {
 
 // conflicts lists the inputs that cannot go together. One that merely does not
 // concern the command is no error, so that one step can serve several commands.
-func conflicts(o *pipeline.Options) []string {
+func conflicts(o *command.Options) []string {
 	var problems []string
 	refuse := func(wrong bool, message string) {
 		if wrong {
@@ -121,9 +121,9 @@ func conflicts(o *pipeline.Options) []string {
 
 // childEnvironment is the environment without our inputs. That is hygiene, not
 // a boundary: a provider runs as the same user.
-func childEnvironment(environ []string, o *pipeline.Options) []string {
+func childEnvironment(environ []string, o *command.Options) []string {
 	ours := map[string]bool{"ACTIONS_RUNTIME_TOKEN": true}
-	for _, in := range inputs(&pipeline.Options{}) {
+	for _, in := range inputs(&command.Options{}) {
 		ours["INPUT_"+strings.ToUpper(in.name)] = true
 		ours[secretVariable(in.name)] = true
 		ours[in.name] = env.Get(environ, "ACT") == "true" // act exports each under its bare name too

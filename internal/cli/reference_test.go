@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tfwarden/tfwarden/internal/pipeline"
+	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
@@ -26,7 +26,7 @@ branding:
 
 inputs:
 `)
-	for _, in := range inputs(&pipeline.Options{}) {
+	for _, in := range inputs(&command.Options{}) {
 		fmt.Fprintf(&b, "  %s:\n    description: %s\n", in.name, strconv.Quote(in.help))
 		if in.name == "github-token" {
 			b.WriteString("    default: ${{ github.token }}\n")
@@ -44,7 +44,7 @@ inputs:
 
 func TestReferenceMatchesTheTable(t *testing.T) {
 	inputRows := "| Input | Default | Meaning |\n|---|---|---|\n"
-	for _, in := range inputs(&pipeline.Options{}) {
+	for _, in := range inputs(&command.Options{}) {
 		fallback := ""
 		if in.fallback != "" {
 			fallback = "`" + in.fallback + "` "
@@ -94,7 +94,7 @@ func TestExamplesUseOnlyRealInputsAndOutputs(t *testing.T) {
 		for _, job := range workflow.Jobs {
 			for _, step := range job.Steps {
 				for name := range step.With {
-					if strings.Contains(step.Uses, "/tfwarden@") && !slices.ContainsFunc(inputs(&pipeline.Options{}), func(in input) bool { return in.name == name }) {
+					if strings.Contains(step.Uses, "/tfwarden@") && !slices.ContainsFunc(inputs(&command.Options{}), func(in input) bool { return in.name == name }) {
 						t.Errorf("%s: there is no input %s", file, name)
 					}
 				}

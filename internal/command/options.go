@@ -1,6 +1,4 @@
-// Package pipeline is the flows: it fetches, calls and hands on. The decisions
-// are made by pure functions in the packages that it calls.
-package pipeline
+package command
 
 import (
 	"io"
@@ -8,6 +6,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/terraform"
@@ -24,34 +23,49 @@ type Options struct {
 	Label            string
 	PlanJSONOut      string
 
-	Tool                              terraform.Name
-	ToolVersion, ToolPath, ToolMirror string
+	Tool        terraform.Name
+	ToolVersion string
+	ToolPath    string
+	ToolMirror  string
 
-	Workspace                     string
-	Vars, VarFiles, BackendConfig []string
-	Targets, Replace              []string
-	Destroy, Lock                 bool
-	Parallelism                   int
-	LockTimeout                   time.Duration
+	Workspace     string
+	Vars          []string
+	VarFiles      []string
+	BackendConfig []string
+	Targets       []string
+	Replace       []string
+	Destroy       bool
+	Parallelism   int
+	Lock          bool
+	LockTimeout   time.Duration
 
-	FmtCheck                         bool
-	PreRun                           string
-	SSHKey, SSHKnownHosts, GitToken  string
-	ExpectIdentity                   []string
-	AllowDestroy                     []string
-	Policy, PolicyData, PolicyScopes []string
-	Mask                             []string
+	FmtCheck       bool
+	PreRun         string
+	SSHKey         string
+	SSHKnownHosts  string
+	GitToken       string
+	ExpectIdentity []string
+
+	AllowDestroy     []string
+	Policy           []string
+	PolicyData       []string
+	PolicyNamespaces []string
+	Mask             []string
 
 	GitHubToken     string
 	PullRequest     int
 	Base            string
 	TrustedBranches []string
-	Comment         CommentMode
+	Comment         publish.CommentMode
 	Labels          bool
 
-	RefreshOnly, FailOnDrift, Issue          bool
-	SlackWebhook, PagerDutyKey, PagerDutyURL string
-	PageAfter                                *time.Duration // nil: drift never pages
+	RefreshOnly  bool
+	FailOnDrift  bool
+	Issue        bool
+	SlackWebhook string
+	PagerDutyKey string
+	PagerDutyURL string
+	PageAfter    *time.Duration // nil: drift never pages
 
 	PlanKey           review.Key
 	PlanFile          string
@@ -66,16 +80,6 @@ type Options struct {
 	// Invalid is what was wrong with the inputs. The run only reports it.
 	Invalid error
 }
-
-// CommentMode says when a pull request gets a comment.
-type CommentMode string
-
-// The comment modes.
-const (
-	CommentAlways  CommentMode = "always"
-	CommentChanges CommentMode = "changes"
-	CommentNever   CommentMode = "never"
-)
 
 // Host is the world outside a run.
 type Host struct {

@@ -1,0 +1,178 @@
+package command
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/publish"
+	"github.com/tfwarden/tfwarden/internal/redact"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// runApply takes the roots one at a time, in dependency order, since each plan
+// may read what the ones before it made.
+func runApply(ctx context.Context, s *setup, run *result.Run) error {
+	checks, err := loadChecks(ctx, s)
+	if err != nil {
+		return err
+	}
+	unsealed, err := openSealed(s)
+	if err != nil {
+		return err
+	}
+	selection, err := selectRoots(ctx, s)
+	if err != nil {
+		return err
+	}
+	records := newRecords(s)
+	guard := newGuard(s, records, run.Time)
+	removed, err := judgeRemovals(ctx, s, newRequest(s), guard)
+	if err != nil {
+		return err
+	}
+	warnOfUnapplied(s, unsealed, selection.Chosen)
+
+	several := len(selection.Chosen)+len(removed) > 1
+	a := applying{
+		source:     newSource(s, several, checks.NeedPlan()),
+		unsealed:   unsealed,
+		authoriser: newAuthoriser(s, selection.Known, guard, checks, records, several),
+		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
+		outputs:    s.step.Outputs,
+		commit:     s.change.Checkout.Commit(ctx),
+		key:        s.options.PlanKey,
+	}
+	a.source.request.Lock = true
+	for _, r := range openRoots(s, a.source.planner, selection.Chosen, false) {
+		r.do(ctx, after(run.Roots))
+		r.do(ctx, a.applyRoot)
+		run.Roots = append(run.Roots, r.finish(s))
+	}
+	run.Roots = append(run.Roots, removed...)
+	return nil
+}
+
+// after skips a root that depends on one of the earlier ones that was not applied.
+func after(earlier []result.Root) func(context.Context, *rootRun) error {
+	return func(ctx context.Context, r *rootRun) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		err := gate.CheckDependencies(r.root, earlier)
+		r.draft.Skipped = err != nil
+		return err
+	}
+}
+
+// applying is what apply does with each root.
+type applying struct {
+	source     source
+	unsealed   *planner.Unsealed // nil without plan-file
+	authoriser authoriser
+	rescue     planner.Rescue
+	outputs    *publish.Outputs
+	commit     string
+	key        review.Key
+}
+
+func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
+	planned, err := a.plan(ctx, r)
+	if err != nil {
+		return err
+	}
+	fingerprint, err := describe(r, planned, a.key)
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !r.draft.HasChanges() {
+		r.draft.Apply = &result.Apply{Outputs: planned.Plan.Values}
+		return nil
+	}
+	proof, err := a.authoriser.authorise(ctx, r, planned, fingerprint)
+	if err != nil || !r.draft.Passes() {
+		return err
+	}
+	return a.execute(ctx, r, planned, proof)
+}
+
+// plan plans afresh, or takes the root's part of the sealed plan.
+func (a applying) plan(ctx context.Context, r *rootRun) (planner.Planned, error) {
+	if a.unsealed == nil {
+		if err := a.source.initialise(ctx, r); err != nil {
+			return planner.Planned{}, err
+		}
+		return a.source.plan(ctx, r)
+	}
+	saved, err := a.unsealed.Match(r.dir, a.commit, a.source.request.Flags)
+	if err != nil {
+		return planner.Planned{}, err
+	}
+	if err := a.source.initialise(ctx, r); err != nil {
+		return planner.Planned{}, err
+	}
+	planned, err := saved.Restore(ctx)
+	if err != nil {
+		return planner.Planned{}, err
+	}
+	return planned, a.source.accept(ctx, r, planned)
+}
+
+func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Planned, proof gate.Proof) error {
+	applied, err := planner.Apply(ctx, r.dir, planned, r.draft.Changes, a.rescue)
+	if applied.Result == nil {
+		return err
+	}
+	r.draft.Apply = applied.Result
+	r.draft.Apply.Proof = proof.Summary
+	r.warn(applied.Warnings...)
+	if applied.StateCopy != "" {
+		a.outputs.AddLine("errored-state", applied.StateCopy)
+	}
+	if applied.Advice != "" {
+		r.draft.Guard.Help = append(r.draft.Guard.Help, result.Help{Text: applied.Advice})
+	}
+	if applied.Rest != nil {
+		a.showTheRest(ctx, r, *applied.Rest)
+	}
+	return err
+}
+
+// showTheRest shows what a failed apply left, and the inputs that apply it.
+func (a applying) showTheRest(ctx context.Context, r *rootRun, planned planner.Planned) {
+	var rest result.Root
+	redact.Redactor{Secrets: r.secrets}.Plan(planned.Plan, &rest)
+	if !rest.HasChanges() {
+		return
+	}
+	r.draft.Apply.Remaining = slices.Concat(rest.Changes, rest.Outputs, rest.Invocations)
+	recovery := a.authoriser.recovery(ctx, r.root.Name, &rest, planned.Flags, review.FingerprintOf(planned.Plan, a.key))
+	help := recovery.Inputs("To finish, fix the cause, read what is left to do, and apply again with these inputs:")
+	r.draft.Guard.Help = append(r.draft.Guard.Help, help)
+}
+
+func openSealed(s *setup) (*planner.Unsealed, error) {
+	if s.options.PlanFile == "" {
+		return nil, nil
+	}
+	return sealedFile(s).Open()
+}
+
+// warnOfUnapplied says which roots of the sealed plan the inputs leave out.
+func warnOfUnapplied(s *setup, unsealed *planner.Unsealed, chosen []roots.Root) {
+	if unsealed == nil {
+		return
+	}
+	names := roots.Names(chosen)
+	left := slices.DeleteFunc(unsealed.Roots(), func(name string) bool { return slices.Contains(names, name) })
+	if len(left) > 0 {
+		s.notices.Warnf("the sealed plan also has %s, which this run does not apply", prose.Codes(left, 10))
+	}
+}

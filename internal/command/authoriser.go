@@ -1,0 +1,84 @@
+package command
+
+import (
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// authoriser takes a plan through the gate before it is applied.
+type authoriser struct {
+	successors gate.Successors
+	prover     gate.Prover
+	guard      gate.Guard
+	checks     gate.Checks
+
+	workflow *actions.Workflow
+	merges   *change.Merges
+	expected []string // expect-fingerprint
+	sealed   bool
+	several  bool
+}
+
+func newAuthoriser(s *setup, known []roots.Root, guard gate.Guard, checks gate.Checks, records *gate.Records, several bool) authoriser {
+	return authoriser{
+		successors: gate.Successors{Branch: s.host.Workflow.Branch(), Files: s.change.Files, Tree: s.tree, Known: known},
+		prover:     gate.Prover{Merges: s.change.Merges, Records: records},
+		guard:      guard,
+		checks:     checks,
+		workflow:   s.host.Workflow,
+		merges:     s.change.Merges,
+		expected:   s.options.ExpectFingerprint,
+		sealed:     s.options.PlanFile != "",
+		several:    several,
+	}
+}
+
+// authorise demands a proof of review, and then judges the plan again. The plan
+// may be applied if there is no error and the root still passes.
+func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) (gate.Proof, error) {
+	if gate.MustBeNewest(a.workflow, r.draft.Destroys(), a.sealed && planned.Flags.Destroy) {
+		if err := a.successors.CheckNewest(ctx, r.root); err != nil {
+			return gate.Proof{}, err
+		}
+	}
+	evidence := gate.Evidence{Fingerprint: fingerprint, Expected: a.expected, Sealed: a.sealed}
+	proof, err := a.prover.Prove(ctx, r.draft, evidence, r.log)
+	if err != nil {
+		return gate.Proof{}, err
+	}
+	if err := a.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, proof.Proof); err != nil {
+		return gate.Proof{}, err
+	}
+	if err := a.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {
+		return gate.Proof{}, err
+	}
+	// A check or a limit that denies the plan says so itself, and no input gets past it.
+	if proof.Refusal() != nil || r.draft.Blocked() > 0 {
+		recovery := a.recovery(ctx, r.root.Name, r.draft, planned.Flags, fingerprint)
+		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
+	}
+	return proof, proof.Refusal()
+}
+
+// recovery describes a plan of a root to the person who may apply it by hand.
+func (a authoriser) recovery(ctx context.Context, name string, plan *result.Root, flags review.Flags, fingerprint review.Fingerprint) gate.Recovery {
+	recovery := gate.Recovery{WasSealed: a.sealed, Flags: flags, Fingerprint: fingerprint.Sum, Changes: plan.Changes}
+	if a.several {
+		recovery.Root = name
+	}
+	if plan.Destroys() == 0 {
+		return recovery
+	}
+	pulls, _ := a.merges.OwnOrSinceBase(ctx) // only a protected destroy needs one, and then says so
+	if len(pulls) > 0 {
+		recovery.PullRequest = pulls[len(pulls)-1].Number
+	}
+	return recovery
+}

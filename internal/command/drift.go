@@ -1,0 +1,70 @@
+package command
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/drift"
+	"github.com/tfwarden/tfwarden/internal/redact"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
+
+// runDrift plans the roots side by side, and reads from each plan what has drifted.
+func runDrift(ctx context.Context, s *setup, run *result.Run) error {
+	selection, err := selectRoots(ctx, s)
+	if err != nil {
+		return err
+	}
+	several := len(selection.Chosen) > 1
+	src := newSource(s, several, false)
+	check := func(ctx context.Context, r *rootRun) error {
+		planned, err := src.plan(ctx, r)
+		if err != nil {
+			return err
+		}
+		tool := cmp.Or(r.dir.Tool(), s.options.Tool, terraform.Terraform)
+		redactor := redact.Redactor{Secrets: r.secrets}
+		redactor.Plan(planned.Plan, r.draft)
+		r.draft.Drift = drift.Check(planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
+		return nil
+	}
+	runs := openRoots(s, src.planner, selection.Chosen, several)
+	run.Roots = sideBySide(ctx, s, runs, src.initialise, func(r *rootRun) { r.do(ctx, check) })
+	return nil
+}
+
+func driftRules(o Options, file config.File, root roots.Root, tool terraform.Name) drift.Rules {
+	place := drift.Place{
+		Root:       root.Name,
+		ConfigName: file.Name,
+		Apply:      applyCommand(root, tool),
+		Inputs:     len(root.BackendConfig)+len(o.Vars) > 0,
+	}
+	rules := drift.Rules{RefreshOnly: o.RefreshOnly, Place: place}
+	for _, entry := range file.Drift.Ignore {
+		if entry.Root == "" || config.RootName(entry.Root) == config.RootName(root.Name) {
+			rules.Ignore = append(rules.Ignore, entry)
+		}
+	}
+	return rules
+}
+
+// applyCommand is how a person would apply the root from the top of the repository.
+func applyCommand(root roots.Root, tool terraform.Name) []string {
+	var words []string
+	if root.Workspace != "" {
+		words = append(words, "TF_WORKSPACE="+root.Workspace)
+	}
+	words = append(words, string(tool))
+	if root.Path != "." {
+		words = append(words, "-chdir="+root.Path)
+	}
+	words = append(words, "apply")
+	for _, file := range root.VarFiles {
+		words = append(words, "-var-file="+file)
+	}
+	return words
+}

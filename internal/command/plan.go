@@ -1,0 +1,165 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/bundle"
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+)
+
+// runPlan plans the roots side by side, judges each plan and leaves its record.
+func runPlan(ctx context.Context, s *setup, run *result.Run) error {
+	checks, err := loadChecks(ctx, s)
+	if err != nil {
+		return err
+	}
+	selection, err := selectRoots(ctx, s)
+	if err != nil {
+		return err
+	}
+	records := newRecords(s)
+	guard := newGuard(s, records, run.Time)
+	removed, err := judgeRemovals(ctx, s, newRequest(s), guard)
+	if err != nil {
+		return err
+	}
+	warnOfRuleEdits(ctx, s)
+
+	several := len(selection.Chosen)+len(removed) > 1
+	p := newPlanning(s, newSource(s, several, checks.NeedPlan()), checks, guard, records)
+	runs := openRoots(s, p.source.planner, selection.Chosen, several)
+	planned := sideBySide(ctx, s, runs, p.initialise, func(r *rootRun) {
+		r.do(ctx, p.planAndJudge)
+		if r.draft.Failure != nil {
+			r.draft.Record = p.recorder.Carry(ctx, r.draft)
+		}
+	})
+	run.Roots = slices.Concat(planned, removed)
+
+	if s.options.PlanFile == "" {
+		return nil
+	}
+	if err := sealedFile(s).Write(p.sealedParts(runs)); err != nil {
+		return err
+	}
+	s.step.Outputs.Set("plan-file", s.dir.FromTop(s.options.PlanFile))
+	return nil
+}
+
+// planning is what plan does with each root.
+type planning struct {
+	source   source
+	checks   gate.Checks
+	guard    gate.Guard
+	recorder gate.Recorder
+	checkout *change.Checkout
+	key      review.Key
+
+	mu    sync.Mutex
+	parts map[*rootRun]bundle.Root // of the roots that passed, to be sealed
+}
+
+func newPlanning(s *setup, src source, checks gate.Checks, guard gate.Guard, records *gate.Records) *planning {
+	src.request.ToSeal = s.options.PlanFile != ""
+	recorder := gate.Recorder{
+		Records:     records,
+		PullRequest: s.change.PullRequest,
+		Workflow:    s.host.Workflow,
+		GivenAsJSON: src.json != nil,
+		Dir:         s.dir,
+		Environ:     s.environ,
+	}
+	return &planning{
+		source:   src,
+		checks:   checks,
+		guard:    guard,
+		recorder: recorder,
+		checkout: s.change.Checkout,
+		key:      s.options.PlanKey,
+		parts:    map[*rootRun]bundle.Root{},
+	}
+}
+
+func (p *planning) initialise(ctx context.Context, r *rootRun) error {
+	if err := p.source.initialise(ctx, r); err != nil || p.source.json != nil {
+		return err
+	}
+	return p.checks.Run(ctx, gate.AfterInit, subject(r, planner.Planned{}), r.draft)
+}
+
+func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
+	planned, err := p.source.plan(ctx, r)
+	if err != nil {
+		return err
+	}
+	fingerprint, err := describe(r, planned, p.key)
+	if err != nil {
+		return err
+	}
+	if err := p.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, nil); err != nil {
+		return err
+	}
+	if err := p.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if p.source.request.ToSeal && r.draft.Passes() {
+		if err := p.pack(ctx, r, planned); err != nil {
+			return err
+		}
+	}
+	record, warnings := p.recorder.Record(ctx, r.draft, fingerprint)
+	r.draft.Record = record
+	r.warn(warnings...)
+	return nil
+}
+
+func (p *planning) pack(ctx context.Context, r *rootRun, planned planner.Planned) error {
+	part, warnings, err := planner.Pack(r.dir, planned, p.checkout.Commit(ctx))
+	if err != nil {
+		return err
+	}
+	r.warn(warnings...)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.parts[r] = part
+	return nil
+}
+
+func (p *planning) sealedParts(runs []*rootRun) []bundle.Root {
+	parts := make([]bundle.Root, len(runs))
+	for i, r := range runs {
+		part, passed := p.parts[r]
+		if !passed {
+			part = planner.NotPassed(r.root.Name)
+		}
+		parts[i] = part
+	}
+	return parts
+}
+
+func subject(r *rootRun, planned planner.Planned) gate.Subject {
+	return gate.Subject{Tool: r.dir.Tool(), Unformatted: r.dir.Unformatted, PlanJSON: planned.JSON}
+}
+
+// warnOfRuleEdits tells the reviewer when a change edits what judges it and those
+// after it. It is only a warning, so it does without what it cannot read.
+func warnOfRuleEdits(ctx context.Context, s *setup) {
+	if s.change.PullRequest.Number == 0 && s.options.Base == "" {
+		return
+	}
+	changed, _ := s.change.Files.SinceBase(ctx)
+	edited := gate.RuleEdits(changed, s.dir.Clean(s.config.Candidates...), len(s.options.Policy) > 0)
+	if len(edited) > 0 {
+		s.notices.Warnf("this change edits what guards it: %s. Review that with care", prose.Codes(edited, 10))
+	}
+}

@@ -1,0 +1,100 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/scope"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// runReport merges the reports of a matrix's jobs into one result, of their command.
+func runReport(ctx context.Context, s *setup, run *result.Run) error {
+	expected := s.options.ExpectRoots
+	files, globErr := findReports(s.dir, s.options.Reports)
+	legs, readErr := readLegs(s.dir, files)
+	run.Command = result.CommandPlan
+	if len(legs) > 0 {
+		run.Command = legs[0].Run.Command
+	}
+	run.Merged = globErr == nil
+	run.Merge(legs, expected)
+	if err := errors.Join(globErr, readErr); err != nil {
+		return err
+	}
+	if expected == nil && len(legs) == 0 {
+		return fmt.Errorf("%s matches no report, and `expect-roots` is empty. Check that the jobs before this one ran",
+			prose.Codes(s.options.Reports, 5))
+	}
+	if expected == nil {
+		s.notices.Warnf("without `expect-roots`, a leg whose report is missing goes unnoticed")
+	}
+	if run.Command != result.CommandPlan || !s.change.Checkout.InGit(ctx) {
+		return nil
+	}
+	return addRemovals(ctx, s, run)
+}
+
+// addRemovals adds the roots that the change deletes, for which no job has run.
+func addRemovals(ctx context.Context, s *setup, run *result.Run) error {
+	everything := scope.Request{Roots: []string{scope.All}}
+	removed, err := judgeRemovals(ctx, s, everything, newGuard(s, newRecords(s), run.Time))
+	for _, root := range removed {
+		if !slices.ContainsFunc(run.Roots, func(other result.Root) bool { return other.Name == root.Name }) {
+			run.Roots = append(run.Roots, root)
+		}
+	}
+	return err
+}
+
+func findReports(dir workdir.Dir, globs []string) ([]string, error) {
+	var files []string
+	for _, glob := range globs {
+		glob = dir.Abs(glob)
+		if workdir.IsDir(glob) {
+			glob = filepath.Join(glob, "**", "*.json")
+		}
+		matches, err := doublestar.FilepathGlob(glob, doublestar.WithFilesOnly())
+		if err != nil {
+			return nil, fmt.Errorf("%s in `reports` is not a valid glob", prose.Code(glob))
+		}
+		files = append(files, matches...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// readLegs returns the reports that it can read, with an error for each that it cannot.
+func readLegs(dir workdir.Dir, files []string) ([]result.Leg, error) {
+	var (
+		legs []result.Leg
+		errs []error
+	)
+	for _, file := range files {
+		name := workdir.Relative(dir.Path, file)
+		run, err := readReport(file)
+		switch {
+		case err != nil:
+			errs = append(errs, fmt.Errorf("read the report %s: %w", prose.Code(name), workdir.Cause(err)))
+		case run.Command != result.CommandRoots && !run.Merged:
+			legs = append(legs, result.Leg{File: name, Run: run})
+		}
+	}
+	return legs, errors.Join(errs...)
+}
+
+func readReport(file string) (*result.Run, error) {
+	data, err := workdir.ReadAtMost(file, plan.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return result.Decode(data)
+}

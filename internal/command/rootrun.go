@@ -1,0 +1,74 @@
+package command
+
+import (
+	"context"
+
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/redact"
+	"github.com/tfwarden/tfwarden/internal/report"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+	"github.com/tfwarden/tfwarden/internal/secret"
+)
+
+// rootRun keeps one root's failure and secrets apart from those of the others.
+type rootRun struct {
+	root    roots.Root
+	dir     *planner.WorkingDir
+	secrets *secret.Set // the run's, and this root's own
+	log     *runlog.Log
+	draft   *result.Root // not scrubbed: only finish lets it out
+}
+
+// openRoots starts the work on each root. With holdLogs each one's log comes
+// whole, when it is finished.
+func openRoots(s *setup, p *planner.Planner, chosen []roots.Root, holdLogs bool) []*rootRun {
+	runs := make([]*rootRun, len(chosen))
+	for i, root := range chosen {
+		secrets := s.secrets.Clone()
+		log := s.log.ForRoot(root.Name, secrets, holdLogs)
+		runs[i] = &rootRun{
+			root:    root,
+			dir:     p.Open(root, secrets, log),
+			secrets: secrets,
+			log:     log,
+			draft:   &result.Root{Name: root.Name, Path: root.Path},
+		}
+	}
+	return runs
+}
+
+// do runs work unless the root has failed, and records its failure or its panic.
+func (r *rootRun) do(ctx context.Context, work func(context.Context, *rootRun) error) {
+	if r.draft.Failure != nil {
+		return
+	}
+	if err := r.log.Recover(func() error { return work(ctx, r) }); err != nil {
+		r.draft.Failure = result.FailureOf(ctx, err, result.ReasonPlan)
+	}
+}
+
+func (r *rootRun) warn(warnings ...string) { r.draft.Warnings = append(r.draft.Warnings, warnings...) }
+
+// finish closes the working directory and returns the root's result, scrubbed
+// now that every secret is known.
+func (r *rootRun) finish(s *setup) result.Root {
+	diagnostics, err := r.dir.Close()
+	if err != nil {
+		s.notices.Warnf("%v", err)
+	}
+	r.draft.Diagnostics = append(r.draft.Diagnostics, diagnostics...)
+	out := *r.draft
+	err = r.log.Recover(func() error {
+		redact.Root(&out, r.secrets)
+		return nil
+	})
+	if err != nil { // what may be only half scrubbed is not shown
+		failure := result.Failf(result.ReasonPlan, "tfwarden has a fault, which the log shows. Please report it.")
+		out = result.Root{Name: out.Name, Path: out.Path, Failure: failure}
+	}
+	r.log.Flush(report.AlertTitle(&out))
+	s.step.MaskLater(r.secrets.Values())
+	return out
+}

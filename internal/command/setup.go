@@ -1,0 +1,134 @@
+package command
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/env"
+	"github.com/tfwarden/tfwarden/internal/gitauth"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/prerun"
+	"github.com/tfwarden/tfwarden/internal/publish"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// setup is what a command starts from. Its methods complete it before the command
+// runs; after that it is only read, to wire the stages, and no stage ever gets it.
+type setup struct {
+	options Options
+	host    Host
+	dir     workdir.Dir
+
+	secrets *secret.Set // those that every root shares
+	log     *runlog.Log
+	notices *runlog.Notices
+	step    *publish.Step
+	github  *github.Client // nil without a token
+	trust   *change.Trust
+	tree    *roots.Tree
+
+	config  config.File
+	temp    string   // private, and removed at the end
+	environ []string // for child processes, with what pre-run exported
+	change  change.Change
+}
+
+// newSetup returns a setup that can publish a failure, even with an error.
+func newSetup(options Options, host Host, run *result.Run) (*setup, error) {
+	secrets := &secret.Set{}
+	secrets.Add(options.Secrets...)
+	secrets.AddEnvironment(host.Environ)
+	dir := workdir.Dir{Path: host.Dir, Workspace: host.Workflow.Workspace}
+	log := runlog.New(host.Log, secrets, env.Get(host.Environ, "RUNNER_DEBUG") == "1")
+	client, err := connect(options.GitHubToken, host, log)
+	s := &setup{
+		options: options,
+		host:    host,
+		dir:     dir,
+		secrets: secrets,
+		log:     log,
+		notices: runlog.NewNotices(run, secrets),
+		step:    publish.NewStep(host.Workflow, host.Log, host.IsAction, options.Secrets),
+		github:  client,
+		trust:   change.NewTrust(host.Workflow, options.TrustedBranches, client, log),
+		tree:    roots.NewTree(dir.FS()),
+	}
+	s.setEnviron(host.Environ)
+	return s, err
+}
+
+func connect(token string, host Host, log *runlog.Log) (*github.Client, error) {
+	w := host.Workflow
+	if token == "" || w.Repository == "" {
+		return nil, nil
+	}
+	policy := host.HTTP
+	policy.Trace = func(method string, address *url.URL, outcome string) {
+		log.Debugf("GitHub: %s %s: %s", method, address.RequestURI(), outcome)
+	}
+	return github.New(github.Config{Token: token, APIURL: w.APIURL, GraphQLURL: w.GraphQLURL, Repository: w.Repository, HTTP: policy})
+}
+
+func (s *setup) loadConfig() error {
+	file, err := config.Load(s.options.Config, func(name string) ([]byte, error) {
+		data, err := workdir.ReadAtMost(s.dir.Abs(name), config.MaxBytes)
+		return data, workdir.Cause(err)
+	})
+	if err != nil {
+		return err
+	}
+	s.config = file
+	for _, pattern := range file.Mask {
+		s.secrets.AddPatterns(pattern.Regexp)
+	}
+	return nil
+}
+
+// trustOwners lets git, wherever this run starts it, read the runner's repositories as root.
+func (s *setup) trustOwners() error {
+	added, err := gitauth.TrustOwners(s.temp, env.Getter(s.environ))
+	if err != nil {
+		return err
+	}
+	s.setEnviron(slices.Concat(s.environ, added))
+	return nil
+}
+
+func (s *setup) preRun(ctx context.Context) error {
+	s.log.Print("Running `pre-run`")
+	outcome, err := prerun.Run(ctx, prerun.Script{Text: s.options.PreRun, Dir: s.dir, Environ: s.environ, Temp: s.temp})
+	s.secrets.AddEnvironment(outcome.Exported)
+	s.secrets.Add(outcome.Masks...)
+	s.step.MaskLater(outcome.Masks)
+	s.setEnviron(outcome.Environ)
+	// A secret can span lines, so the whole is scrubbed before it is split.
+	for line := range strings.Lines(s.secrets.Scrub(outcome.Output)) {
+		s.log.Print(strings.TrimRight(line, "\r\n"))
+	}
+	return err
+}
+
+// setEnviron also renews change, whose git runs in that environment. Nothing has asked it anything yet.
+func (s *setup) setEnviron(environ []string) {
+	s.environ = environ
+	s.change = change.New(change.Options{
+		Base:        s.options.Base,
+		PullRequest: s.options.PullRequest,
+		Policies:    slices.Concat(s.options.Policy, s.options.PolicyData),
+		Workflow:    s.host.Workflow,
+		Dir:         s.dir,
+		Environ:     environ,
+		GitHub:      s.github,
+		Trust:       s.trust,
+		Log:         s.log,
+		Notices:     s.notices,
+	})
+}

@@ -1,0 +1,76 @@
+// Package command holds the commands: a table that says what each needs and
+// publishes, and a file for each that tells its story. Run does for all of them
+// what the table asks.
+package command
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Command is a row of the table. Its zero values are the safe ones.
+type Command struct {
+	Name result.Command
+	Help string
+
+	// run fills in the result. An error fails the run as a whole.
+	run func(ctx context.Context, s *setup, run *result.Run) error
+	// runsTool says that it starts the tool, and so needs pre-run first.
+	runsTool bool
+	// anyBranch lets it run on a branch that is not trusted. Any other command is
+	// refused there, before pre-run or the tool starts.
+	anyBranch bool
+	// refusal words that, with a %s for the cause.
+	refusal string
+	// posts is what it writes on pull requests.
+	posts posting
+	// keepsDrift says that it keeps drift issues and sends alerts.
+	keepsDrift bool
+}
+
+type posting int
+
+const (
+	postsNothing posting = iota
+	postsComment
+	postsCommentAndLabel
+	postsOnMerged
+)
+
+// Table lists the commands.
+func Table() []Command {
+	return []Command{
+		{
+			Name: result.CommandPlan, Help: "plan, show the changes, and block destroys that have no consent",
+			run: runPlan, runsTool: true, anyBranch: true, posts: postsCommentAndLabel,
+		},
+		{
+			Name: result.CommandDrift, Help: "report what differs between the code and reality; changes nothing",
+			run: runDrift, runsTool: true, anyBranch: true, posts: postsComment, keepsDrift: true,
+		},
+		{
+			Name: result.CommandApply, Help: "apply a plan, if it is the one that was reviewed",
+			run: runApply, runsTool: true, posts: postsOnMerged,
+			refusal: "Nothing was applied: %s. Merge the change and let that branch apply it.",
+		},
+		{
+			Name: result.CommandRoots, Help: "list the roots, all or the affected ones, as a matrix",
+			run: runRoots, anyBranch: true,
+		},
+		{
+			// Once it has read its reports, it posts as their command does.
+			Name: result.CommandReport, Help: "merge the reports of a matrix's jobs into one",
+			run: runReport, anyBranch: true, posts: postsComment,
+		},
+	}
+}
+
+func find(table []Command, name result.Command) (Command, bool) {
+	i := slices.IndexFunc(table, func(c Command) bool { return c.Name == name })
+	if i < 0 {
+		return Command{}, false
+	}
+	return table[i], true
+}
