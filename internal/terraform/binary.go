@@ -44,8 +44,8 @@ type Binary struct {
 
 func (b Binary) String() string { return b.Name.Title() + " " + b.Version.String() }
 
-// since reports whether the binary is at least the version given for its tool.
-func (b Binary) since(terraform, tofu string) bool {
+// atLeast reports whether the binary has at least the version given for its tool.
+func (b Binary) atLeast(terraform, tofu string) bool {
 	least := terraform
 	if b.Name == Tofu {
 		least = tofu
@@ -69,7 +69,8 @@ func Inspect(ctx context.Context, path string, environ []string) (Binary, error)
 	if bytes.Equal(m[1], []byte(titles[Tofu])) {
 		b.Name = Tofu
 	}
-	if b.Version, err = version.NewVersion(string(m[2])); err != nil {
+	b.Version, err = version.NewVersion(string(m[2]))
+	if err != nil {
 		return Binary{}, fmt.Errorf("read the version of %s: %w", prose.Code(path), err)
 	}
 	return b, b.Supported()
@@ -77,20 +78,23 @@ func Inspect(ctx context.Context, path string, environ []string) (Binary, error)
 
 // Supported returns an error if the binary is too old to be run.
 func (b Binary) Supported() error {
-	if !b.since(oldest[Terraform], oldest[Tofu]) {
-		return fmt.Errorf("%s is too old to be run: tfwarden needs %s or later. Upgrade, or plan yourself and give `plan-json`", b, oldest[b.Name])
+	if !b.atLeast(oldest[Terraform], oldest[Tofu]) {
+		return fmt.Errorf("%s is too old to be run: tfwarden needs %s or later. Upgrade, or plan yourself and give `plan-json`",
+			b, oldest[b.Name])
 	}
 	return nil
 }
 
 func askVersion(ctx context.Context, path string, environ []string) ([]byte, error) {
+	const maxAttempts = 50
 	for attempt := 1; ; attempt++ {
 		// The JSON form does not say which of the tools it comes from.
 		cmd := exec.CommandContext(ctx, path, "version")
-		cmd.Dir, cmd.Env = os.TempDir(), append([]string{"CHECKPOINT_DISABLE=1"}, withoutCLIArgs(environ)...)
+		cmd.Dir = os.TempDir()
+		cmd.Env = append([]string{"CHECKPOINT_DISABLE=1"}, withoutCLIArgs(environ)...)
 		out, err := cmd.Output()
 		// A child that was forked while we wrote the file holds it open until its own exec.
-		if !errors.Is(err, syscall.ETXTBSY) || attempt == 50 {
+		if !errors.Is(err, syscall.ETXTBSY) || attempt == maxAttempts {
 			return out, err
 		}
 		time.Sleep(20 * time.Millisecond)

@@ -2,11 +2,7 @@ package terraform
 
 import (
 	"context"
-	"errors"
 	"io"
-	"os"
-	"os/exec"
-	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
@@ -24,33 +20,14 @@ type PlanOptions struct {
 
 // Plan saves a plan in file. A failed plan may leave that file too.
 func (r *Runner) Plan(ctx context.Context, file string, o PlanOptions) error {
-	options := []tfexec.PlanOption{
-		tfexec.Out(file), tfexec.Lock(o.Lock), tfexec.LockTimeout(r.settings.LockTimeout),
-		tfexec.Destroy(o.Destroy), tfexec.RefreshOnly(o.RefreshOnly),
-	}
-	if r.settings.Parallelism > 0 {
-		options = append(options, tfexec.Parallelism(r.settings.Parallelism))
-	}
-	for _, file := range r.settings.VarFiles {
-		options = append(options, tfexec.VarFile(file))
-	}
-	for _, assignment := range r.settings.Vars {
-		options = append(options, tfexec.Var(assignment))
-	}
-	for _, target := range o.Targets {
-		options = append(options, tfexec.Target(target))
-	}
-	for _, address := range o.Replace {
-		options = append(options, tfexec.Replace(address))
-	}
-
 	s := &stream{}
 	defer r.tf.SetStdout(io.Discard) // PlanJSON keeps the writer for every later command
-	defer r.heartbeat(func() string { return s.status("Still planning") })()
-	_, err := r.tf.PlanJSON(ctx, lineWriter(s.read), options...)
+	stopHeartbeat := r.heartbeat(func() string { return s.status("Still planning") })
+	defer stopHeartbeat()
+	_, err := r.tf.PlanJSON(ctx, lineWriter(s.read), r.planFlags(file, o)...)
 	r.Diagnostics = append(r.Diagnostics, s.diagnostics...)
 	if err == nil && s.failed() {
-		err = errors.New("it reported errors") // terraform-exec takes any exit status 2 for success
+		err = errReportedErrors // terraform-exec takes any exit status 2 for success
 	}
 	if err != nil {
 		return r.failure(ctx, result.ReasonPlan, "plan", err)
@@ -58,36 +35,25 @@ func (r *Runner) Plan(ctx context.Context, file string, o PlanOptions) error {
 	return nil
 }
 
-// Show hands read the JSON of a saved plan while the tool writes it, or with no
-// file that of the state.
-//
-// It does not go through terraform-exec, which holds that JSON in memory twice
-// and then decodes all of it.
-func (r *Runner) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	cmd := exec.CommandContext(ctx, r.Binary.Path, "show", "-json", "-no-color")
-	if file != "" {
-		cmd.Args = append(cmd.Args, file)
+func (r *Runner) planFlags(file string, o PlanOptions) []tfexec.PlanOption {
+	flags := []tfexec.PlanOption{
+		tfexec.Out(file), tfexec.Lock(o.Lock), tfexec.LockTimeout(r.settings.LockTimeout),
+		tfexec.Destroy(o.Destroy), tfexec.RefreshOnly(o.RefreshOnly),
 	}
-	cmd.Dir, cmd.Stderr = r.settings.Dir, &r.stderr
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets it stop its providers
-	for name, text := range r.env {
-		if !strings.HasPrefix(name, "TF_LOG") && name != "TF_WORKSPACE" {
-			cmd.Env = append(cmd.Env, name+"="+text)
-		}
+	if r.settings.Parallelism > 0 {
+		flags = append(flags, tfexec.Parallelism(r.settings.Parallelism))
 	}
-	tracer{r.settings}.command(cmd.String())
-	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
+	for _, varFile := range r.settings.VarFiles {
+		flags = append(flags, tfexec.VarFile(varFile))
 	}
-	if err != nil {
-		return r.failure(ctx, result.ReasonPlan, "show", err)
+	for _, assignment := range r.settings.Vars {
+		flags = append(flags, tfexec.Var(assignment))
 	}
-	defer r.heartbeat(func() string { return "Still reading the plan" })()
-	readErr := read(out)
-	_, _ = io.Copy(io.Discard, out) // the tool must be able to finish; Wait reports on it
-	if err := cmd.Wait(); err != nil {
-		return r.failure(ctx, result.ReasonPlan, "show", err)
+	for _, target := range o.Targets {
+		flags = append(flags, tfexec.Target(target))
 	}
-	return readErr
+	for _, address := range o.Replace {
+		flags = append(flags, tfexec.Replace(address))
+	}
+	return flags
 }

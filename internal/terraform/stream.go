@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -45,8 +43,8 @@ type streamDiagnostic struct {
 type stream struct {
 	mu          sync.Mutex
 	diagnostics []result.Diagnostic
-	busy        map[string]bool
-	done        int
+	busy        map[string]bool // the addresses whose operations are under way
+	done        int             // how many operations have ended
 	onMessage   func(m *message)
 }
 
@@ -57,10 +55,11 @@ func (s *stream) read(line []byte) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch address := m.Hook.Resource.Address; m.Type {
+	address := m.Hook.Resource.Address
+	switch m.Type {
 	case "diagnostic":
 		if d := m.Diagnostic; d != nil {
-			s.diagnostics = append(s.diagnostics, d.plain())
+			s.diagnostics = append(s.diagnostics, d.toResult())
 		}
 	case "refresh_start", "apply_start":
 		if s.busy == nil {
@@ -76,10 +75,16 @@ func (s *stream) read(line []byte) {
 	}
 }
 
-func (d *streamDiagnostic) plain() result.Diagnostic {
-	out := result.Diagnostic{Error: d.Severity != tfjson.DiagnosticSeverityWarning, Summary: d.Summary, Detail: d.Detail, Address: d.Address}
-	if d.Range != nil && !strings.HasPrefix(d.Range.Filename, "<") { // "<value for var.x>" is no file
-		out.File, out.Line = d.Range.Filename, d.Range.Start.Line
+func (d *streamDiagnostic) toResult() result.Diagnostic {
+	out := result.Diagnostic{
+		Error:   d.Severity != tfjson.DiagnosticSeverityWarning,
+		Summary: d.Summary,
+		Detail:  d.Detail,
+		Address: d.Address,
+	}
+	if d.Range != nil && isFilename(d.Range.Filename) {
+		out.File = d.Range.Filename
+		out.Line = d.Range.Start.Line
 	}
 	return out
 }
@@ -96,27 +101,4 @@ func (s *stream) status(what string) string {
 		text += ", waiting for " + prose.Codes(slices.Sorted(maps.Keys(s.busy)), 3)
 	}
 	return text
-}
-
-const heartbeatEvery = 10 * time.Second
-
-// heartbeat reports progress until the function that it returns is called.
-func (r *Runner) heartbeat(status func() string) (stop func()) {
-	start, ticker, done := time.Now(), time.NewTicker(heartbeatEvery), make(chan struct{})
-	var wg sync.WaitGroup
-	wg.Go(func() {
-		for {
-			select {
-			case <-ticker.C:
-				r.settings.Heartbeat(fmt.Sprintf("%s (%s)", status(), time.Since(start).Round(time.Second)))
-			case <-done:
-				return
-			}
-		}
-	})
-	return func() {
-		ticker.Stop()
-		close(done)
-		wg.Wait()
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -32,21 +31,41 @@ func Locator(item string) string {
 	if _, ok := locators[name]; !ok || text == "" {
 		return ""
 	}
+	return name + "=" + withoutCredentials(name, text)
+}
+
+func withoutCredentials(setting, text string) string {
 	if u, err := url.Parse(text); err == nil && u.Host != "" {
-		query := u.Query()
-		for parameter := range query {
-			if secret.Named(parameter) || slices.Contains([]string{"sig", "user"}, parameter) {
-				query.Del(parameter)
-			}
-		}
-		u.User, u.RawQuery = nil, query.Encode()
-		text = u.String()
-	} else if name == "conn_str" || strings.Contains(text, "://") {
-		text = strings.Join(slices.DeleteFunc(strings.Fields(text), func(field string) bool {
-			return !strings.HasPrefix(field, "host=") && !strings.HasPrefix(field, "port=") && !strings.HasPrefix(field, "dbname=")
-		}), " ")
+		return urlWithoutCredentials(u)
 	}
-	return name + "=" + text
+	if setting == "conn_str" || strings.Contains(text, "://") {
+		return databaseAddress(text)
+	}
+	return text
+}
+
+func urlWithoutCredentials(u *url.URL) string {
+	query := u.Query()
+	for parameter := range query {
+		if secret.Named(parameter) || parameter == "sig" || parameter == "user" {
+			query.Del(parameter)
+		}
+	}
+	u.User = nil
+	u.RawQuery = query.Encode()
+	return u.String()
+}
+
+// databaseAddress keeps the host, port and database of a PostgreSQL connection
+// string. Of a URL that cannot be parsed it keeps nothing.
+func databaseAddress(text string) string {
+	var kept []string
+	for field := range strings.FieldsSeq(text) {
+		if strings.HasPrefix(field, "host=") || strings.HasPrefix(field, "port=") || strings.HasPrefix(field, "dbname=") {
+			kept = append(kept, field)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 // Backend is the backend that init configured.
@@ -75,23 +94,30 @@ func (r *Runner) Backend() (Backend, error) {
 		return b, fmt.Errorf("the backend's settings in %s are not JSON. Delete that folder and run again", r.DataDir())
 	}
 	if backend := record.Get("backend"); backend.Get("type").Str() != "" {
-		b.Type, b.config = backend.Get("type").Text, backend.Get("config")
+		b.Type = backend.Get("type").Text
+		b.config = backend.Get("config")
 	}
 	value.Members(nil, b.config, func(name string, _, setting *value.Value) {
-		var texts []string
-		setting.Walk(func(v *value.Value) bool {
-			if v.Text != "" {
-				texts = append(texts, v.Text)
-			}
-			return true
-		})
-		if len(texts) == 0 && locators[name] != "" {
-			texts = []string{r.env[locators[name]]}
-		}
-		if locator := Locator(name + "=" + strings.Join(texts, ",")); locator != "" {
+		if locator := Locator(name + "=" + r.settingText(name, setting)); locator != "" {
 			b.Location = append(b.Location, locator)
 		}
 	})
 	b.Location = append(b.Location, "type="+b.Type, "workspace="+r.Workspace())
 	return b, nil
+}
+
+// settingText joins the texts within a backend setting. For an empty setting it
+// reads the variable that stands in for it.
+func (r *Runner) settingText(name string, setting *value.Value) string {
+	var texts []string
+	setting.Walk(func(v *value.Value) bool {
+		if v.Text != "" {
+			texts = append(texts, v.Text)
+		}
+		return true
+	})
+	if variable := locators[name]; len(texts) == 0 && variable != "" {
+		return r.env[variable]
+	}
+	return strings.Join(texts, ",")
 }

@@ -1,0 +1,82 @@
+package terraform
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+var remedies = map[result.Reason]string{
+	result.ReasonInit:  "Fix the errors below; if they concern the backend, check `backend-config`, `workspace` and the job's credentials.",
+	result.ReasonPlan:  "Fix the errors below and run again.",
+	result.ReasonApply: "Some changes may have been made; see below.",
+}
+
+// moduleRemedies go with what git and ssh say when they cannot fetch a module.
+var moduleRemedies = []struct{ symptom, remedy string }{
+	{
+		symptom: "Host key verification failed",
+		remedy:  "A module's SSH server is unknown, or its key has changed. Put the server's verified key in `ssh-known-hosts`.",
+	},
+	{
+		symptom: "Permission denied (publickey",
+		remedy:  "A module's SSH server accepted no key. Give `ssh-key` one that may read the repository.",
+	},
+	{
+		symptom: "could not read Username for",
+		remedy:  "A module's repository is private or missing. For one on this GitHub, give `git-token` a token that may read it.",
+	},
+	{
+		symptom: "Authentication failed for",
+		remedy:  "A module's server refused the credentials. For one on this GitHub, give `git-token` a token that may read it.",
+	},
+}
+
+// remedy is the most specific advice that the errors allow.
+func remedy(reason result.Reason, diagnostics []result.Diagnostic) string {
+	text := errorText(diagnostics)
+	if reason == result.ReasonInit {
+		for _, known := range moduleRemedies {
+			if strings.Contains(text, known.symptom) {
+				return known.remedy
+			}
+		}
+	}
+	return strings.TrimSpace(remedies[reason] + " " + MissingProgram(text))
+}
+
+// errorText puts all the errors on one line, since the tool wraps its lines anywhere.
+func errorText(diagnostics []result.Diagnostic) string {
+	var words []string
+	for _, d := range diagnostics {
+		if d.Error {
+			words = append(words, strings.Fields(d.Summary+" "+d.Detail)...)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+const hostProgram = `(aws|aws-iam-authenticator|az|gcloud|gke-gcloud-auth-plugin|helm|kubectl|kubelogin)`
+
+// programNotFound is how Go, Kubernetes' client, the shells and Azure's SDK say that a program is missing.
+var programNotFound = regexp.MustCompile(`"` + hostProgram + `\\?": executable file not found` +
+	`|executable ` + hostProgram + ` not found` +
+	`|(?:^|\s|bin/)` + hostProgram + `: (?:command not found|not found|no such file or directory)` +
+	`|Azure CLI not found`)
+
+// MissingProgram returns the remedy if the text shows that a cloud's or a
+// cluster's command is missing, and else "".
+func MissingProgram(text string) string {
+	m := programNotFound.FindStringSubmatch(text)
+	if m == nil {
+		return ""
+	}
+	program := cmp.Or(m[1], m[2], m[3], "az") // Azure's SDK names none
+	return prose.Code(program) + " is not installed where tfwarden runs, " +
+		"and the action's container cannot see the runner's programs or logins. " +
+		"Pass credentials in environment variables, install it in `pre-run`, " +
+		"or use `tfwarden/tfwarden/.github/actions/setup` to run tfwarden on the runner itself."
+}
