@@ -51,7 +51,8 @@ func post[T any](ctx context.Context, policy httpx.Policy, url string, payload T
 	if response.StatusCode/100 == 2 {
 		return nil
 	}
-	if reply, _ := io.ReadAll(io.LimitReader(response.Body, 100)); errorCode.Match(reply) {
+	reply, _ := io.ReadAll(io.LimitReader(response.Body, 100))
+	if errorCode.Match(reply) {
 		return fmt.Errorf("it answered %d %s", response.StatusCode, reply)
 	}
 	return fmt.Errorf("it answered %d", response.StatusCode)
@@ -65,11 +66,13 @@ func clip(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }
 
+const maxLineBytes = 250
+
 // firstLines keeps at most limit lines, each short, and counts the rest.
 func firstLines(lines []string, limit int) []string {
 	var kept []string
 	for _, line := range lines[:min(limit, len(lines))] {
-		kept = append(kept, clip(line, 250))
+		kept = append(kept, clip(line, maxLineBytes))
 	}
 	if len(lines) > limit {
 		kept = append(kept, fmt.Sprintf("and %d more", len(lines)-limit))

@@ -10,6 +10,11 @@ import (
 // PagerDutyURL is the Events API v2.
 const PagerDutyURL = "https://events.pagerduty.com/v2/enqueue"
 
+const (
+	maxPagerSummary = 1024 // PagerDuty's limit
+	maxPagerLines   = 100
+)
+
 // PagerDuty is one integration.
 type PagerDuty struct {
 	URL, RoutingKey string
@@ -34,9 +39,13 @@ type pagerPayload struct {
 
 // Trigger opens the alert with this key, or folds into it if it is open.
 func (p PagerDuty) Trigger(ctx context.Context, key string, m Message) error {
-	return p.send(ctx, pagerEvent{Action: "trigger", DedupKey: key, Links: m.Links, Payload: &pagerPayload{
-		Summary: clip(m.Title, 1024), Source: p.Source, Severity: "error", Details: map[string][]string{"details": firstLines(m.Lines, 100)},
-	}})
+	payload := &pagerPayload{
+		Summary:  clip(m.Title, maxPagerSummary),
+		Source:   p.Source,
+		Severity: "error",
+		Details:  map[string][]string{"details": firstLines(m.Lines, maxPagerLines)},
+	}
+	return p.send(ctx, pagerEvent{Action: "trigger", DedupKey: key, Links: m.Links, Payload: payload})
 }
 
 // Resolve ends the alert with this key. PagerDuty drops it if none is open.

@@ -10,9 +10,12 @@ import (
 
 // Slack takes 50 blocks in a message and 3,000 characters in a section.
 const (
-	slackMessages = 24 // of two blocks each
-	slackSection  = 3000
+	maxSlackMessages = 24 // of two blocks each
+	maxSlackSection  = 3000
 )
+
+// maxSlackLines keeps one message short enough to read in a channel.
+const maxSlackLines = 10
 
 // Slack is an incoming webhook.
 type Slack struct {
@@ -41,33 +44,46 @@ type slackPayload struct {
 
 var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// section is plain text, in which nothing is markup or a mention.
-func section(text string) slackBlock {
-	return slackBlock{Type: "section", Text: &slackText{Type: "plain_text", Text: clip(slackEscaper.Replace(text), slackSection), Emoji: new(bool)}}
-}
-
 // Send posts all the messages as one, since a webhook takes one a second.
 func (s Slack) Send(ctx context.Context, messages []Message) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	payload := slackPayload{Text: clip(slackEscaper.Replace(messages[0].Title), slackSection)}
-	for i, m := range messages {
-		if i == slackMessages {
-			payload.Blocks = append(payload.Blocks, section(fmt.Sprintf("And %d more roots. The run has them all.", len(messages)-i)))
-			break
-		}
-		payload.Blocks = append(payload.Blocks, section(strings.Join(append([]string{m.Title}, firstLines(m.Lines, 10)...), "\n• ")))
-		var links []slackText
-		for _, link := range m.Links {
-			links = append(links, slackText{Type: "mrkdwn", Text: "<" + slackEscaper.Replace(link.URL) + "|" + link.Text + ">", Verbatim: true})
-		}
-		if len(links) > 0 {
-			payload.Blocks = append(payload.Blocks, slackBlock{Type: "context", Elements: links})
-		}
+	payload := slackPayload{Text: escapeAndClip(messages[0].Title)}
+	shown := min(len(messages), maxSlackMessages)
+	for _, m := range messages[:shown] {
+		payload.Blocks = append(payload.Blocks, messageBlocks(m)...)
+	}
+	if omitted := len(messages) - shown; omitted > 0 {
+		payload.Blocks = append(payload.Blocks, sectionBlock(fmt.Sprintf("And %d more roots. The run has them all.", omitted)))
 	}
 	if err := post(ctx, s.HTTP, s.Webhook, payload); err != nil {
 		return fmt.Errorf("tell Slack: %w. Check `slack-webhook`", err)
 	}
 	return nil
 }
+
+func messageBlocks(m Message) []slackBlock {
+	lines := append([]string{m.Title}, firstLines(m.Lines, maxSlackLines)...)
+	blocks := []slackBlock{sectionBlock(strings.Join(lines, "\n• "))}
+	if len(m.Links) > 0 {
+		blocks = append(blocks, linksBlock(m.Links))
+	}
+	return blocks
+}
+
+// sectionBlock is plain text, in which nothing is markup or a mention.
+func sectionBlock(text string) slackBlock {
+	return slackBlock{Type: "section", Text: &slackText{Type: "plain_text", Text: escapeAndClip(text), Emoji: new(false)}}
+}
+
+func linksBlock(links []Link) slackBlock {
+	block := slackBlock{Type: "context"}
+	for _, link := range links {
+		markup := "<" + slackEscaper.Replace(link.URL) + "|" + link.Text + ">"
+		block.Elements = append(block.Elements, slackText{Type: "mrkdwn", Text: markup, Verbatim: true})
+	}
+	return block
+}
+
+func escapeAndClip(text string) string { return clip(slackEscaper.Replace(text), maxSlackSection) }

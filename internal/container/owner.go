@@ -10,15 +10,15 @@ import (
 	"syscall"
 )
 
-// Guest is root's stay in the folders of another user.
+// Guest tracks what root writes in another user's folders, to hand it to that user afterwards.
 type Guest struct {
 	uid, gid int
 	dirs     []string
-	before   map[place]stamp // what was root's on arrival
+	before   map[location]stamp // what root owned at Enter
 }
 
-// place is a path within one of the folders.
-type place struct{ dir, name string }
+// location is a path within one of the folders.
+type location struct{ dir, name string }
 
 type inode struct{ device, number uint64 }
 
@@ -30,7 +30,7 @@ type stamp struct {
 
 // entry is a file, folder or link of root's.
 type entry struct {
-	place
+	location
 	stamp
 	links int // how many names it has; 1 for a folder
 }
@@ -43,15 +43,19 @@ func Enter(workspace string, further ...string) *Guest {
 	if os.Geteuid() != 0 || uid == 0 {
 		return nil
 	}
-	g := &Guest{uid: uid, gid: gid, before: map[place]stamp{}}
+	g := &Guest{uid: uid, gid: gid, before: map[location]stamp{}}
 	for _, dir := range append([]string{workspace}, further...) {
 		resolved, err := filepath.EvalSymlinks(dir)
-		if dirUID, _ := owner(dir); err == nil && dirUID != 0 && !slices.Contains(g.dirs, resolved) {
+		if err != nil {
+			continue
+		}
+		dirUID, _ := owner(dir)
+		if dirUID != 0 && !slices.Contains(g.dirs, resolved) {
 			g.dirs = append(g.dirs, resolved)
 		}
 	}
 	for _, e := range g.ownedByRoot() {
-		g.before[e.place] = e.stamp
+		g.before[e.location] = e.stamp
 	}
 	return g
 }
@@ -60,37 +64,37 @@ func Enter(workspace string, further ...string) *Guest {
 // Enter. It follows no link, goes on after an error, and returns the first.
 func (g *Guest) Leave() error {
 	var first error
-	for _, p := range made(g.before, g.ownedByRoot()) {
-		if err := g.handOver(p); !errors.Is(err, fs.ErrNotExist) {
+	for _, p := range newOrRewritten(g.before, g.ownedByRoot()) {
+		if err := g.chown(p); !errors.Is(err, fs.ErrNotExist) {
 			first = cmp.Or(first, err)
 		}
 	}
 	return first
 }
 
-// made returns the entries that are new or rewritten. A hard link counts only
+// newOrRewritten returns the entries that are new or rewritten. A hard link counts only
 // if all of its file's names do, since they share one owner.
-func made(before map[place]stamp, now []entry) []place {
+func newOrRewritten(before map[location]stamp, now []entry) []location {
 	var fresh []entry
 	names := map[inode]int{}
 	for _, e := range now {
-		if old, was := before[e.place]; !was || old != e.stamp {
+		if old, existed := before[e.location]; !existed || old != e.stamp {
 			fresh = append(fresh, e)
 			names[e.inode]++
 		}
 	}
-	var places []place
+	var locations []location
 	for _, e := range fresh {
 		if names[e.inode] >= e.links {
-			places = append(places, e.place)
+			locations = append(locations, e.location)
 		}
 	}
-	return places
+	return locations
 }
 
-// handOver stays within the folder even if a process that is still running has
+// chown stays within the folder even if a process that is still running has
 // put a link in the path since it was listed.
-func (g *Guest) handOver(p place) error {
+func (g *Guest) chown(p location) error {
 	root, err := os.OpenRoot(p.dir)
 	if err != nil {
 		return err
@@ -116,6 +120,7 @@ func (g *Guest) ownedByRoot() []entry {
 	return found
 }
 
+// entryOfRoot describes a path in dir, if root owns it.
 func entryOfRoot(dir, path string, d fs.DirEntry) (entry, bool) {
 	if d == nil {
 		return entry{}, false
@@ -125,20 +130,24 @@ func entryOfRoot(dir, path string, d fs.DirEntry) (entry, bool) {
 		return entry{}, false
 	}
 	stat, ok := info.Sys().(*syscall.Stat_t)
-	name, err := filepath.Rel(dir, path)
-	if !ok || err != nil || stat.Uid != 0 {
+	if !ok || stat.Uid != 0 {
 		return entry{}, false
 	}
-	e := entry{place: place{dir, name}, links: 1}
-	e.inode = inode{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
+	name, err := filepath.Rel(dir, path)
+	if err != nil {
+		return entry{}, false
+	}
+	e := entry{location: location{dir: dir, name: name}, links: 1}
+	e.inode = inode{device: uint64(stat.Dev), number: stat.Ino} //nolint:unconvert // Dev is narrower on macOS
 
 	if !info.IsDir() { // a folder is not rewritten by what is put in it
-		e.modified, e.links = info.ModTime().UnixNano(), int(stat.Nlink)
+		e.modified = info.ModTime().UnixNano()
+		e.links = int(stat.Nlink)
 	}
 	return e, true
 }
 
-// owner is root for a path that cannot be read.
+// owner returns who owns a path: root for one that cannot be read.
 func owner(path string) (uid, gid int) {
 	var stat syscall.Stat_t
 	if syscall.Stat(path, &stat) != nil {

@@ -22,7 +22,8 @@ type Repo struct {
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 	// In a container we are root in someone else's checkout, which git refuses by default.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "safe.directory=*"}, args...)...)
-	cmd.Dir, cmd.Env = r.Dir, append(slices.Clone(r.Environ), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Dir = r.Dir
+	cmd.Env = append(slices.Clone(r.Environ), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -38,7 +39,8 @@ func (r Repo) Commit(ctx context.Context, revisions ...string) string {
 		if revision == "" {
 			continue
 		}
-		if out, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}"); err == nil {
+		out, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+		if err == nil {
 			return strings.TrimSpace(out)
 		}
 	}
@@ -47,7 +49,7 @@ func (r Repo) Commit(ctx context.Context, revisions ...string) string {
 
 // Parents returns a commit's parents, even in a clone that has only that commit.
 func (r Repo) Parents(ctx context.Context, commit string) []string {
-	out, _ := r.run(ctx, "cat-file", "commit", commit) // no commit has no parents
+	out, _ := r.run(ctx, "cat-file", "commit", commit) // an unknown commit has no parents
 	header, _, _ := strings.Cut(out, "\n\n")
 	var parents []string
 	for line := range strings.Lines(header) {
@@ -67,9 +69,12 @@ func (r Repo) Prefix(ctx context.Context) (string, bool) {
 // File returns a file as it is in a commit, and whether it is there.
 func (r Repo) File(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
 	listing, err := r.run(ctx, "ls-tree", "-z", commit, "--", name)
-	fields := strings.Fields(listing)
-	if err != nil || len(fields) < 3 {
+	if err != nil {
 		return nil, false, err
+	}
+	fields := strings.Fields(listing) // mode, type, object, name
+	if len(fields) < 3 {
+		return nil, false, nil
 	}
 	out, err := r.run(ctx, "cat-file", "blob", fields[2])
 	return []byte(out), true, err
@@ -77,7 +82,7 @@ func (r Repo) File(ctx context.Context, commit, name string) (content []byte, fo
 
 // Has reports whether HEAD has a file in dir whose name is accepted.
 func (r Repo) Has(ctx context.Context, dir string, accept func(name string) bool) bool {
-	out, _ := r.run(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", dir+"/") // no repository has none
+	out, _ := r.run(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", dir+"/") // outside a repository there is no file
 	return slices.ContainsFunc(strings.Split(out, "\x00"), func(file string) bool { return accept(path.Base(file)) })
 }
 

@@ -3,6 +3,7 @@
 package gitauth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -31,7 +32,8 @@ func Token(token, serverURL string, getenv func(string) string) ([]string, error
 	environ := []string{"TFWARDEN_GIT_TOKEN=" + token, "GIT_TERMINAL_PROMPT=0"}
 	// The empty value turns off other helpers for this server: git would ask them to store the token.
 	for _, helper := range []string{"", tokenHelper} {
-		environ = append(environ, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, helper))
+		environ = append(environ, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key))
+		environ = append(environ, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, helper))
 		count++
 	}
 	return append(environ, "GIT_CONFIG_COUNT="+strconv.Itoa(count)), nil
@@ -42,11 +44,8 @@ func Token(token, serverURL string, getenv func(string) string) ([]string, error
 // GIT_CONFIG_COUNT when it starts the serving side of a local clone.
 func TrustOwners(dir string, getenv func(string) string) ([]string, error) {
 	text := "[safe]\n\tdirectory = *\n"
-	if slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(getenv("GIT_CONFIG_NOSYSTEM"))) {
-		system := getenv("GIT_CONFIG_SYSTEM")
-		if system == "" {
-			system = "/etc/gitconfig"
-		}
+	if readsSystemConfig(getenv) {
+		system := cmp.Or(getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig")
 		text = "[include]\n\tpath = " + doubleQuote(system) + "\n" + text
 	}
 	file := filepath.Join(dir, "gitconfig")
@@ -54,6 +53,11 @@ func TrustOwners(dir string, getenv func(string) string) ([]string, error) {
 		return nil, fmt.Errorf("write git's settings: %w", err)
 	}
 	return []string{"GIT_CONFIG_SYSTEM=" + file, "GIT_CONFIG_NOSYSTEM=0"}, nil
+}
+
+func readsSystemConfig(getenv func(string) string) bool {
+	spellingsOfFalse := []string{"", "0", "false", "no", "off"}
+	return slices.Contains(spellingsOfFalse, strings.ToLower(getenv("GIT_CONFIG_NOSYSTEM")))
 }
 
 // doubleQuote quotes a value for git's configuration or for ssh's.

@@ -1,6 +1,7 @@
 package gitauth
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"os"
@@ -38,10 +39,14 @@ func OpenSSH(key, knownHosts, temp string, getenv func(string) string) (*SSH, er
 	s := &SSH{dir: dir}
 	hosts := filepath.Join(dir, "known_hosts")
 	s.Environ = []string{"GIT_SSH_COMMAND=" + sshCommand(hosts, key != "", getenv)}
-	if err = os.WriteFile(hosts, []byte(tidy(knownHosts)), 0o600); err == nil && key != "" {
-		err = s.serve(key)
+	if err := os.WriteFile(hosts, []byte(trimLines(knownHosts)), 0o600); err != nil {
+		s.Close()
+		return nil, err
 	}
-	if err != nil {
+	if key == "" {
+		return s, nil
+	}
+	if err := s.startAgent(key); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -56,29 +61,33 @@ func (s *SSH) Close() {
 	_ = os.RemoveAll(s.dir) // it holds no secret
 }
 
-func (s *SSH) serve(key string) error {
-	ring, err := keyring(key)
+func (s *SSH) startAgent(key string) error {
+	ring, err := newKeyring(key)
 	if err != nil {
 		return err
 	}
 	socket := filepath.Join(s.dir, "agent")
-	if s.agent, err = net.Listen("unix", socket); err != nil {
+	s.agent, err = net.Listen("unix", socket)
+	if err != nil {
 		return fmt.Errorf("start the SSH agent: %w. Set `TMPDIR` to a folder that can hold a socket", err)
 	}
 	s.Environ = append(s.Environ, "SSH_AUTH_SOCK="+socket)
-	go func() {
-		for {
-			conn, err := s.agent.Accept()
-			if err != nil {
-				return
-			}
-			go func() {
-				defer conn.Close()
-				_ = agent.ServeAgent(ring, conn) // always ends in an error, when ssh hangs up
-			}()
-		}
-	}()
+	go serveAgent(s.agent, ring)
 	return nil
+}
+
+// serveAgent answers connections until the listener is closed.
+func serveAgent(listener net.Listener, ring agent.Agent) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go func() {
+			defer conn.Close()
+			_ = agent.ServeAgent(ring, conn) // always ends in an error, when ssh hangs up
+		}()
+	}
 }
 
 // sshCommand adds to the user's own command, whose options therefore win.
@@ -89,14 +98,16 @@ func sshCommand(knownHosts string, withAgent bool, getenv func(string) string) s
 	if home := getenv("HOME"); home != "" {
 		files = append(files, doubleQuote(filepath.Join(home, ".ssh", "known_hosts")))
 	}
-	options := []string{"BatchMode=yes", "StrictHostKeyChecking=yes", "UpdateHostKeys=no", "GlobalKnownHostsFile=" + strings.Join(files, " ")}
+	options := []string{
+		"BatchMode=yes",
+		"StrictHostKeyChecking=yes",
+		"UpdateHostKeys=no",
+		"GlobalKnownHostsFile=" + strings.Join(files, " "),
+	}
 	if withAgent {
 		options = append(options, "IdentityAgent=SSH_AUTH_SOCK", "IdentitiesOnly=no")
 	}
-	command := getenv("GIT_SSH_COMMAND")
-	if command == "" {
-		command = "ssh"
-	}
+	command := cmp.Or(getenv("GIT_SSH_COMMAND"), "ssh")
 	for _, option := range options {
 		command += " -o " + shellQuote(option)
 	}

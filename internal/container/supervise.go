@@ -42,8 +42,10 @@ func Supervise() (status int, supervised bool) {
 func reapUntil(child int) int {
 	for {
 		var status syscall.WaitStatus
-		switch pid, err := syscall.Wait4(-1, &status, 0, nil); {
+		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		switch {
 		case errors.Is(err, syscall.EINTR):
+			continue
 		case err != nil:
 			return 1
 		case pid == child && status.Signaled():
