@@ -61,6 +61,7 @@ func appendTo(path, text string) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.WriteString(text)
-	return errors.Join(err, f.Close())
+	_, writeErr := f.WriteString(text)
+	closeErr := f.Close()
+	return errors.Join(writeErr, closeErr)
 }

@@ -23,15 +23,18 @@ func NewLog(w io.Writer, inWorkflow bool) *Log { return &Log{w: w, workflow: inW
 
 // The runner finds :: after any white space at the start of a line, and the
 // older ##[ anywhere in one. Indenting or prefixing stops neither.
-var command = regexp.MustCompile(`(?m)(^|\r)([\pZ\pC]*?):(\p{Cf}*):`)
+var commandStart = regexp.MustCompile(`(?m)(^|\r)([\pZ\pC]*?):(\p{Cf}*):`)
 
 // Defuse breaks up whatever the runner would take for a command.
 func Defuse(text string) string {
-	if strings.Contains(text, "::") || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Cf, r) }) {
-		text = command.ReplaceAllString(text, "$1$2: :")
+	if strings.Contains(text, "::") || strings.ContainsFunc(text, isFormatCharacter) {
+		text = commandStart.ReplaceAllString(text, "$1$2: :")
 	}
 	return strings.ReplaceAll(text, "##[", "## [")
 }
+
+// isFormatCharacter is true for the invisible characters, such as a zero-width space.
+func isFormatCharacter(r rune) bool { return unicode.Is(unicode.Cf, r) }
 
 // Print writes text as one or more whole lines.
 func (l *Log) Print(text string) { l.write(l.lines(text)) }
@@ -69,10 +72,11 @@ func (l *Log) Annotate(a Annotation) {
 	if !l.workflow {
 		return
 	}
-	level, properties := "warning", "title="+escapeProperty(a.Title)
+	level := "warning"
 	if a.Error {
 		level = "error"
 	}
+	properties := "title=" + escapeProperty(a.Title)
 	if a.File != "" {
 		properties = fmt.Sprintf("file=%s,line=%d,%s", escapeProperty(a.File), max(a.Line, 1), properties)
 	}
@@ -90,8 +94,11 @@ func (l *Log) Mask(secret string) {
 // runner drops every job output that contains masked text, and masks each line
 // of a secret on its own, down to a lone brace. act prints a mask with :: in it.
 func Maskable(secret string, outputs map[string]string) bool {
-	wordlike := !strings.ContainsFunc(secret, unicode.IsDigit) || !strings.ContainsFunc(secret, unicode.IsLetter)
-	if len(secret) < 8 || wordlike && len(secret) < 12 || strings.ContainsAny(secret, "\r\n") || strings.Contains(secret, "::") {
+	minLength := 12 // a word or a number turns up by chance more easily
+	if strings.ContainsFunc(secret, unicode.IsDigit) && strings.ContainsFunc(secret, unicode.IsLetter) {
+		minLength = 8
+	}
+	if len(secret) < minLength || strings.ContainsAny(secret, "\r\n") || strings.Contains(secret, "::") {
 		return false
 	}
 	for _, output := range outputs {

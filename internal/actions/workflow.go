@@ -4,10 +4,7 @@ package actions
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -35,32 +32,6 @@ type Workflow struct {
 	outputFile, summaryFile string
 }
 
-type payload struct {
-	Number      int    `json:"number"`
-	Before      string `json:"before"`
-	Schedule    string `json:"schedule"`
-	PullRequest *struct {
-		Number int
-		Merged bool
-		Head   struct{ SHA string }
-		Base   struct{ Ref, SHA string }
-	} `json:"pull_request"`
-	Issue struct {
-		Number      int
-		PullRequest *struct{} `json:"pull_request"`
-	}
-	MergeGroup struct {
-		HeadRef string `json:"head_ref"`
-		BaseRef string `json:"base_ref"`
-		BaseSHA string `json:"base_sha"`
-	} `json:"merge_group"`
-	Repository struct {
-		DefaultBranch string `json:"default_branch"`
-	}
-}
-
-var queuedPullRequest = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
-
 // Read reads the runner's variables and the event. With an error the Workflow
 // is still good for reporting it.
 func Read(getenv func(string) string) (*Workflow, error) {
@@ -75,45 +46,27 @@ func Read(getenv func(string) string) (*Workflow, error) {
 		return w, nil
 	}
 	w.Act = getenv("ACT") == "true"
-	w.Event, w.Actor, w.SHA, w.Ref = getenv("GITHUB_EVENT_NAME"), getenv("GITHUB_ACTOR"), getenv("GITHUB_SHA"), getenv("GITHUB_REF")
+	w.Event = getenv("GITHUB_EVENT_NAME")
+	w.Actor = getenv("GITHUB_ACTOR")
+	w.SHA = getenv("GITHUB_SHA")
+	w.Ref = getenv("GITHUB_REF")
 	w.RunID, _ = strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64) // without one there is only no link
-	w.Workspace, w.Temp = getenv("GITHUB_WORKSPACE"), getenv("RUNNER_TEMP")
-	w.outputFile, w.summaryFile = getenv("GITHUB_OUTPUT"), getenv("GITHUB_STEP_SUMMARY")
+	w.Workspace = getenv("GITHUB_WORKSPACE")
+	w.Temp = getenv("RUNNER_TEMP")
+	w.outputFile = getenv("GITHUB_OUTPUT")
+	w.summaryFile = getenv("GITHUB_STEP_SUMMARY")
 	w.BaseRef = getenv("GITHUB_BASE_REF")
 
 	path := getenv("GITHUB_EVENT_PATH")
 	if path == "" {
 		return w, nil
 	}
-	var p payload
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &p)
-	}
+	event, err := readEvent(path)
 	if err != nil {
 		return w, fmt.Errorf("read the event that `GITHUB_EVENT_PATH` names: %w. It must be a JSON file", err)
 	}
-	w.take(&p)
+	w.fillFrom(event)
 	return w, nil
-}
-
-func (w *Workflow) take(p *payload) {
-	w.DefaultBranch, w.Schedule = p.Repository.DefaultBranch, p.Schedule
-	switch {
-	case p.PullRequest != nil:
-		w.PullRequest, w.HeadSHA = cmp.Or(p.PullRequest.Number, p.Number), p.PullRequest.Head.SHA
-		w.Merged = p.PullRequest.Merged
-		w.BaseRef, w.BaseSHA = cmp.Or(p.PullRequest.Base.Ref, w.BaseRef), p.PullRequest.Base.SHA
-	case p.Issue.PullRequest != nil:
-		w.PullRequest = p.Issue.Number
-	case w.Event == "merge_group":
-		w.BaseRef, w.BaseSHA = strings.TrimPrefix(p.MergeGroup.BaseRef, "refs/heads/"), p.MergeGroup.BaseSHA
-		if m := queuedPullRequest.FindStringSubmatch(p.MergeGroup.HeadRef); m != nil {
-			w.PullRequest, _ = strconv.Atoi(m[1])
-		}
-	case w.Event == "push" && strings.Trim(p.Before, "0") != "":
-		w.BaseSHA = p.Before
-	}
 }
 
 // Branch is the branch that the run is on, or "" for a tag or a pull request.

@@ -40,7 +40,7 @@ type Comparison struct {
 
 // PullRequestFiles returns the files that a pull request changes.
 func (c *Client) PullRequestFiles(ctx context.Context, number int) (Changes, error) {
-	files, err := all(func(page gh.ListOptions) ([]*gh.CommitFile, *gh.Response, error) {
+	files, err := listAll(func(page gh.ListOptions) ([]*gh.CommitFile, *gh.Response, error) {
 		return c.api.PullRequests.ListFiles(ctx, c.owner, c.repo, number, &page)
 	}, toChangedFile)
 	if err != nil {
@@ -52,7 +52,7 @@ func (c *Client) PullRequestFiles(ctx context.Context, number int) (Changes, err
 // Compare compares two commits or branches, as git's base...head does.
 func (c *Client) Compare(ctx context.Context, base, head string) (Comparison, error) {
 	var first *gh.CommitsComparison // only the first page lists files
-	commits, err := all(func(page gh.ListOptions) ([]*gh.RepositoryCommit, *gh.Response, error) {
+	commits, err := listAll(func(page gh.ListOptions) ([]*gh.RepositoryCommit, *gh.Response, error) {
 		reply, resp, err := c.api.Repositories.CompareCommits(ctx, c.owner, c.repo, base, head, &page)
 		if err != nil {
 			return nil, nil, err
@@ -62,17 +62,22 @@ func (c *Client) Compare(ctx context.Context, base, head string) (Comparison, er
 		}
 		return reply.Commits, resp, nil
 	}, (*gh.RepositoryCommit).GetSHA)
-	if err == nil && len(commits) < first.GetTotalCommits() {
-		err = fmt.Errorf("GitHub listed %d of %d commits", len(commits), first.GetTotalCommits())
-	}
 	if err != nil {
 		return Comparison{}, fmt.Errorf("compare %s...%s: %w", base, head, err)
+	}
+	if total := first.GetTotalCommits(); len(commits) < total {
+		return Comparison{}, fmt.Errorf("compare %s...%s: GitHub listed %d of %d commits", base, head, len(commits), total)
 	}
 	changes := Changes{Incomplete: len(first.Files) >= maxComparedFiles}
 	for _, file := range first.Files {
 		changes.Files = append(changes.Files, toChangedFile(file))
 	}
-	return Comparison{Changes: changes, Status: first.GetStatus(), Commits: commits, MergeBase: first.GetMergeBaseCommit().GetSHA()}, nil
+	return Comparison{
+		Changes:   changes,
+		Status:    first.GetStatus(),
+		Commits:   commits,
+		MergeBase: first.GetMergeBaseCommit().GetSHA(),
+	}, nil
 }
 
 func toChangedFile(file *gh.CommitFile) ChangedFile {

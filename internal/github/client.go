@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
@@ -84,38 +82,10 @@ func (c *Client) Now() (time.Time, bool) {
 
 func parseURL(text string) (*url.URL, error) {
 	parsed, err := url.Parse(text)
-	if err != nil || (parsed.Scheme != "https" && parsed.Scheme != "http") || parsed.Host == "" {
+	if err != nil || !isHTTP(parsed) || parsed.Host == "" {
 		return nil, errors.New("want https:// or http:// and a host")
 	}
 	return parsed, nil
 }
 
-// transport adds the token and notes GitHub's clock. httpx follows no redirect to another host, so the token stays home.
-type transport struct {
-	next  http.RoundTripper
-	token string
-	date  atomic.Pointer[time.Time]
-}
-
-func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	// go-github's WithAuthToken sends a bare "Bearer" for an empty token, which GitHub refuses.
-	if t.token != "" {
-		req = req.Clone(req.Context())
-		req.Header.Set("Authorization", "Bearer "+t.token)
-	}
-	resp, err := t.next.RoundTrip(req)
-	if err != nil {
-		return nil, err
-	}
-	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
-		t.date.Store(&date)
-	}
-	// Told that the last request is spent, go-github refuses further calls by itself; httpx would wait for the reset.
-	resp.Header.Del("X-Ratelimit-Reset")
-	// go-github takes an empty body for an empty value, such as "no reviews" or "no changed files".
-	if resp.StatusCode == http.StatusOK && resp.ContentLength == 0 {
-		_ = resp.Body.Close()
-		return nil, errors.New("the reply is empty")
-	}
-	return resp, nil
-}
+func isHTTP(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "http" }

@@ -27,7 +27,7 @@ func (c *Client) OwnComments(ctx context.Context, number int) ([]Comment, error)
 	if err != nil {
 		return nil, err
 	}
-	comments, err := all(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
+	comments, err := listAll(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return c.api.Issues.ListComments(ctx, c.owner, c.repo, number, &gh.IssueListCommentsOptions{ListOptions: page})
 	}, toComment)
 	if err != nil {

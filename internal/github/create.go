@@ -31,7 +31,8 @@ func createOnce[T any](
 		if err == nil {
 			return made, nil
 		}
-		if err = explain(err); notCarriedOut(err) {
+		err = explain(err)
+		if notCarriedOut(err) {
 			return none, err
 		}
 		// Pausing first gives a slow write the time to show.

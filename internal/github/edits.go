@@ -76,20 +76,26 @@ func (h commentHistory) describes(comment Comment) bool {
 // lastWrittenBy needs the comment's editor and the newer end of its history to agree on the author. Times are in whole
 // seconds, so between equal ones the editor alone decides.
 func (h commentHistory) lastWrittenBy(author string) bool {
-	if (h.LastEditedAt != nil || h.Editor != nil) && !h.Editor.is(author) {
+	edited := h.LastEditedAt != nil || h.Editor != nil
+	if edited && !h.Editor.is(author) {
 		return false
 	}
-	var own, others time.Time
+	var newestOwn, newestByOthers time.Time
 	for _, edit := range slices.Concat(h.FirstEdits.Nodes, h.LastEdits.Nodes) {
-		newest := &others
 		if edit.Editor.is(author) {
-			newest = &own
-		}
-		if edit.EditedAt.After(*newest) {
-			*newest = edit.EditedAt
+			newestOwn = later(newestOwn, edit.EditedAt)
+		} else {
+			newestByOthers = later(newestByOthers, edit.EditedAt)
 		}
 	}
-	return !others.After(own)
+	return !newestByOthers.After(newestOwn)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 // actor is nil for a deleted account.

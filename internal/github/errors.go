@@ -12,12 +12,12 @@ import (
 
 // Forbidden reports whether GitHub refused the token, or refused the call to that token. A rate limit is neither.
 func Forbidden(err error) bool {
-	code := status(err)
+	code := statusOf(err)
 	return code == http.StatusUnauthorized || code == http.StatusForbidden
 }
 
 // NotFound reports whether GitHub answered 404, which it also does for whatever the token may not see.
-func NotFound(err error) bool { return status(err) == http.StatusNotFound }
+func NotFound(err error) bool { return statusOf(err) == http.StatusNotFound }
 
 // replyError is an answer from GitHub other than success.
 type replyError struct {
@@ -42,8 +42,8 @@ func explain(err error) error {
 	return &replyError{status: reply.Response.StatusCode, message: message}
 }
 
-// status returns the HTTP status behind err, or 0 when GitHub gave none.
-func status(err error) int {
+// statusOf returns the HTTP status behind err, or 0 when GitHub gave none.
+func statusOf(err error) int {
 	var reply *replyError
 	if errors.As(explain(err), &reply) {
 		return reply.status
@@ -53,7 +53,7 @@ func status(err error) int {
 
 // refused reports whether GitHub understood the request and said no, as opposed to being out of order.
 func refused(err error) bool {
-	code := status(err)
+	code := statusOf(err)
 	return code >= http.StatusBadRequest && code < http.StatusInternalServerError && code != http.StatusRequestTimeout
 }
 

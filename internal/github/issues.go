@@ -32,7 +32,7 @@ func (c *Client) OwnIssues(ctx context.Context, open bool) ([]Issue, error) {
 		state = "open"
 	}
 	var issues []Issue
-	err = each(func(page gh.ListOptions) ([]*gh.Issue, *gh.Response, error) {
+	err = forEachItem(func(page gh.ListOptions) ([]*gh.Issue, *gh.Response, error) {
 		filter := &gh.IssueListByRepoOptions{State: state, Creator: viewer, Sort: "created", Direction: "desc", ListOptions: page}
 		return c.api.Issues.ListByRepo(ctx, c.owner, c.repo, filter)
 	}, func(issue *gh.Issue) bool {
@@ -73,7 +73,7 @@ func (c *Client) CreateIssue(ctx context.Context, title, body string, label Labe
 	}
 	issue, err := createOnce(ctx, c, create, find)
 	// A retired version of the API is answered with 410 as well.
-	if status(err) == http.StatusGone && !strings.Contains(strings.ToLower(err.Error()), "version") {
+	if statusOf(err) == http.StatusGone && !strings.Contains(strings.ToLower(err.Error()), "version") {
 		err = fmt.Errorf("issues are disabled in %s/%s; turn them on in its settings, or set issue: false: %w", c.owner, c.repo, err)
 	}
 	if err != nil {

@@ -20,13 +20,17 @@ func TestIssueLifecycle(t *testing.T) {
 	server.Assign(issue.Number, "ana")
 	open, err := client.OwnIssues(t.Context(), true)
 	noError(t, err)
-	issue.Title, issue.Body, issue.Assigned = "More drift", "two", true
+	issue.Title = "More drift"
+	issue.Body = "two"
+	issue.Assigned = true
 	equal(t, open, []github.Issue{issue})
 
 	noError(t, client.CloseIssue(t.Context(), issue.Number, "three"))
 	closed, err := client.OwnIssues(t.Context(), false)
 	noError(t, err)
-	issue.Body, issue.Open, issue.ClosedAt = "three", false, server.Now()
+	issue.Body = "three"
+	issue.Open = false
+	issue.ClosedAt = server.Now()
 	equal(t, closed, []github.Issue{issue})
 	equal(t, server.Issues()[1].StateReason, "completed")
 	equal(t, server.Labels(issue.Number), []string{"drift"})

@@ -18,12 +18,11 @@ type Label struct {
 
 // AddLabel puts a label on a pull request or issue. A label that already exists keeps its colour and description.
 func (c *Client) AddLabel(ctx context.Context, number int, label Label) error {
-	err := errors.Join(checkNumber(number), checkLabel(label.Name))
-	if err == nil {
-		c.defineLabel(ctx, label)
-		_, _, err = c.api.Issues.AddLabelsToIssue(ctx, c.owner, c.repo, number, []string{label.Name})
+	if err := errors.Join(checkNumber(number), checkLabel(label.Name)); err != nil {
+		return fmt.Errorf("add label %q to #%d: %w", label.Name, number, err)
 	}
-	if err != nil {
+	c.defineLabel(ctx, label)
+	if _, _, err := c.api.Issues.AddLabelsToIssue(ctx, c.owner, c.repo, number, []string{label.Name}); err != nil {
 		return fmt.Errorf("add label %q to #%d: %w", label.Name, number, explain(err))
 	}
 	return nil
@@ -31,11 +30,11 @@ func (c *Client) AddLabel(ctx context.Context, number int, label Label) error {
 
 // RemoveLabel takes a label off a pull request or issue. It is no error if the label isn't there.
 func (c *Client) RemoveLabel(ctx context.Context, number int, name string) error {
-	err := errors.Join(checkNumber(number), checkLabel(name))
-	if err == nil {
-		// go-github does not escape the name: "c#d" would remove "c".
-		_, err = c.api.Issues.RemoveLabelForIssue(ctx, c.owner, c.repo, number, url.PathEscape(name))
+	if err := errors.Join(checkNumber(number), checkLabel(name)); err != nil {
+		return fmt.Errorf("remove label %q from #%d: %w", name, number, err)
 	}
+	// go-github does not escape the name: "c#d" would remove "c".
+	_, err := c.api.Issues.RemoveLabelForIssue(ctx, c.owner, c.repo, number, url.PathEscape(name))
 	if err != nil && !NotFound(err) {
 		return fmt.Errorf("remove label %q from #%d: %w", name, number, explain(err))
 	}

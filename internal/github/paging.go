@@ -8,9 +8,10 @@ import (
 
 const pageSize = 100
 
-// each hands visit every item of a paged list, until visit returns false.
-func each[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), visit func(T) bool) error {
-	for page := 1; ; {
+// forEachItem hands visit every item of a paged list, until visit returns false.
+func forEachItem[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), visit func(T) bool) error {
+	page := 1
+	for {
 		items, resp, err := fetch(gh.ListOptions{Page: page, PerPage: pageSize})
 		if err != nil {
 			return explain(err)
@@ -30,10 +31,10 @@ func each[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), visit fu
 	}
 }
 
-// all returns a whole paged list, converted. After an error it returns nothing, so no part passes for the whole.
-func all[T, U any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), convert func(T) U) ([]U, error) {
+// listAll returns a whole paged list, converted. After an error it returns nothing, so no part passes for the whole.
+func listAll[T, U any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), convert func(T) U) ([]U, error) {
 	var list []U
-	err := each(fetch, func(item T) bool {
+	err := forEachItem(fetch, func(item T) bool {
 		list = append(list, convert(item))
 		return true
 	})

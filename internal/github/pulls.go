@@ -42,7 +42,7 @@ func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, erro
 // PullRequestsOf returns the pull requests that hold a commit, open ones included. Just after a merge the answer can
 // lag, so a caller that expects one should ask again.
 func (c *Client) PullRequestsOf(ctx context.Context, sha string) ([]PullRequest, error) {
-	pulls, err := all(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+	pulls, err := listAll(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
 		return c.api.PullRequests.ListPullRequestsWithCommit(ctx, c.owner, c.repo, url.PathEscape(sha), &page)
 	}, toPullRequest)
 	if err != nil {
@@ -53,7 +53,7 @@ func (c *Client) PullRequestsOf(ctx context.Context, sha string) ([]PullRequest,
 
 // Reviews returns a pull request's whole history of reviews, oldest first.
 func (c *Client) Reviews(ctx context.Context, number int) ([]Review, error) {
-	reviews, err := all(func(page gh.ListOptions) ([]*gh.PullRequestReview, *gh.Response, error) {
+	reviews, err := listAll(func(page gh.ListOptions) ([]*gh.PullRequestReview, *gh.Response, error) {
 		return c.api.PullRequests.ListReviews(ctx, c.owner, c.repo, number, &page)
 	}, toReview)
 	if err != nil {

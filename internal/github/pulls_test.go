@@ -28,7 +28,10 @@ func TestPullRequestUntilMerged(t *testing.T) {
 
 	server.Merge(7, "tip", "rebased")
 	server.SetLag(7, fakegithub.Lag{Missing: 1, NullMergeCommit: 1})
-	want.Open, want.Merged, want.MergedAt, want.MergeCommitSHA = false, true, server.Now(), ""
+	want.Open = false
+	want.Merged = true
+	want.MergedAt = server.Now()
+	want.MergeCommitSHA = ""
 	equal(t, lookUp("tip"), nil)
 	equal(t, lookUp("tip"), []github.PullRequest{want})
 	want.MergeCommitSHA = "tip"
@@ -50,7 +53,8 @@ func TestReviews(t *testing.T) {
 
 func TestCanWrite(t *testing.T) {
 	server, client := start(t)
-	for role, want := range map[string]bool{"admin": true, "maintain": true, "write": true, "triage": false, "read": false, "none": false} {
+	roles := map[string]bool{"admin": true, "maintain": true, "write": true, "triage": false, "read": false, "none": false}
+	for role, want := range roles {
 		server.SetPermission("app[bot]", role)
 		got, err := client.CanWrite(t.Context(), "app[bot]")
 		noError(t, err)

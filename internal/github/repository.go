@@ -20,19 +20,26 @@ const maxFile = 1 << 20
 // can read it, and the file is not in it; every doubt is an error.
 func (c *Client) File(ctx context.Context, ref, name string) (content []byte, found bool, err error) {
 	content, err = c.readFile(ctx, ref, path.Clean(name))
+	if err == nil {
+		return content, true, nil
+	}
 	if NotFound(err) {
-		// A missing ref and a token without access give 404 too. Reading the commit needs the same permission.
-		if _, _, err = c.api.Repositories.GetCommitSHA1(ctx, c.owner, c.repo, ref, ""); err == nil {
-			return nil, false, nil
-		}
-		if refused(err) {
-			err = fmt.Errorf("no such ref, or the token lacks contents: read: %w", explain(err))
-		}
+		// A missing ref and a token without access give 404 too.
+		err = c.checkRefReadable(ctx, ref)
 	}
 	if err != nil {
 		return nil, false, fmt.Errorf("read %s at %s: %w", name, ref, explain(err))
 	}
-	return content, true, nil
+	return nil, false, nil
+}
+
+// checkRefReadable reads the ref's commit, which needs the same permission as reading a file.
+func (c *Client) checkRefReadable(ctx context.Context, ref string) error {
+	_, _, err := c.api.Repositories.GetCommitSHA1(ctx, c.owner, c.repo, ref, "")
+	if refused(err) {
+		return fmt.Errorf("no such ref, or the token lacks contents: read: %w", explain(err))
+	}
+	return err
 }
 
 // readFile builds its own request, because go-github's GetContents refuses any name that holds two dots.
@@ -62,32 +69,37 @@ func (c *Client) readFile(ctx context.Context, ref, name string) ([]byte, error)
 		return nil, errors.New("it is over the limit of 1 MiB")
 	}
 	text, err := entry.GetContent()
-	if err == nil && len(text) < entry.GetSize() {
-		err = fmt.Errorf("the reply holds %d of its %d bytes", len(text), entry.GetSize())
+	if err != nil {
+		return nil, err
 	}
-	return []byte(text), err
+	if len(text) < entry.GetSize() {
+		return nil, fmt.Errorf("the reply holds %d of its %d bytes", len(text), entry.GetSize())
+	}
+	return []byte(text), nil
 }
 
 // BranchTip returns the commit that a branch points to. A tag of the same name is never taken for it.
 func (c *Client) BranchTip(ctx context.Context, branch string) (string, error) {
 	ref, _, err := c.api.Git.GetRef(ctx, c.owner, c.repo, "heads/"+branch)
-	if err == nil && ref.GetObject().GetSHA() == "" {
-		err = errors.New("the reply holds no commit")
-	}
 	if err != nil {
 		return "", fmt.Errorf("read branch %s: %w", branch, explain(err))
 	}
-	return ref.GetObject().GetSHA(), nil
+	sha := ref.GetObject().GetSHA()
+	if sha == "" {
+		return "", fmt.Errorf("read branch %s: the reply holds no commit", branch)
+	}
+	return sha, nil
 }
 
 // DefaultBranch returns the name of the repository's default branch.
 func (c *Client) DefaultBranch(ctx context.Context) (string, error) {
 	repository, _, err := c.api.Repositories.Get(ctx, c.owner, c.repo)
-	if err == nil && repository.GetDefaultBranch() == "" {
-		err = errors.New("the reply names none")
-	}
 	if err != nil {
 		return "", fmt.Errorf("read default branch of %s/%s: %w", c.owner, c.repo, explain(err))
 	}
-	return repository.GetDefaultBranch(), nil
+	branch := repository.GetDefaultBranch()
+	if branch == "" {
+		return "", fmt.Errorf("read default branch of %s/%s: the reply names none", c.owner, c.repo)
+	}
+	return branch, nil
 }

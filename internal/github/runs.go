@@ -24,7 +24,7 @@ func (c *Client) LastSuccessfulRun(ctx context.Context, runID int64, branch stri
 		}
 		return runs.WorkflowRuns, resp, nil
 	}
-	err = each(newestFirst, func(run *gh.WorkflowRun) bool {
+	err = forEachItem(newestFirst, func(run *gh.WorkflowRun) bool {
 		if run.GetHeadBranch() == branch && createdBefore(run, current) {
 			sha = run.GetHeadSHA()
 		}

@@ -17,11 +17,11 @@ func (c *Client) Viewer(ctx context.Context) (string, error) {
 		return c.viewer, nil
 	}
 	login, err := c.askViewer(ctx)
-	if err == nil && login == "" {
-		err = errors.New("the reply holds no login")
-	}
 	if err != nil {
 		return "", fmt.Errorf("identify the token's user: %w", err)
+	}
+	if login == "" {
+		return "", errors.New("identify the token's user: the reply holds no login")
 	}
 	c.viewer = login
 	return login, nil
@@ -43,7 +43,7 @@ func (c *Client) askViewer(ctx context.Context) (string, error) {
 		return "", err
 	}
 	user, _, err := c.api.Users.Get(ctx, "")
-	if status(err) == http.StatusForbidden {
+	if statusOf(err) == http.StatusForbidden {
 		return actionsBot, nil
 	}
 	return user.GetLogin(), explain(err)

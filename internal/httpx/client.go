@@ -3,11 +3,8 @@
 package httpx
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -33,25 +30,26 @@ var errTooLarge = fmt.Errorf("the reply is over the limit of %d MiB", maxBody>>2
 // error comes back as its reply and a rate limit as a *RateLimitError: a 403 reply is never a rate limit.
 // The proxy variables of the environment apply.
 func NewClient(policy Policy) *http.Client {
-	var oneTry http.RoundTripper = wholeReply{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()}
+	var oneTry http.RoundTripper = bufferingTransport{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()}
 	if policy.Trace != nil {
-		oneTry = traced{next: oneTry, trace: policy.Trace}
+		oneTry = tracingTransport{next: oneTry, trace: policy.Trace}
+	}
+	retrying := &retryablehttp.Client{
+		HTTPClient: &http.Client{
+			Transport: oneTry,
+			// Redirects are left to the outer client, so that each hop gets its own tries.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		RetryMax:   policy.MaxTries() - 1,
+		CheckRetry: checkRetry,
+		Backoff: func(_, _ time.Duration, retries int, resp *http.Response) time.Duration {
+			return policy.pace(retryDelay(resp, retries))
+		},
+		ErrorHandler: giveUp,
 	}
 	return &http.Client{
 		CheckRedirect: checkRedirect,
-		Transport: &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
-			HTTPClient: &http.Client{
-				Transport: oneTry,
-				// Redirects are left to the outer client, so that each hop gets its own tries.
-				CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-			},
-			RetryMax:   policy.MaxTries() - 1,
-			CheckRetry: checkRetry,
-			Backoff: func(_, _ time.Duration, retries int, resp *http.Response) time.Duration {
-				return policy.pace(wait(resp, retries))
-			},
-			ErrorHandler: giveUp,
-		}},
+		Transport:     &retryablehttp.RoundTripper{Client: retrying},
 	}
 }
 
@@ -79,45 +77,3 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 	}
 	return nil
 }
-
-// wholeReply makes reading the body part of the try, so that a reply which stalls or breaks off is retried too.
-type wholeReply struct {
-	next    http.RoundTripper
-	timeout time.Duration
-}
-
-func (t wholeReply) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
-	defer cancel()
-	resp, err := t.read(req.WithContext(ctx))
-	if err != nil && ctx.Err() != nil && req.Context().Err() == nil {
-		// Not context.DeadlineExceeded, which callers would take for the end of their own context.
-		return nil, fmt.Errorf("no complete reply within %s", t.timeout)
-	}
-	return resp, err
-}
-
-func (t wholeReply) read(req *http.Request) (*http.Response, error) {
-	resp, err := t.next.RoundTrip(req)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(resp.Body, maxBody+1))
-	_ = resp.Body.Close()
-	if err != nil {
-		return nil, fmt.Errorf("read reply: %w", err)
-	}
-	if len(data) > maxBody {
-		return nil, errTooLarge
-	}
-	resp.Body, resp.ContentLength = memoryBody{Reader: bytes.NewReader(data), data: data}, int64(len(data))
-	return resp, nil
-}
-
-// memoryBody lets the retry rules look at a body without consuming it.
-type memoryBody struct {
-	io.Reader
-	data []byte
-}
-
-func (memoryBody) Close() error { return nil }

@@ -33,9 +33,9 @@ func checkRetry(ctx context.Context, resp *http.Response, err error) (bool, erro
 	case err != nil && ctx.Err() != nil:
 		return false, ctx.Err()
 	case err == nil && rateLimited(resp):
-		pause := wait(resp, 0)
+		pause := retryDelay(resp, 0)
 		return pause <= maxWait, &RateLimitError{Wait: pause}
-	case isOnce(ctx), errors.Is(err, errTooLarge), wait(resp, 0) > maxWait:
+	case isOnce(ctx), errors.Is(err, errTooLarge), retryDelay(resp, 0) > maxWait:
 		return false, nil
 	}
 	// The library knows which failures are permanent: a bad certificate, scheme or header, and 501.
@@ -59,7 +59,7 @@ func rateLimited(resp *http.Response) bool {
 	if resp.StatusCode != http.StatusForbidden {
 		return resp.StatusCode == http.StatusTooManyRequests
 	}
-	if resp.Header.Get("Retry-After") != "" || exhausted(resp) {
+	if resp.Header.Get("Retry-After") != "" || quotaExhausted(resp) {
 		return true
 	}
 	body, _ := resp.Body.(memoryBody)
@@ -67,10 +67,10 @@ func rateLimited(resp *http.Response) bool {
 	return bytes.Contains(text, []byte("rate limit")) || bytes.Contains(text, []byte("-rate-limits"))
 }
 
-func exhausted(resp *http.Response) bool { return resp.Header.Get("X-Ratelimit-Remaining") == "0" }
+func quotaExhausted(resp *http.Response) bool { return resp.Header.Get("X-Ratelimit-Remaining") == "0" }
 
-// wait returns the pause before the next try, in the order that GitHub documents. resp is nil when there was no reply.
-func wait(resp *http.Response, retries int) time.Duration {
+// retryDelay returns the pause before the next try, in the order that GitHub documents. resp is nil when there was no reply.
+func retryDelay(resp *http.Response, retries int) time.Duration {
 	if resp == nil {
 		return backoff(retries)
 	}
@@ -84,7 +84,7 @@ func wait(resp *http.Response, retries int) time.Duration {
 	if !rateLimited(resp) {
 		return backoff(retries)
 	}
-	if reset, err := strconv.ParseInt(resp.Header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && exhausted(resp) {
+	if reset, err := strconv.ParseInt(resp.Header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && quotaExhausted(resp) {
 		return until(resp, time.Unix(reset, 0))
 	}
 	return min(time.Minute+time.Duration(retries)*30*time.Second, maxWait)

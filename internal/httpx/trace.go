@@ -5,13 +5,13 @@ import (
 	"net/url"
 )
 
-// traced tells Policy.Trace of each try.
-type traced struct {
+// tracingTransport tells Policy.Trace of each try.
+type tracingTransport struct {
 	next  http.RoundTripper
 	trace func(method string, url *url.URL, outcome string)
 }
 
-func (t traced) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t tracingTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := t.next.RoundTrip(req)
 	if err != nil {
 		t.trace(req.Method, req.URL, StripURL(err).Error())

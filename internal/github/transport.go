@@ -1,0 +1,38 @@
+package github
+
+import (
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+)
+
+// transport adds the token and notes GitHub's clock. httpx follows no redirect to another host, so the token stays home.
+type transport struct {
+	next  http.RoundTripper
+	token string
+	date  atomic.Pointer[time.Time]
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	// go-github's WithAuthToken sends a bare "Bearer" for an empty token, which GitHub refuses.
+	if t.token != "" {
+		req = req.Clone(req.Context())
+		req.Header.Set("Authorization", "Bearer "+t.token)
+	}
+	resp, err := t.next.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
+		t.date.Store(&date)
+	}
+	// Told that the last request is spent, go-github refuses further calls by itself; httpx would wait for the reset.
+	resp.Header.Del("X-Ratelimit-Reset")
+	// go-github takes an empty body for an empty value, such as "no reviews" or "no changed files".
+	if resp.StatusCode == http.StatusOK && resp.ContentLength == 0 {
+		_ = resp.Body.Close()
+		return nil, errors.New("the reply is empty")
+	}
+	return resp, nil
+}

@@ -1,0 +1,54 @@
+package httpx
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+)
+
+// bufferingTransport makes reading the body part of the try, so that a reply which stalls or breaks off is retried too.
+type bufferingTransport struct {
+	next    http.RoundTripper
+	timeout time.Duration
+}
+
+func (t bufferingTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
+	defer cancel()
+	resp, err := t.read(req.WithContext(ctx))
+	timedOut := ctx.Err() != nil && req.Context().Err() == nil
+	if err != nil && timedOut {
+		// Not context.DeadlineExceeded, which callers would take for the end of their own context.
+		return nil, fmt.Errorf("no complete reply within %s", t.timeout)
+	}
+	return resp, err
+}
+
+func (t bufferingTransport) read(req *http.Request) (*http.Response, error) {
+	resp, err := t.next.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(resp.Body, maxBody+1))
+	_ = resp.Body.Close()
+	if err != nil {
+		return nil, fmt.Errorf("read reply: %w", err)
+	}
+	if len(data) > maxBody {
+		return nil, errTooLarge
+	}
+	resp.Body = memoryBody{Reader: bytes.NewReader(data), data: data}
+	resp.ContentLength = int64(len(data))
+	return resp, nil
+}
+
+// memoryBody lets the retry rules look at a body without consuming it.
+type memoryBody struct {
+	io.Reader
+	data []byte
+}
+
+func (memoryBody) Close() error { return nil }
