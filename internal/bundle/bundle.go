@@ -7,15 +7,10 @@
 package bundle
 
 import (
-	"archive/tar"
 	"bytes"
-	"compress/gzip"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
 
 	"filippo.io/age"
 
@@ -46,46 +41,13 @@ type File struct {
 	Data   []byte      `json:"-"`
 }
 
-type manifest struct {
-	Version int    `json:"version"`
-	Roots   []Root `json:"roots"`
-}
-
-func (m *manifest) files() []*File {
-	var files []*File
-	for i := range m.Roots {
-		root := &m.Roots[i]
-		files = append(files, &root.Plan, &root.LockFile)
-		for j := range root.Made {
-			files = append(files, &root.Made[j])
-		}
-	}
-	return files
-}
-
 // Seal returns the bundle of the roots.
 func Seal(roots []Root, key review.Key) ([]byte, error) {
-	m := manifest{version, roots}
-	index, err := json.Marshal(m)
+	packed, err := pack(roots)
 	if err != nil {
 		return nil, err
 	}
-	var packed bytes.Buffer
-	zipped := gzip.NewWriter(&packed)
-	archive := tar.NewWriter(zipped)
-	add := func(name string, data []byte) {
-		err = errors.Join(err, archive.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: int64(len(data))}))
-		_, failed := archive.Write(data)
-		err = errors.Join(err, failed)
-	}
-	add("manifest.json", index)
-	for i, file := range m.files() {
-		add(fmt.Sprint(i), file.Data)
-	}
-	if err := errors.Join(err, archive.Close(), zipped.Close()); err != nil {
-		return nil, err
-	}
-	return Encrypt(packed.Bytes(), key)
+	return Encrypt(packed, key)
 }
 
 // Encrypt seals any data so that `age --decrypt` opens it with the key.
@@ -100,8 +62,10 @@ func Encrypt(data []byte, key review.Key) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = w.Write(data)
-	if err := errors.Join(err, w.Close()); err != nil {
+	if _, err := w.Write(data); err != nil {
+		return nil, err
+	}
+	if err := w.Close(); err != nil {
 		return nil, err
 	}
 	return sealed.Bytes(), nil
@@ -119,7 +83,8 @@ func Open(sealed io.Reader, key review.Key) ([]Root, error) {
 	plain, err := age.Decrypt(io.LimitReader(sealed, MaxBytes), identity)
 	if _, wrongKey := errors.AsType[*age.NoIdentityMatchError](err); wrongKey {
 		return nil, errors.New("it is sealed with another `plan-key`")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, errors.New("it is not a sealed plan, or is damaged")
 	}
 	packed, err := io.ReadAll(plain)
@@ -127,38 +92,4 @@ func Open(sealed io.Reader, key review.Key) ([]Root, error) {
 		return nil, errDamaged
 	}
 	return unpack(packed)
-}
-
-func unpack(packed []byte) ([]Root, error) {
-	zipped, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, errors.New("it is sealed, but is not a plan")
-	}
-	archive := tar.NewReader(io.LimitReader(zipped, MaxBytes))
-	next := func() ([]byte, error) {
-		if _, err := archive.Next(); err != nil {
-			return nil, err
-		}
-		return io.ReadAll(archive)
-	}
-	var m manifest
-	if index, err := next(); err != nil || json.Unmarshal(index, &m) != nil {
-		return nil, errDamaged
-	}
-	if m.Version != version {
-		return nil, fmt.Errorf("its version is %d and this tfwarden reads %d", m.Version, version)
-	}
-	for _, file := range m.files() {
-		if file.Data, err = next(); err != nil {
-			return nil, errDamaged
-		}
-	}
-	for _, root := range m.Roots {
-		for _, file := range root.Made {
-			if !filepath.IsLocal(file.Path) {
-				return nil, errLeavesRoot
-			}
-		}
-	}
-	return m.Roots, nil
 }

@@ -61,19 +61,22 @@ func TestOnlyTheWholeBundleOpens(t *testing.T) {
 	}
 }
 
-func TestFilesStayInTheirArea(t *testing.T) {
+func TestFilesStayInTheirDirs(t *testing.T) {
 	top := t.TempDir()
-	area := Dirs{Dir: filepath.Join(top, "root"), Modules: []string{".", "../module"}, DataDir: filepath.Join(top, "root/.terraform")}
+	dirs := Dirs{Dir: filepath.Join(top, "root"), Modules: []string{".", "../module"}, DataDir: filepath.Join(top, "root/.terraform")}
 	testkit.Write(t, filepath.Join(top, "root/main.tf"), "x")
 	testkit.Write(t, filepath.Join(top, "module/main.tf"), "x")
-	before, err := area.Snapshot()
+	before, err := dirs.Snapshot()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range strings.Fields("root/a.zip module/b.zip root/.terraform/modules/m/c.zip root/.terraform/providers/p root/terraform.tfstate other/d") {
+	for _, name := range []string{
+		"root/a.zip", "module/b.zip", "root/.terraform/modules/m/c.zip",
+		"root/.terraform/providers/p", "root/terraform.tfstate", "other/d",
+	} {
 		testkit.Write(t, filepath.Join(top, name), name)
 	}
-	made, err := area.MadeSince(before)
+	made, err := dirs.MadeSince(before)
 	var names []string
 	for _, file := range made {
 		names = append(names, string(file.Data))
@@ -86,7 +89,9 @@ func TestFilesStayInTheirArea(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, file := range []File{{Module: "../other", Path: "new"}, {Module: ".", Path: "link/new"}} {
-		if _, statErr := os.Stat(filepath.Join(top, "other/new")); area.Restore([]File{file}) == nil || statErr == nil {
+		restoreErr := dirs.Restore([]File{file})
+		_, statErr := os.Stat(filepath.Join(top, "other/new"))
+		if restoreErr == nil || statErr == nil {
 			t.Errorf("%v was written", file)
 		}
 	}

@@ -1,7 +1,6 @@
 package cloudid
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,8 +16,8 @@ import (
 )
 
 const (
-	probeFlag = "--internal-aws-probe"
-	patience  = 30 * time.Second
+	probeFlag  = "--internal-aws-probe"
+	stsTimeout = 30 * time.Second
 )
 
 // answer is what the probe prints.
@@ -34,13 +33,18 @@ func AWSAccount(ctx context.Context, dir string, environ []string) (string, erro
 	if err != nil {
 		return "", fmt.Errorf("find tfwarden's own binary: %w", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	ctx, cancel := context.WithTimeout(ctx, 2*stsTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, probeFlag)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append([]string{}, environ...), time.Second // nil would mean ours
+	cmd.Dir = dir
+	cmd.Env = append([]string{}, environ...) // nil would mean ours
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("ask AWS STS: %w", err)
+	}
 	var a answer
-	if err = cmp.Or(err, json.Unmarshal(out, &a)); err != nil {
+	if err := json.Unmarshal(out, &a); err != nil {
 		return "", fmt.Errorf("ask AWS STS: %w", err)
 	}
 	if a.Error != "" {
@@ -55,7 +59,7 @@ func Probe(args []string, out io.Writer) bool {
 	if len(args) != 1 || args[0] != probeFlag {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), stsTimeout)
 	defer cancel()
 	account, err := callerAccount(ctx)
 	a := answer{Account: account}

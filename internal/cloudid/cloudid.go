@@ -20,7 +20,7 @@ const (
 	Google Cloud = "gcp"
 )
 
-var forms = map[Cloud]*regexp.Regexp{
+var idPatterns = map[Cloud]*regexp.Regexp{
 	AWS: regexp.MustCompile(`^[0-9]{12}$`),
 	// A project's ID, which an old one has under a domain, or its number.
 	Google: regexp.MustCompile(`^(([a-z0-9.-]+:)?[a-z][a-z0-9-]*[a-z0-9]|[0-9]+)$`),
@@ -34,19 +34,21 @@ func Parse(entries []string) (Expected, error) {
 	expected := Expected{}
 	for _, entry := range entries {
 		prefix, id, _ := strings.Cut(strings.ToLower(entry), ":")
-		cloud, id := Cloud(strings.TrimSpace(prefix)), strings.TrimSpace(id)
+		cloud := Cloud(strings.TrimSpace(prefix))
+		id = strings.TrimSpace(id)
 		if cloud == AWS {
 			id = strings.ReplaceAll(id, "-", "") // as the console shows it
 		}
-		if form := forms[cloud]; form == nil || !form.MatchString(id) {
-			return nil, fmt.Errorf("`expect-identity` has %s. Write `aws:` and the 12 digits of an account, or `gcp:` and a project's ID", prose.Code(entry))
+		if pattern := idPatterns[cloud]; pattern == nil || !pattern.MatchString(id) {
+			return nil, fmt.Errorf("`expect-identity` has %s. "+
+				"Write `aws:` and the 12 digits of an account, or `gcp:` and a project's ID", prose.Code(entry))
 		}
-		expected[cloud] = append(expected[cloud], cloud.spell(id))
+		expected[cloud] = append(expected[cloud], cloud.qualify(id))
 	}
 	return expected, nil
 }
 
-func (c Cloud) spell(id string) string { return string(c) + ":" + id }
+func (c Cloud) qualify(id string) string { return string(c) + ":" + id }
 
 // Check asks for the account or project on each cloud that is expected. It
 // returns the identities that it learnt, a wrong one included.
@@ -63,9 +65,11 @@ func (e Expected) Check(ask func(Cloud) (string, error)) (found []string, err er
 		if err != nil {
 			return found, fmt.Errorf("`expect-identity` asks for %s, but the job's identity cannot be told: %w", wanted, err)
 		}
-		if found = append(found, cloud.spell(id)); !slices.Contains(e[cloud], cloud.spell(id)) {
+		identity := cloud.qualify(id)
+		found = append(found, identity)
+		if !slices.Contains(e[cloud], identity) {
 			return found, fmt.Errorf("the job's credentials belong to %s, but `expect-identity` asks for %s. "+
-				"Log in with the right ones, or correct `expect-identity`", prose.Code(cloud.spell(id)), wanted)
+				"Log in with the right ones, or correct `expect-identity`", prose.Code(identity), wanted)
 		}
 	}
 	return found, nil

@@ -23,7 +23,7 @@ var keyVariables = []string{"GOOGLE_CREDENTIALS", "GOOGLE_CLOUD_KEYFILE_JSON", "
 // GOOGLE_PROJECT say where to work, not who works, and so do not count.
 func GoogleProject(dir string, getenv func(string) string) (string, error) {
 	if email := getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT"); email != "" {
-		return projectOf(email)
+		return projectOfEmail(email)
 	}
 	if getenv("GOOGLE_OAUTH_ACCESS_TOKEN") != "" {
 		return "", errors.New("`GOOGLE_OAUTH_ACCESS_TOKEN` is in use, and a token does not say whose it is. " + useServiceAccount)
@@ -35,16 +35,17 @@ func GoogleProject(dir string, getenv func(string) string) (string, error) {
 		}
 		data, err := pathOrContents(given, dir, getenv("HOME"))
 		if err != nil { // its text has the value, which may be a mangled key
-			return "", fmt.Errorf("`%s` is neither JSON nor a file that can be read. In a container, the file must be in the workspace", name)
+			return "", fmt.Errorf("`%s` is neither JSON nor a file that can be read. "+
+				"In a container, the file must be in the workspace", name)
 		}
-		return projectIn(data, prose.Code(name))
+		return projectOfCredentials(data, prose.Code(name))
 	}
 	const gcloudFile = ".config/gcloud/application_default_credentials.json"
 	data, err := os.ReadFile(filepath.Join(cmp.Or(getenv("HOME"), "/"), gcloudFile))
 	if err != nil {
 		return "", errors.New("neither the environment nor gcloud's file has Google credentials. " + useServiceAccount)
 	}
-	return projectIn(data, prose.Code("~/"+gcloudFile))
+	return projectOfCredentials(data, prose.Code("~/"+gcloudFile))
 }
 
 func pathOrContents(given, dir, home string) ([]byte, error) {
@@ -59,9 +60,9 @@ func pathOrContents(given, dir, home string) ([]byte, error) {
 	return os.ReadFile(given)
 }
 
-var impersonated = regexp.MustCompile(`/serviceAccounts/([^/:]+):generateAccessToken$`)
+var impersonationURL = regexp.MustCompile(`/serviceAccounts/([^/:]+):generateAccessToken$`)
 
-func projectIn(credentials []byte, source string) (string, error) {
+func projectOfCredentials(credentials []byte, source string) (string, error) {
 	var c struct {
 		Type          string `json:"type"`
 		Email         string `json:"client_email"`
@@ -73,32 +74,39 @@ func projectIn(credentials []byte, source string) (string, error) {
 	}
 	if c.Type == "service_account" {
 		// The key proves only the address. That of Compute Engine's default account has no project ID.
-		if defaultAccount.MatchString(c.Email) && c.Project != "" {
+		if computeEngineAccount.MatchString(c.Email) && c.Project != "" {
 			return c.Project, nil
 		}
-		return projectOf(c.Email)
+		return projectOfEmail(c.Email)
 	}
-	if m := impersonated.FindStringSubmatch(c.Impersonation); m != nil && (c.Type == "external_account" || c.Type == "impersonated_service_account") {
-		return projectOf(strings.ReplaceAll(m[1], "%40", "@"))
+	canImpersonate := c.Type == "external_account" || c.Type == "impersonated_service_account"
+	if m := impersonationURL.FindStringSubmatch(c.Impersonation); m != nil && canImpersonate {
+		return projectOfEmail(strings.ReplaceAll(m[1], "%40", "@"))
 	}
-	return "", fmt.Errorf("%s holds credentials of type %s with no service account, which belong to no project. %s", source, prose.Code(c.Type), useServiceAccount)
+	return "", fmt.Errorf("%s holds credentials of type %s with no service account, which belong to no project. %s",
+		source, prose.Code(c.Type), useServiceAccount)
 }
 
 var (
-	ownAccount       = regexp.MustCompile(`^[^@]+@([a-z0-9-]+)(?:\.([a-z0-9.-]+))?\.iam\.gserviceaccount\.com$`)
-	appEngineAccount = regexp.MustCompile(`^([a-z0-9-]+)(?:\.([a-z0-9.-]+))?@appspot\.gserviceaccount\.com$`)
-	defaultAccount   = regexp.MustCompile(`^([0-9]+)-compute@developer\.gserviceaccount\.com$`)
+	userManagedAccount   = regexp.MustCompile(`^[^@]+@([a-z0-9-]+)(?:\.([a-z0-9.-]+))?\.iam\.gserviceaccount\.com$`)
+	appEngineAccount     = regexp.MustCompile(`^([a-z0-9-]+)(?:\.([a-z0-9.-]+))?@appspot\.gserviceaccount\.com$`)
+	computeEngineAccount = regexp.MustCompile(`^([0-9]+)-compute@developer\.gserviceaccount\.com$`)
 )
 
-// projectOf reads the project from a service account's address.
-func projectOf(email string) (string, error) {
-	for _, form := range []*regexp.Regexp{ownAccount, appEngineAccount, defaultAccount} {
-		switch m := form.FindStringSubmatch(strings.ToLower(strings.TrimSpace(email))); {
-		case len(m) > 2 && m[2] != "":
-			return m[2] + ":" + m[1], nil
-		case m != nil:
-			return m[1], nil
+// projectOfEmail reads the project from a service account's address.
+func projectOfEmail(email string) (string, error) {
+	address := strings.ToLower(strings.TrimSpace(email))
+	for _, pattern := range []*regexp.Regexp{userManagedAccount, appEngineAccount, computeEngineAccount} {
+		m := pattern.FindStringSubmatch(address)
+		if m == nil {
+			continue
 		}
+		project := m[1]
+		if hasDomain := len(m) > 2 && m[2] != ""; hasDomain {
+			return m[2] + ":" + project, nil
+		}
+		return project, nil
 	}
-	return "", fmt.Errorf("the service account %s names no project. Give its whole address, as in `NAME@PROJECT.iam.gserviceaccount.com`", prose.Code(email))
+	return "", fmt.Errorf("the service account %s names no project. Give its whole address, as in `NAME@PROJECT.iam.gserviceaccount.com`",
+		prose.Code(email))
 }

@@ -3,7 +3,6 @@ package install
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,8 +17,10 @@ import (
 // Install returns a release from the cache, and reports whether it had to be
 // downloaded. A release enters the cache whole and verified, by one rename, so
 // that processes can share it.
-func (s *Source) Install(ctx context.Context, cache string, name terraform.Name, v *version.Version) (b terraform.Binary, downloaded bool, err error) {
-	dir := filepath.Join(cache, s.entry(name, v))
+func (s *Source) Install(
+	ctx context.Context, cache string, name terraform.Name, v *version.Version,
+) (b terraform.Binary, downloaded bool, err error) {
+	dir := filepath.Join(cache, s.cacheEntry(name, v))
 	b = terraform.Binary{Path: filepath.Join(dir, string(name)), Name: name, Version: v}
 	if err := b.Supported(); err != nil {
 		return b, false, result.Failf(result.ReasonInput, "%v", err)
@@ -33,9 +34,9 @@ func (s *Source) Install(ctx context.Context, cache string, name terraform.Name,
 	return b, true, nil
 }
 
-// entry names a release's folder. What a mirror's key vouched for is kept from
+// cacheEntry names a release's folder. What a mirror's key vouched for is kept from
 // runs that do not trust that key.
-func (s *Source) entry(name terraform.Name, v *version.Version) string {
+func (s *Source) cacheEntry(name terraform.Name, v *version.Version) string {
 	entry := fmt.Sprintf("%s_%s_%s_%s", name, v, runtime.GOOS, runtime.GOARCH)
 	if s.key != "" {
 		digest := sha256.Sum256([]byte(s.key))
@@ -63,19 +64,44 @@ func (s *Source) download(ctx context.Context, b terraform.Binary) error {
 		return t.cause(err)
 	}
 	staged := filepath.Join(staging, string(b.Name))
-	if err := errors.Join(os.Chmod(staged, 0o755), os.Chmod(staging, 0o755)); err != nil {
+	if err := os.Chmod(staged, 0o755); err != nil {
 		return err
 	}
-	// Terraform's index is not signed, and can point at any other signed release.
-	// Nor does hc-install report a binary that it could unpack only in part.
-	if got, err := terraform.Inspect(ctx, staged, s.environ); err != nil {
+	if err := os.Chmod(staging, 0o755); err != nil {
 		return err
-	} else if got.Name != b.Name || !got.Version.Equal(b.Version) {
+	}
+	if err := s.checkStaged(ctx, staged, b); err != nil {
+		return err
+	}
+	return moveIntoCache(staging, b)
+}
+
+// checkStaged asks a download what it is. Terraform's index is not signed, and
+// can point at any other signed release. Nor does hc-install report a binary
+// that it could unpack only in part.
+func (s *Source) checkStaged(ctx context.Context, path string, want terraform.Binary) error {
+	got, err := terraform.Inspect(ctx, path, s.environ)
+	if err != nil {
+		return err
+	}
+	if got.Name != want.Name || !got.Version.Equal(want.Version) {
 		return fmt.Errorf("the archive holds %s", got)
 	}
-	if os.Rename(staging, dir) == nil || terraform.IsProgram(b.Path) { // another process may have been quicker
+	return nil
+}
+
+// moveIntoCache makes staging the binary's folder.
+func moveIntoCache(staging string, b terraform.Binary) error {
+	dir := filepath.Dir(b.Path)
+	if err := os.Rename(staging, dir); err == nil {
 		return nil
 	}
+	if terraform.IsProgram(b.Path) {
+		return nil // another process was quicker
+	}
 	// What is in the way has lost its binary, or the binary its permissions.
-	return errors.Join(os.RemoveAll(dir), os.Rename(staging, dir))
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	return os.Rename(staging, dir)
 }

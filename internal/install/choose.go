@@ -3,7 +3,6 @@
 package install
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -38,19 +37,28 @@ func (c Choice) Why() string { return "tool: " + c.why + "; version: " + c.Want.
 
 // Choose weighs the evidence. Its errors are the user's bad values.
 func Choose(e Evidence) (Choice, error) {
-	name, why := e.tool()
-	if name == "" {
-		name, why = cmp.Or(e.OnPath, terraform.Terraform), "the default"
-		if e.OnPath != "" {
-			why = "found on PATH"
-		}
-	}
-	text, source := e.Version, "`tool-version`"
-	if pin, ok := e.pin(name); ok && text == "" {
-		text, source = pin.Version, prose.Code(pin.File)
-	}
+	name, why := e.toolOrDefault()
+	text, source := e.pinnedVersion(name)
 	want, err := parseWant(text, source, e.Required)
 	return Choice{Tool: name, Want: want, why: why}, err
+}
+
+func (e Evidence) toolOrDefault() (name terraform.Name, why string) {
+	if name, why := e.tool(); name != "" {
+		return name, why
+	}
+	if e.OnPath != "" {
+		return e.OnPath, "found on PATH"
+	}
+	return terraform.Terraform, "the default"
+}
+
+// pinnedVersion returns what the input asks for, or else the tool's nearest version file.
+func (e Evidence) pinnedVersion(name terraform.Name) (text, source string) {
+	if pin, ok := e.pin(name); ok && e.Version == "" {
+		return pin.Version, prose.Code(pin.File)
+	}
+	return e.Version, "`tool-version`"
 }
 
 // NamesTool reports whether the tool follows without a look at PATH.
@@ -64,9 +72,9 @@ var (
 	terraformLock = regexp.MustCompile(`(?m)^\s*provider\s+"registry\.terraform\.io/`)
 )
 
+// tool returns "" if nothing but PATH could name one.
 func (e Evidence) tool() (name terraform.Name, why string) {
-	tofuPin, tofuPinned := e.pin(terraform.Tofu)
-	terraformPin, terraformPinned := e.pin(terraform.Terraform)
+	pin, pinned := e.decidingPin()
 	switch {
 	case e.Tool != "":
 		return e.Tool, "the input `tool`"
@@ -76,15 +84,28 @@ func (e Evidence) tool() (name terraform.Name, why string) {
 		return terraform.Tofu, "the root has `.tofu` files"
 	case tofuLock.Match(e.Lock):
 		return terraform.Tofu, "the lock file is OpenTofu's"
-	case tofuPinned && (!terraformPinned || tofuPin.Distance < terraformPin.Distance),
-		tofuPinned && tofuPin.Distance == terraformPin.Distance && !terraformLock.Match(e.Lock):
-		return terraform.Tofu, "named by " + prose.Code(tofuPin.File)
-	case terraformPinned:
-		return terraform.Terraform, "named by " + prose.Code(terraformPin.File)
+	case pinned:
+		return pin.Tool, "named by " + prose.Code(pin.File)
 	case terraformLock.Match(e.Lock):
 		return terraform.Terraform, "the lock file is Terraform's"
 	}
 	return "", ""
+}
+
+// decidingPin returns the nearer of the two tools' pins. In a tie OpenTofu's
+// wins, unless the lock file is Terraform's.
+func (e Evidence) decidingPin() (Pin, bool) {
+	tofuPin, tofuPinned := e.pin(terraform.Tofu)
+	terraformPin, terraformPinned := e.pin(terraform.Terraform)
+	switch {
+	case !tofuPinned:
+		return terraformPin, terraformPinned
+	case !terraformPinned || tofuPin.Distance < terraformPin.Distance:
+		return tofuPin, true
+	case terraformPin.Distance < tofuPin.Distance || terraformLock.Match(e.Lock):
+		return terraformPin, true
+	}
+	return tofuPin, true
 }
 
 // pin returns the nearest one for a tool. The other tool's numbers mean nothing to it.

@@ -110,7 +110,11 @@ func TestAccept(t *testing.T) {
 		{Evidence{Tool: terraform.Tofu}, false},
 	} {
 		choice, err := Choose(c.e)
-		if err = cmp.Or(err, choice.Accept(terraform.Binary{Name: terraform.Terraform, Version: v("1.9.8")})); (err == nil) != c.fits {
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = choice.Accept(terraform.Binary{Name: terraform.Terraform, Version: v("1.9.8")})
+		if (err == nil) != c.fits {
 			t.Errorf("%+v: got %v", c.e, err)
 		}
 	}

@@ -35,17 +35,22 @@ func (s *Source) remedy(err error) string {
 	badSignature = badSignature || strings.Contains(err.Error(), "verify checksums signature")
 	badChecksum = badChecksum || strings.Contains(err.Error(), "checksum mismatch")
 
-	switch mirrored := s.mirror != ""; {
+	badLogin := status == http.StatusUnauthorized || status == http.StatusForbidden
+	mirrored := s.mirror != ""
+
+	switch {
 	case status == http.StatusNotFound && mirrored:
 		return "Check the version, and that `tool-mirror` has it for this platform in the makers' layout"
 	case status == http.StatusNotFound:
 		return "Check that this version of this tool exists for this platform"
-	case (status == http.StatusUnauthorized || status == http.StatusForbidden) && mirrored:
+	case badLogin && mirrored:
 		return "Check the credentials in `tool-mirror`"
 	case badSignature && mirrored:
-		return "The signature check failed, so nothing was run. If the mirror signs releases itself, give its key in `TFWARDEN_MIRROR_KEY`"
+		return "The signature check failed, so nothing was run. " +
+			"If the mirror signs releases itself, give its key in `TFWARDEN_MIRROR_KEY`"
 	case badSignature:
-		return "The signature check failed, so nothing was run. The makers may have changed their key: upgrade tfwarden, or give `tool-path`"
+		return "The signature check failed, so nothing was run. " +
+			"The makers may have changed their key: upgrade tfwarden, or give `tool-path`"
 	case badChecksum:
 		return "The checksum check failed, so nothing was run. Try again, then check the mirror or proxy that served it"
 	case onDisk:

@@ -16,8 +16,8 @@ type Pin struct {
 }
 
 var (
-	ownFiles = map[string]terraform.Name{".terraform-version": terraform.Terraform, ".opentofu-version": terraform.Tofu}
-	plugins  = map[string]terraform.Name{"terraform": terraform.Terraform, "opentofu": terraform.Tofu, "tofu": terraform.Tofu}
+	toolOfVersionFile = map[string]terraform.Name{".terraform-version": terraform.Terraform, ".opentofu-version": terraform.Tofu}
+	toolOfASDFPlugin  = map[string]terraform.Name{"terraform": terraform.Terraform, "opentofu": terraform.Tofu, "tofu": terraform.Tofu}
 
 	// Versions are ASCII, so this also reads the UTF-16 that PowerShell's `>` writes.
 	encoding = strings.NewReplacer("\xef\xbb\xbf", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "")
@@ -29,11 +29,12 @@ func ParsePins(name string, content []byte) []Pin {
 	var pins []Pin
 	for line := range strings.Lines(encoding.Replace(string(content))) {
 		line, _, _ = strings.Cut(line, "#")
-		switch fields := strings.Fields(line); {
-		case len(fields) > 0 && ownFiles[name] != "":
-			return []Pin{{Tool: ownFiles[name], Version: strings.TrimSpace(line)}}
-		case len(fields) > 1 && plugins[fields[0]] != "":
-			pins = append(pins, Pin{Tool: plugins[fields[0]], Version: fromASDF(fields[1])})
+		fields := strings.Fields(line)
+		switch {
+		case len(fields) > 0 && toolOfVersionFile[name] != "":
+			return []Pin{{Tool: toolOfVersionFile[name], Version: strings.TrimSpace(line)}}
+		case len(fields) > 1 && toolOfASDFPlugin[fields[0]] != "":
+			pins = append(pins, Pin{Tool: toolOfASDFPlugin[fields[0]], Version: fromASDF(fields[1])})
 		}
 	}
 	return pins

@@ -43,11 +43,14 @@ func NewSource(mirror, key string, environ []string) (*Source, error) {
 	}
 	if key != "" {
 		if keys, err := openpgp.ReadArmoredKeyRing(strings.NewReader(key)); err != nil || len(keys) != 1 {
-			return nil, result.Failf(result.ReasonInput, "`TFWARDEN_MIRROR_KEY` must hold one OpenPGP public key. Make it with `gpg --armor --export KEY`")
+			return nil, result.Failf(result.ReasonInput,
+				"`TFWARDEN_MIRROR_KEY` must hold one OpenPGP public key. Make it with `gpg --armor --export KEY`")
 		}
 	}
-	s.login, u.User = u.User, nil
-	s.mirror, s.key = strings.TrimRight(u.String(), "/"), key
+	s.login = u.User
+	u.User = nil
+	s.mirror = strings.TrimRight(u.String(), "/")
+	s.key = key
 	return s, nil
 }
 
@@ -60,8 +63,8 @@ type maker struct {
 }
 
 var makers = map[terraform.Name]maker{
-	terraform.Terraform: {"releases.hashicorp.com", listTerraform, unpackTerraform},
-	terraform.Tofu:      {"get.opentofu.org and github.com", listTofu, unpackTofu},
+	terraform.Terraform: {site: "releases.hashicorp.com", list: listTerraform, unpack: unpackTerraform},
+	terraform.Tofu:      {site: "get.opentofu.org and github.com", list: listTofu, unpack: unpackTofu},
 }
 
 // Site names where a tool comes from, for a message.

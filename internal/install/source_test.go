@@ -38,7 +38,8 @@ func forBothTools(t *testing.T, test func(t *testing.T, name terraform.Name, m *
 
 func TestAFailedDownloadIsNeitherRunNorCached(t *testing.T) {
 	forBothTools(t, func(t *testing.T, name terraform.Name, m *fakemirror.Server) {
-		cache, trace := t.TempDir(), filepath.Join(t.TempDir(), "ran")
+		cache := t.TempDir()
+		trace := filepath.Join(t.TempDir(), "ran")
 		for version, fault := range map[string]fakemirror.Fault{
 			"1.9.0": fakemirror.Sound, "1.9.1": fakemirror.BadSignature, "1.9.2": fakemirror.BadChecksum, "1.9.3": fakemirror.NoArchive,
 		} {
@@ -73,7 +74,8 @@ func TestAFailedDownloadIsNeitherRunNorCached(t *testing.T) {
 func TestTheCacheIsShared(t *testing.T) {
 	forBothTools(t, func(t *testing.T, name terraform.Name, m *fakemirror.Server) {
 		m.Add(string(name), "1.9.0", standIn(name, "1.9.0", os.DevNull), fakemirror.Sound)
-		cache, source := t.TempDir(), newSource(t, m.URL, m.Key)
+		cache := t.TempDir()
+		source := newSource(t, m.URL, m.Key)
 		install := func() (terraform.Binary, bool) {
 			b, downloaded, err := source.Install(t.Context(), cache, name, v("1.9.0"))
 			if err != nil || !terraform.IsProgram(b.Path) {

@@ -22,7 +22,7 @@ import (
 type transport struct {
 	retrying *retryablehttp.Client // follows redirects, and keeps credentials from other hosts
 	login    *url.Userinfo
-	failed   error
+	lastErr  error // of the last request that failed
 }
 
 func (s *Source) newTransport() *transport {
@@ -32,8 +32,10 @@ func (s *Source) newTransport() *transport {
 	base.ResponseHeaderTimeout = 2 * time.Minute // a caching mirror may fetch the whole file first
 
 	retrying := retryablehttp.NewClient()
-	retrying.HTTPClient, retrying.Logger = &http.Client{Transport: base}, nil
-	retrying.RetryMax, retrying.ErrorHandler = 3, retryablehttp.PassthroughErrorHandler
+	retrying.HTTPClient = &http.Client{Transport: base}
+	retrying.Logger = nil
+	retrying.RetryMax = 3
+	retrying.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	return &transport{retrying: retrying, login: s.login}
 }
 
@@ -43,7 +45,9 @@ func proxyFor(environ []string) func(*url.URL) (*url.URL, error) {
 		return cmp.Or(env.Get(environ, upper), env.Get(environ, lower))
 	}
 	config := httpproxy.Config{
-		HTTPProxy: either("HTTP_PROXY", "http_proxy"), HTTPSProxy: either("HTTPS_PROXY", "https_proxy"), NoProxy: either("NO_PROXY", "no_proxy"),
+		HTTPProxy:  either("HTTP_PROXY", "http_proxy"),
+		HTTPSProxy: either("HTTPS_PROXY", "https_proxy"),
+		NoProxy:    either("NO_PROXY", "no_proxy"),
 	}
 	return config.ProxyFunc()
 }
@@ -54,7 +58,7 @@ func (t *transport) close() { t.retrying.HTTPClient.CloseIdleConnections() }
 
 // cause prefers a failed request to what a library made of it: tofudl takes an
 // archive that it could not fetch for one with a wrong checksum.
-func (t *transport) cause(err error) error { return cmp.Or(t.failed, err) }
+func (t *transport) cause(err error) error { return cmp.Or(t.lastErr, err) }
 
 var contentTypes = map[string]string{".json": "application/json", ".zip": "application/zip"}
 
@@ -72,7 +76,7 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		err = &statusError{path: r.URL.Path, status: response.StatusCode}
 	}
 	if err != nil {
-		t.failed = err
+		t.lastErr = err
 		return nil, err
 	}
 	// hc-install refuses any other spelling of these types, and an archive of

@@ -40,37 +40,49 @@ var (
 
 // parseWant reads a pin, or where there is none the required versions.
 func parseWant(text, source string, required []string) (Want, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	var w Want
+	switch text {
+	case "":
 		return fromRequired(required), nil
-	}
-	var err error
-	w := Want{pinned: true}
-	switch pattern, hasPattern := strings.CutPrefix(text, "latest:"); {
-	case text == "latest":
-		w = Want{Ranked: true}
-	case text == "latest-allowed" || text == "min-required":
-		w = fromRequired(required)
-		w.Ranked, w.oldest = w.Exact == nil, text == "min-required"
-		if w.oldest && len(w.constraints) == 0 {
-			return w, result.Failf(result.ReasonInput, "%s says `min-required`, but the root has no `required_version`. Add one, or name a version", source)
-		}
-	case hasPattern:
+	case "latest":
 		w.Ranked = true
-		w.pattern, err = regexp.Compile(pattern)
-	case exactVersion.MatchString(text):
-		w.Exact, err = version.NewVersion(exactVersion.FindStringSubmatch(text)[1])
-	case partialVersion.MatchString(text):
-		w.constraints, err = version.NewConstraint("~> " + partialVersion.FindStringSubmatch(text)[1] + ".0")
+	case "latest-allowed", "min-required":
+		w = fromRequired(required)
+		w.Ranked = w.Exact == nil
+		w.oldest = text == "min-required"
+		if w.oldest && len(w.constraints) == 0 {
+			return w, result.Failf(result.ReasonInput,
+				"%s says `min-required`, but the root has no `required_version`. Add one, or name a version", source)
+		}
 	default:
-		w.constraints, err = version.NewConstraint(text)
-	}
-	if err != nil {
-		// The text is not shown: a version file can be a link to any file.
-		return w, result.Failf(result.ReasonInput,
-			"%s holds no version that can be understood. Write one like `1.9.8`, `1.9`, `~> 1.9`, `latest` or `latest:REGEX`", source)
+		var err error
+		w, err = parsePinnedWant(text)
+		if err != nil {
+			// The text is not shown: a version file can be a link to any file.
+			return w, result.Failf(result.ReasonInput,
+				"%s holds no version that can be understood. Write one like `1.9.8`, `1.9`, `~> 1.9`, `latest` or `latest:REGEX`", source)
+		}
 	}
 	w.description = prose.Code(text) + " from " + source
 	return w, nil
+}
+
+// parsePinnedWant reads latest:REGEX, a whole or partial version, or a constraint.
+func parsePinnedWant(text string) (Want, error) {
+	if expression, ok := strings.CutPrefix(text, "latest:"); ok {
+		pattern, err := regexp.Compile(expression)
+		return Want{pinned: true, Ranked: true, pattern: pattern}, err
+	}
+	if m := exactVersion.FindStringSubmatch(text); m != nil {
+		exact, err := version.NewVersion(m[1])
+		return Want{pinned: true, Exact: exact}, err
+	}
+	if m := partialVersion.FindStringSubmatch(text); m != nil {
+		text = "~> " + m[1] + ".0"
+	}
+	constraints, err := version.NewConstraint(text)
+	return Want{pinned: true, constraints: constraints}, err
 }
 
 // fromRequired passes over a constraint that it cannot read, for the tool to report.
@@ -84,14 +96,17 @@ func fromRequired(required []string) Want {
 		if err != nil || slices.Contains(used, text) {
 			continue
 		}
-		w.constraints, used = append(w.constraints, constraints...), append(used, text)
+		w.constraints = append(w.constraints, constraints...)
+		used = append(used, text)
 		w.description = prose.Code(strings.Join(used, ", ")) + " from `required_version`"
 	}
 	for _, text := range used {
-		if m := exactVersion.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
-			if v, err := version.NewVersion(m[1]); err == nil && w.constraints.Check(v) {
-				w.Exact = v
-			}
+		m := exactVersion.FindStringSubmatch(strings.TrimSpace(text))
+		if m == nil {
+			continue
+		}
+		if v, err := version.NewVersion(m[1]); err == nil && w.constraints.Check(v) {
+			w.Exact = v
 		}
 	}
 	return w
@@ -104,25 +119,35 @@ func (w Want) Allows(v *version.Version) bool {
 		return v.Equal(w.Exact)
 	case w.pattern != nil:
 		return w.pattern.MatchString(v.String())
+	case w.constraints.Check(v):
+		return true
 	}
 	// The tools hold a pre-release of themselves to required_version as if it were the release.
-	return w.constraints.Check(v) || !w.pinned && w.constraints.Check(v.Core())
+	return !w.pinned && w.constraints.Check(v.Core())
 }
 
 // Pick returns the release to download: a stable one, unless a pin allows only
 // pre-releases.
 func (c Choice) Pick(releases []*version.Version) (*version.Version, error) {
-	fitting := slices.DeleteFunc(slices.Clone(releases), func(v *version.Version) bool {
-		return !c.Want.Allows(v) || terraform.Binary{Name: c.Tool, Version: v}.Supported() != nil
-	})
-	stable := slices.DeleteFunc(slices.Clone(fitting), func(v *version.Version) bool { return v.Prerelease() != "" })
+	var fitting, stable []*version.Version
+	for _, v := range releases {
+		binary := terraform.Binary{Name: c.Tool, Version: v}
+		if !c.Want.Allows(v) || binary.Supported() != nil {
+			continue
+		}
+		fitting = append(fitting, v)
+		if v.Prerelease() == "" {
+			stable = append(stable, v)
+		}
+	}
 	if len(stable) > 0 || !c.Want.pinned {
 		fitting = stable
 	}
 	switch {
 	case len(fitting) == 0:
 		return nil, result.Failf(result.ReasonInit,
-			"no release of %s that tfwarden can run fits the version wanted: %s. Correct it, or set `tool-version` or `tool`", c.Tool.Title(), c.Want)
+			"no release of %s that tfwarden can run fits the version wanted: %s. Correct it, or set `tool-version` or `tool`",
+			c.Tool.Title(), c.Want)
 	case c.Want.oldest:
 		return slices.MinFunc(fitting, (*version.Version).Compare), nil
 	}

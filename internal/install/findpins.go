@@ -1,0 +1,58 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// FindPins reads the version files in dir and above it, nearest first. It stops
+// at the workspace, or outside one at the top of the git repository, so that a
+// machine's own defaults do not count. File is an absolute path.
+func FindPins(dir, workspace string) ([]Pin, error) {
+	var pins []Pin
+	inWorkspace := workspace != "" && strings.HasPrefix(dir+"/", filepath.Clean(workspace)+"/")
+	for distance := 0; ; distance++ {
+		found, err := readPinsIn(dir, distance)
+		if err != nil {
+			return nil, err
+		}
+		pins = append(pins, found...)
+
+		atWorkspace := inWorkspace && dir == filepath.Clean(workspace)
+		atRepositoryTop := !inWorkspace && hasDotGit(dir)
+		parent := filepath.Dir(dir)
+		if atWorkspace || atRepositoryTop || parent == dir {
+			return pins, nil
+		}
+		dir = parent
+	}
+}
+
+// readPinsIn reads the version files of one folder.
+func readPinsIn(dir string, distance int) ([]Pin, error) {
+	var pins []Pin
+	for _, name := range roots.VersionFiles {
+		file := filepath.Join(dir, name)
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, pin := range ParsePins(name, content) {
+			pin.File = file
+			pin.Distance = distance
+			pins = append(pins, pin)
+		}
+	}
+	return pins, nil
+}
+
+func hasDotGit(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
