@@ -47,6 +47,7 @@ func TestChoice(t *testing.T) {
 		"above the repository":         {files: files{"../../../" + tf: "1.5.7"}, want: "terraform 1.11.9"},
 		"BOM, CRLF and comments":       {files: files{tf: "\xef\xbb\xbf# pinned\r\n\r\n v1.9.0 # why\r\n"}, want: "terraform 1.9.0"},
 		"UTF-16":                       {files: files{tf: "\xff\xfe1\x00.\x009\x00\r\x00\n\x00"}, want: "terraform 1.9.8"},
+		"UTF-16, big-endian":           {files: files{tf: "\xfe\xff\x001\x00.\x009\x00\n"}, want: "terraform 1.9.8"},
 		"asdf's fallbacks":             {files: files{asdf: "terraform-docs 0.19.0\r\nopentofu\t1.9.0 1.6.0\r\n"}, want: "tofu 1.9.0"},
 		"asdf's prefix":                {files: files{asdf: "terraform latest:1.9"}, want: "terraform 1.9.8"},
 		"asdf's system":                {files: files{asdf: "opentofu system"}, want: "tofu 1.11.9"},

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -18,16 +21,15 @@ type Pin struct {
 var (
 	toolOfVersionFile = map[string]terraform.Name{".terraform-version": terraform.Terraform, ".opentofu-version": terraform.Tofu}
 	toolOfASDFPlugin  = map[string]terraform.Name{"terraform": terraform.Terraform, "opentofu": terraform.Tofu, "tofu": terraform.Tofu}
-
-	// Versions are ASCII, so this also reads the UTF-16 that PowerShell's `>` writes.
-	encoding = strings.NewReplacer("\xef\xbb\xbf", "", "\xff\xfe", "", "\xfe\xff", "", "\x00", "")
 )
 
 // ParsePins reads a version file, which is known by its base name. It leaves
 // File and Distance to the caller.
 func ParsePins(name string, content []byte) []Pin {
+	// PowerShell's `>` writes UTF-16. Decoding cannot fail: it replaces what is invalid.
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 	var pins []Pin
-	for line := range strings.Lines(encoding.Replace(string(content))) {
+	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		fields := strings.Fields(line)
 		switch {
