@@ -80,3 +80,21 @@ func TestEvents(t *testing.T) {
 		}
 	}
 }
+
+func TestDebug(t *testing.T) {
+	for _, c := range []struct {
+		inWorkflow bool
+		text, want string
+	}{
+		{true, "GET /user", "::debug::GET /user\n"},
+		{true, "100%\r\n::error::x ##[error]y", "::debug::100%25%0D%0A: :error::x ## [error]y\n"},
+		{false, "GET /user", "debug: GET /user\n"},
+		{false, "100%\nmore\n", "debug: 100%\nmore\n"},
+	} {
+		var b strings.Builder
+		NewLog(&b, c.inWorkflow).Debug(c.text)
+		if b.String() != c.want {
+			t.Errorf("%q: got %q, want %q", c.text, b.String(), c.want)
+		}
+	}
+}
