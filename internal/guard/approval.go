@@ -30,12 +30,12 @@ func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logi
 		}
 	}
 	for _, login := range slices.Sorted(maps.Keys(latest)) {
-		listed := slices.ContainsFunc(r.Approvers, func(a string) bool { return strings.EqualFold(strings.TrimPrefix(a, "@"), login) })
+
 		switch review := latest[login]; {
 		case review.State != "APPROVED":
 		case strings.EqualFold(login, author):
 			rejected = append(rejected, prose.Code(login)+" is the author.")
-		case len(r.Approvers) > 0 && !listed:
+		case len(r.Approvers) > 0 && !r.listsApprover(login):
 			rejected = append(rejected, prose.Code(login)+" is not among `approvers`.")
 		case since.IsZero() || !review.SubmittedAt.After(since):
 			rejected = append(rejected, "The approval of "+prose.Code(login)+" is older than these destroys.")
@@ -44,4 +44,10 @@ func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logi
 		}
 	}
 	return logins, rejected
+}
+
+func (r Rules) listsApprover(login string) bool {
+	return slices.ContainsFunc(r.Approvers, func(approver string) bool {
+		return strings.EqualFold(strings.TrimPrefix(approver, "@"), login)
+	})
 }

@@ -30,37 +30,44 @@ type Case struct {
 // Judge rules on every destroy of the root, and adds the help for what it blocks.
 func Judge(root *result.Root, c Case) {
 	consent := c.consent(root.Name)
-	var lacking []*result.Change
-	needsApproval, allApproved := false, true
+	var lacking []*result.Change // the destroys without consent
+	needsApproval := false
+	allApproved := true
 	for i := range root.Changes {
 		change := &root.Changes[i]
 		if !change.Action.Destroys() {
 			continue
 		}
 		change.HoldsData = holdsData(change.Type)
-		protected, approver := c.protects(change), c.Approved[change.Key()]
-		allApproved = allApproved && approver != ""
+		protected := c.protects(change)
+		approver := c.Approved[change.Key()]
+		if approver == "" {
+			allApproved = false
+		}
 
 		ruling := cmp.Or(consent[change.Address], c.Reviewed[change.Key()])
-		if ruling == "" && !protected && c.disposes(change) {
+		if ruling == "" && !protected && c.isDisposable(change) {
 			ruling = "disposable"
 		}
 		if ruling == "" {
-			change.Blocked, lacking = true, append(lacking, change)
+			change.Blocked = true
+			lacking = append(lacking, change)
 		}
 		switch {
 		case protected && approver == "":
-			change.Blocked, needsApproval = true, true
-			ruling = join(ruling, "protected: needs an approver too")
+			change.Blocked = true
+			needsApproval = true
+			ruling = addLine(ruling, "protected: needs an approver too")
 		case protected:
-			ruling = join(ruling, "protected; approved by "+prose.Code(approver))
+			ruling = addLine(ruling, "protected; approved by "+prose.Code(approver))
 		}
 		change.Ruling = ruling
 	}
-	for _, limit := range c.exceeded(root) {
-		if needsApproval = needsApproval || !allApproved; allApproved {
+	for _, limit := range c.exceededLimits(root) {
+		if allApproved {
 			root.Notes = append(root.Notes, limit+" It is approved.")
 		} else {
+			needsApproval = true
 			root.Guard.Denials = append(root.Guard.Denials, limit+" That needs an approver.")
 		}
 	}
@@ -69,7 +76,7 @@ func Judge(root *result.Root, c Case) {
 
 // NeedsApproval reports whether approvals can change the verdict.
 func (r Rules) NeedsApproval(root *result.Root) bool {
-	return len(r.exceeded(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
+	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
 		return c.Action.Destroys() && r.protects(&c)
 	})
 }
@@ -81,30 +88,39 @@ func (c Case) consent(root string) map[string]string {
 		rulings[address] = "standing consent in `allow-destroy`"
 	}
 	for _, entry := range entriesOf(c.Fresh, root) {
-		if rulings[entry.Address] = "allowed"; entry.Reason != "" {
-			rulings[entry.Address] = "allowed: " + strings.Join(strings.Fields(entry.Reason), " ")
+		ruling := "allowed"
+		if entry.Reason != "" {
+			ruling += ": " + strings.Join(strings.Fields(entry.Reason), " ")
 		}
+		rulings[entry.Address] = ruling
 	}
 	return rulings
 }
 
+// entriesOf returns the entries that name an address in the root.
 func entriesOf(entries []config.Allow, root string) []config.Allow {
-	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || e.Root != config.RootName(root) })
+	name := config.RootName(root)
+	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || e.Root != name })
 }
 
 // protects looks at the previous address too: a resource that is moved and
 // destroyed in one plan is destroyed under its new name.
 func (r Rules) protects(c *result.Change) bool {
-	return address.Match(r.Protect, c.Address) || address.Match(r.Protect, c.MovedFrom) || r.ProtectStateful && holdsData(c.Type)
+	if r.ProtectStateful && holdsData(c.Type) {
+		return true
+	}
+	return address.Match(r.Protect, c.Address) || address.Match(r.Protect, c.MovedFrom)
 }
 
-// disposes needs both addresses to match, so that nothing can be moved into a pattern.
-func (r Rules) disposes(c *result.Change) bool {
-	return c.Action != result.Unknown && address.Match(r.Disposable, c.Address) &&
-		(c.MovedFrom == "" || address.Match(r.Disposable, c.MovedFrom))
+// isDisposable needs both addresses to match, so that nothing can be moved into a pattern.
+func (r Rules) isDisposable(c *result.Change) bool {
+	if c.Action == result.Unknown || !address.Match(r.Disposable, c.Address) {
+		return false
+	}
+	return c.MovedFrom == "" || address.Match(r.Disposable, c.MovedFrom)
 }
 
-func (r Rules) exceeded(root *result.Root) []string {
+func (r Rules) exceededLimits(root *result.Root) []string {
 	var limits []string
 	check := func(n int, noun, key string, limit *int) {
 		if limit != nil && n > *limit {
@@ -116,7 +132,7 @@ func (r Rules) exceeded(root *result.Root) []string {
 	return limits
 }
 
-func join(a, b string) string { return strings.TrimPrefix(a+"\n"+b, "\n") }
+func addLine(text, line string) string { return strings.TrimPrefix(text+"\n"+line, "\n") }
 
 // JudgeRemoval rules on a root that the change deletes.
 func JudgeRemoval(root *result.Root, c Case) {
@@ -126,7 +142,7 @@ func JudgeRemoval(root *result.Root, c Case) {
 		return
 	}
 	root.Guard.Denials = append(root.Guard.Denials, what+" Destroy or move its resources in an earlier change.")
-	help := c.pasteHead()
-	help.Items = []string{c.entry(root.Name, "removed: true")}
+	help := c.allowListHelp()
+	help.Items = []string{c.allowEntry(root.Name, "removed: true")}
 	root.Guard.Help = append(root.Guard.Help, help)
 }

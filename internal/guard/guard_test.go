@@ -73,7 +73,8 @@ func TestVerdicts(t *testing.T) {
 		"a manual run takes its own rules": {basis: -1, own: "guard: {disposable: '*'}", passes: true},
 	} {
 		basis := map[Basis]Basis{0: Base, -1: NoBase, OwnConfig: OwnConfig, BrokenBase: BrokenBase}[c.basis]
-		root := &result.Root{Name: ".", Changes: []result.Change{{Address: db, Type: "aws_db_instance", Action: result.Replace, MovedFrom: c.movedFrom}}}
+		change := result.Change{Address: db, Type: "aws_db_instance", Action: result.Replace, MovedFrom: c.movedFrom}
+		root := &result.Root{Name: ".", Changes: []result.Change{change}}
 		Judge(root, Case{Rules: RulesFor(parse(t, c.own), parse(t, c.base), basis), Approved: map[string]string{db: c.approver}})
 		if passes := root.State() < result.StateDenied; passes != c.passes || !passes && len(root.Guard.Help) == 0 {
 			t.Errorf("%s: passes is %v, with the help %v", name, passes, root.Guard.Help)
@@ -86,7 +87,8 @@ func TestThePastedLinesAllowAnyAddress(t *testing.T) {
 	spent := parse(t, "allow: [{root: 'no', address: 'terraform_data.k[\"plain\"]', reason: intended in x}]")
 	judge := func(own *config.Config) *result.Root {
 		root, _ := described(t, planJSON)
-		root.Name, root.Changes[0].Address = "no", `a.b["it's ##[x]"]`
+		root.Name = "no"
+		root.Changes[0].Address = `a.b["it's ##[x]"]`
 		Judge(root, Case{Rules: RulesFor(own, spent, Base), DefaultReason: "intended in x"})
 		return root
 	}
@@ -99,7 +101,8 @@ func TestThePastedLinesAllowAnyAddress(t *testing.T) {
 func TestNearMissesStayBlockedAndAreShown(t *testing.T) {
 	const blocked = `module.app.aws_s3_bucket.logs["eu"]`
 	for _, given := range []string{
-		`module.app.aws_s3_bucket.logs[eu]`, `module.app.AWS_S3_BUCKET.logs["eu"]`, `aws_s3_bucket.logs["eu"]`, `module.app.aws_s3_bucket.logs`,
+		`module.app.aws_s3_bucket.logs[eu]`, `module.app.AWS_S3_BUCKET.logs["eu"]`, `aws_s3_bucket.logs["eu"]`,
+		`module.app.aws_s3_bucket.logs`,
 		`module.app.aws_s3_bucket.log["eu"]`, `module.app`, `module.app.aws_s3_bucket.*`, `module.app.aws_s3_bucket.logs['eu']`,
 	} {
 		root := &result.Root{Name: ".", Changes: []result.Change{{Address: blocked, Group: address.Group(blocked), Action: result.Delete}}}
@@ -114,7 +117,8 @@ func TestNearMissesStayBlockedAndAreShown(t *testing.T) {
 func TestApprovals(t *testing.T) {
 	since := time.Unix(100, 0)
 	review := func(author, state string, at int64) Review { return Review{author, state, time.Unix(at, 0)} }
-	logins, rejected := Rules{Guard: config.Guard{Approvers: strings.Fields("Author @GOOD chatty early same changed dismissed relented")}}.Approvals([]Review{
+	rules := Rules{Guard: config.Guard{Approvers: strings.Fields("Author @GOOD chatty early same changed dismissed relented")}}
+	logins, rejected := rules.Approvals([]Review{
 		review("author", "APPROVED", 101), review("good", "APPROVED", 101), review("unlisted", "APPROVED", 101),
 		review("early", "APPROVED", 99), review("early", "COMMENTED", 101), review("same", "APPROVED", 100),
 		review("chatty", "APPROVED", 101), review("chatty", "COMMENTED", 102),
@@ -139,7 +143,8 @@ func TestAMoveIsOfferedOnlyOnAUniqueMatch(t *testing.T) {
 		changes []testkit.Change
 		want    string
 	}{
-		"one fits":     {[]testkit.Change{gone("x", a), gone("y", b), made("z", `{"name":"b"}`)}, "moved {\n  from = q_ueue.y\n  to   = q_ueue.z\n}"},
+		"one fits": {[]testkit.Change{gone("x", a), gone("y", b), made("z", `{"name":"b"}`)},
+			"moved {\n  from = q_ueue.y\n  to   = q_ueue.z\n}"},
 		"none fits":    {[]testkit.Change{gone("x", a), made("z", `{"name":"a","delay":5}`)}, ""},
 		"two creates":  {[]testkit.Change{gone("x", a), made("y", `{"name":"a"}`), made("z", `{"name":"a"}`)}, ""},
 		"two deletes":  {[]testkit.Change{gone("x", a), gone("y", a), made("z", `{"name":"a"}`)}, ""},

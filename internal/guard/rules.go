@@ -45,7 +45,8 @@ func RulesFor(own, base *config.Config, basis Basis) Rules {
 	r := Rules{Guard: base.Guard, Basis: basis}
 	r.Protect = slices.Concat(r.Protect, own.Guard.Protect)
 	r.ProtectStateful = r.ProtectStateful || own.Guard.ProtectStateful
-	r.MaxReplace, r.MaxDestroy = lower(r.MaxReplace, own.Guard.MaxReplace), lower(r.MaxDestroy, own.Guard.MaxDestroy)
+	r.MaxReplace = lower(r.MaxReplace, own.Guard.MaxReplace)
+	r.MaxDestroy = lower(r.MaxDestroy, own.Guard.MaxDestroy)
 
 	merged := map[config.Allow]bool{}
 	for _, entry := range base.Allow {
@@ -61,8 +62,12 @@ func RulesFor(own, base *config.Config, basis Basis) Rules {
 	return r
 }
 
+// lower returns the stricter of two limits. Nil is no limit.
 func lower(a, b *int) *int {
-	if a == nil || b != nil && *b < *a {
+	switch {
+	case a == nil:
+		return b
+	case b != nil && *b < *a:
 		return b
 	}
 	return a
