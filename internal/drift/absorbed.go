@@ -35,13 +35,19 @@ func (c checker) absorbed(s subject) *result.Finding {
 	return nil
 }
 
+// grantsOf digests each access that a finding says was granted outside.
 func grantsOf(f *result.Finding) []string {
+	if f.Class != result.UndeclaredAccess {
+		return nil
+	}
 	var grants []string
-	for i := 0; f.Class == result.UndeclaredAccess && i < len(f.Attributes); i++ {
-		grants = append(grants, digest([]string{f.Attributes[i].New}))
+	for _, attribute := range f.Attributes {
+		grants = append(grants, grantDigest(attribute))
 	}
 	return grants
 }
+
+func grantDigest(grant result.Attribute) string { return digest([]string{grant.New}) }
 
 // Recall adds to a check's findings the absorbed grants that its open issue knew.
 func Recall(d *result.Drift, known State) {
@@ -50,18 +56,19 @@ func Recall(d *result.Drift, known State) {
 		if i < 0 || slices.ContainsFunc(d.Findings, func(other result.Finding) bool { return other.Address == f.Address }) {
 			continue
 		}
-		all, grants := f.Attributes, grantsOf(&f)
-		f.Attributes = nil
-		for n := range all {
-			if slices.Contains(known.Findings[i].Grants, grants[n]) {
-				f.Attributes = append(f.Attributes, all[n])
+		var recalled []result.Attribute
+		for _, grant := range f.Attributes {
+			if slices.Contains(known.Findings[i].Grants, grantDigest(grant)) {
+				recalled = append(recalled, grant)
 			}
 		}
-		if len(f.Attributes) < len(all) {
+		if len(recalled) == 0 {
+			continue
+		}
+		if len(recalled) < len(f.Attributes) {
 			f.Diff = nil // it would show the others too
 		}
-		if len(f.Attributes) > 0 {
-			d.Findings = slices.Insert(d.Findings, 0, f)
-		}
+		f.Attributes = recalled
+		d.Findings = slices.Insert(d.Findings, 0, f)
 	}
 }

@@ -14,8 +14,8 @@ import (
 // accounted for when a managed resource that refers to this one holds the
 // values that were added.
 
-// state finds the managed resources that refer to another.
-type state struct {
+// priorState finds the managed resources that refer to another.
+type priorState struct {
 	resources []plan.Resource
 	holders   map[uint64][]*referrer // by the tokens they hold; built on first use
 }
@@ -43,26 +43,36 @@ func token(v *value.Value) uint64 {
 // meansAny reports whether a number is one of the spellings of "every port".
 func meansAny(v *value.Value) bool { return v.IsNull() || v.Text == "0" || v.Text == "-1" }
 
-func (s *state) referrers(c *plan.Change, own *value.Value) []*referrer {
+// index notes which resources hold each token.
+func (s *priorState) index() {
+	s.holders = map[uint64][]*referrer{}
+	for i := range s.resources {
+		resource := &s.resources[i]
+		r := &referrer{Resource: resource, values: resource.Values(), tokens: map[uint64]bool{}}
+		r.values.Walk(func(v *value.Value) bool {
+			if t := token(v); t != 0 && !r.tokens[t] {
+				r.tokens[t] = true
+				s.holders[t] = append(s.holders[t], r)
+			}
+			return true
+		})
+	}
+}
+
+// referrers returns the resources of other types that attach to c, whose values are own.
+func (s *priorState) referrers(c *plan.Change, own *value.Value) []*referrer {
 	if s.holders == nil {
-		s.holders = map[uint64][]*referrer{}
-		for i := range s.resources {
-			r := &referrer{&s.resources[i], s.resources[i].Values(), map[uint64]bool{}}
-			r.values.Walk(func(v *value.Value) bool {
-				if t := token(v); t != 0 && !r.tokens[t] {
-					r.tokens[t], s.holders[t] = true, append(s.holders[t], r)
-				}
-				return true
-			})
-		}
+		s.index()
 	}
 	var found []*referrer
 	for _, key := range []string{"id", "arn", "name", "self_link", "url"} {
-		if id := own.Get(key); id.Str() != "" {
-			for _, r := range s.holders[token(id)] {
-				if r.Type != c.Type && r.attachesTo(id.Text) {
-					found = append(found, r)
-				}
+		id := own.Get(key)
+		if id.Str() == "" {
+			continue
+		}
+		for _, r := range s.holders[token(id)] {
+			if r.Type != c.Type && r.attachesTo(id.Text) {
+				found = append(found, r)
 			}
 		}
 	}
@@ -76,14 +86,17 @@ func (r *referrer) attachesTo(id string) bool {
 		if m.Key == "name" || strings.HasPrefix(m.Key, "source_") || strings.HasPrefix(m.Key, "referenced_") {
 			return false
 		}
-		return m.Text == id || m.Kind == value.List && slices.ContainsFunc(m.Items, func(e value.Value) bool { return e.Text == id })
+		if m.Text == id {
+			return true
+		}
+		return m.Kind == value.List && slices.ContainsFunc(m.Items, func(e value.Value) bool { return e.Text == id })
 	})
 }
 
 // unaccounted returns what no other managed resource explains of the outside
 // change n. With removalsCount, an element that is gone is explained only if
 // the others of its list are.
-func (s *state) unaccounted(c *plan.Change, n *diff.Node, removalsCount bool) *diff.Node {
+func (s *priorState) unaccounted(c *plan.Change, n *diff.Node, removalsCount bool) *diff.Node {
 	if n == nil || n.Shape != diff.Object {
 		return n
 	}
@@ -91,25 +104,23 @@ func (s *state) unaccounted(c *plan.Change, n *diff.Node, removalsCount bool) *d
 	var children []*diff.Node
 	for _, attribute := range n.Children {
 		name := attribute.Step.Key
-		if slices.ContainsFunc(referrers, func(r *referrer) bool { return r.Type == c.Type+"_"+name }) && len(attribute.After.Elements()) <= 1 {
+		hasOwnResource := slices.ContainsFunc(referrers, func(r *referrer) bool { return r.Type == c.Type+"_"+name })
+		if hasOwnResource && len(attribute.After.Elements()) <= 1 {
 			continue // aws_s3_bucket_versioning owns the bucket's versioning, and drifts on its own
 		}
-		a := account{n.After.Get("id").Str(), slices.DeleteFunc(slices.Clone(referrers), func(r *referrer) bool { return r.opposes(name) })}
+		a := account{
+			ownID:     n.After.Get("id").Str(),
+			referrers: slices.DeleteFunc(slices.Clone(referrers), func(r *referrer) bool { return r.opposes(name) }),
+		}
 		if attribute.Shape != diff.List {
 			if isCosmetic(c.Type, value.Path{attribute.Step}) || !a.explains(attribute.Before, attribute.After) {
 				children = append(children, attribute)
 			}
 			continue
 		}
-		rest := attribute.After.Items
-		listOwned := !removalsCount || len(rest) > 0 && !slices.ContainsFunc(rest, func(e value.Value) bool { return !a.explains(nil, &e) })
-		list := *attribute
-		list.Reordered = false
-		list.Children = slices.DeleteFunc(slices.Clone(attribute.Children), func(e *diff.Node) bool {
-			return e.After == nil && listOwned && len(referrers) > 0 || a.explains(e.Before, e.After)
-		})
-		if len(list.Children) > 0 {
-			children = append(children, &list)
+		listOwned := !removalsCount || a.explainsAll(attribute.After.Items)
+		if list := a.unexplained(attribute, listOwned && len(referrers) > 0); list != nil {
+			children = append(children, list)
 		}
 	}
 	if len(children) == 0 {
@@ -128,9 +139,36 @@ func (r *referrer) opposes(attribute string) bool {
 	return egress != (attribute == "egress")
 }
 
+// account is the referrers that may explain one attribute of a resource.
 type account struct {
 	ownID     string
 	referrers []*referrer
+}
+
+// unexplained returns a list's difference less the elements that are explained, or nil.
+func (a account) unexplained(list *diff.Node, removalsExplained bool) *diff.Node {
+	rest := *list
+	rest.Reordered = false
+	rest.Children = slices.DeleteFunc(slices.Clone(list.Children), func(e *diff.Node) bool {
+		if e.After == nil {
+			return removalsExplained
+		}
+		return a.explains(e.Before, e.After)
+	})
+	if len(rest.Children) == 0 {
+		return nil
+	}
+	return &rest
+}
+
+// explainsAll reports whether there are elements, and the referrers hold each.
+func (a account) explainsAll(elements []value.Value) bool {
+	for i := range elements {
+		if !a.explains(nil, &elements[i]) {
+			return false
+		}
+	}
+	return len(elements) > 0
 }
 
 // explains reports whether the referrers hold what after adds to before. A
@@ -142,22 +180,14 @@ func (a account) explains(before, after *value.Value) bool {
 		return false
 	}
 	var fixed, items []uint64
-	collect := func(v *value.Value, into *[]uint64) {
-		v.Walk(func(v *value.Value) bool {
-			if t := token(v); t != 0 && v.Key != "description" {
-				*into = append(*into, t)
-			}
-			return true
-		})
-	}
 	if after.Kind != value.Object {
-		collect(after, &fixed)
+		fixed = appendTokens(fixed, after)
 	}
 	value.Members(nil, after, func(_ string, _, m *value.Value) {
 		if m.Kind == value.List {
-			collect(m, &items)
+			items = appendTokens(items, m)
 		} else {
-			collect(m, &fixed)
+			fixed = appendTokens(fixed, m)
 		}
 	})
 	holders := slices.DeleteFunc(slices.Clone(a.referrers), func(r *referrer) bool { return !r.holds(fixed, after) })
@@ -168,13 +198,26 @@ func (a account) explains(before, after *value.Value) bool {
 		return false
 	}
 	if sameScalars(before, after) {
-		var old []uint64
-		collect(before, &old)
+		old := appendTokens(nil, before)
 		items = slices.DeleteFunc(items, func(t uint64) bool { return slices.Contains(old, t) })
 	}
-	return !slices.ContainsFunc(items, func(t uint64) bool {
-		return !slices.ContainsFunc(holders, func(r *referrer) bool { return r.tokens[t] })
+	for _, item := range items {
+		if !slices.ContainsFunc(holders, func(r *referrer) bool { return r.tokens[item] }) {
+			return false
+		}
+	}
+	return true
+}
+
+// appendTokens adds the tokens of all that is in v, but for descriptions.
+func appendTokens(tokens []uint64, v *value.Value) []uint64 {
+	v.Walk(func(v *value.Value) bool {
+		if t := token(v); t != 0 && v.Key != "description" {
+			tokens = append(tokens, t)
+		}
+		return true
 	})
+	return tokens
 }
 
 func (a account) allowsSelf(r *referrer) bool {
@@ -186,7 +229,11 @@ func (a account) allowsSelf(r *referrer) bool {
 func (r *referrer) holds(tokens []uint64, element *value.Value) bool {
 	agrees := !slices.ContainsFunc(tokens, func(t uint64) bool { return !r.tokens[t] })
 	value.Members(element, r.values, func(_ string, a, b *value.Value) {
-		if a.Is(value.Number) && b.Is(value.Number) && a.Text != b.Text && (!meansAny(a) || !meansAny(b)) {
+		if !a.Is(value.Number) || !b.Is(value.Number) {
+			return
+		}
+		bothMeanAny := meansAny(a) && meansAny(b)
+		if a.Text != b.Text && !bothMeanAny {
 			agrees = false
 		}
 	})
@@ -197,7 +244,10 @@ func (r *referrer) holds(tokens []uint64, element *value.Value) bool {
 func sameScalars(before, after *value.Value) bool {
 	same := before.Is(value.Object)
 	value.Members(before, after, func(_ string, a, b *value.Value) {
-		same = same && (a.Is(value.List) || b.Is(value.List) || value.Alike(a, b))
+		isList := a.Is(value.List) || b.Is(value.List)
+		if same && !isList {
+			same = value.Alike(a, b)
+		}
 	})
 	return same
 }

@@ -30,13 +30,13 @@ func (s subject) entry() *plan.Change { return cmp.Or(s.planned, s.outside) }
 type checker struct {
 	Rules
 	redactor redact.Redactor
-	state    *state
+	state    *priorState
 }
 
 // Check classifies everything that the plan found changed or wants to change.
 // A resource is at most one finding; the most severe come first.
-func Check(p *plan.Plan, rules Rules, d redact.Redactor) *result.Drift {
-	c := checker{rules, d, &state{resources: p.Managed}}
+func Check(p *plan.Plan, rules Rules, redactor redact.Redactor) *result.Drift {
+	c := checker{Rules: rules, redactor: redactor, state: &priorState{resources: p.Managed}}
 	out := &result.Drift{RefreshOnly: rules.RefreshOnly}
 	managed := map[string]bool{}
 	for i := range p.Managed {
@@ -62,8 +62,8 @@ func Check(p *plan.Plan, rules Rules, d redact.Redactor) *result.Drift {
 }
 
 // Undone lists the outside changes that applying the plan would undo.
-func Undone(p *plan.Plan, d redact.Redactor) []result.Finding {
-	c := checker{redactor: d}
+func Undone(p *plan.Plan, redactor redact.Redactor) []result.Finding {
+	c := checker{redactor: redactor}
 	var undone []result.Finding
 	for _, s := range subjects(p, false) {
 		if s.outside == nil || s.planned == nil || s.planned.Action == result.NoOp {
@@ -71,10 +71,14 @@ func Undone(p *plan.Plan, d redact.Redactor) []result.Finding {
 		}
 		if s.outside.Action == result.Delete && s.planned.Action == result.Create {
 			undone = append(undone, *c.finding(s, result.DeletedOutside, nil))
-		} else if outside := c.difference(s.outside, nil); outside != nil {
-			if n := overlap(outside, c.plannedDifference(s.planned, nil), true); n != nil {
-				undone = append(undone, *c.finding(s, result.ChangedOutside, n))
-			}
+			continue
+		}
+		outside := c.difference(s.outside, nil)
+		if outside == nil {
+			continue
+		}
+		if n := overlapping(outside, c.plannedDifference(s.planned, nil)); n != nil {
+			undone = append(undone, *c.finding(s, result.ChangedOutside, n))
 		}
 	}
 	return undone
@@ -84,10 +88,12 @@ func subjects(p *plan.Plan, outsideOnly bool) []subject {
 	type key struct{ address, deposed string }
 	var all []subject
 	index := map[key]int{}
-	for i := 0; i < len(p.Changes) && !outsideOnly; i++ {
-		c := &p.Changes[i]
-		index[key{c.Address, c.Deposed}] = len(all)
-		all = append(all, subject{planned: c})
+	if !outsideOnly {
+		for i := range p.Changes {
+			c := &p.Changes[i]
+			index[key{c.Address, c.Deposed}] = len(all)
+			all = append(all, subject{planned: c})
+		}
 	}
 	for i := range p.Drift {
 		c := &p.Drift[i]
@@ -109,7 +115,8 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 		return nil, nil
 	}
 	if s.outside != nil && s.outside.Action == result.Delete {
-		if c.RefreshOnly || s.planned != nil && s.planned.Action == result.Create {
+		createdAgain := s.planned != nil && s.planned.Action == result.Create
+		if c.RefreshOnly || createdAgain {
 			return c.finding(s, result.DeletedOutside, nil), nil
 		}
 		return nil, c.finding(s, result.Tolerated, nil) // it is gone from the code too
@@ -123,15 +130,16 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 	}
 
 	planned := c.plannedDifference(s.planned, ignored)
-	undone, left := overlap(outside, planned, true), overlap(outside, planned, false)
-	left = c.state.unaccounted(s.outside, left, false)
-	isAccess := func(leaf diff.Leaf) bool { return controlsAccess(s.entry().Type, leaf.Path) }
-	access := left.Filter(func(leaf diff.Leaf) bool { return isAccess(leaf) && !leaf.Reordered && !leaf.After.IsEmpty() })
-	if n := overlap(left, access, false); n != nil {
+	undone := overlapping(outside, planned)
+	left := c.state.unaccounted(s.outside, apartFrom(outside, planned), false)
+	access := left.Filter(func(leaf diff.Leaf) bool {
+		return controlsAccess(s.entry().Type, leaf.Path) && !leaf.Reordered && !leaf.After.IsEmpty()
+	})
+	if n := apartFrom(left, access); n != nil {
 		tolerated = c.finding(s, result.Tolerated, n)
 	}
 
-	switch pending := overlap(planned, outside, false); {
+	switch {
 	case undone != nil || access != nil:
 		class := result.ChangedOutside
 		if undone == nil {
@@ -139,7 +147,7 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 		}
 		finding = c.finding(s, class, undone, access)
 		if finding.Action == result.Update {
-			finding.Pending, _ = redact.Names(pending)
+			finding.Pending, _ = redact.Names(apartFrom(planned, outside))
 		}
 	case isUnapplied(s.planned, planned, ignored):
 		finding = c.finding(s, result.Unapplied, planned)
@@ -174,7 +182,8 @@ func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node
 	}
 	// Against an empty collection, unlike null, each element is a difference of its own.
 	value.Members(before, after, func(_ string, a, b *value.Value) {
-		if a.Is(value.Null) && (b.Is(value.List) || b.Is(value.Object)) {
+		isCollection := b.Is(value.List) || b.Is(value.Object)
+		if a.Is(value.Null) && isCollection {
 			a.Kind = b.Kind
 		}
 	})
@@ -186,24 +195,37 @@ func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node
 // plannedDifference is what the plan sets on a resource that stays. An
 // attribute that only becomes unknown follows from some other change.
 func (c checker) plannedDifference(entry *plan.Change, ignored []value.Path) *diff.Node {
-	if entry == nil || entry.Action != result.Update && entry.Action != result.Replace {
+	if entry == nil {
+		return nil
+	}
+	if entry.Action != result.Update && entry.Action != result.Replace {
 		return nil
 	}
 	return c.difference(entry, ignored).Filter(func(leaf diff.Leaf) bool { return !leaf.BecomesUnknown() })
 }
 
-// overlap keeps the leaves of n that touch a leaf of other, or those that do not.
-func overlap(n, other *diff.Node, touching bool) *diff.Node {
+// overlapping keeps the leaves of n that touch a leaf of other.
+func overlapping(n, other *diff.Node) *diff.Node { return n.Filter(touches(other)) }
+
+// apartFrom keeps the leaves of n that touch no leaf of other.
+func apartFrom(n, other *diff.Node) *diff.Node {
+	touchesOther := touches(other)
+	return n.Filter(func(leaf diff.Leaf) bool { return !touchesOther(leaf) })
+}
+
+// touches returns a test of whether a leaf's path overlaps that of a leaf of n.
+func touches(n *diff.Node) func(diff.Leaf) bool {
 	var places []value.Path
 	seen := map[string]bool{}
-	for _, leaf := range other.Leaves() {
+	for _, leaf := range n.Leaves() {
 		if place := leaf.Path.Unindexed(); !seen[place.String()] {
-			places, seen[place.String()] = append(places, place), true
+			places = append(places, place)
+			seen[place.String()] = true
 		}
 	}
-	return n.Filter(func(leaf diff.Leaf) bool {
-		return (seen[leaf.Path.Unindexed().String()] || slices.ContainsFunc(places, leaf.Path.Overlaps)) == touching
-	})
+	return func(leaf diff.Leaf) bool {
+		return seen[leaf.Path.Unindexed().String()] || slices.ContainsFunc(places, leaf.Path.Overlaps)
+	}
 }
 
 func (c checker) finding(s subject, class result.Class, differences ...*diff.Node) *result.Finding {
@@ -218,10 +240,11 @@ func (c checker) finding(s subject, class result.Class, differences ...*diff.Nod
 		f.Attributes = append(f.Attributes, c.redactor.Attributes(n)...)
 		f.Diff = append(f.Diff, c.redactor.Printer().Attributes(n)...)
 	}
-	if class != result.Tolerated {
-		f.Severity, f.Access = severity(entry.Type, f, leaves)
+	if class == result.Tolerated {
+		return f
 	}
-	if class != result.Tolerated && c.Place.Root != "" {
+	f.Severity, f.Access = severity(entry.Type, f, leaves)
+	if c.Place.Root != "" {
 		f.WaysOut = c.Place.waysOut(f, leaves)
 	}
 	return f

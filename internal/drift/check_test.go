@@ -49,7 +49,8 @@ func TestRealPlans(t *testing.T) {
 		"drift-update.tofu":                   "medium changed lab_thing.a value",
 		"refresh-only-deleted.tofu":           "high deleted local_file.f",
 		"forget.tofu":                         "high unapplied terraform_data.gone",
-		"refresh-only-drift.tofu":             "medium changed lab_thing.a value; medium changed lab_thing.computed etag; medium changed lab_thing.ignored value",
+		"refresh-only-drift.tofu": "medium changed lab_thing.a value; medium changed lab_thing.computed etag; " +
+			"medium changed lab_thing.ignored value",
 		"aws-plan-drifted.terraform": "high changed aws_security_group.app ingress[0]; high deleted aws_sns_topic.old; " +
 			"medium changed aws_ssm_parameter.api_key value; low changed aws_s3_bucket.docs tags.Compliance tags_all.Compliance",
 	} {
@@ -71,7 +72,8 @@ func TestPastingTheIgnoreLinesEndsTheFinding(t *testing.T) {
 	planJSON := testkit.Read(t, testkit.Plan("aws-plan-drifted.terraform"))
 	for _, f := range check(t, planJSON, false, "").Findings {
 		help := f.WaysOut[2]
-		if after := check(t, planJSON, false, help.Head+"\n"+help.Items[0]); len(after.Findings) != 3 || strings.Contains(brief(after), f.Address) {
+		after := check(t, planJSON, false, help.Head+"\n"+help.Items[0])
+		if len(after.Findings) != 3 || strings.Contains(brief(after), f.Address) {
 			t.Errorf("%s leaves %s", help.Items[0], brief(after))
 		}
 	}
@@ -118,7 +120,8 @@ func TestWhichRulesSeparateResourcesAccountFor(t *testing.T) {
 		return testkit.Change{Address: address, Actions: "no-op", Before: values, After: values}
 	}
 	managed := func(address, group string, port int, protocol, cidr string) testkit.Change {
-		return still(address, fmt.Sprintf(`{"security_group_id":%q,"from_port":%d,"to_port":%[2]d,"ip_protocol":%q,"cidr_ipv4":%q}`, group, port, protocol, cidr))
+		return still(address, fmt.Sprintf(`{"security_group_id":%q,"from_port":%d,"to_port":%[2]d,"ip_protocol":%q,"cidr_ipv4":%q}`,
+			group, port, protocol, cidr))
 	}
 	rules := []testkit.Change{
 		managed("aws_vpc_security_group_ingress_rule.ssh", "sg-1", 22, "tcp", "10.0.0.0/8"),
@@ -151,7 +154,8 @@ func TestTheStateOfManyFindingsFitsAndADamagedOneIsEmpty(t *testing.T) {
 	}
 	line := Next(nil, findings, time.Unix(0, 0), nil).State.Line("ab")
 	state, found, err := ParseState(line, "ab")
-	if step := Next(&Issue{State: state, Open: true}, findings, time.Unix(9, 0), nil); len(line) > 17000 || !found || err != nil || step.Differs || len(step.Added) > 0 {
+	step := Next(&Issue{State: state, Open: true}, findings, time.Unix(9, 0), nil)
+	if len(line) > 17000 || !found || err != nil || step.Differs || len(step.Added) > 0 {
 		t.Errorf("%d bytes, %v, %v, %d added", len(line), found, err, len(step.Added))
 	}
 	if state, found, err := ParseState("<!-- tfwarden:drift v1 id=ab broken -->", "ab"); !found || err != nil || state.Digest != "" {

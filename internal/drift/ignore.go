@@ -16,6 +16,7 @@ var mirrors = map[string][]string{
 	"annotations": {"effective_annotations"},
 }
 
+// ignoredIn returns what the rules take out of the check: the whole resource, or some paths.
 func ignoredIn(rules []config.Ignore, c *plan.Change) (whole bool, paths []value.Path) {
 	for _, rule := range rules {
 		if !address.Match([]string{rule.Address}, c.Address) {

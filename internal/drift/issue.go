@@ -61,36 +61,56 @@ func Next(last *Issue, findings []result.Finding, now time.Time, pageAfter *time
 		last = &Issue{}
 	}
 	before := last.State
-	step := Step{State: State{Digest: digestAll(findings)}}
-	step.State.NotifiedDigest, step.Differs = step.State.Digest, step.State.Digest != before.Digest
-	if last.Open || len(findings) == 0 { // a new issue starts its own history
+	drifted := len(findings) > 0
+	current := digestAll(findings)
+	step := Step{
+		Move:    nextMove(last, drifted),
+		State:   State{Digest: current, NotifiedDigest: current},
+		Differs: current != before.Digest,
+		News:    newsOf(before.NotifiedDigest, current),
+	}
+	if step.Move != Open { // a new issue starts its own history
 		step.State.TimesToResolve = slices.Clone(before.TimesToResolve)
 	}
 	step.track(before, findings, now, last.Opened)
 
-	switch {
-	case before.NotifiedDigest == step.State.NotifiedDigest:
-	case before.NotifiedDigest == "":
-		step.News = Found
-	case len(findings) == 0:
-		step.News = Resolved
-	default:
-		step.News = Changed
-	}
-
-	opened, taken := last.Opened, last.Open && last.Assigned
-	switch {
-	case len(findings) > 0 && last.Open:
-		step.Move = Update
-	case len(findings) > 0:
-		step.Move, opened = Open, now
-	case last.Open || before.Digest != "" || before.NotifiedDigest != "" || before.Paged:
-		step.Move = Close
+	opened := last.Opened
+	if step.Move == Open {
+		opened = now
 	}
 	overdue := pageAfter != nil && now.Sub(opened) >= *pageAfter
-	step.State.Paged = len(findings) > 0 && !taken && (overdue || before.Paged)
-	step.Page, step.Unpage = step.State.Paged && !before.Paged, before.Paged && !step.State.Paged
+	taken := last.Open && last.Assigned
+	if drifted && !taken {
+		step.State.Paged = overdue || before.Paged
+	}
+	step.Page = step.State.Paged && !before.Paged
+	step.Unpage = before.Paged && !step.State.Paged
 	return step
+}
+
+func nextMove(last *Issue, drifted bool) Move {
+	switch {
+	case drifted && last.Open:
+		return Update
+	case drifted:
+		return Open
+	case last.Open || last.State.Digest != "" || last.State.NotifiedDigest != "" || last.State.Paged:
+		return Close
+	}
+	return Leave
+}
+
+// newsOf compares the digest that Slack last heard of with the current one.
+func newsOf(notified, current string) News {
+	switch {
+	case notified == current:
+		return NoNews
+	case notified == "":
+		return Found
+	case current == "":
+		return Resolved
+	}
+	return Changed
 }
 
 // track compares the findings with those that the issue knew.
@@ -104,7 +124,8 @@ func (s *Step) track(before State, findings []result.Finding, now, opened time.T
 		seen := Seen{Address: f.Address, Digest: digestAll(findings[i : i+1]), Kind: kindOf(f), Since: now, Grants: grantsOf(f)}
 		switch old, ok := known[f.Address]; {
 		case ok:
-			if seen.Since = old.Since; old.Digest != seen.Digest {
+			seen.Since = old.Since
+			if old.Digest != seen.Digest {
 				s.Altered = append(s.Altered, f.Address)
 			}
 		case before.Overflow:
@@ -113,12 +134,14 @@ func (s *Step) track(before State, findings []result.Finding, now, opened time.T
 			s.Added = append(s.Added, f.Address)
 		}
 		delete(known, f.Address)
-		f.FirstSeen, s.State.Findings = seen.Since, append(s.State.Findings, seen)
+		f.FirstSeen = seen.Since
+		s.State.Findings = append(s.State.Findings, seen)
 	}
 	for _, seen := range before.Findings {
 		if _, gone := known[seen.Address]; gone {
 			s.Gone = append(s.Gone, seen.Address)
-			s.State.TimesToResolve = append(s.State.TimesToResolve, TimeToResolve{seen.Kind, int64(now.Sub(seen.Since).Seconds())})
+			lasted := TimeToResolve{Kind: seen.Kind, Seconds: int64(now.Sub(seen.Since).Seconds())}
+			s.State.TimesToResolve = append(s.State.TimesToResolve, lasted)
 		}
 	}
 }
@@ -161,10 +184,12 @@ func Medians(times []TimeToResolve) []result.Median {
 				seconds = append(seconds, r.Seconds)
 			}
 		}
-		if slices.Sort(seconds); len(seconds) > 0 {
-			middle := (seconds[(len(seconds)-1)/2] + seconds[len(seconds)/2]) / 2
-			medians = append(medians, result.Median{Kind: kind, Findings: len(seconds), Seconds: middle})
+		if len(seconds) == 0 {
+			continue
 		}
+		slices.Sort(seconds)
+		middle := (seconds[(len(seconds)-1)/2] + seconds[len(seconds)/2]) / 2
+		medians = append(medians, result.Median{Kind: kind, Findings: len(seconds), Seconds: middle})
 	}
 	return medians
 }

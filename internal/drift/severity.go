@@ -55,7 +55,10 @@ func controlsAccess(resourceType string, path value.Path) bool {
 		return false
 	}
 	top := path[0].Key
-	return top == "policy" || passesThrough(path, accessAttributes) || slices.Contains(grantAttributes, top) && isAccessType(resourceType)
+	if top == "policy" || passesThrough(path, accessAttributes) {
+		return true
+	}
+	return slices.Contains(grantAttributes, top) && isAccessType(resourceType)
 }
 
 func isCosmetic(resourceType string, path value.Path) bool {
@@ -78,7 +81,9 @@ func severity(resourceType string, f *result.Finding, leaves []diff.Leaf) (s res
 		cosmetic = cosmetic && isCosmetic(resourceType, leaf.Path)
 		access = access || controlsAccess(resourceType, leaf.Path)
 	}
-	access = access || !cosmetic && isAccessType(resourceType)
+	if !access && !cosmetic {
+		access = isAccessType(resourceType)
+	}
 	switch {
 	case access, f.Class == result.DeletedOutside, f.Action != "" && f.Action.Destroys():
 		return result.High, access

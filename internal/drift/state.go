@@ -50,7 +50,8 @@ func (s State) Line(id string) string {
 		if packed := commentdata.Pack(s); len(packed) <= stateBytes || len(s.Findings) == 0 {
 			return "<!-- tfwarden:drift " + stateVersion + " id=" + id + " " + packed + " -->\n"
 		}
-		s.Findings, s.Overflow = s.Findings[:len(s.Findings)/2], true
+		s.Findings = s.Findings[:len(s.Findings)/2]
+		s.Overflow = true
 	}
 }
 

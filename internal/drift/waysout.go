@@ -31,9 +31,11 @@ func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 	codify := result.Help{Text: "Keep it: change the resource in the code to match.", Language: "hcl", Items: asCode(f)}
 	switch f.Class {
 	case result.Unapplied:
-		apply.Text, codify = "Apply it: run your apply workflow, or", result.Help{Text: "Drop it: revert the commit that changed the code."}
+		apply.Text = "Apply it: run your apply workflow, or"
+		codify = result.Help{Text: "Drop it: revert the commit that changed the code."}
 	case result.DeletedOutside:
-		apply.Text, codify = "Revert it: create it again with your apply workflow, or", result.Help{Text: "Keep it: remove the resource from the code."}
+		apply.Text = "Revert it: create it again with your apply workflow, or"
+		codify = result.Help{Text: "Keep it: remove the resource from the code."}
 	case result.UndeclaredAccess:
 		apply = result.Help{Text: "Revert it: take the access away at the provider. An apply leaves it alone."}
 		codify.Text = "Keep it: declare it in the code, as a resource of its own if the others like it are."
@@ -41,26 +43,35 @@ func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 		apply.Text = "Revert it: run your apply workflow, or"
 	}
 
+	return []result.Help{apply, codify, p.ignoreHelp(f, leaves)}
+}
+
+// ignoreHelp gives the drift.ignore entry that hands the changed places over.
+func (p Place) ignoreHelp(f *result.Finding, leaves []diff.Leaf) result.Help {
 	entry := "    - address: " + config.Scalar(f.Address)
 	if paths := ownedPaths(leaves); len(paths) > 0 {
 		entry += "\n      attributes: [" + strings.Join(paths, ", ") + "]"
 	}
 	entry += "\n      root: " + config.Scalar(p.Root) + "\n      reason: owned by something other than the code"
-	return []result.Help{apply, codify, {
-		Text: "Hand it over, if a controller owns it: add to " + prose.Code(p.ConfigName), Language: "yaml", Head: "drift:\n  ignore:", Items: []string{entry},
-	}}
+	return result.Help{
+		Text:     "Hand it over, if a controller owns it: add to " + prose.Code(p.ConfigName),
+		Language: "yaml",
+		Head:     "drift:\n  ignore:",
+		Items:    []string{entry},
+	}
 }
 
 // asCode gives the new values that can be shown whole.
 func asCode(f *result.Finding) []string {
 	var lines []string
 	for _, a := range f.Attributes {
-		switch path := strings.TrimRight(a.Path, "0123456789]"); {
+		list, isElement := strings.CutSuffix(strings.TrimRight(a.Path, "0123456789]"), "[")
+		switch {
 		case isMirror(a.Path) || strings.Contains(a.New, "…") || strings.Contains(a.New, secret.Placeholder):
 		case a.New == "null":
 			lines = append(lines, "# remove "+a.Path+" = "+a.Old)
-		case a.Old == "null" && strings.HasSuffix(path, "["):
-			lines = append(lines, "# add to "+strings.TrimSuffix(path, "[")+":\n"+a.New)
+		case a.Old == "null" && isElement:
+			lines = append(lines, "# add to "+list+":\n"+a.New)
 		default:
 			lines = append(lines, a.Path+" = "+a.New)
 		}
@@ -97,7 +108,8 @@ func ownedPaths(leaves []diff.Leaf) []string {
 	paths = slices.Compact(paths)
 	var spelt []string
 	for _, path := range paths {
-		if _, repeats := slices.BinarySearch(paths, strings.Replace(path, "tags_all", "tags", 1)); !repeats || !isMirror(path) {
+		_, repeats := slices.BinarySearch(paths, strings.Replace(path, "tags_all", "tags", 1))
+		if !repeats || !isMirror(path) {
 			spelt = append(spelt, config.Scalar(path))
 		}
 	}
