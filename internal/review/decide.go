@@ -34,70 +34,85 @@ type Decision struct {
 // The pull requests are in the order of their merges.
 func Decide(p Fingerprint, merged []Merged) Decision {
 	d := Decision{Proof: map[string]string{}}
-	fresh, reason := set(digests(p.Items)), result.ReasonNotReviewed
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
+	fresh := set(digests(p.Items))
+	reason := result.ReasonNotReviewed
 	for i, m := range merged {
-		name := fmt.Sprintf("pull request %d", m.Number)
-		r, problem := m.final()
+		r, problem := m.finalRecord()
 		if r != nil && !r.Passed {
-			problem, reason = "its last plan was denied", result.ReasonDenied
+			problem = "its last plan was denied"
+			reason = result.ReasonDenied
 		}
 		if problem != "" {
-			d.Why = append(d.Why, "The plan of "+name+" does not count: "+problem+".")
+			d.Why = append(d.Why, "The plan of "+m.name()+" does not count: "+problem+".")
 			continue
 		}
 		if reason != result.ReasonDenied {
 			reason = result.ReasonPlanChanged
 		}
-		same, reviewed := r.Fingerprint == p.Sum, set(r.Changes)
-		whole := !slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
-		halved, spent, vetoed := false, false, deniedIn(merged[i+1:], p)
-		for _, item := range p.Items {
-			switch destroys := item.Destroy != ""; {
-			case !same && !reviewed[item.Digest]:
-			case destroys && (m.Applied || vetoed[item.Name]):
-				spent = true
-			case destroys && !same && !whole:
-				halved = true
-			default:
-				d.Proof[item.Name] = "reviewed in " + name
-			}
-		}
-		switch {
-		case spent:
-			d.Why = append(d.Why, "A destroy that was reviewed in "+name+" has since been applied, or denied.")
-		case halved:
-			d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
-		case !same && len(r.Changes) == 0:
-			d.Why = append(d.Why, "The plan of "+name+" was too large to record change by change, and this one is not the same.")
-		}
+		d.addProof(p, fresh, m, r, deniedIn(merged[i+1:], p))
 	}
 	for _, item := range p.Items {
-		if d.Proof[item.Name] == "" && !slices.Contains(d.Unreviewed[max(0, len(d.Unreviewed)-1):], item.Name) {
+		if d.Proof[item.Name] == "" {
 			d.Unreviewed = append(d.Unreviewed, item.Name)
 		}
 	}
+	d.Unreviewed = slices.Compact(d.Unreviewed)
 	if len(d.Unreviewed) > 0 {
 		d.Reason = reason
 	}
 	return d
 }
 
+// addProof notes the items of p that m's record r shows were reviewed, and why
+// others in it do not count. fresh holds the digests of p, and deniedLater the
+// names of its destroys that a later pull request was denied with.
+func (d *Decision) addProof(p Fingerprint, fresh map[string]bool, m Merged, r *result.Record, deniedLater map[string]bool) {
+	name := m.name()
+	same := r.Fingerprint == p.Sum
+	reviewed := set(r.Changes)
+	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
+	var spent, halved bool
+	for _, item := range p.Items {
+		destroys := item.Destroy != ""
+		usedUp := m.Applied || deniedLater[item.Name]
+		switch {
+		case !same && !reviewed[item.Digest]:
+		case destroys && usedUp:
+			spent = true
+		case destroys && !same && lacksSome:
+			halved = true
+		default:
+			d.Proof[item.Name] = "reviewed in " + name
+		}
+	}
+	switch {
+	case spent:
+		d.Why = append(d.Why, "A destroy that was reviewed in "+name+" has since been applied, or denied.")
+	case halved:
+		d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
+	case !same && len(r.Changes) == 0:
+		d.Why = append(d.Why, "The plan of "+name+" was too large to record change by change, and this one is not the same.")
+	}
+}
+
+func (m Merged) name() string { return fmt.Sprintf("pull request %d", m.Number) }
+
 // deniedIn names the destroys of a plan that one of the pull requests was denied with.
 func deniedIn(merged []Merged, p Fingerprint) map[string]bool {
 	var names []string
 	for _, m := range merged {
-		if r, _ := m.final(); r != nil && !r.Passed {
+		if r, _ := m.finalRecord(); r != nil && !r.Passed {
 			names = append(names, Posted(r, p)...)
 		}
 	}
 	return set(names)
 }
 
-// final returns the record for the final head, or why there is none.
-func (m Merged) final() (*result.Record, string) {
+// finalRecord returns the record for the final head, or why there is none.
+func (m Merged) finalRecord() (*result.Record, string) {
 	var found *result.Record
 	problems := slices.Clone(m.Distrust)
 	for i := range m.Records {
@@ -116,7 +131,8 @@ func (m Merged) final() (*result.Record, string) {
 	}
 	if found != nil {
 		return found, ""
-	} else if len(problems) == 0 {
+	}
+	if len(problems) == 0 {
 		return nil, "no comment of ours has a record for this root"
 	}
 	slices.Sort(problems)

@@ -43,7 +43,8 @@ func FingerprintOf(p *plan.Plan, key Key) Fingerprint {
 	var items []Item
 	for i := range p.Changes {
 		if c := &p.Changes[i]; c.Acts() {
-			items = append(items, d.item((&result.Change{Address: c.Address, Deposed: c.Deposed}).Key(), c))
+			named := result.Change{Address: c.Address, Deposed: c.Deposed}
+			items = append(items, d.item(named.Key(), c))
 		}
 	}
 	for i := range p.Outputs {
@@ -52,7 +53,7 @@ func FingerprintOf(p *plan.Plan, key Key) Fingerprint {
 	for i := range p.Invocations {
 		items = append(items, d.item(p.Invocations[i].Address, &p.Invocations[i]))
 	}
-	return Fingerprint{digestSet(digests(items)), items}
+	return Fingerprint{Sum: digestSet(digests(items)), Items: items}
 }
 
 func digests(items []Item) []string {
@@ -86,18 +87,14 @@ type digester struct {
 }
 
 func (d *digester) item(name string, c *plan.Change) Item {
-	item, isResource := Item{Name: name}, c.Type != ""
 	before, after := c.Values()
 	d.secrets.HideKnown(before)
 	d.secrets.HideKnown(after)
 
+	item := Item{Name: name}
+	isResource := c.Type != ""
 	if isResource && c.Action.Destroys() {
-		// Never keyed, so that a run without the key can still tell what was approved.
-		d.buf = d.buf[:0]
-		d.text(name, string(c.Action))
-		d.value(identity(before), false)
-		sum := sha256.Sum256(d.buf)
-		item.Destroy = short(sum[:])
+		item.Destroy = d.destroyDigest(name, c.Action, before)
 	}
 
 	d.buf = d.buf[:0]
@@ -109,20 +106,35 @@ func (d *digester) item(name string, c *plan.Change) Item {
 		d.text("import")
 		d.value(identity(before), d.keyed)
 	}
-	if before.IsNull() || after.IsNull() {
-		d.value(after, d.keyed)
-	} else {
-		for _, leaf := range diff.Compare(before, after).Leaves() {
-			if d.text(leaf.Path.String()); !leaf.BecomesUnknown() {
-				d.value(leaf.Before, d.keyed)
-			}
-			d.value(leaf.After, d.keyed)
-		}
-	}
+	d.difference(before, after)
 	d.hash.Reset()
 	d.hash.Write(d.buf)
-	item.Digest = short(d.hash.Sum(nil))
+	item.Digest = shortDigest(d.hash.Sum(nil))
 	return item
+}
+
+// destroyDigest is never keyed, so that a run without the key can still tell what was approved.
+func (d *digester) destroyDigest(name string, action result.Action, object *value.Value) string {
+	d.buf = d.buf[:0]
+	d.text(name, string(action))
+	d.value(identity(object), false)
+	sum := sha256.Sum256(d.buf)
+	return shortDigest(sum[:])
+}
+
+// difference writes what changes, and nothing of what stays.
+func (d *digester) difference(before, after *value.Value) {
+	if before.IsNull() || after.IsNull() {
+		d.value(after, d.keyed)
+		return
+	}
+	for _, leaf := range diff.Compare(before, after).Leaves() {
+		d.text(leaf.Path.String())
+		if !leaf.BecomesUnknown() {
+			d.value(leaf.Before, d.keyed)
+		}
+		d.value(leaf.After, d.keyed)
+	}
 }
 
 // identity is what says which object this is: its id, or for the types without
@@ -136,11 +148,12 @@ func identity(object *value.Value) *value.Value {
 	return nil
 }
 
-func short(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:15]) }
+func shortDigest(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:15]) }
 
 func (d *digester) text(texts ...string) {
 	for _, text := range texts {
-		d.buf = append(binary.AppendUvarint(d.buf, uint64(len(text))), text...)
+		d.buf = binary.AppendUvarint(d.buf, uint64(len(text)))
+		d.buf = append(d.buf, text...)
 	}
 }
 

@@ -13,9 +13,11 @@ type Key string
 // Check refuses a key that could be guessed: signatures are public, so it can
 // be tried offline at full speed.
 func (k Key) Check() error {
-	distinct, runs := map[rune]bool{}, map[Key]bool{}
+	distinct := map[rune]bool{}
+	runs := map[Key]bool{}
 	for i, r := range k {
-		distinct[r], runs[k[i:min(i+4, len(k))]] = true, true
+		distinct[r] = true
+		runs[k[i:min(i+4, len(k))]] = true
 	}
 	if len(k) < 32 || len(distinct) < 8 || len(runs) < 16 {
 		return errors.New("it is too weak. It needs 32 or more random characters: make one with `openssl rand -base64 32`")

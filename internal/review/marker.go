@@ -29,10 +29,14 @@ func (m Marker) String() string {
 // ParseMarker reads the marker that a comment starts with.
 func ParseMarker(body string) (Marker, bool) {
 	m := markerLine.FindStringSubmatch(body)
-	if m == nil || !slices.Contains(result.States, m[3]) {
+	if m == nil {
 		return Marker{}, false
 	}
-	return Marker{m[1], result.Command(m[2]), result.State(slices.Index(result.States, m[3])), m[4]}, true
+	state := slices.Index(result.States, m[3])
+	if state < 0 {
+		return Marker{}, false
+	}
+	return Marker{ID: m[1], Command: result.Command(m[2]), State: result.State(state), Head: m[4]}, true
 }
 
 // WorstState is the worst outcome among the plan comments for a commit, which

@@ -29,7 +29,10 @@ const AnyLocation = "*"
 // destroys were first posted, so that their approval stands.
 func Carry(earlier result.Record, head string, key Key) *result.Record {
 	r := earlier
-	r.Head, r.Passed, r.Fingerprint, r.Changes = head, false, "", nil
+	r.Head = head
+	r.Passed = false
+	r.Fingerprint = ""
+	r.Changes = nil
 	if key != "" {
 		r.Signature = signature(&r, key)
 	}
@@ -41,9 +44,11 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 // forApply says whether the plan is certainly that of the pull request's code.
 func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool, key Key) {
 	if forApply {
-		r.Fingerprint, r.Changes = p.Sum, digests(p.Items)
+		r.Fingerprint = p.Sum
+		r.Changes = digests(p.Items)
 	}
-	if r.Destroys = p.destroys(); len(r.Destroys) > 0 {
+	r.Destroys = p.destroys()
+	if len(r.Destroys) > 0 {
 		r.DestroySet = digestSet(r.Destroys)
 		if earlier != nil && len(Posted(earlier, p)) == len(r.Destroys) {
 			r.Since = earlier.Since
@@ -57,7 +62,8 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 // Posted names the destroys of a plan that a record has too.
 func Posted(r *result.Record, p Fingerprint) []string {
 	var names []string
-	all, listed := r.DestroySet == digestSet(p.destroys()), set(r.Destroys)
+	all := r.DestroySet == digestSet(p.destroys())
+	listed := set(r.Destroys)
 	for _, item := range p.Items {
 		if item.Destroy != "" && (all || listed[item.Destroy]) {
 			names = append(names, item.Name)
@@ -80,7 +86,7 @@ func signature(r *result.Record, key Key) string {
 	mac := key.hash("record")
 	fmt.Fprintf(mac, "%q %q %d %q %q %t %q %q %d",
 		r.Root, r.Location, r.PullRequest, r.Branch, r.Head, r.Passed, r.Fingerprint, r.DestroySet, r.Since.Unix())
-	return short(mac.Sum(nil))
+	return shortDigest(mac.Sum(nil))
 }
 
 // Encode returns the hidden line that holds the records. If they are too large,
@@ -91,21 +97,28 @@ func Encode(records []result.Record) (string, error) {
 		return "", nil
 	}
 	for longest := 4096; ; longest /= 2 {
-		trimmed := slices.Clone(records)
-		for i := range trimmed {
-			if len(trimmed[i].Changes) > longest {
-				trimmed[i].Changes = nil
-			}
-			if len(trimmed[i].Destroys) > longest {
-				trimmed[i].Destroys = nil
-			}
-		}
-		if text := commentdata.Pack(trimmed); len(text) <= recordsBytes {
+		text := commentdata.Pack(withoutLongLists(records, longest))
+		if len(text) <= recordsBytes {
 			return "<!-- tfwarden:records " + recordsVersion + " " + text + " -->\n", nil
-		} else if longest == 0 {
+		}
+		if longest == 0 {
 			return "", errors.New("the records of so many roots do not fit in one comment")
 		}
 	}
+}
+
+// withoutLongLists copies the records, less each list of more than longest digests.
+func withoutLongLists(records []result.Record, longest int) []result.Record {
+	trimmed := slices.Clone(records)
+	for i := range trimmed {
+		if len(trimmed[i].Changes) > longest {
+			trimmed[i].Changes = nil
+		}
+		if len(trimmed[i].Destroys) > longest {
+			trimmed[i].Destroys = nil
+		}
+	}
+	return trimmed
 }
 
 var recordsLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:records (\S+) (\S*) -->`)
@@ -131,12 +144,12 @@ func Records(comments []Comment, pullRequest int, subject Subject, key Key) (tru
 		if !HasRecords(c.Body) {
 			continue
 		}
-		records, err := decode(c.Body)
+		records, err := decodeRecords(c.Body)
 		if err != nil {
 			distrust = append(distrust, err.Error())
 		}
 		for _, r := range records {
-			switch problem := verify(&r, c, pullRequest, key); {
+			switch problem := whyUntrusted(&r, c, pullRequest, key); {
 			case r.Root != subject.Root:
 			case r.Location != subject.Location && subject.Location != AnyLocation:
 				distrust = append(distrust, "its plan was made against another backend or workspace")
@@ -153,7 +166,7 @@ func Records(comments []Comment, pullRequest int, subject Subject, key Key) (tru
 	return trusted, distrust
 }
 
-func verify(r *result.Record, c Comment, pullRequest int, key Key) string {
+func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string {
 	switch {
 	case key == "" && r.Signature != "":
 		return "its plan was made with `plan-key`, and this run has none"
@@ -165,13 +178,14 @@ func verify(r *result.Record, c Comment, pullRequest int, key Key) string {
 		return c.Doubt
 	case r.PullRequest != pullRequest:
 		return "its record was copied from another pull request"
-	case len(r.Changes) > 0 && digestSet(r.Changes) != r.Fingerprint, len(r.Destroys) > 0 && digestSet(r.Destroys) != r.DestroySet:
+	case len(r.Changes) > 0 && digestSet(r.Changes) != r.Fingerprint,
+		len(r.Destroys) > 0 && digestSet(r.Destroys) != r.DestroySet:
 		return "its record was altered"
 	}
 	return ""
 }
 
-func decode(body string) ([]result.Record, error) {
+func decodeRecords(body string) ([]result.Record, error) {
 	m := recordsLine.FindStringSubmatch(body)
 	if m[1] != recordsVersion {
 		return nil, errors.New("its record was written by a newer tfwarden")

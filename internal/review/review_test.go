@@ -35,14 +35,15 @@ func TestWhatTheFingerprintCovers(t *testing.T) {
 		from, to       string
 		unkeyed, keyed bool // whether the fingerprint changes
 	}{
-		"a new value":                  {`"size":2`, `"size":3`, true, true},
-		"an old value":                 {`"size":1`, `"size":0`, true, true},
-		"an action":                    {`["update"]`, `["delete","create"]`, true, true},
-		"an address":                   {`a_b.copy`, `a_b.other`, true, true},
-		"a destroyed object's id":      {`"first"`, `"second"`, true, true},
-		"an unknown mark":              {`{"etag":true}`, `{"etag":true,"kept":true}`, true, true},
-		"a move":                       {`{"address":"a_b.edit"`, `{"previous_address":"a_b.was","address":"a_b.edit"`, true, true},
-		"an output":                    {`"errored"`, `"output_changes":{"o":{"actions":["create"],"after":1,"after_sensitive":false}},"errored"`, true, true},
+		"a new value":             {`"size":2`, `"size":3`, true, true},
+		"an old value":            {`"size":1`, `"size":0`, true, true},
+		"an action":               {`["update"]`, `["delete","create"]`, true, true},
+		"an address":              {`a_b.copy`, `a_b.other`, true, true},
+		"a destroyed object's id": {`"first"`, `"second"`, true, true},
+		"an unknown mark":         {`{"etag":true}`, `{"etag":true,"kept":true}`, true, true},
+		"a move":                  {`{"address":"a_b.edit"`, `{"previous_address":"a_b.was","address":"a_b.edit"`, true, true},
+		"an output": {`"errored"`,
+			`"output_changes":{"o":{"actions":["create"],"after":1,"after_sensitive":false}},"errored"`, true, true},
 		"a secret, and its copy":       {`secret-two`, `secret-six`, false, true},
 		"a secret that stays the same": {`secret-two`, `secret-one`, true, true},
 		"an unchanged attribute":       {`"kept":"k"`, `"kept":"l"`, false, false},
@@ -63,7 +64,9 @@ func TestWhatTheFingerprintCovers(t *testing.T) {
 // A change here makes every open pull request's record worthless.
 func TestFingerprintsAreStableAcrossReleases(t *testing.T) {
 	var lines []string
-	for _, name := range []string{"aws-destructive.terraform", "sensitive-update.tofu", "import-update.tofu", "action-trigger.terraform", "deposed.tofu"} {
+	for _, name := range []string{
+		"aws-destructive.terraform", "sensitive-update.tofu", "import-update.tofu", "action-trigger.terraform", "deposed.tofu",
+	} {
 		planJSON := testkit.Read(t, testkit.Plan(name))
 		lines = append(lines, fmt.Sprintln(name, fingerprintOf(t, planJSON, "").Sum, fingerprintOf(t, planJSON, testKey).Sum))
 	}
@@ -106,24 +109,27 @@ func TestDecide(t *testing.T) {
 		reason result.Reason
 		why    string
 	}{
-		"the same":                     {changes("a", "-b"), []Merged{saw("-b", "a")}, "", ""},
-		"two pull requests":            {changes("a", "-b", "c"), []Merged{saw("a", "-b"), saw("c")}, "", ""},
-		"partly applied before":        {changes("b"), []Merged{saw("a", "b")}, "", ""},
-		"beside one without a record":  {ab, []Merged{pull(), saw("a", "b")}, "", ""},
-		"too large, and the same":      {ab, odd(func(r *result.Record) { r.Changes = nil }), "", ""},
-		"an old comment and a current": {ab, []Merged{pull(recordOf(changes("z"), "", func(r *result.Record) { r.Head = "old" }), recordOf(ab, "", nil))}, "", ""},
+		"the same":                    {changes("a", "-b"), []Merged{saw("-b", "a")}, "", ""},
+		"two pull requests":           {changes("a", "-b", "c"), []Merged{saw("a", "-b"), saw("c")}, "", ""},
+		"partly applied before":       {changes("b"), []Merged{saw("a", "b")}, "", ""},
+		"beside one without a record": {ab, []Merged{pull(), saw("a", "b")}, "", ""},
+		"too large, and the same":     {ab, odd(func(r *result.Record) { r.Changes = nil }), "", ""},
+		"an old comment and a current": {ab, []Merged{pull(recordOf(changes("z"), "", func(r *result.Record) { r.Head = "old" }),
+			recordOf(ab, "", nil))}, "", ""},
 
-		"no pull request":       {ab, nil, result.ReasonNotReviewed, "No merged pull request"},
-		"no record":             {ab, []Merged{pull()}, result.ReasonNotReviewed, "no comment of ours"},
-		"a distrusted record":   {ab, []Merged{{Distrust: []string{"it is forged"}}}, result.ReasonNotReviewed, "it is forged"},
-		"a later commit":        {ab, odd(func(r *result.Record) { r.Head = "old" }), result.ReasonNotReviewed, "a commit was pushed after"},
-		"another target":        {ab, odd(func(r *result.Record) { r.Branch = "dev" }), result.ReasonNotReviewed, "another target branch"},
-		"from plan-json":        {ab, odd(func(r *result.Record) { r.Fingerprint = "" }), result.ReasonNotReviewed, "own checkout"},
-		"records that conflict": {ab, []Merged{pull(recordOf(ab, "", nil), recordOf(changes("a"), "", nil))}, result.ReasonNotReviewed, "different plans"},
-		"a denied plan":         {ab, odd(func(r *result.Record) { r.Passed = false }), result.ReasonDenied, "was denied"},
+		"no pull request":     {ab, nil, result.ReasonNotReviewed, "No merged pull request"},
+		"no record":           {ab, []Merged{pull()}, result.ReasonNotReviewed, "no comment of ours"},
+		"a distrusted record": {ab, []Merged{{Distrust: []string{"it is forged"}}}, result.ReasonNotReviewed, "it is forged"},
+		"a later commit":      {ab, odd(func(r *result.Record) { r.Head = "old" }), result.ReasonNotReviewed, "a commit was pushed after"},
+		"another target":      {ab, odd(func(r *result.Record) { r.Branch = "dev" }), result.ReasonNotReviewed, "another target branch"},
+		"from plan-json":      {ab, odd(func(r *result.Record) { r.Fingerprint = "" }), result.ReasonNotReviewed, "own checkout"},
+		"records that conflict": {ab, []Merged{pull(recordOf(ab, "", nil), recordOf(changes("a"), "", nil))},
+			result.ReasonNotReviewed, "different plans"},
+		"a denied plan": {ab, odd(func(r *result.Record) { r.Passed = false }), result.ReasonDenied, "was denied"},
 		"a destroy applied before": {changes("-b"), []Merged{{Head: "head", Branch: "main", Records: saw("-b").Records, Applied: true}},
 			result.ReasonPlanChanged, "since been applied"},
-		"a destroy denied since": {changes("-b"), []Merged{saw("-b"), pull(recordOf(changes("-b"), "", func(r *result.Record) { r.Passed = false }))},
+		"a destroy denied since": {changes("-b"), []Merged{saw("-b"),
+			pull(recordOf(changes("-b"), "", func(r *result.Record) { r.Passed = false }))},
 			result.ReasonDenied, "or denied"},
 		"one more change":         {ab, []Merged{saw("a")}, result.ReasonPlanChanged, ""},
 		"only the delete half":    {changes("-b"), []Merged{saw("a", "-b")}, result.ReasonPlanChanged, "together with changes"},
@@ -148,6 +154,10 @@ func comment(t testing.TB, records ...result.Record) Comment {
 func TestWhichRecordsAreTrusted(t *testing.T) {
 	p := changes("a", "-b")
 	edited := func(c Comment) Comment { return Comment{Body: c.Body, Doubt: "edited"} }
+	dropLists := func(r *result.Record) {
+		r.Changes = nil
+		r.Destroys = nil
+	}
 	good := comment(t, recordOf(p, "", nil))
 	for name, c := range map[string]struct {
 		comment Comment
@@ -156,14 +166,17 @@ func TestWhichRecordsAreTrusted(t *testing.T) {
 	}{
 		"unsigned":               {good, "", ""},
 		"signed, though edited":  {edited(comment(t, recordOf(p, testKey, nil))), testKey, ""},
-		"signed, without lists":  {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Changes, r.Destroys = nil, nil })), testKey, ""},
+		"signed, without lists":  {comment(t, recordOf(p, testKey, dropLists)), testKey, ""},
 		"unsigned and edited":    {edited(good), "", "edited"},
 		"unsigned against a key": {good, testKey, "without `plan-key`"},
 		"signed against none":    {comment(t, recordOf(p, testKey, nil)), "", "this run has none"},
 		"another key":            {comment(t, recordOf(p, testKey+"x", nil)), testKey, "not signed with this"},
-		"a forged head":          {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Head = "new" })), testKey, "not signed with this"},
-		"a forged time":          {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Since = time.Unix(1, 0) })), testKey, "not signed with this"},
-		"a change slipped in":    {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Changes = append(r.Changes, "dz") })), testKey, "altered"},
+		"a forged head": {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Head = "new" })),
+			testKey, "not signed with this"},
+		"a forged time": {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Since = time.Unix(1, 0) })),
+			testKey, "not signed with this"},
+		"a change slipped in": {comment(t, recordOf(p, testKey, func(r *result.Record) { r.Changes = append(r.Changes, "dz") })),
+			testKey, "altered"},
 		"another pull request's": {comment(t, recordOf(p, "", func(r *result.Record) { r.PullRequest = 2 })), "", "copied"},
 		"another backend":        {comment(t, recordOf(p, "", func(r *result.Record) { r.Location = "x" })), "", "another backend"},
 		"a newer version":        {Comment{Body: strings.Replace(good.Body, "records v1", "records v2", 1)}, "", "newer tfwarden"},

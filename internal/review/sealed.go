@@ -30,14 +30,16 @@ type Flags struct {
 // within reports whether each flag is either not given, or as in sealed.
 func (f Flags) within(sealed Flags) bool {
 	agrees := func(given, then []string) bool { return len(given) == 0 || slices.Equal(given, then) }
-	return agrees(f.Targets, sealed.Targets) && agrees(f.Replace, sealed.Replace) && (!f.Destroy || sealed.Destroy)
+	destroyAgrees := !f.Destroy || sealed.Destroy
+	return agrees(f.Targets, sealed.Targets) && agrees(f.Replace, sealed.Replace) && destroyAgrees
 }
 
 // Refusal says why the sealed plan is not for the run described by now, or is
 // nil. An empty Tool or Location in now is not known yet.
 func (s Sealed) Refusal(now Sealed) error {
 	changed := func(what, then, here string) error {
-		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made %s %s, and this run has %s. Plan again.", what, prose.Code(then), prose.Code(here))
+		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made %s %s, and this run has %s. Plan again.",
+			what, prose.Code(then), prose.Code(here))
 	}
 	switch {
 	case !s.Passed:
@@ -47,7 +49,8 @@ func (s Sealed) Refusal(now Sealed) error {
 	case s.Lock != now.Lock:
 		return result.Failf(result.ReasonPlanChanged, "The sealed plan was made with another `.terraform.lock.hcl`. Plan again.")
 	case !now.Flags.within(s.Flags):
-		return result.Failf(result.ReasonPlanChanged, "`target`, `replace` and `destroy` cannot change a sealed plan. Give them to the job that plans.")
+		return result.Failf(result.ReasonPlanChanged,
+			"`target`, `replace` and `destroy` cannot change a sealed plan. Give them to the job that plans.")
 	case now.Tool != "" && s.Tool != now.Tool:
 		return changed("with", s.Tool, now.Tool)
 	case now.Location != "" && s.Location != now.Location:
