@@ -24,6 +24,24 @@ func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
 	if change.Incomplete || slices.ContainsFunc(change.Paths, func(file string) bool { return IsPolicy(file, change.Policies) }) {
 		return wanted
 	}
+	changed := map[string]bool{}
+	for _, file := range change.Paths {
+		changed[file] = true
+	}
+	owners := t.owners(change.Paths, all)
+	moduleAffected := func(dir string) bool {
+		m := t.Module(dir)
+		unreadable := m.Broken || m.Files == 0
+		return owners[dir] || unreadable || m.linksToAny(change.Paths) || liesInAny(dir, changed)
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool {
+		affected := slices.ContainsFunc(t.Closure(root.Path), moduleAffected) || root.usesAny(changed) || root.watchesAny(change.Paths)
+		return !affected
+	})
+}
+
+// owners returns the directories of the modules that the files belong to.
+func (t *Tree) owners(files []string, all []Root) map[string]bool {
 	// One environment's var file is not the own file of the others in its directory.
 	claimed := map[string]bool{}
 	for _, root := range all {
@@ -33,34 +51,41 @@ func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
 			}
 		}
 	}
-	changed, owners := map[string]bool{}, map[string]bool{}
-	for _, file := range change.Paths {
-		changed[file] = true
+	owners := map[string]bool{}
+	for _, file := range files {
 		if !claimed[file] && file != "README.md" && !strings.HasPrefix(file, ".github/") {
 			owners[t.owner(file)] = true
 		}
 	}
-	touched := func(link string) bool {
-		return slices.ContainsFunc(change.Paths, func(file string) bool { return Within(file, link) })
-	}
-	// A submodule or a link changes as one path, with everything below it.
-	inChanged := func(dir string) bool {
-		for dir != path.Dir(dir) && !changed[dir] {
-			dir = path.Dir(dir)
-		}
-		return changed[dir]
-	}
-	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool {
-		return !slices.ContainsFunc(t.Closure(root.Path), func(dir string) bool {
-			m := t.Module(dir)
-			return owners[dir] || m.Broken || m.Files == 0 || slices.ContainsFunc(m.Links, touched) || inChanged(dir)
-		}) && !root.usesAny(changed) && !root.watchesAny(change.Paths)
+	return owners
+}
+
+// linksToAny reports whether a link of the module leads to one of the files, or to a folder with one.
+func (m *Module) linksToAny(files []string) bool {
+	return slices.ContainsFunc(m.Links, func(link string) bool {
+		return slices.ContainsFunc(files, func(file string) bool { return Within(file, link) })
 	})
+}
+
+// liesInAny reports whether dir or a folder above it is among the changed paths.
+// A submodule or a link changes as one path, with everything below it.
+func liesInAny(dir string, changed map[string]bool) bool {
+	for !changed[dir] {
+		parent := path.Dir(dir)
+		if parent == dir {
+			return false
+		}
+		dir = parent
+	}
+	return true
 }
 
 // IsPolicy reports whether a file is Rego, or is among the given policies and their data.
 func IsPolicy(file string, policies []string) bool {
-	return strings.HasSuffix(file, ".rego") || slices.ContainsFunc(policies, func(p string) bool { return p != "." && Within(file, p) })
+	if strings.HasSuffix(file, ".rego") {
+		return true
+	}
+	return slices.ContainsFunc(policies, func(policy string) bool { return policy != "." && Within(file, policy) })
 }
 
 func (r *Root) usesAny(changed map[string]bool) bool {
@@ -78,8 +103,10 @@ func (r *Root) usesAny(changed map[string]bool) bool {
 func (r *Root) watchesAny(files []string) bool {
 	for _, glob := range r.Watch {
 		glob = path.Clean(glob)
-		if slices.ContainsFunc(files, func(file string) bool { return doublestar.MatchUnvalidated(glob, file) || Within(file, glob) }) {
-			return true
+		for _, file := range files {
+			if doublestar.MatchUnvalidated(glob, file) || Within(file, glob) {
+				return true
+			}
 		}
 	}
 	return false

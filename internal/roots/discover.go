@@ -33,6 +33,12 @@ func (t *Tree) Discover() ([]string, error) {
 		return nil
 	})
 	dirs := slices.Sorted(maps.Keys(found))
+	t.loadAll(dirs)
+	return t.OnlyRoots(dirs, dirs), err
+}
+
+// loadAll parses the modules on every core, so that later calls find them read.
+func (t *Tree) loadAll(dirs []string) {
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, dir := range dirs {
@@ -42,7 +48,6 @@ func (t *Tree) Discover() ([]string, error) {
 		})
 	}
 	_ = parsing.Wait() // they return none
-	return t.OnlyRoots(dirs, dirs), err
 }
 
 // OnlyRoots drops the directories without a backend that one of the callers
@@ -55,10 +60,13 @@ func (t *Tree) OnlyRoots(dirs, callers []string) []string {
 			used[called] = true
 		}
 		for _, link := range m.Links {
-			used[path.Dir(link)] = used[path.Dir(link)] || IsConfig(path.Base(link)) && path.Dir(link) != dir
+			if IsConfig(path.Base(link)) && path.Dir(link) != dir {
+				used[path.Dir(link)] = true
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		return t.Module(dir).Backend == "" && (used[dir] || slices.Contains(strings.Split(dir, "/"), "modules"))
+		isModule := used[dir] || slices.Contains(strings.Split(dir, "/"), "modules")
+		return isModule && t.Module(dir).Backend == ""
 	})
 }

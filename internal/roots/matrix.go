@@ -17,8 +17,9 @@ type matrix struct {
 // Matrix returns the roots as a value for strategy.matrix.
 func Matrix(roots []Root) (string, error) {
 	if len(roots) > maxJobs {
-		return "", fmt.Errorf("there are %d roots, and GitHub runs at most %d jobs from one matrix. Plan them in one job with `roots` and "+
-			"`concurrency`, or make several matrices, each with its own `working-directory` glob and its own `label` on the report", len(roots), maxJobs)
+		return "", fmt.Errorf("there are %d roots, and GitHub runs at most %d jobs from one matrix. "+
+			"Plan them in one job with `roots` and `concurrency`, or make several matrices, "+
+			"each with its own `working-directory` glob and its own `label` on the report", len(roots), maxJobs)
 	}
 	m := matrix{Include: []map[string]json.RawMessage{}}
 	for _, root := range roots {

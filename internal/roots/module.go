@@ -47,46 +47,61 @@ func IsConfig(name string) bool {
 
 // Load reads the module in dir. What is wrong with it is left for the tool to say.
 func Load(fsys fs.FS, dir string) *Module {
-	m := &Module{}
 	entries, err := fs.ReadDir(fsys, dir)
-	m.Broken = err != nil
+	m := &Module{Broken: err != nil}
 	for _, entry := range entries {
 		if entry.Type()&fs.ModeSymlink != 0 {
 			if target, err := fs.ReadLink(fsys, path.Join(dir, entry.Name())); err == nil {
 				m.Links = append(m.Links, path.Join(dir, target))
 			}
 		}
-		if name := entry.Name(); IsConfig(name) && !entry.IsDir() {
-			m.Files++
-			m.Tofu = m.Tofu || strings.Contains(name, ".tofu")
-			data, err := fs.ReadFile(fsys, path.Join(dir, name))
-			for _, call := range sensitiveCall.FindAllSubmatch(data, -1) {
-				m.Sensitive = append(m.Sensitive, string(call[1]))
-			}
-			body, ok := parse(name, data)
-			if m.Broken = m.Broken || err != nil || !ok; body != nil {
-				m.read(body, dir)
-			}
+		if IsConfig(entry.Name()) && !entry.IsDir() {
+			m.readFile(fsys, dir, entry.Name())
 		}
 	}
 	for _, called := range m.Calls {
-		if target := resolve(fsys, called); target != called {
+		if target := followLinks(fsys, called); target != called {
 			m.Calls = append(m.Calls, target)
 		}
 	}
 	return m
 }
 
-// resolve follows the symbolic links on the way to dir.
-func resolve(fsys fs.FS, dir string) string {
-	const mostLinks = 16
-	for at, links := dir, 0; at != path.Dir(at) && links < mostLinks; {
-		if target, err := fs.ReadLink(fsys, at); err != nil || path.IsAbs(target) {
+func (m *Module) readFile(fsys fs.FS, dir, name string) {
+	m.Files++
+	if strings.Contains(name, ".tofu") {
+		m.Tofu = true
+	}
+	data, err := fs.ReadFile(fsys, path.Join(dir, name))
+	if err != nil {
+		m.Broken = true
+	}
+	for _, call := range sensitiveCall.FindAllSubmatch(data, -1) {
+		m.Sensitive = append(m.Sensitive, string(call[1]))
+	}
+	body, whole := parse(name, data)
+	if !whole {
+		m.Broken = true
+	}
+	if body != nil {
+		m.readBlocks(body, dir)
+	}
+}
+
+// followLinks follows the symbolic links on the way to dir.
+func followLinks(fsys fs.FS, dir string) string {
+	const maxLinks = 16
+	at := dir
+	links := 0
+	for at != path.Dir(at) && links < maxLinks {
+		target, err := fs.ReadLink(fsys, at)
+		if err != nil || path.IsAbs(target) {
 			at = path.Dir(at)
-		} else {
-			dir = path.Join(path.Dir(at), target, strings.TrimPrefix(dir, at))
-			at, links = dir, links+1
+			continue
 		}
+		dir = path.Join(path.Dir(at), target, strings.TrimPrefix(dir, at))
+		at = dir
+		links++
 	}
 	return dir
 }
@@ -119,10 +134,14 @@ var (
 		{Type: "check", LabelNames: []string{"name"}},
 		{Type: "variable", LabelNames: []string{"name"}},
 	}}
-	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "required_providers"}}}
+	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "backend", LabelNames: []string{"type"}},
+		{Type: "cloud"},
+		{Type: "required_providers"},
+	}}
 )
 
-func (m *Module) read(body hcl.Body, dir string) {
+func (m *Module) readBlocks(body hcl.Body, dir string) {
 	content, _, diags := body.PartialContent(fileSchema)
 	m.Broken = m.Broken || diags.HasErrors()
 	for _, block := range content.Blocks {
@@ -132,14 +151,7 @@ func (m *Module) read(body hcl.Body, dir string) {
 		case "provider", "resource", "data", "ephemeral", "check":
 			m.Providers = m.Providers || !strings.HasPrefix(block.Labels[0], "terraform_")
 		case "module":
-			source := constant(block.Body, "source")
-			if text := str(source); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
-				m.Calls = append(m.Calls, path.Join(dir, text))
-			} else {
-				m.Providers = true
-			}
-			// A source made of variables could be any directory.
-			m.Broken = m.Broken || !source.IsKnown()
+			m.readCall(block.Body, dir)
 		case "variable":
 			m.Variables = append(m.Variables, Variable{
 				Name:      block.Labels[0],
@@ -151,8 +163,20 @@ func (m *Module) read(body hcl.Body, dir string) {
 	}
 }
 
+func (m *Module) readCall(body hcl.Body, dir string) {
+	source := constant(body, "source")
+	if text := stringOf(source); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
+		m.Calls = append(m.Calls, path.Join(dir, text))
+	} else {
+		m.Providers = true
+	}
+	if !source.IsKnown() { // a source made of variables could be any directory
+		m.Broken = true
+	}
+}
+
 func (m *Module) readSettings(body hcl.Body) {
-	if constraint := str(constant(body, "required_version")); constraint != "" {
+	if constraint := stringOf(constant(body, "required_version")); constraint != "" {
 		m.RequiredVersions = append(m.RequiredVersions, constraint)
 	}
 	content, _, _ := body.PartialContent(terraformSchema)
@@ -186,11 +210,11 @@ func evaluate(attribute *hcl.Attribute) cty.Value {
 	return v
 }
 
-func str(v cty.Value) string {
+func stringOf(v cty.Value) string {
 	if v.IsKnown() && !v.IsNull() && v.Type() == cty.String {
 		return v.AsString()
 	}
 	return ""
 }
 
-func isTrue(v cty.Value) bool { return v.RawEquals(cty.True) || str(v) == "true" }
+func isTrue(v cty.Value) bool { return v.RawEquals(cty.True) || stringOf(v) == "true" }

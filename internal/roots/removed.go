@@ -23,9 +23,11 @@ func (t *Tree) Emptied(changed []string) []string {
 // by the base's version of the changed files. Whatever called one of them as a
 // module is among those files, or else is broken now.
 func WereRoots(emptied []string, before map[string][]byte) []string {
-	files, callers := fstest.MapFS{}, []string(nil)
+	files := fstest.MapFS{}
+	var callers []string
 	for name, data := range before {
-		files[name], callers = &fstest.MapFile{Data: data}, append(callers, path.Dir(name))
+		files[name] = &fstest.MapFile{Data: data}
+		callers = append(callers, path.Dir(name))
 	}
 	old := NewTree(files)
 	return slices.DeleteFunc(old.OnlyRoots(emptied, callers), func(dir string) bool { return old.Module(dir).Files == 0 })

@@ -2,17 +2,12 @@ package roots
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
 // Root is one directory in one environment: what has one state. Its Path has
@@ -58,11 +53,9 @@ func (r *Root) defaultName() string {
 
 // With returns the root with a step's own inputs added to its settings.
 func (r Root) With(inputs config.Root) Root {
-	add := func(list, more []string) []string {
-		return slices.Concat(list, slices.DeleteFunc(slices.Clone(more), func(item string) bool { return slices.Contains(list, item) }))
-	}
 	r.Workspace = cmp.Or(r.Workspace, inputs.Workspace)
-	r.VarFiles, r.BackendConfig = add(r.VarFiles, inputs.VarFiles), add(r.BackendConfig, inputs.BackendConfig)
+	r.VarFiles = withMissing(r.VarFiles, inputs.VarFiles)
+	r.BackendConfig = withMissing(r.BackendConfig, inputs.BackendConfig)
 	if len(inputs.ExpectIdentity) > 0 && len(r.ExpectIdentity) == 0 {
 		r.ExpectIdentity = inputs.ExpectIdentity
 	}
@@ -73,23 +66,39 @@ func (r Root) With(inputs config.Root) Root {
 	return r
 }
 
+// withMissing returns a copy of list, followed by the items of more that it lacks.
+func withMissing(list, more []string) []string {
+	missing := slices.DeleteFunc(slices.Clone(more), func(item string) bool { return slices.Contains(list, item) })
+	return slices.Concat(list, missing)
+}
+
 // Files returns the root's var files and backend files, from the repository's top.
 func (r *Root) Files() []string {
 	var files []string
-	for i, name := range slices.Concat(r.VarFiles, r.BackendConfig) {
-		if i >= len(r.VarFiles) && strings.Contains(name, "=") {
-			continue
-		} else if !path.IsAbs(name) {
-			name = path.Join(r.Path, name)
+	for _, name := range r.VarFiles {
+		files = append(files, r.fromTop(name))
+	}
+	for _, setting := range r.BackendConfig {
+		if !strings.Contains(setting, "=") {
+			files = append(files, r.fromTop(setting))
 		}
-		files = append(files, name)
 	}
 	return files
 }
 
+func (r *Root) fromTop(file string) string {
+	if path.IsAbs(file) {
+		return file
+	}
+	return path.Join(r.Path, file)
+}
+
 // SameAs reports whether two entries are one root, though it was renamed or moved.
 func (r Root) SameAs(o Root) bool {
-	return r.Name == o.Name || r.defaultName() == o.defaultName() && slices.Equal(r.BackendConfig, o.BackendConfig)
+	if r.Name == o.Name {
+		return true
+	}
+	return r.defaultName() == o.defaultName() && slices.Equal(r.BackendConfig, o.BackendConfig)
 }
 
 // SameEntry reports whether two roots have the same settings.
@@ -102,56 +111,4 @@ func Names(roots []Root) []string {
 		names[i] = roots[i].Name
 	}
 	return names
-}
-
-// Arrange makes Roots of the entries, each after those that it depends on.
-func Arrange(entries []config.Root) ([]Root, error) {
-	roots, index, onPath := make([]Root, len(entries)), map[string]int{}, map[string]int{}
-	for i, entry := range entries {
-		roots[i] = New(entry)
-		if _, taken := index[roots[i].Name]; taken {
-			return nil, fmt.Errorf("two roots are named %s. Give each its own `name`", prose.Code(roots[i].Name))
-		}
-		if at := slices.IndexFunc(entry.Watch, func(glob string) bool { return !doublestar.ValidatePattern(glob) }); at >= 0 {
-			return nil, fmt.Errorf("%s in `watch` is not a valid glob", prose.Code(entry.Watch[at]))
-		}
-		index[roots[i].Name] = i
-		onPath[roots[i].Path]++
-	}
-	done := make([]bool, len(roots))
-	var visit func(i int, trail []string) error
-	visit = func(i int, trail []string) error {
-		r := &roots[i]
-		if at := slices.Index(trail, r.Name); at >= 0 {
-			return fmt.Errorf("the roots depend on each other in a circle: %s. Remove one `depends-on`",
-				prose.Code(strings.Join(append(trail[at:], r.Name), " → ")))
-		}
-		for n := 0; n < len(r.DependsOn) && !done[i]; n++ {
-			j, ok := index[r.DependsOn[n]]
-			if !ok {
-				return fmt.Errorf("%s depends on %s, which is not a root.%s", prose.Code(r.Name), prose.Code(r.DependsOn[n]),
-					suggest.Sentence(r.DependsOn[n], Names(roots)))
-			}
-			if err := visit(j, append(trail, r.Name)); err != nil {
-				return err
-			}
-			r.Layer, r.Needs = max(r.Layer, roots[j].Layer+1), slices.Concat(r.Needs, roots[j].Needs, []string{roots[j].Name})
-			slices.Sort(r.Needs)
-			r.Needs = slices.Compact(r.Needs)
-		}
-		done[i], r.Shared = true, onPath[r.Path] > 1
-		return nil
-	}
-	for i := range roots {
-		if err := visit(i, nil); err != nil {
-			return nil, err
-		}
-	}
-	Sort(roots)
-	return roots, nil
-}
-
-// Sort puts each root after those that it depends on.
-func Sort(roots []Root) {
-	slices.SortStableFunc(roots, func(a, b Root) int { return a.Layer - b.Layer })
 }

@@ -63,7 +63,10 @@ func TestAffected(t *testing.T) {
 			t.Errorf("%s affects %v", file, Names(got))
 		}
 	}
-	broken := NewTree(fstest.MapFS{"a/main.tf": {Data: []byte("module {")}, "b/main.tf": {Data: []byte("module \"m\" { source = var.where }")}})
+	broken := NewTree(fstest.MapFS{
+		"a/main.tf": {Data: []byte("module {")},
+		"b/main.tf": {Data: []byte("module \"m\" { source = var.where }")},
+	})
 	both, _ := arranged(t, "[{path: a}, {path: b}]")
 	if got := broken.Affected(both, both, Change{Paths: []string{"x"}}); len(got) != 2 {
 		t.Errorf("of the roots that cannot be read, only %v count", Names(got))
@@ -71,8 +74,10 @@ func TestAffected(t *testing.T) {
 }
 
 func TestArrange(t *testing.T) {
-	got, err := arranged(t, "[{path: c, depends-on: b}, {path: b, depends-on: a}, {path: a}, {path: a, workspace: w, var-file: x.tfvars.json}]")
-	if err != nil || fmt.Sprint(Names(got), got[3].Layer, got[3].Needs, got[0].Shared, got[3].Shared) != "[a a:w:x b c] 2 [a b] true false" {
+	got, err := arranged(t,
+		"[{path: c, depends-on: b}, {path: b, depends-on: a}, {path: a}, {path: a, workspace: w, var-file: x.tfvars.json}]")
+	if err != nil ||
+		fmt.Sprint(Names(got), got[3].Layer, got[3].Needs, got[0].Shared, got[3].Shared) != "[a a:w:x b c] 2 [a b] true false" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for text, want := range map[string]string{

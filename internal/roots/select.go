@@ -38,19 +38,26 @@ func Named(known []Root, names []string, inputs config.Root) ([]Root, error) {
 // In returns the roots in a directory: the configured environments that agree
 // with the step's inputs, or else one made of those inputs alone.
 func In(configured []Root, dir string, inputs config.Root) []Root {
-	fitting := slices.DeleteFunc(slices.Clone(configured), func(r Root) bool {
-		return r.Path != dir || inputs.Workspace != "" && inputs.Workspace != r.Workspace ||
-			len(inputs.VarFiles) > 0 && !slices.Equal(inputs.VarFiles, r.VarFiles)
-	})
-	if i := slices.IndexFunc(fitting, func(r Root) bool { return r.Name == inputs.Name }); i >= 0 {
-		fitting = fitting[i : i+1]
-	} else if len(fitting) == 0 || len(fitting) > 1 && inputs.Name != "" {
+	fitting := slices.DeleteFunc(slices.Clone(configured), func(r Root) bool { return r.Path != dir || r.contradicts(inputs) })
+	named := slices.IndexFunc(fitting, func(r Root) bool { return r.Name == inputs.Name })
+	ambiguous := len(fitting) > 1 && inputs.Name != ""
+	switch {
+	case named >= 0:
+		fitting = fitting[named : named+1]
+	case len(fitting) == 0 || ambiguous:
 		fitting = []Root{New(config.Root{Path: dir})}
 	}
 	for i := range fitting {
 		fitting[i] = fitting[i].With(inputs)
 	}
 	return fitting
+}
+
+// contradicts reports whether the inputs choose another environment than the root's.
+func (r *Root) contradicts(inputs config.Root) bool {
+	otherWorkspace := inputs.Workspace != "" && inputs.Workspace != r.Workspace
+	otherVarFiles := len(inputs.VarFiles) > 0 && !slices.Equal(inputs.VarFiles, r.VarFiles)
+	return otherWorkspace || otherVarFiles
 }
 
 // IsGlob reports whether a working-directory is a pattern.
@@ -69,8 +76,10 @@ func (t *Tree) Glob(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", prose.Code(pattern))
 	}
 	slices.Sort(dirs)
-	if dirs = t.OnlyRoots(dirs, dirs); len(dirs) == 0 {
-		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first", prose.Code(pattern))
+	dirs = t.OnlyRoots(dirs, dirs)
+	if len(dirs) == 0 {
+		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first",
+			prose.Code(pattern))
 	}
 	return dirs, nil
 }

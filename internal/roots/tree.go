@@ -52,7 +52,10 @@ func (t *Tree) NeedsProviders(dir string) bool {
 // A configuration file makes its own directory one, even if it is not here yet.
 func (t *Tree) owner(file string) string {
 	dir := path.Dir(file)
-	for !IsConfig(path.Base(file)) && dir != "." && dir != "/" && t.Module(dir).Files == 0 {
+	if IsConfig(path.Base(file)) {
+		return dir
+	}
+	for dir != "." && dir != "/" && t.Module(dir).Files == 0 {
 		dir = path.Dir(dir)
 	}
 	return dir

@@ -28,46 +28,57 @@ func IsAutoVarFile(name string) bool {
 // has the ephemeral values. Yet errors quote them.
 func (m *Module) Secrets(given Assignments) []value.Value {
 	var found []value.Value
-	declared := func(name string) bool {
-		return slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Name == name && (v.Sensitive || v.Ephemeral) })
-	}
-	add := func(v cty.Value) {
-		if v.IsNull() || !v.IsWhollyKnown() {
-			return
-		}
-		if data, err := ctyjson.Marshal(v, v.Type()); err == nil {
-			if parsed, err := value.Parse(data); err == nil {
-				found = append(found, *parsed)
-			}
-		}
-	}
 	for _, text := range m.Sensitive {
-		add(cty.StringVal(text))
+		found = appendKnown(found, cty.StringVal(text))
 	}
 	for _, v := range m.Variables {
-		if declared(v.Name) {
-			add(v.Default)
+		if m.declaresSecret(v.Name) {
+			found = appendKnown(found, v.Default)
 		}
 	}
 	for _, pair := range given.Pairs {
-		if name, text, _ := strings.Cut(pair, "="); declared(name) || secret.Named(name) {
-			add(cty.StringVal(text))
-			if body, ok := parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
-				add(constant(body, "v"))
-			}
+		name, text, _ := strings.Cut(pair, "=")
+		if !m.isSecret(name) {
+			continue
+		}
+		found = appendKnown(found, cty.StringVal(text))
+		if body, ok := parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
+			found = appendKnown(found, constant(body, "v"))
 		}
 	}
-	for name, data := range given.Files {
-		body, _ := parse(name, data)
+	for file, data := range given.Files {
+		body, _ := parse(file, data)
 		if body == nil {
 			continue
 		}
 		attributes, _ := body.JustAttributes()
 		for name, attribute := range attributes {
-			if declared(name) || secret.Named(name) {
-				add(evaluate(attribute))
+			if m.isSecret(name) {
+				found = appendKnown(found, evaluate(attribute))
 			}
 		}
 	}
 	return found
+}
+
+func (m *Module) isSecret(name string) bool { return m.declaresSecret(name) || secret.Named(name) }
+
+func (m *Module) declaresSecret(name string) bool {
+	return slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Name == name && (v.Sensitive || v.Ephemeral) })
+}
+
+// appendKnown adds v as a plan would spell it, unless it is null or not wholly known.
+func appendKnown(values []value.Value, v cty.Value) []value.Value {
+	if v.IsNull() || !v.IsWhollyKnown() {
+		return values
+	}
+	data, err := ctyjson.Marshal(v, v.Type())
+	if err != nil {
+		return values
+	}
+	parsed, err := value.Parse(data)
+	if err != nil {
+		return values
+	}
+	return append(values, *parsed)
 }
