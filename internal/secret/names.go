@@ -26,7 +26,8 @@ var (
 // Named reports whether name, in any case style, calls its value a secret.
 func Named(name string) bool {
 	// In token.actions.githubusercontent.com:sub, what is named comes after the colon.
-	if name = name[strings.LastIndexByte(name, ':')+1:]; !hintsAtSecret(name) {
+	name = name[strings.LastIndexByte(name, ':')+1:]
+	if !hintsAtSecret(name) {
 		return false
 	}
 	words := splitWords(name)
@@ -34,11 +35,12 @@ func Named(name string) bool {
 	if slices.Contains(aboutWords, words[last]) && !strings.HasPrefix(name, "TF_TOKEN_") {
 		return false
 	}
+	isWorkingDirectory := len(words) == 1 && words[0] == "pwd"
 	for i, word := range words {
 		switch {
 		case slices.ContainsFunc(secretWords, func(w string) bool { return strings.HasSuffix(word, w) }),
 			word == "key" && i > 0 && slices.Contains(keyKinds, words[i-1]),
-			i == last && (i > 0 || word != "pwd") && slices.Contains(shortWords, word):
+			i == last && !isWorkingDirectory && slices.Contains(shortWords, word):
 			return true
 		}
 	}
@@ -65,7 +67,8 @@ func splitWords(name string) []string {
 	var b strings.Builder
 	var previous rune
 	for _, r := range name {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+		startsCamelWord := unicode.IsUpper(r) && unicode.IsLower(previous)
+		if startsCamelWord || !unicode.IsLetter(r) {
 			b.WriteByte(' ')
 		}
 		if unicode.IsLetter(r) {

@@ -23,9 +23,12 @@ func TestASecretIsKnownInEverySpelling(t *testing.T) {
 	const password = `p@ss "w<o>rd"/é+1`
 	var s Set
 	s.Add(password)
-	texts := []string{password, `p@ss \"w\u003co\u003erd\"/é+1`, `p@ss \"w<o>rd\"/é+1`, url.QueryEscape(password), url.PathEscape(password)}
+	texts := []string{password, `p@ss \"w\u003co\u003erd\"/é+1`, `p@ss \"w<o>rd\"/é+1`,
+		url.QueryEscape(password), url.PathEscape(password)}
 	for _, prefix := range []string{"", "a", "ab", "abc"} {
-		texts = append(texts, base64.StdEncoding.EncodeToString([]byte(prefix+password+"tail")), base64.URLEncoding.EncodeToString([]byte(prefix+password)))
+		texts = append(texts,
+			base64.StdEncoding.EncodeToString([]byte(prefix+password+"tail")),
+			base64.URLEncoding.EncodeToString([]byte(prefix+password)))
 	}
 	for _, text := range texts {
 		if got := s.Scrub("<" + text + ">"); !strings.Contains(got, Placeholder) || len(got) > len(Placeholder)+16 {
@@ -71,8 +74,10 @@ func TestScrub(t *testing.T) {
 
 func TestScrubValueKeepsTheRestOfADocument(t *testing.T) {
 	var s Set
-	text := "image: app\nadminPassword: a b\nsecretName: tls\ntoken: \"\"\nprivateKey: |\n  one\n  two\nenv:\n- name: DB_PASSWORD\n  value: c\nexport API_KEY='d e' X=1\n"
-	want := "image: app\nadminPassword: (sensitive)\nsecretName: tls\ntoken: \"\"\nprivateKey: (sensitive)\n(sensitive)\n(sensitive)\nenv:\n" +
+	text := "image: app\nadminPassword: a b\nsecretName: tls\ntoken: \"\"\nprivateKey: |\n  one\n  two\nenv:\n" +
+		"- name: DB_PASSWORD\n  value: c\nexport API_KEY='d e' X=1\n"
+	want := "image: app\nadminPassword: (sensitive)\nsecretName: tls\ntoken: \"\"\n" +
+		"privateKey: (sensitive)\n(sensitive)\n(sensitive)\nenv:\n" +
 		"- name: DB_PASSWORD\n  value: (sensitive)\nexport API_KEY=(sensitive) X=1\n"
 	if got := s.ScrubValue(text); got != want {
 		t.Errorf("got:\n%s", got)
@@ -82,8 +87,10 @@ func TestScrubValueKeepsTheRestOfADocument(t *testing.T) {
 func TestWhatATextCallsASecret(t *testing.T) {
 	var s Set
 	for _, text := range []string{
-		"\"env\":\n- \"name\": \"DB_PASSWORD\"\n  \"value\": \"hunter2\"\n", "- {name: DB_PASSWORD, value: hunter2}", "- value: hunter2\n  name: API_TOKEN",
-		"password:\n  hunter2\nuser: a", "mysql --password hunter2 db", `{\"password\":\"hunter2\"}`, "Name=a;AccountKey=hunter2", "<password>hunter2</password>",
+		"\"env\":\n- \"name\": \"DB_PASSWORD\"\n  \"value\": \"hunter2\"\n", "- {name: DB_PASSWORD, value: hunter2}",
+		"- value: hunter2\n  name: API_TOKEN",
+		"password:\n  hunter2\nuser: a", "mysql --password hunter2 db", `{\"password\":\"hunter2\"}`,
+		"Name=a;AccountKey=hunter2", "<password>hunter2</password>",
 		"Basic hunter2hunter2==", `curl -H "X-Api-Token: hunter2"`, `{"token":"hunter2"`,
 	} {
 		if got := s.ScrubValue(text); strings.Contains(got, "hunter2") || strings.Count(got, "\n") != strings.Count(text, "\n") {
@@ -112,12 +119,14 @@ func TestOneSecretWordDoesNotHideADocument(t *testing.T) {
 }
 
 func TestNamed(t *testing.T) {
-	for _, name := range strings.Fields("password PGPASSWORD db_pass clientSecret SECRET_KEY_BASE auth-token api_key apiKey private_key_pem MYSQL_PWD") {
+	for _, name := range strings.Fields("password PGPASSWORD db_pass clientSecret SECRET_KEY_BASE auth-token api_key " +
+		"apiKey private_key_pem MYSQL_PWD") {
 		if !Named(name) {
 			t.Errorf("%s should be a secret's name", name)
 		}
 	}
-	for _, name := range strings.Fields("secret_arn secretName http_tokens hash_key kms_key_id token_ttl bypass PWD key password_policy public_key " +
+	for _, name := range strings.Fields("secret_arn secretName http_tokens hash_key kms_key_id token_ttl bypass PWD key " +
+		"password_policy public_key " +
 		"token.actions.githubusercontent.com:sub secret_permissions PasswordAuthentication") {
 		if Named(name) {
 			t.Errorf("%s should not be a secret's name", name)
@@ -161,8 +170,32 @@ func FuzzScrub(f *testing.F) {
 		var s Set
 		s.Add("known-secret")
 		text := before + "known-secret" + after
-		if got := s.ScrubValue(text); strings.Contains(got+s.Scrub(text), "known-secret") || strings.Count(got, "\n") != strings.Count(text, "\n") {
+		got := s.ScrubValue(text)
+		if strings.Contains(got+s.Scrub(text), "known-secret") || strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Errorf("%q became %q", text, got)
 		}
 	})
+}
+
+func TestScrubKnownDoesNotGuess(t *testing.T) {
+	var s Set
+	s.Add("known-secret")
+	s.AddPatterns(regexp.MustCompile(`corp_[a-z]{4}`))
+	for text, want := range map[string]string{
+		"a known-secret b": "a (sensitive) b",
+		"id = corp_abcd":   "id = (sensitive)",
+		base64.StdEncoding.EncodeToString([]byte("known-secret")): "(sensitive)",
+	} {
+		if got := s.ScrubKnown(text); got != want {
+			t.Errorf("ScrubKnown(%q) = %q, want %q", text, got, want)
+		}
+	}
+	for _, guessed := range []string{"password = (known after apply)", "https://u:p4ss@host", "ghp_" + strings.Repeat("a", 36)} {
+		if got := s.ScrubKnown(guessed); got != guessed {
+			t.Errorf("ScrubKnown(%q) = %q, want it unchanged", guessed, got)
+		}
+		if s.Scrub(guessed) == guessed {
+			t.Errorf("Scrub does not guess at %q either", guessed)
+		}
+	}
 }

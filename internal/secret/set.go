@@ -38,7 +38,14 @@ type Set struct {
 
 // Clone returns a copy that can grow on its own.
 func (s *Set) Clone() *Set {
-	return &Set{maps.Clone(s.plain), maps.Clone(s.forms), maps.Clone(s.lengths), maps.Clone(s.ends), s.starts, slices.Clone(s.patterns)}
+	return &Set{
+		plain:    maps.Clone(s.plain),
+		forms:    maps.Clone(s.forms),
+		lengths:  maps.Clone(s.lengths),
+		ends:     maps.Clone(s.ends),
+		starts:   s.starts,
+		patterns: slices.Clone(s.patterns),
+	}
 }
 
 // Values lists the secrets as they were given, sorted.
@@ -52,7 +59,10 @@ func (s *Set) Add(secrets ...string) {
 			continue
 		}
 		if s.plain == nil {
-			s.plain, s.forms, s.ends, s.lengths = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string][]int{}
+			s.plain = map[string]bool{}
+			s.forms = map[string]bool{}
+			s.ends = map[string]bool{}
+			s.lengths = map[string][]int{}
 		}
 		s.plain[secret] = true
 		for _, form := range spellings(secret) {
@@ -96,11 +106,14 @@ func (s *Set) addInside(v *value.Value, key string) {
 	if v == nil {
 		return
 	}
-	if v.Kind == value.String && (len(v.Text) >= minInsideLength || hintsAtSecret(key)) {
-		s.Add(v.Text)
+	if v.Kind == value.String {
+		if len(v.Text) >= minInsideLength || hintsAtSecret(key) {
+			s.Add(v.Text)
+		}
 	}
 	for i := range v.Items {
-		if item := &v.Items[i]; v.Kind == value.Object {
+		item := &v.Items[i]
+		if v.Kind == value.Object {
 			s.addInside(item, item.Key)
 		} else {
 			s.addInside(item, key)
@@ -114,7 +127,8 @@ func (s *Set) addLines(secret string) {
 		return
 	}
 	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= minInsideLength && !strings.ContainsAny(line, " \t") {
+		line = strings.TrimSpace(line)
+		if len(line) >= minInsideLength && !strings.ContainsAny(line, " \t") {
 			s.index(line)
 		}
 	}
@@ -124,7 +138,8 @@ func (s *Set) index(form string) {
 	if len(form) < minLength || s.forms[form] {
 		return
 	}
-	s.forms[form], s.ends[form[len(form)-minLength:]] = true, true
+	s.forms[form] = true
+	s.ends[form[len(form)-minLength:]] = true
 	s.starts[pair(form)>>6] |= 1 << (pair(form) & 63)
 	prefix := form[:minLength]
 	if known := s.lengths[prefix]; !slices.Contains(known, len(form)) {
@@ -137,10 +152,22 @@ func pair(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }
 // span is the bytes [start, end) of a text.
 type span struct{ start, end int }
 
-// find returns where known secrets stand in text, in one pass over it.
+// find returns where known secrets stand in text.
 func (s *Set) find(text string) []span {
 	var found []span
-	for i := 0; len(s.forms) > 0 && i+minLength <= len(text); i++ {
+	if len(s.forms) > 0 {
+		found = s.findForms(text)
+	}
+	for _, pattern := range s.patterns {
+		found = appendMatches(found, pattern, text)
+	}
+	return found
+}
+
+// findForms finds the longest spelling that starts at each place, in one pass over the text.
+func (s *Set) findForms(text string) []span {
+	var found []span
+	for i := 0; i+minLength <= len(text); i++ {
 		if p := pair(text[i:]); s.starts[p>>6]&(1<<(p&63)) == 0 {
 			continue
 		}
@@ -154,9 +181,6 @@ func (s *Set) find(text string) []span {
 			found = append(found, span{i, i + longest})
 			i += max(0, longest/2-overlap) // a long secret that repeats itself would match at every byte
 		}
-	}
-	for _, pattern := range s.patterns {
-		found = appendMatches(found, pattern, text)
 	}
 	return found
 }

@@ -17,7 +17,8 @@ var (
 // string, a URL and base64.
 func spellings(secret string) []string {
 	encoded, _ := json.Marshal(secret) // a string always encodes
-	inJSON, quoted := string(encoded[1:len(encoded)-1]), strconv.Quote(secret)
+	inJSON := string(encoded[1 : len(encoded)-1])
+	quoted := strconv.Quote(secret)
 	inQuery := url.QueryEscape(secret)
 	forms := []string{
 		secret, inJSON, unescapeHTML.Replace(inJSON), quoted[1 : len(quoted)-1],
