@@ -94,7 +94,8 @@ func (a *Attribute) UnmarshalText(text []byte) (err error) {
 // RootName spells a root's name in one way: ./envs/prod/ is envs/prod.
 func RootName(name string) string {
 	dir, environment, hasEnvironment := strings.Cut(strings.TrimSpace(name), ":")
-	if dir = path.Clean(dir); hasEnvironment {
+	dir = path.Clean(dir)
+	if hasEnvironment {
 		return dir + ":" + environment
 	}
 	return dir

@@ -12,7 +12,8 @@ import (
 )
 
 func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
-	const clean = "guard:\n  protect:\n    - a.*\n  protect-stateful: true\nallow:\n  - {root: envs/prod, address: b.c, reason: x}\n  - {address: d.e}\n"
+	const clean = "guard:\n  protect:\n    - a.*\n  protect-stateful: true\n" +
+		"allow:\n  - {root: envs/prod, address: b.c, reason: x}\n  - {address: d.e}\n"
 	want := &Config{
 		Guard: Guard{Protect: []string{"a.*"}, ProtectStateful: true},
 		Allow: []Allow{{Root: "envs/prod", Address: "b.c", Reason: "x"}, {Root: ".", Address: "d.e"}},
@@ -112,7 +113,8 @@ func schemaOf(t reflect.Type) *schema {
 
 func TestTheSchemaMatchesTheCode(t *testing.T) {
 	s := schemaOf(reflect.TypeFor[Config]())
-	s.Dialect, s.Title = "http://json-schema.org/draft-07/schema#", ".tfwarden.yml"
+	s.Dialect = "http://json-schema.org/draft-07/schema#"
+	s.Title = ".tfwarden.yml"
 	data, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
 		t.Fatal(err)
@@ -121,7 +123,8 @@ func TestTheSchemaMatchesTheCode(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add([]byte("guard: &g {protect: a, max-destroy: 1}\nallow: [{address: a}]\nallow:\nmask: x\ndrift: {ignore: {address: a, attributes: 'b[0].c'}}"))
+	f.Add([]byte("guard: &g {protect: a, max-destroy: 1}\nallow: [{address: a}]\nallow:\nmask: x\n" +
+		"drift: {ignore: {address: a, attributes: 'b[0].c'}}"))
 	f.Add([]byte("roots:\n- &r {path: a, matrix: {b: c}}\n- {<<: *r, name: d}\n- &s {<<: *s}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := Parse(data)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,7 +17,7 @@ func Parse(data []byte) (*Config, error) {
 	if len(data) > MaxBytes {
 		return nil, errors.New("it is larger than the limit of 1 MiB. Remove spent `allow` entries")
 	}
-	document, err := only(yaml.NewDecoder(bytes.NewReader(data)))
+	document, err := onlyDocument(yaml.NewDecoder(bytes.NewReader(data)))
 	c := &Config{}
 	if err != nil || document == nil {
 		return c, err
@@ -34,12 +35,13 @@ func Parse(data []byte) (*Config, error) {
 	return c, nil
 }
 
-// only returns the one document that has content, or nil.
-func only(dec *yaml.Decoder) (*yaml.Node, error) {
+// onlyDocument returns the one document that has content, or nil.
+func onlyDocument(dec *yaml.Decoder) (*yaml.Node, error) {
 	var found *yaml.Node
 	for {
 		var document yaml.Node
-		switch err := dec.Decode(&document); {
+		err := dec.Decode(&document)
+		switch {
 		case errors.Is(err, io.EOF):
 			return found, nil
 		case err != nil:
@@ -55,23 +57,30 @@ func only(dec *yaml.Decoder) (*yaml.Node, error) {
 
 func yamlError(err error) error {
 	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n  ")
-	return fmt.Errorf("%s. Indent with spaces, leave out Markdown fences, and put quotes around a value that starts with `*` or has brackets inside a `[...]` list", message)
+	return fmt.Errorf("%s. Indent with spaces, leave out Markdown fences, "+
+		"and put quotes around a value that starts with `*` or has brackets inside a `[...]` list", message)
 }
 
 // joinAllowLists lets the lines that a denial prints be pasted at the end of a
 // file that has an allow list already. Any other repeated key is an error.
 func joinAllowLists(document *yaml.Node) {
+	if document.Kind != yaml.MappingNode {
+		return
+	}
 	var first *yaml.Node
-	for i := 0; document.Kind == yaml.MappingNode && i+1 < len(document.Content); i += 2 {
-		key, list := document.Content[i], document.Content[i+1]
+	for i := 0; i+1 < len(document.Content); i += 2 {
+		key := document.Content[i]
+		list := document.Content[i+1]
+		isList := list.Kind == yaml.SequenceNode || isNull(list)
 		switch {
-		case key.Value != "allow" || list.Kind != yaml.SequenceNode && !isNull(list):
+		case key.Value != "allow" || !isList:
 		case first == nil:
 			first = list
-			first.Kind, first.Tag = yaml.SequenceNode, "!!seq"
+			first.Kind = yaml.SequenceNode
+			first.Tag = "!!seq"
 		default:
 			first.Content = append(first.Content, list.Content...)
-			document.Content = append(document.Content[:i], document.Content[i+2:]...)
+			document.Content = slices.Delete(document.Content, i, i+2)
 			i -= 2
 		}
 	}

@@ -13,7 +13,7 @@ func Scalar(text string) string {
 	switch {
 	case strings.Contains(text, "##["): // the log would have to break this up
 		return strings.ReplaceAll(quoted, "##[", `#\x23[`)
-	case plainScalar.MatchString(text) && !slices.Contains([]string{"null", "true", "false", "yes", "no", "on", "off"}, strings.ToLower(text)):
+	case plainScalar.MatchString(text) && !slices.Contains(yamlKeywords, strings.ToLower(text)):
 		return text
 	case strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):
 		return quoted
@@ -22,3 +22,6 @@ func Scalar(text string) string {
 }
 
 var plainScalar = regexp.MustCompile(`^[A-Za-z_]([\w./:-]*\w)?$`)
+
+// yamlKeywords are the words that some YAML reader does not take as text.
+var yamlKeywords = []string{"null", "true", "false", "yes", "no", "on", "off"}

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
+)
+
+// The checker calls the validate method of each part that has the right shape.
+
+func (c *Config) validate() error {
+	if c.Version > Version {
+		return fmt.Errorf("the file's `version` is %d and this tfwarden reads up to %d. Upgrade tfwarden", c.Version, Version)
+	}
+	return nil
+}
+
+func (g *Guard) validate() error {
+	for _, pattern := range slices.Concat(g.Protect, g.Disposable) {
+		if namesOnlyTypeOrModule(pattern) {
+			return fmt.Errorf("%s can match no resource. For everything in it, write %s", prose.Code(pattern), prose.Code(pattern+".*"))
+		}
+	}
+	for _, login := range g.Approvers {
+		if strings.Contains(login, "/") {
+			return fmt.Errorf("%s in `approvers` is a team, which the workflow's token cannot read. List the logins", prose.Code(login))
+		}
+	}
+	return nil
+}
+
+// namesOnlyTypeOrModule reports whether a pattern stops short of a resource, as aws_vpc and module.app do.
+func namesOnlyTypeOrModule(pattern string) bool {
+	if strings.ContainsAny(pattern, `*"`) {
+		return false
+	}
+	names := strings.Split(pattern, ".")
+	return len(names) == 1 || names[len(names)-2] == "module"
+}
+
+func (a *Allow) validate() error {
+	hasAddress := a.Address != ""
+	if hasAddress == a.Removed {
+		return errors.New("an `allow` entry needs either an `address` or `removed: true`")
+	}
+	return nil
+}
+
+func (i *Ignore) validate() error {
+	switch {
+	case i.Address == "":
+		return errors.New("an `ignore` entry needs an `address`; `\"*\"` is every resource")
+	case i.Attributes != nil && len(i.Attributes) == 0:
+		return errors.New("`attributes` is empty. Name some, or remove the key to ignore the whole resource")
+	}
+	return nil
+}
+
+func (r *Root) validate() error {
+	if r.Path == "" {
+		return errors.New("a root needs a `path`")
+	}
+	for _, reserved := range []string{"name", "path", "layer", "workspace"} {
+		if _, ok := r.Matrix[reserved]; ok {
+			return fmt.Errorf("`matrix` cannot set `%s`, which tfwarden sets itself. Choose another key", reserved)
+		}
+	}
+	return nil
+}
