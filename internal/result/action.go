@@ -41,7 +41,7 @@ type Counts struct {
 	Forget  int `json:"forget"`
 }
 
-var tally = map[Action]Counts{
+var countsByAction = map[Action]Counts{
 	Create:       {Add: 1},
 	Update:       {Change: 1},
 	Delete:       {Destroy: 1},
@@ -55,7 +55,7 @@ func Count(changes []Change) Counts {
 	var total Counts
 	for i := range changes {
 		c := &changes[i]
-		total.add(tally[c.Action])
+		total.add(countsByAction[c.Action])
 		if c.Imported {
 			total.Import++
 		}

@@ -21,7 +21,7 @@ func (a *Apply) Tally(changes []Change, steps map[string]int, failed map[string]
 	var addresses []string
 	needed := map[string]int{}
 	for _, c := range changes {
-		counts := tally[c.Action]
+		counts := countsByAction[c.Action]
 		if n := counts.Add + counts.Change + counts.Destroy; n > 0 {
 			if needed[c.Address] == 0 {
 				addresses = append(addresses, c.Address)

@@ -75,7 +75,8 @@ type Finding struct {
 func (r *Run) DriftCount() (findings, managed int) {
 	for i := range r.Roots {
 		if d := r.Roots[i].Drift; d != nil {
-			findings, managed = findings+len(d.Findings), managed+d.Managed
+			findings += len(d.Findings)
+			managed += d.Managed
 		}
 	}
 	return findings, managed

@@ -26,11 +26,20 @@ type file struct {
 
 // Encode writes the report file.
 func (r *Run) Encode(w io.Writer) error {
-	f := file{FileVersion, r.State().Verdict(), r.ExitCode(), r.Reason(), r.Counts(), r.Blocked(), r}
-	if err := json.MarshalWrite(w, f, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+	f := file{
+		Version:  FileVersion,
+		Verdict:  r.State().Verdict(),
+		ExitCode: r.ExitCode(),
+		Reason:   r.Reason(),
+		Counts:   r.Counts(),
+		Blocked:  r.Blocked(),
+		Run:      r,
+	}
+	err := json.MarshalWrite(w, f, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, "\n")
+	_, err = io.WriteString(w, "\n")
 	return err
 }
 

@@ -28,7 +28,8 @@ func TestADamagedReportIsRefused(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(testkit.Read(f, testkit.Path("testdata/formats/report-v1.json"))))
 	f.Add([]byte(`{"version":1,"verdict":"error","command":"drift","failure":{"reason":"x"},"roots":[{"failure":{},"apply":{"done":[""]},` +
-		`"drift":{"findings":[{"class":"changed","diff":[""],"attributes":[{}],"ways_out":[{}]}]},"changes":[{"action":"","blocked":true}]},{}]}`))
+		`"drift":{"findings":[{"class":"changed","diff":[""],"attributes":[{}],"ways_out":[{}]}]},` +
+		`"changes":[{"action":"","blocked":true}]},{}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		leg, err := result.Decode(data)
 		if err != nil {

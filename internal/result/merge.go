@@ -36,16 +36,7 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 			if problem != "" {
 				root = Root{Name: root.Name, Path: root.Path, Failure: &Failure{ReasonInput, problem}}
 			}
-			at, doubled := index[root.Name]
-			if !doubled {
-				index[root.Name], r.Roots = len(r.Roots), append(r.Roots, root)
-				continue
-			}
-			if root.State() > r.Roots[at].State() {
-				r.Roots[at] = root
-			}
-			r.Roots[at].Record = nil
-			r.Roots[at].Failure = Failf(ReasonInput, "More than one report has this root; one is %s. Plan each root in one job only.", prose.Code(leg.File))
+			r.mergeRoot(root, leg.File, index)
 		}
 	}
 	for _, name := range expected {
@@ -54,4 +45,22 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 				"No report has this root. Its job may have been cancelled, or did not upload `report-path` with `if: always()`.")})
 		}
 	}
+}
+
+// mergeRoot adds a root from a report file. index says where the earlier ones
+// are in r.Roots. A root that comes twice keeps the worse result, and fails.
+func (r *Run) mergeRoot(root Root, file string, index map[string]int) {
+	at, doubled := index[root.Name]
+	if !doubled {
+		index[root.Name] = len(r.Roots)
+		r.Roots = append(r.Roots, root)
+		return
+	}
+	kept := &r.Roots[at]
+	if root.State() > kept.State() {
+		*kept = root
+	}
+	kept.Record = nil
+	kept.Failure = Failf(ReasonInput,
+		"More than one report has this root; one is %s. Plan each root in one job only.", prose.Code(file))
 }

@@ -24,11 +24,3 @@ type Record struct {
 	Since     time.Time `json:"since,omitzero"`
 	Signature string    `json:"signature,omitzero"` // with plan-key
 }
-
-// Key tells a change from the others of its plan.
-func (c *Change) Key() string {
-	if c.Deposed == "" {
-		return c.Address
-	}
-	return c.Address + " (deposed " + c.Deposed + ")"
-}

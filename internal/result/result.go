@@ -108,6 +108,14 @@ type Change struct {
 	HoldsData bool     `json:"holds_data,omitzero"`
 }
 
+// Key tells a change from the others of its plan.
+func (c *Change) Key() string {
+	if c.Deposed == "" {
+		return c.Address
+	}
+	return c.Address + " (deposed " + c.Deposed + ")"
+}
+
 // Attribute is one changed place with both of its values, as short text.
 type Attribute struct {
 	Path string `json:"path"`

@@ -44,7 +44,9 @@ func (r *Root) State() State {
 		return r.Failure.state()
 	case len(r.Guard.Denials) > 0 || r.Blocked() > 0 || r.PolicyDenials() > 0:
 		return StateDenied
-	case r.Removed || r.Drift == nil && r.Destroys() > 0:
+	case r.Removed:
+		return StateDestroy
+	case r.Drift == nil && r.Destroys() > 0:
 		return StateDestroy
 	case r.HasChanges():
 		return StateChanges
@@ -95,6 +97,18 @@ func (r *Root) Blocked() int {
 		}
 	}
 	return n
+}
+
+// BlockedAddresses lists the addresses of the blocked changes, each once: a
+// deposed object repeats the address of the current one. It is never nil.
+func (r *Root) BlockedAddresses() []string {
+	var addresses []string
+	for i := range r.Changes {
+		if c := &r.Changes[i]; c.Blocked {
+			addresses = append(addresses, c.Address)
+		}
+	}
+	return distinct(addresses)
 }
 
 // PolicyDenials counts the policy findings that deny the plan.
@@ -163,13 +177,22 @@ func (r *Run) Counts() Counts {
 
 // Blocked lists the blocked addresses, each once.
 func (r *Run) Blocked() []string {
-	blocked, seen := []string{}, map[string]bool{}
+	var addresses []string
 	for i := range r.Roots {
-		for _, c := range r.Roots[i].Changes {
-			if c.Blocked && !seen[c.Address] {
-				blocked, seen[c.Address] = append(blocked, c.Address), true
-			}
+		addresses = append(addresses, r.Roots[i].BlockedAddresses()...)
+	}
+	return distinct(addresses)
+}
+
+// distinct keeps the first of each text. It is never nil, so that in JSON it is a list.
+func distinct(texts []string) []string {
+	kept := []string{}
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text] = true
+			kept = append(kept, text)
 		}
 	}
-	return blocked
+	return kept
 }
