@@ -12,15 +12,19 @@ import (
 func (r Redactor) Outputs(outputs map[string]jsontext.Value) map[string]jsontext.Value {
 	safe := map[string]jsontext.Value{}
 	for name, raw := range outputs {
-		if v, err := value.Parse(raw); err == nil && !secret.Named(name) {
-			if r.Secrets.Hide(v); r.showsWhole(v) {
-				safe[name] = raw
-			}
+		v, err := value.Parse(raw)
+		if err != nil || secret.Named(name) {
+			continue
+		}
+		r.Secrets.Hide(v)
+		if r.showsWhole(v) {
+			safe[name] = raw
 		}
 	}
 	return safe
 }
 
+// showsWhole reports whether a value that went through Hide has nothing to leave out.
 func (r Redactor) showsWhole(root *value.Value) bool {
 	whole := true
 	root.Walk(func(v *value.Value) bool {

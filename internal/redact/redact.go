@@ -39,18 +39,23 @@ func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
 	for i := range p.Invocations {
 		root.Invocations = append(root.Invocations, r.invocation(&p.Invocations[i]))
 	}
-	root.Reads, root.Deferred = p.Reads, p.Deferred
+	root.Reads = p.Reads
+	root.Deferred = p.Deferred
 	if !masked {
 		root.Notes = append(root.Notes, "This plan does not say which values are sensitive, so none is shown. "+
 			"Terraform 0.15 and later do.")
 	}
 	for _, check := range p.Checks {
-		warning := "Check " + prose.Code(check.Address) + " failed"
-		if len(check.Messages) > 0 {
-			warning += ": " + r.Secrets.Scrub(strings.Join(check.Messages, "; "))
-		}
-		root.Warnings = append(root.Warnings, warning)
+		root.Warnings = append(root.Warnings, r.failedCheck(check))
 	}
+}
+
+func (r Redactor) failedCheck(check plan.Check) string {
+	warning := "Check " + prose.Code(check.Address) + " failed"
+	if len(check.Messages) > 0 {
+		warning += ": " + r.Secrets.Scrub(strings.Join(check.Messages, "; "))
+	}
+	return warning
 }
 
 // Values returns both sides of a change with every secret Hidden.
@@ -77,8 +82,11 @@ func (r Redactor) Attributes(n *diff.Node) []result.Attribute {
 
 // Names lists the attributes that get a known value, and those that become unknown.
 func Names(n *diff.Node) (known, unknown []string) {
-	for i := 0; n != nil && i < len(n.Children); i++ {
-		if child := n.Children[i]; child.BecomesUnknown() {
+	if n == nil {
+		return nil, nil
+	}
+	for _, child := range n.Children {
+		if child.BecomesUnknown() {
 			unknown = append(unknown, child.Step.Key)
 		} else {
 			known = append(known, child.Step.Key)
@@ -89,8 +97,13 @@ func Names(n *diff.Node) (known, unknown []string) {
 
 func (r Redactor) resource(c *plan.Change) result.Change {
 	out := result.Change{
-		Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action,
-		Deposed: c.Deposed, MovedFrom: c.PreviousAddress, Imported: c.Imported,
+		Address:   c.Address,
+		Group:     address.Group(c.Address),
+		Type:      c.Type,
+		Action:    c.Action,
+		Deposed:   c.Deposed,
+		MovedFrom: c.PreviousAddress,
+		Imported:  c.Imported,
 	}
 	before, after := r.Values(c)
 	if c.Imported {
@@ -99,24 +112,40 @@ func (r Redactor) resource(c *plan.Change) result.Change {
 	if c.Action == result.NoOp {
 		return out
 	}
-	changed, printer := diff.Visible(before, after), r.Printer()
-	printer.Forces, printer.Replacing = c.ReplacePaths[:min(len(c.ReplacePaths), maxAttributes)], c.Action == result.Replace
-	known, unknown := Names(changed)
-	if out.Diff, out.Attributes = printer.Attributes(changed), known; !printer.Replacing || len(known) == 0 {
-		out.Attributes = slices.Concat(known, unknown)
-	}
+	changed := diff.Visible(before, after)
+	printer := r.Printer()
+	printer.Forces = c.ReplacePaths[:min(len(c.ReplacePaths), maxAttributes)]
+	printer.Replacing = c.Action == result.Replace
+	out.Diff = printer.Attributes(changed)
+	out.Attributes = changedNames(changed, printer.Replacing)
 	if len(printer.Forces) > 0 {
-		forcing := func(leaf diff.Leaf) bool {
-			return len(leaf.Path) > 0 && slices.ContainsFunc(printer.Forces, leaf.Path.Overlaps)
-		}
-		if out.Forces = r.Attributes(changed.Filter(forcing)); len(out.Forces) == 0 { // even null against "" can force it
-			out.Forces = r.Attributes(diff.Exact(before, after).Filter(forcing))
+		out.Forces = r.attributesAt(printer.Forces, changed)
+		if len(out.Forces) == 0 { // even null against "" can force it
+			out.Forces = r.attributesAt(printer.Forces, diff.Exact(before, after))
 		}
 	}
-	if out.Cause = r.cause(c, &out); c.Action == result.Update {
+	out.Cause = r.cause(c, &out)
+	if c.Action == result.Update {
 		out.Removes = removedSafeguards(changed)
 	}
 	return out
+}
+
+// changedNames lists the attributes that change. In a replacement it is no news
+// that some become unknown, unless nothing else changes.
+func changedNames(changed *diff.Node, replacing bool) []string {
+	known, unknown := Names(changed)
+	if replacing && len(known) > 0 {
+		return known
+	}
+	return slices.Concat(known, unknown)
+}
+
+// attributesAt is Attributes for the places that overlap one of the paths.
+func (r Redactor) attributesAt(paths []value.Path, n *diff.Node) []result.Attribute {
+	return r.Attributes(n.Filter(func(leaf diff.Leaf) bool {
+		return len(leaf.Path) > 0 && slices.ContainsFunc(paths, leaf.Path.Overlaps)
+	}))
 }
 
 // importID hides an id that is one of the resource's secrets, however short:
@@ -135,7 +164,8 @@ func (r Redactor) importID(c *plan.Change, imported *value.Value) string {
 func (r Redactor) outputValues(c *plan.Change) (before, after *value.Value) {
 	before, after = r.Values(c)
 	if secret.Named(c.Address) {
-		before.Hidden, after.Hidden = !before.IsNull(), !after.IsNull()
+		before.Hidden = !before.IsNull()
+		after.Hidden = !after.IsNull()
 	}
 	return before, after
 }

@@ -13,7 +13,7 @@ import (
 type safeguard struct {
 	removing string
 	paths    []string // the last keys of the setting's path
-	unsafe   []string // its values without the net; "" is unset
+	unsafe   []string // its values without the safeguard; "" is unset
 }
 
 var safeguards = []safeguard{
@@ -27,37 +27,51 @@ var safeguards = []safeguard{
 	{"turns off backups", []string{
 		"backup_retention_period", "backup_retention_days", "snapshot_retention_limit", "automated_snapshot_retention_period",
 		"automatic_backup_retention_days", "point_in_time_recovery.enabled", "point_in_time_recovery_enabled",
-		"backup_configuration.enabled", "versioning.enabled", "versioning_enabled", "versioning_configuration.status", "backup_policy.status",
+		"backup_configuration.enabled", "versioning.enabled", "versioning_enabled", "versioning_configuration.status",
+		"backup_policy.status",
 	}, []string{"", "false", "0", "Suspended", "DISABLED"}},
-	{"lets a destroy take the contents with it", []string{"force_destroy", "force_delete", "delete_contents_on_destroy"}, []string{"true"}},
+	{"lets a destroy take the contents with it", []string{
+		"force_destroy", "force_delete", "delete_contents_on_destroy",
+	}, []string{"true"}},
 	{"lets a destroy skip the recovery window", []string{"recovery_window_in_days"}, []string{"0"}},
 }
 
-// removedSafeguards words each safety net that an update removes.
+// removedSafeguards words each safeguard that an update removes.
 func removedSafeguards(changed *diff.Node) []string {
-	var lost []string
-	var compare func(path string, before, after *value.Value)
-	compare = func(path string, before, after *value.Value) {
-		switch {
-		case before.IsHidden() || after.IsHidden() || after.Is(value.Unknown):
-		case before.Is(value.List) || after.Is(value.List):
-			compare(path, before.At(0), after.At(0))
-		case before.Is(value.Object) || after.Is(value.Object):
-			value.Members(before, after, func(key string, a, b *value.Value) { compare(path+"."+key, a, b) })
-		default:
-			for _, net := range safeguards {
-				if slices.Contains(net.unsafe, after.Str()) && !slices.Contains(net.unsafe, before.Str()) {
-					if i := slices.IndexFunc(net.paths, func(p string) bool { return strings.HasSuffix(path, "."+p) }); i >= 0 {
-						lost = append(lost, net.removing+" ("+prose.Code(net.paths[i])+")")
-					}
-				}
-			}
+	if changed == nil {
+		return nil
+	}
+	var removed []string
+	for _, n := range changed.Children {
+		if !strings.HasPrefix(n.Step.Key, "tags") {
+			removed = appendRemoved(removed, "."+n.Step.Key, n.Before, n.After)
 		}
 	}
-	for i := 0; changed != nil && i < len(changed.Children); i++ {
-		if n := changed.Children[i]; !strings.HasPrefix(n.Step.Key, "tags") {
-			compare("."+n.Step.Key, n.Before, n.After)
+	return removed
+}
+
+// appendRemoved adds the safeguards that are removed at path or below it. A list
+// is taken for a block, so only its first element counts.
+func appendRemoved(removed []string, path string, before, after *value.Value) []string {
+	switch {
+	case before.IsHidden() || after.IsHidden() || after.Is(value.Unknown):
+		return removed
+	case before.Is(value.List) || after.Is(value.List):
+		return appendRemoved(removed, path, before.At(0), after.At(0))
+	case before.Is(value.Object) || after.Is(value.Object):
+		value.Members(before, after, func(key string, a, b *value.Value) {
+			removed = appendRemoved(removed, path+"."+key, a, b)
+		})
+		return removed
+	}
+	for _, s := range safeguards {
+		becomesUnsafe := slices.Contains(s.unsafe, after.Str()) && !slices.Contains(s.unsafe, before.Str())
+		if !becomesUnsafe {
+			continue
+		}
+		if i := slices.IndexFunc(s.paths, func(p string) bool { return strings.HasSuffix(path, "."+p) }); i >= 0 {
+			removed = append(removed, s.removing+" ("+prose.Code(s.paths[i])+")")
 		}
 	}
-	return lost
+	return removed
 }
