@@ -34,9 +34,12 @@ func Codes(texts []string, limit int) string {
 
 // LongestRun is the length of the longest run of c in text.
 func LongestRun(text string, c byte) int {
-	longest, run := 0, 0
+	longest := 0
+	run := 0
 	for i := range len(text) {
-		if run++; text[i] != c {
+		if text[i] == c {
+			run++
+		} else {
 			run = 0
 		}
 		longest = max(longest, run)
