@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 	case "decode":
 		data, err := os.ReadFile(os.Args[1])
 		var plan tfjson.Plan
-		if err = errors.Join(err, json.Unmarshal(data, &plan)); err != nil || len(plan.ResourceChanges) == 0 {
+		err = errors.Join(err, json.Unmarshal(data, &plan))
+		if err != nil || len(plan.ResourceChanges) == 0 {
 			panic(err)
 		}
 	case "measure":
@@ -65,7 +66,8 @@ func (p program) run(b *testing.B) cost {
 	b.Helper()
 	self, _ := os.Executable()
 	cmd := exec.Command(self, p.args...)
-	cmd.Dir, cmd.Env = p.dir, []string{
+	cmd.Dir = p.dir
+	cmd.Env = []string{
 		"BENCH_ROLE=measure", "PATH=" + testkit.Path(".tools/bin") + ":/usr/bin:/bin", "HOME=" + p.dir, "CHECKPOINT_DISABLE=1",
 		"TF_CLI_CONFIG_FILE=" + testkit.Path(".tools/terraformrc"), "AWS_EC2_METADATA_DISABLED=true",
 	}
@@ -77,7 +79,8 @@ func (p program) run(b *testing.B) cost {
 	if _, scanErr := fmt.Sscan(string(out), &c.seconds, &c.mebibytes, &status); err != nil || scanErr != nil || status != p.status {
 		b.Fatalf("%s: status %d, want %d: %v", strings.Join(p.args, " "), status, p.status, errors.Join(err, scanErr))
 	}
-	if c.mebibytes /= 1024; runtime.GOOS == "darwin" { // it counts bytes, Linux KiB
+	c.mebibytes /= 1024
+	if runtime.GOOS == "darwin" { // it counts bytes, Linux KiB
 		c.mebibytes /= 1024
 	}
 	return c
@@ -90,10 +93,12 @@ func compare(b *testing.B, rounds int, ours, theirs program) (cost, cost) {
 	for range rounds {
 		for i, p := range []program{ours, theirs} {
 			c := p.run(b)
-			times[i], memory[i] = append(times[i], c.seconds), append(memory[i], c.mebibytes)
+			times[i] = append(times[i], c.seconds)
+			memory[i] = append(memory[i], c.mebibytes)
 		}
 	}
-	x, y := cost{median(times[0]), median(memory[0])}, cost{median(times[1]), median(memory[1])}
+	x := cost{median(times[0]), median(memory[0])}
+	y := cost{median(times[1]), median(memory[1])}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(x.seconds/y.seconds, "time-ratio")
 	b.Logf("%.2f s and %.0f MiB against %.2f s and %.0f MiB", x.seconds, x.mebibytes, y.seconds, y.mebibytes)

@@ -62,10 +62,12 @@ func BenchmarkTenTimesTheSecrets(b *testing.B) {
 // Every third rule changes, and the list is reversed.
 func BenchmarkTenTimesTheList(b *testing.B) {
 	plan := func(n int) string {
-		before, after := make([]string, n), make([]string, n)
+		before := make([]string, n)
+		after := make([]string, n)
 		for i := range n {
 			const rule = `{"cidr":"10.%d.%d.0/24","port":%d,"protocol":"tcp","action":"allow"}`
-			before[i], after[n-1-i] = fmt.Sprintf(rule, i/256, i%256, 443), fmt.Sprintf(rule, i/256, i%256, 443+i%3/2)
+			before[i] = fmt.Sprintf(rule, i/256, i%256, 443)
+			after[n-1-i] = fmt.Sprintf(rule, i/256, i%256, 443+i%3/2)
 		}
 		list := func(rules []string) string { return `{"rule":[` + strings.Join(rules, ",") + `]}` }
 		return file(b, "plan.json", testkit.PlanOf([]testkit.Change{{Address: "fire_wall.main", Actions: "update", Before: list(before), After: list(after)}}))

@@ -73,7 +73,8 @@ func (r *repo) act(tr trigger) outcome {
 	payload, err := json.Marshal(tr.payload)
 	must(r.t, err)
 	dir := r.t.TempDir()
-	eventFile, workflowFile := filepath.Join(dir, "event.json"), filepath.Join(dir, r.id+".yml")
+	eventFile := filepath.Join(dir, "event.json")
+	workflowFile := filepath.Join(dir, r.id+".yml")
 	must(r.t, os.WriteFile(eventFile, payload, 0o644))
 	must(r.t, os.WriteFile(workflowFile, []byte(tr.workflow), 0o644))
 

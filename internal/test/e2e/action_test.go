@@ -46,7 +46,8 @@ func TestPullRequestWithDestroy(t *testing.T) {
 		if result := out.steps["tfwarden"].result; result != "failure" || out.status != 1 {
 			t.Errorf("%s: step result %q and act status %d, want failure and 1", action, result, out.status)
 		}
-		if got, want := out.steps["next"].log, "exitcode=2 verdict=denied\n"; got != want {
+		want := "exitcode=2 verdict=denied\n"
+		if got := out.steps["next"].log; got != want {
 			t.Errorf("%s: the next step printed %q, want %q", action, got, want)
 		}
 		comments := r.github.Comments(number)

@@ -46,7 +46,9 @@ output "greeting" { value = terraform_data.greeting.output }
 	r.git("merge", "--quiet", "--no-ff", "--message", "Merge", "greet")
 	r.github.Merge(number, r.head())
 	push := r.event()
-	push["ref"], push["before"], push["after"] = "refs/heads/main", before, r.head()
+	push["ref"] = "refs/heads/main"
+	push["before"] = before
+	push["after"] = r.head()
 	applied := r.act(trigger{event: "push", payload: push, workflow: applyWorkflow})
 
 	comments := r.github.Comments(number)

@@ -69,9 +69,11 @@ func (r *reusedRunner) wantRoots(names ...string) {
 
 // action prepares the binary to run as in its container: as root, and as process 1.
 func (r *reusedRunner) action(inputs ...string) (*exec.Cmd, *bytes.Buffer) {
-	cmd, log := r.command(projectPath(r.t, "bin/tfwarden")), &bytes.Buffer{}
+	cmd := r.command(projectPath(r.t, "bin/tfwarden"))
+	log := &bytes.Buffer{}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID}
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout = log
+	cmd.Stderr = log
 	cmd.Env = append(cmd.Env, "GITHUB_ACTIONS=true", "GITHUB_EVENT_NAME=workflow_dispatch", "GITHUB_WORKSPACE="+r.dir, "RUNNER_TEMP="+r.temp,
 		"GITHUB_SHA="+strings.Repeat("1", 40), "INPUT_TOOL-PATH="+projectPath(r.t, ".tools/bin/terraform"))
 	for _, input := range inputs {
@@ -83,7 +85,8 @@ func (r *reusedRunner) action(inputs ...string) (*exec.Cmd, *bytes.Buffer) {
 func (r *reusedRunner) wantStatus(want int, inputs ...string) string {
 	r.t.Helper()
 	cmd, log := r.action(inputs...)
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != want {
+	err := cmd.Run()
+	if cmd.ProcessState.ExitCode() != want {
 		r.t.Fatalf("%v, want exit status %d:\n%s", err, want, log)
 	}
 	return log.String()
@@ -133,7 +136,8 @@ func TestContainerHandsOverWhenCancelled(t *testing.T) {
 		}
 	}
 	must(t, cmd.Process.Signal(os.Interrupt))
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 1 {
+	err := cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 1 {
 		t.Fatalf("%v, want exit status 1:\n%s", err, log)
 	}
 	wantText(t, "the log", log.String(), "The run was cancelled")

@@ -41,7 +41,8 @@ func TestInstallFromArchive(t *testing.T) {
 func wantWorkingBinary(t *testing.T, binary, version string) {
 	t.Helper()
 	r := newRepo(t, map[string]string{"main.tf": `resource "terraform_data" "web" {}`})
-	if got, want := r.run(r.command(binary, "--version")), "tfwarden "+version; got != want {
+	want := "tfwarden " + version
+	if got := r.run(r.command(binary, "--version")); got != want {
 		t.Errorf("--version printed %q, want %q", got, want)
 	}
 	out := r.run(r.command(binary, "plan", "--tool-path", projectPath(t, ".tools/bin/terraform")))

@@ -27,7 +27,8 @@ func ec2(t *testing.T, moto, query string) {
 	response, err := http.DefaultClient.Do(request)
 	must(t, err)
 	defer response.Body.Close()
-	if body, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK {
+	body, _ := io.ReadAll(response.Body)
+	if response.StatusCode != http.StatusOK {
 		t.Fatalf("%s: %s\n%s", query, response.Status, body)
 	}
 }

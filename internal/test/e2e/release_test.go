@@ -113,7 +113,8 @@ func TestReleaseArchivesCoverEveryPlatform(t *testing.T) {
 	var sums string
 	for _, goos := range []string{"darwin", "linux"} {
 		for _, goarch := range []string{"amd64", "arm64"} {
-			name, build := archiveName("v1.2.3", goos, goarch), goos+"/"+goarch+" v1.2.3"
+			name := archiveName("v1.2.3", goos, goarch)
+			build := goos + "/" + goarch + " v1.2.3"
 			sums += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(testkit.Read(t, p.path("dist/"+name)))), name)
 			wantText(t, name, p.run(p.command("tar", "-xzOf", "dist/"+name, "tfwarden")), build)
 			if goos == "linux" {
@@ -148,7 +149,8 @@ func TestReleaseTagsAPinnedCommit(t *testing.T) {
 	wantSame("v1.9.0^", source)
 	wantSame("main", source)
 	wantSame("v1", "v1.9.0")
-	if got, want := p.published("diff", "--numstat", "main", "v1.9.0"), "4\t0\t.github/actions/setup/SHA256SUMS\n1\t1\taction.yml"; got != want {
+	want := "4\t0\t.github/actions/setup/SHA256SUMS\n1\t1\taction.yml"
+	if got := p.published("diff", "--numstat", "main", "v1.9.0"); got != want {
 		t.Errorf("the release's commit changes\n%s\nwant\n%s", got, want)
 	}
 	wantText(t, "the released action.yml", p.published("show", "v1:action.yml"), "\n  image: docker://"+pinnedImage)

@@ -115,7 +115,8 @@ func TestSetupScript(t *testing.T) {
 		{name: "32 bits", action: released, mirror: "good", env: "RUNNER_ARCH=X86", fails: "Use an X64 or ARM64 runner"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			temp, pathFile := t.TempDir(), filepath.Join(t.TempDir(), "path")
+			temp := t.TempDir()
+			pathFile := filepath.Join(t.TempDir(), "path")
 			cmd := p.command("bash", filepath.Join(c.action, ".github/actions/setup/install"))
 			cmd.Env = append(cmd.Env, "RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP="+temp, "GITHUB_PATH="+pathFile,
 				"GITHUB_OUTPUT="+os.DevNull, "INPUT_VERSION=", "INPUT_MIRROR="+base+"/"+c.mirror)

@@ -44,7 +44,8 @@ func New(t testing.TB) *Server {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	s.Webhook, s.PagerDutyURL = server.URL+WebhookPath, server.URL+"/v2/enqueue"
+	s.Webhook = server.URL + WebhookPath
+	s.PagerDutyURL = server.URL + "/v2/enqueue"
 	return s
 }
 

@@ -68,7 +68,8 @@ func (s *Server) Comments(number int) []Comment {
 }
 
 func (s *Server) newComment(on *issue, author, body string) *comment {
-	id, now := s.nextID(), s.tick()
+	id := s.nextID()
+	now := s.tick()
 	url := fmt.Sprintf("%s#issuecomment-%d", on.URL, id)
 	made := &comment{number: on.Number, Comment: Comment{ID: id, Author: author, Body: body, URL: url, CreatedAt: now, UpdatedAt: now}}
 	s.comments = append(s.comments, made)
@@ -85,7 +86,8 @@ func (s *Server) comment(id int64) *comment {
 }
 
 func (c *comment) rewrite(editor, body string, now time.Time) {
-	c.Body, c.UpdatedAt = body, now
+	c.Body = body
+	c.UpdatedAt = now
 	c.Edits++
 	c.edits = append(c.edits, edit{editor: editor, at: now})
 }

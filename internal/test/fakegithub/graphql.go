@@ -79,7 +79,8 @@ func (c *comment) node() *commentNode {
 	node := &commentNode{ID: c.nodeID(), Body: c.Body, FirstEdits: editNodes{[]editNode{}}, LastEdits: editNodes{[]editNode{}}}
 	if len(c.edits) > 0 {
 		newest := c.edits[len(c.edits)-1]
-		node.LastEditedAt, node.Editor = &newest.at, actor(newest.editor)
+		node.LastEditedAt = &newest.at
+		node.Editor = actor(newest.editor)
 		node.FirstEdits.Nodes = []editNode{{EditedAt: newest.at, Editor: node.Editor}}
 		node.LastEdits.Nodes = []editNode{{EditedAt: c.CreatedAt, Editor: actor(c.Author)}}
 	}

@@ -40,7 +40,8 @@ func (s *Server) Issues() []Issue {
 	for _, found := range s.byNumber() {
 		if found.pull == nil {
 			copied := found.Issue
-			copied.Labels, copied.Assignees = slices.Clone(copied.Labels), slices.Clone(copied.Assignees)
+			copied.Labels = slices.Clone(copied.Labels)
+			copied.Assignees = slices.Clone(copied.Assignees)
 			list = append(list, copied)
 		}
 	}
@@ -91,7 +92,8 @@ func (s *Server) setClosed(found *issue, closed bool) {
 	if found.Closed == closed {
 		return
 	}
-	found.Closed, found.ClosedAt = closed, time.Time{}
+	found.Closed = closed
+	found.ClosedAt = time.Time{}
 	if closed {
 		found.ClosedAt = s.tick()
 	}

@@ -23,7 +23,8 @@ func (s *Server) onIssue(next func(call, *issue) reply) handler {
 // listIssues includes pull requests, as GitHub does.
 func (s *Server) listIssues(c call) reply {
 	query := c.URL.Query()
-	state, creator := cmp.Or(query.Get("state"), "open"), query.Get("creator")
+	state := cmp.Or(query.Get("state"), "open")
+	creator := query.Get("creator")
 	var list []issueJSON
 	for _, found := range s.byNumber() {
 		if (state == "all" || state == found.state()) && (creator == "" || strings.EqualFold(creator, found.Author)) {

@@ -72,7 +72,8 @@ func (s *Server) Merge(number int, mergeSHA string, brought ...string) {
 	pull := s.mustPull(number)
 	s.setClosed(s.issues[number], true)
 	pull.mergeSHA = cmp.Or(s.git.commit(mergeSHA), mergeSHA)
-	pull.mergedAt, pull.brought = s.issues[number].ClosedAt, slices.Clone(brought)
+	pull.mergedAt = s.issues[number].ClosedAt
+	pull.brought = slices.Clone(brought)
 }
 
 // SetLag makes the next lookups of a pull request trail behind.

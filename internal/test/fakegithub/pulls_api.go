@@ -58,7 +58,8 @@ func (s *Server) listPullFiles(c call, found *issue) reply {
 	files := found.pull.files
 	if files == nil && s.git.dir != "" {
 		var err error
-		if files, err = s.git.changes(found.pull.baseSHA, found.pull.headSHA); err != nil {
+		files, err = s.git.changes(found.pull.baseSHA, found.pull.headSHA)
+		if err != nil {
 			return failure(http.StatusUnprocessableEntity, err.Error())
 		}
 	}

@@ -73,7 +73,8 @@ type comparisonJSON struct {
 // compare pages the commits. Files come on the first page alone.
 func (s *Server) compare(c call) reply {
 	baseName, headName, _ := strings.Cut(c.PathValue("range"), "...")
-	base, head := s.git.commit(baseName), s.git.commit(headName)
+	base := s.git.commit(baseName)
+	head := s.git.commit(headName)
 	if base == "" || head == "" {
 		return notFound()
 	}
@@ -88,7 +89,9 @@ func (s *Server) compare(c call) reply {
 	answer := comparisonJSON{Status: "identical", TotalCommits: len(commits), Commits: page(c, commits)}
 	parted, _ := s.git.run("merge-base", base, head) // they have one, or there would be no files
 	answer.MergeBase.SHA = strings.TrimSpace(parted)
-	switch ahead, behind := len(commits) > 0, len(s.git.commits(head, base)) > 0; {
+	ahead := len(commits) > 0
+	behind := len(s.git.commits(head, base)) > 0
+	switch {
 	case ahead && behind:
 		answer.Status = "diverged"
 	case ahead:

@@ -112,7 +112,8 @@ func page[T any](c call, list []T) []T {
 	size = min(size, 100)
 	number, _ := strconv.Atoi(query.Get("page"))
 	number = max(number, 1)
-	start, end := min((number-1)*size, len(list)), min(number*size, len(list))
+	start := min((number-1)*size, len(list))
+	end := min(number*size, len(list))
 	if end < len(list) {
 		query.Set("page", strconv.Itoa(number+1))
 		c.header.Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, c.Host, c.URL.EscapedPath(), query.Encode()))

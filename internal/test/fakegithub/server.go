@@ -75,13 +75,16 @@ func New(t testing.TB, options Options) *Server {
 		issues:        map[int]*issue{},
 		lastID:        1000,
 	}
-	rest, graphQL := "", "/graphql"
+	rest := ""
+	graphQL := "/graphql"
 	if options.Enterprise {
-		rest, graphQL = "/api/v3", "/api/graphql"
+		rest = "/api/v3"
+		graphQL = "/api/graphql"
 	}
 	server := httptest.NewUnstartedServer(s.logged(s.Faults.Wrap(s.routes(rest, graphQL))))
 	s.URL = "http://" + server.Listener.Addr().String()
-	s.APIURL, s.GraphQLURL = s.URL+rest, s.URL+graphQL
+	s.APIURL = s.URL + rest
+	s.GraphQLURL = s.URL + graphQL
 	server.Start()
 	t.Cleanup(func() {
 		server.CloseClientConnections()

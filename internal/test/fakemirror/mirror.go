@@ -50,7 +50,8 @@ func New(t testing.TB) *Server {
 
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)
-	s.URL, s.Key = server.URL, key.String()
+	s.URL = server.URL
+	s.Key = key.String()
 	s.PrivateURL = "http://" + User + ":" + Password + "@" + server.Listener.Addr().String() + "/private/"
 	return s
 }

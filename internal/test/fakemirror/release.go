@@ -51,15 +51,23 @@ func (s *Server) AddReal(tool string) string {
 // Add publishes a program as a version of terraform or tofu, for this platform.
 func (s *Server) Add(tool, version string, program []byte, fault Fault) {
 	s.t.Helper()
-	dir, extension, signature, pack := "/terraform/"+version+"/", ".zip", ".sig", zipOf
+	dir := "/terraform/" + version + "/"
+	extension := ".zip"
+	signature := ".sig"
+	pack := zipOf
 	if tool == "tofu" {
-		dir, extension, signature, pack = "/v"+version+"/", ".tar.gz", ".gpgsig", tarOf
+		dir = "/v" + version + "/"
+		extension = ".tar.gz"
+		signature = ".gpgsig"
+		pack = tarOf
 	}
 	prefix := tool + "_" + version + "_"
-	name, sumsName := prefix+runtime.GOOS+"_"+runtime.GOARCH+extension, prefix+"SHA256SUMS"
+	name := prefix + runtime.GOOS + "_" + runtime.GOARCH + extension
+	sumsName := prefix + "SHA256SUMS"
 	archive, err := pack(tool, program)
 	s.must(err)
-	sums, signer := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name), s.signer
+	sums := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name)
+	signer := s.signer
 	switch fault {
 	case BadSignature:
 		signer = s.newKey()
@@ -72,7 +80,8 @@ func (s *Server) Add(tool, version string, program []byte, fault Fault) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.files[dir+sumsName], s.files[dir+sumsName+signature] = []byte(sums), signed.Bytes()
+	s.files[dir+sumsName] = []byte(sums)
+	s.files[dir+sumsName+signature] = signed.Bytes()
 	if fault != NoArchive {
 		s.files[dir+name] = archive
 	}

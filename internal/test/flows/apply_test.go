@@ -29,7 +29,8 @@ func (w *world) apply(e event, inputs with) *step {
 // refuses checks that an apply is refused with the state untouched.
 func (w *world) refuses(e event, inputs with, reason string, says ...string) *step {
 	w.Helper()
-	state, writes := w.backend.State("main"), w.backend.Writes("main")
+	state := w.backend.State("main")
+	writes := w.backend.Writes("main")
 	s := w.apply(e, inputs).want(3, "verdict=denied", "failure-reason="+reason).says(says...)
 	if !bytes.Equal(state, w.backend.State("main")) || writes != w.backend.Writes("main") || w.backend.Locked("main") {
 		w.Fatal("a refused apply touched the state")
@@ -70,7 +71,8 @@ func TestAReviewedPullRequestApplies(t *testing.T) {
 
 		// Two are merged, and GitHub drops the first one's queued run.
 		w.github.AddRun(fakegithub.Run{ID: 5, HeadSHA: landed.sha, Conclusion: "success"})
-		first, second := w.open(w.main()), w.open(files{"late.tf": data("late", "late")})
+		first := w.open(w.main())
+		second := w.open(files{"late.tf": data("late", "late")})
 		first.plan(with{"allow-destroy": "terraform_data.old"}).passes()
 		second.plan(nil).passes()
 		first.merge()
@@ -241,7 +243,8 @@ func TestInterruptingAnApplySavesTheStateAndReleasesTheLock(t *testing.T) {
 			_, err := os.Stat(started)
 			return err == nil
 		}, func() {}).fails("cancelled").says("Done:", "terraform_data.quick", "run this job again")
-		if contains(w, w.state(), `"quick"`); w.backend.Locked("main") {
+		contains(w, w.state(), `"quick"`)
+		if w.backend.Locked("main") {
 			w.Error("the lock was left")
 		}
 	})

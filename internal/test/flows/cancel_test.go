@@ -17,7 +17,8 @@ import (
 var binary = sync.OnceValues(func() (string, error) {
 	path := testkit.Path("bin/tfwarden-test")
 	cmd := exec.Command("go", "build", "-o", path, ".")
-	cmd.Dir, cmd.Stderr = testkit.Path("."), os.Stderr
+	cmd.Dir = testkit.Path(".")
+	cmd.Stderr = os.Stderr
 	return path, cmd.Run()
 })
 
@@ -42,7 +43,9 @@ func (w *world) cancel(e event, inputs with, ready func() bool, release func()) 
 	s := w.prepare(w.checkout(e.sha), e, inputs)
 	var log bytes.Buffer
 	cmd := exec.Command(path)
-	cmd.Env, cmd.Stdout, cmd.Stderr = s.env, &log, &log
+	cmd.Env = s.env
+	cmd.Stdout = &log
+	cmd.Stderr = &log
 	if err := cmd.Start(); err != nil {
 		w.Fatal(err)
 	}
@@ -56,7 +59,8 @@ func (w *world) cancel(e event, inputs with, ready func() bool, release func()) 
 	_ = cmd.Process.Signal(syscall.SIGTERM)
 	release()
 	_ = cmd.Wait()
-	s.status, s.log = cmd.ProcessState.ExitCode(), log.String()
+	s.status = cmd.ProcessState.ExitCode()
+	s.log = log.String()
 	s.collect()
 	return s
 }

@@ -34,7 +34,8 @@ func TestMissingProgramInEveryWording(t *testing.T) {
 		`provider registry.terraform.io/hashicorp/aws: not found in any search location`: "",
 		`open /github/home/.aws: no such file or directory`:                              "",
 	} {
-		if remedy := terraform.MissingProgram(text); program != "" {
+		remedy := terraform.MissingProgram(text)
+		if program != "" {
 			contains(t, remedy, "`"+program+"` is not installed")
 		} else if remedy != "" {
 			t.Errorf("%s: got %q", text, remedy)

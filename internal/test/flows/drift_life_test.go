@@ -60,7 +60,8 @@ func (w *watch) issues() string {
 // has heard since the last call, and PagerDuty's open alerts.
 func (w *watch) want(issues, slack string, pages ...string) {
 	w.Helper()
-	messages, alerts := w.alerts.TakeMessages(), w.alerts.OpenAlerts()
+	messages := w.alerts.TakeMessages()
+	alerts := w.alerts.OpenAlerts()
 	if w.issues() != issues || len(messages) != min(len(slack), 1) || len(alerts) != len(pages) {
 		w.Fatalf("issues %v, Slack %v, PagerDuty %v; want %q, %q, %q", w.issues(), messages, alerts, issues, slack, pages)
 	}

@@ -22,7 +22,8 @@ func stored(t testing.TB, name string) string {
 
 func TestAStoredCommentIsFoundAndItsRecordCounts(t *testing.T) {
 	w := withOneTool(t)
-	pr, body := w.open(files{"x": "x"}), stored(t, "comment-v1.md")
+	pr := w.open(files{"x": "x"})
+	body := stored(t, "comment-v1.md")
 	records, distrust := review.Records([]review.Comment{{Body: body}}, 1, review.Subject{Root: ".", Location: review.AnyLocation}, planKey)
 	if len(records) != 1 || !records[0].Passed || len(records[0].Changes) != 2 || len(records[0].Destroys) != 1 {
 		t.Fatalf("got %+v, %v", records, distrust)

@@ -64,7 +64,8 @@ func TestConsentIsForOneChange(t *testing.T) {
 	pr.plan(nil).passes("exitcode=2").says("Allowed: intended in pull request 1", "This change edits what guards it: .tfwarden.yml")
 
 	queued := pr.event()
-	queued.name, queued.payload = "merge_group", fmt.Sprintf(
+	queued.name = "merge_group"
+	queued.payload = fmt.Sprintf(
 		`{"merge_group":{"head_ref":"refs/heads/gh-readonly-queue/main/pr-1-ab","base_ref":"refs/heads/main","base_sha":%q}}`, w.git("rev-parse", "main"))
 	w.run(queued, nil).passes()
 	w.run(pr.merge(), nil).passes("to-destroy=1")
@@ -172,7 +173,8 @@ func TestNoOtherRouteLoosensTheGuard(t *testing.T) {
 	loosened := w.git("rev-parse", pr.branch)
 	pr.push(files{"y": "y"})
 	for _, e := range []event{w.pushed(loosened), w.on("workflow_run")} {
-		e.sha, e.ref = w.git("rev-parse", pr.branch), "refs/heads/"+pr.branch
+		e.sha = w.git("rev-parse", pr.branch)
+		e.ref = "refs/heads/" + pr.branch
 		w.run(e, destroys).isDenied()
 	}
 }

@@ -30,9 +30,11 @@ func TestLimitsRefuseUnderAMemoryCap(t *testing.T) {
 		"--config huge.yml": "limit of 1 MiB",
 	} {
 		cmd := exec.Command("/bin/sh", "-c", "ulimit -d 300000; exec "+program+" plan "+args)
-		cmd.Dir, cmd.Env = dir, []string{}
+		cmd.Dir = dir
+		cmd.Env = []string{}
 		out, _ := cmd.CombinedOutput()
-		if contains(t, string(out), want); cmd.ProcessState.ExitCode() != 1 {
+		contains(t, string(out), want)
+		if cmd.ProcessState.ExitCode() != 1 {
 			t.Errorf("%s: %v", args, cmd.ProcessState)
 		}
 	}

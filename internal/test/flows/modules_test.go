@@ -29,7 +29,8 @@ import (
 // moduleRepository returns a folder with the repository module.git in it.
 func (w *world) moduleRepository() string {
 	w.Helper()
-	source, served := w.TempDir(), w.TempDir()
+	source := w.TempDir()
+	served := w.TempDir()
 	w.write(source, files{"main.tf": data("private", "from the module")})
 	w.exec(source, "git", "init", "-q", "-b", "main")
 	w.exec(source, "git", "add", "-A")
@@ -77,7 +78,8 @@ func newKeyPair(t testing.TB) keyPair {
 	_, private, keyErr := ed25519.GenerateKey(nil)
 	signer, signerErr := ssh.NewSignerFromKey(private)
 	block, err := ssh.MarshalPrivateKey(private, "")
-	if err = errors.Join(keyErr, signerErr, err); err != nil {
+	err = errors.Join(keyErr, signerErr, err)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return keyPair{signer, private, string(pem.EncodeToMemory(block))}
@@ -88,7 +90,8 @@ func (w *world) serveSSH(user keyPair) (url, knownHosts string) {
 	w.Helper()
 	// ssh would find the developer's own files whatever HOME says.
 	w.env["GIT_SSH_COMMAND"] = "ssh -F /dev/null -o UserKnownHostsFile=/dev/null -o IdentityFile=/dev/null"
-	host, repository := newKeyPair(w), filepath.Join(w.moduleRepository(), "module.git")
+	host := newKeyPair(w)
+	repository := filepath.Join(w.moduleRepository(), "module.git")
 	config := &ssh.ServerConfig{PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
 		if !bytes.Equal(key.Marshal(), user.PublicKey().Marshal()) {
 			return nil, errors.New("unknown key")
@@ -123,7 +126,8 @@ func uploadPack(conn net.Conn, config *ssh.ServerConfig, repository string) {
 			return
 		}
 		for request := range requests {
-			if _ = request.Reply(request.Type == "exec", nil); request.Type == "exec" {
+			_ = request.Reply(request.Type == "exec", nil)
+			if request.Type == "exec" {
 				cmd := exec.Command("git", "upload-pack", repository)
 				cmd.Stdout = channel
 				stdin, _ := cmd.StdinPipe()
@@ -206,7 +210,9 @@ func TestModulesWithAToken(t *testing.T) {
 		const token = "module-reader-4f9a2c"
 		url, _ := w.serveHTTP(token)
 		// The user's own settings still count, and their helper does not get to store the token.
-		w.env["GIT_CONFIG_COUNT"], w.env["GIT_CONFIG_KEY_0"], w.env["GIT_CONFIG_VALUE_0"] = "1", "url."+url+"/.insteadOf", url+"/alias/"
+		w.env["GIT_CONFIG_COUNT"] = "1"
+		w.env["GIT_CONFIG_KEY_0"] = "url." + url + "/.insteadOf"
+		w.env["GIT_CONFIG_VALUE_0"] = url + "/alias/"
 		w.write(w.env["HOME"], files{".gitconfig": "[credential]\nhelper = store\n"})
 		w.commit(w.main(gitModule(url + "/alias")))
 		e := w.on("workflow_dispatch")

@@ -131,7 +131,8 @@ func TestManyRootsShareOneProviderCache(t *testing.T) {
 		all := files{"broken/main.tf": "resource {", "seed/main.tf": ""}
 		for i := range 6 {
 			name := fmt.Sprint("root", i)
-			if all[name+"/main.tf"] = provider(name); i > 1 {
+			all[name+"/main.tf"] = provider(name)
+			if i > 1 {
 				all[name+"/.terraform.lock.hcl"] = testkit.Read(w, filepath.Join(seed, ".terraform.lock.hcl"))
 			}
 		}
@@ -142,7 +143,8 @@ func TestManyRootsShareOneProviderCache(t *testing.T) {
 			w.Errorf("the provider was installed %d times", n)
 		}
 		for _, group := range strings.Split(s.log, "::group::")[1:] {
-			if group, _, _ = strings.Cut(group, "::endgroup::"); strings.Count(group, "Initialising") != 1 {
+			group, _, _ = strings.Cut(group, "::endgroup::")
+			if strings.Count(group, "Initialising") != 1 {
 				w.Errorf("the logs interleave:\n%s", group)
 			}
 		}
@@ -152,7 +154,8 @@ func TestManyRootsShareOneProviderCache(t *testing.T) {
 func TestTwoHundredRootsFitOneCommentInFewCalls(t *testing.T) {
 	w := withOneTool(t)
 	pr := w.open(files{"x": "x"})
-	e, artifacts := pr.event(), t.TempDir()
+	e := pr.event()
+	artifacts := t.TempDir()
 	template := func(fixture string) *result.Run {
 		leg := w.run(e, with{"plan-json": testkit.Plan(fixture), "comment": "never", "pr-labels": "false"})
 		run, err := result.Decode([]byte(testkit.Read(t, filepath.Join(leg.workspace, leg.outputs["report-path"]))))
@@ -161,7 +164,8 @@ func TestTwoHundredRootsFitOneCommentInFewCalls(t *testing.T) {
 		}
 		return run
 	}
-	denied, passed := template("aws-destructive.terraform"), template("aws-create.terraform")
+	denied := template("aws-destructive.terraform")
+	passed := template("aws-create.terraform")
 	var names []string
 	for i := range 200 {
 		run := denied
@@ -170,10 +174,14 @@ func TestTwoHundredRootsFitOneCommentInFewCalls(t *testing.T) {
 		}
 		name := fmt.Sprintf("accounts/production/eu-west-1/service-%03d", i)
 		record := run.Roots[0].Record
-		run.Roots[0].Name, record.Root, record.Changes, names = name, name, nil, append(names, name)
+		run.Roots[0].Name = name
+		record.Root = name
+		record.Changes = nil
+		names = append(names, name)
 		for n := range 8 { // digests do not compress
 			record.Fingerprint = fmt.Sprintf("%x", sha256.Sum256([]byte(fmt.Sprint(i, n))))
-			record.Changes, record.Location = append(record.Changes, record.Fingerprint[:30]), record.Fingerprint[40:56]
+			record.Changes = append(record.Changes, record.Fingerprint[:30])
+			record.Location = record.Fingerprint[40:56]
 		}
 		var file strings.Builder
 		if err := run.Encode(&file); err != nil {
@@ -217,7 +225,9 @@ func TestManyRootsInOneJobCostNoMoreCallsThanOne(t *testing.T) {
 		pr.plan(inputs).isDenied(fmt.Sprint("to-destroy=", n))
 		return len(w.github.Requests()) - before
 	}
-	if one, many := calls(1), calls(8); many != one || many > 12 {
+	one := calls(1)
+	many := calls(8)
+	if many != one || many > 12 {
 		t.Errorf("one root costs %d calls and eight cost %d", one, many)
 	}
 }

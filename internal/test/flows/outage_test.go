@@ -92,7 +92,8 @@ func TestOutagesWhileCheckingDrift(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachOutage(t, func(world *world) ([]*faults.Injector, func() *step, func(*step, bool)) {
 				w := newWatch(world)
-				if w.inputs["page-after"] = "0s"; c.before != "" {
+				w.inputs["page-after"] = "0s"
+				if c.before != "" {
 					w.check(c.before)
 					w.alerts.TakeMessages()
 				}
@@ -129,7 +130,8 @@ func TestOutagesWhileApplying(t *testing.T) {
 	w.github.SetPermission("colleague", "write")
 	approval := w.github.AddReview(pr.number, "colleague", "APPROVED")
 	pr.plan(nil).passes()
-	landed, state := pr.merge(), w.backend.State("main")
+	landed := pr.merge()
+	state := w.backend.State("main")
 	workspace := w.checkout(landed.sha)
 
 	apply := func(rules ...faults.Rule) (s *step, applied bool) {
@@ -159,7 +161,8 @@ func TestOutagesWhileApplying(t *testing.T) {
 		for nth := 1; nth < 2*calls+2; nth += 2 {
 			rules = append(rules, faults.Rule{Kind: kind, Nth: nth})
 		}
-		if w.http.Timeout = 0; strings.HasPrefix(string(kind), "hang") {
+		w.http.Timeout = 0
+		if strings.HasPrefix(string(kind), "hang") {
 			w.http.Timeout = 500 * time.Millisecond
 		}
 		if s, applied := apply(rules...); !applied {

@@ -15,7 +15,8 @@ import (
 func TestPlanGuardsDestroysAndLeavesTheStateAlone(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		w.deploy(data("keep", "a"), data("old", "b"), data("old2", "c"))
-		state, writes := w.backend.State("main"), w.backend.Writes("main")
+		state := w.backend.State("main")
+		writes := w.backend.Writes("main")
 
 		pr := w.open(files{"notes.txt": "x"})
 		pr.plan(nil).passes("exitcode=0", "changes=false", "blocked=[]").says("No changes")
@@ -110,9 +111,13 @@ resource "terraform_data" "y" {}
 		})
 		w.env["TF_VAR_c-d"] = "from-env"
 		e := w.on("workflow_dispatch")
-		dir, state := w.checkout(e.sha), "path="+filepath.Join(w.TempDir(), "s.tfstate")
+		dir := w.checkout(e.sha)
+		state := "path=" + filepath.Join(w.TempDir(), "s.tfstate")
 		inputs := func(more with) with {
-			more["working-directory"], more["var"], more["var-file"], more["backend-config"] = "infra", "a=it's 1,2", "prod.tfvars", state
+			more["working-directory"] = "infra"
+			more["var"] = "a=it's 1,2"
+			more["var-file"] = "prod.tfvars"
+			more["backend-config"] = state
 			return more
 		}
 		infra := filepath.Join(dir, "infra")
@@ -134,7 +139,8 @@ resource "terraform_data" "y" {}
 func TestSecretsStayOutOfErrorsAndChildren(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		// The wrapper records the environment that the tool is given.
-		seen, wrapper := filepath.Join(w.TempDir(), "seen"), filepath.Join(w.TempDir(), w.tool)
+		seen := filepath.Join(w.TempDir(), "seen")
+		wrapper := filepath.Join(w.TempDir(), w.tool)
 		script := "#!/bin/bash\nenv >> " + seen + "\nexec " + testkit.Tool(w, w.tool) + " \"$@\"\n"
 		if err := os.WriteFile(wrapper, []byte(script), 0o755); err != nil {
 			w.Fatal(err)

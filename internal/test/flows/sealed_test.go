@@ -101,7 +101,8 @@ resource "terraform_data" "upload" {
 		}
 
 		e := w.on("workflow_dispatch")
-		inputs["replace"], inputs["allow-destroy"] = "module.fn.terraform_data.upload", "module.fn.terraform_data.upload"
+		inputs["replace"] = "module.fn.terraform_data.upload"
+		inputs["allow-destroy"] = "module.fn.terraform_data.upload"
 		w.apply(e, w.seal(e, inputs)).passes("to-replace=1")
 		contains(w, testkit.Read(w, copied), "code.txt")
 	})
@@ -117,7 +118,8 @@ func TestAPreviewEnvironmentComesAndGoes(t *testing.T) {
 	w.apply(e, w.seal(e, inputs)).passes("to-add=1")
 
 	closed := pr.merge()
-	closed.name, closed.payload = e.name, strings.Replace(e.payload, `"head"`, `"merged":true,"head"`, 1)
+	closed.name = e.name
+	closed.payload = strings.Replace(e.payload, `"head"`, `"merged":true,"head"`, 1)
 	w.commit(files{"later.tf": "# another merge"})
 	w.apply(closed, plus(w.seal(closed, plus(inputs, "destroy", "true")), "destroy", "")).passes("to-destroy=1")
 }

@@ -74,7 +74,8 @@ func (s *step) collect() {
 	s.Helper()
 	summary, _ := os.ReadFile(filepath.Join(s.runner, "summary"))
 	output, _ := os.ReadFile(filepath.Join(s.runner, "output"))
-	s.summary, s.outputs = string(summary), map[string]string{}
+	s.summary = string(summary)
+	s.outputs = map[string]string{}
 	for line := range strings.Lines(string(output)) {
 		name, text, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 		if !ok {

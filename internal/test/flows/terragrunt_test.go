@@ -39,7 +39,8 @@ func terragruntSteps(w *world) (terragrunt, plan, drift documentedStep) {
 func TestTerragruntAsDocumented(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		terragrunt, plan, drift := terragruntSteps(w)
-		w.env["TG_TF_PATH"], w.env["RUNNER_TEMP"] = testkit.Tool(w, w.tool), w.TempDir()
+		w.env["TG_TF_PATH"] = testkit.Tool(w, w.tool)
+		w.env["RUNNER_TEMP"] = w.TempDir()
 		var terragruntLog string
 		job := func(e event, inputs with) *step {
 			w.Helper()

@@ -24,7 +24,8 @@ type mirrored struct {
 func (w *world) mirrored() *mirrored {
 	m := &mirrored{world: w, mirror: fakemirror.New(w), bin: w.TempDir()}
 	m.program(filepath.Join(m.bin, "git"), "#!/bin/sh\nexec "+w.exec(w.origin, "sh", "-c", "command -v git")+` "$@"`)
-	w.env["PATH"], w.env["TFWARDEN_MIRROR_KEY"] = m.bin, m.mirror.Key
+	w.env["PATH"] = m.bin
+	w.env["TFWARDEN_MIRROR_KEY"] = m.mirror.Key
 	return m
 }
 
@@ -47,7 +48,8 @@ func (m *mirrored) link(target, path string) {
 // plan leaves the choice of the tool open.
 func (m *mirrored) plan(inputs with, env map[string]string) *step {
 	m.Helper()
-	e, all := m.on("workflow_dispatch"), with{"tool": "", "tool-mirror": m.mirror.PrivateURL}
+	e := m.on("workflow_dispatch")
+	all := with{"tool": "", "tool-mirror": m.mirror.PrivateURL}
 	e.env = env
 	maps.Copy(all, inputs)
 	s := m.run(e, all)
@@ -60,7 +62,8 @@ var versionFile = map[string]string{"terraform": ".terraform-version", "tofu": "
 func TestToolIsDownloadedOnceForAJob(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		m := w.mirrored()
-		version, title := m.mirror.AddReal(w.tool), terraform.Name(w.tool).Title()
+		version := m.mirror.AddReal(w.tool)
+		title := terraform.Name(w.tool).Title()
 		m.mirror.Add(w.tool, "9.0.0", nil, fakemirror.Sound)
 		m.program(filepath.Join(m.bin, w.tool), "#!/bin/sh\necho "+title+" v1.6.0")
 		w.commit(files{versionFile[w.tool]: version + "\r\n", "envs/a/main.tf": data("a", "a"), "envs/b/main.tf": data("b", "b")})
@@ -123,7 +126,8 @@ func TestToolThatCannotBeHad(t *testing.T) {
 
 func TestToolBehindTheSetupActionsWrapper(t *testing.T) {
 	withBothTools(t, func(w *world) {
-		m, dir := w.mirrored(), w.TempDir()
+		m := w.mirrored()
+		dir := w.TempDir()
 		wrapper := m.program(filepath.Join(dir, w.tool), fmt.Sprintf(
 			"#!/usr/bin/env node\nconst cli = [process.env.%s_CLI_PATH, `%s-bin`].join(path.sep);\n", strings.ToUpper(w.tool), w.tool))
 		m.link(wrapper, filepath.Join(m.bin, w.tool))

@@ -97,7 +97,8 @@ func environ(sets ...map[string]string) []string {
 func (w *world) exec(dir, program string, args ...string) string {
 	w.Helper()
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, environ(w.env)
+	cmd.Dir = dir
+	cmd.Env = environ(w.env)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		w.Fatalf("%s %v: %v\n%s", program, args, err, out)

@@ -31,7 +31,8 @@ func (c Change) String() string {
 func PlanOf(changes []Change, outside ...Change) string {
 	var entries, drift, state []string
 	for _, c := range changes {
-		if entries = append(entries, c.String()); c.Before != "" {
+		entries = append(entries, c.String())
+		if c.Before != "" {
 			state = append(state, fmt.Sprintf(`{"address":%q,"mode":"managed","type":%q,"values":%s}`, c.Address, c.resourceType(), c.Before))
 		}
 	}

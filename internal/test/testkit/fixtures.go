@@ -65,7 +65,8 @@ func Scaled(t testing.TB, name string, resources int) []byte {
 		return moved
 	}
 	for _, key := range []string{"resource_changes", "resource_drift"} {
-		list, all := decode[[]object](t, plan[key]), []object{}
+		list := decode[[]object](t, plan[key])
+		all := []object{}
 		for n := range copies {
 			all = append(all, under(list, n, true)...)
 		}
@@ -84,7 +85,8 @@ func Scaled(t testing.TB, name string, resources int) []byte {
 		return encode(t, values)
 	}
 	state := decode[object](t, plan["prior_state"])
-	state["values"], plan["planned_values"] = repeat(state["values"]), repeat(plan["planned_values"])
+	state["values"] = repeat(state["values"])
+	plan["planned_values"] = repeat(plan["planned_values"])
 	plan["prior_state"] = encode(t, state)
 	return encode(t, plan)
 }
