@@ -30,15 +30,9 @@ func notAPlan(why string) error {
 
 // open returns the input as UTF-8, positioned at the plan's opening brace.
 func open(input io.Reader) (*bufio.Reader, error) {
-	r := bufio.NewReaderSize(input, 64<<10)
-	head, err := r.Peek(3)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if hasPrefix(head, "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff") { // PowerShell's > writes UTF-16
-		r = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
-	}
-	head, err = skipWrapperLines(r)
+	decoded := transform.NewReader(input, unicode.BOMOverride(transform.Nop)) // PowerShell's > writes UTF-16
+	r := bufio.NewReaderSize(decoded, 64<<10)
+	head, err := skipWrapperLines(r)
 	switch {
 	case err != nil:
 		return nil, err

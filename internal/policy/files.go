@@ -1,13 +1,15 @@
 package policy
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
@@ -17,7 +19,7 @@ type file struct {
 	name    string   // as the user would spell it
 	real    string   // absolute, with links resolved
 	folders []string // between the listed path and the file
-	content []byte   // without a byte order mark
+	content []byte   // in UTF-8, without a byte order mark
 }
 
 // finder collects the files of one kind under a path. It follows links, since a
@@ -77,7 +79,11 @@ func (f *finder) visit(name, path string, trail, above []string) error {
 		if err != nil {
 			return f.unreadable(name, err)
 		}
-		f.files = append(f.files, file{name, resolved, trail[:max(0, len(trail)-1)], bytes.TrimPrefix(content, []byte("\ufeff"))})
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		if err != nil {
+			return f.unreadable(name, err)
+		}
+		f.files = append(f.files, file{name, resolved, trail[:max(0, len(trail)-1)], content})
 	}
 	return nil
 }

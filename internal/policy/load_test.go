@@ -4,6 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 const always = "package main\ndeny contains \"no\"\n"
@@ -87,6 +90,34 @@ func TestLinkedFoldersAreReadOnce(t *testing.T) {
 		s.Paths = paths
 		if got := evaluate(t, load(t, s), "{}"); len(got.Findings) != 1 {
 			t.Errorf("%v gives %+v", paths, got)
+		}
+	}
+}
+
+func TestFilesWithAByteOrderMarkAreRead(t *testing.T) {
+	files := tree{
+		"p/a.rego": "package main\ndeny contains concat(\"é\", [data.a, data.b])\n",
+		"d/a.json": `{"a": "ä"}`,
+		"d/b.yaml": "b: ö\n",
+	}
+	for name, saveAs := range map[string]encoding.Encoding{
+		"UTF-8":     unicode.UTF8BOM,
+		"UTF-16 LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		saved := tree{}
+		for path, content := range files {
+			encoded, err := saveAs.NewEncoder().String(content)
+			if err != nil {
+				t.Fatal(err)
+			}
+			saved[path] = encoded
+		}
+		s := saved.source(t)
+		s.Data = []string{"d"}
+		got := evaluate(t, load(t, s), "{}").Findings
+		if len(got) != 1 || got[0].Message != "äéö" {
+			t.Errorf("%s gives %+v", name, got)
 		}
 	}
 }
