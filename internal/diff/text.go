@@ -1,56 +1,73 @@
 package diff
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 
-	linediff "github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 )
 
 // text prints the lines that differ between two multi-line strings, with
 // context. It compares the real lines and prints the scrubbed ones.
 func (w *writer) text(before, after string, depth int, label string) {
-	a, b := splitLines(w.Scrub(before)), splitLines(w.Scrub(after))
-	unified := linediff.Diff("", []byte(terminated(before)), "", []byte(terminated(after)))
-
 	w.line(' ', depth, label+"<<EOT")
-	i, j := 0, 0
-	for _, line := range strings.Split(string(unified), "\n")[min(3, len(unified)):] {
-		switch {
-		case line == "":
-		case line[0] == '@':
-			var count int
-			if _, err := fmt.Sscanf(line, "@@ -%d,%d +%d", &i, &count, &j); err == nil && i > 1 {
-				w.line(' ', depth+1, "⋮")
-			}
-			i, j = max(i-1, 0), max(j-1, 0)
-		case line[0] == '-':
-			w.line('-', depth+1, lineAt(a, i))
-			i++
-		case line[0] == '+':
-			w.line('+', depth+1, lineAt(b, j))
-			j++
-		default:
-			// A line that is scrubbed on one side only is scrubbed as context too.
-			if lineAt(a, i) == lineAt(b, j) {
-				w.line(' ', depth+1, lineAt(a, i))
-			} else {
-				w.line(' ', depth+1, sensitive)
-			}
-			i, j = i+1, j+1
-		}
-	}
-	if j < len(b) {
-		w.line(' ', depth+1, "⋮")
-	}
-	if had, has := strings.HasSuffix(before, "\n"), strings.HasSuffix(after, "\n"); had && !has {
+	w.changedLines(before, after, depth+1)
+	hadNewline := strings.HasSuffix(before, "\n")
+	hasNewline := strings.HasSuffix(after, "\n")
+	switch {
+	case hadNewline && !hasNewline:
 		w.line('-', depth+1, "(newline at the end)")
-	} else if has && !had {
+	case hasNewline && !hadNewline:
 		w.line('+', depth+1, "(newline at the end)")
 	}
 	w.line(' ', depth, "EOT")
+}
+
+// changedLines takes only kinds and positions from the hunks: their content is not scrubbed.
+func (w *writer) changedLines(before, after string, depth int) {
+	beforeLines := splitLines(w.Scrub(before))
+	afterLines := splitLines(w.Scrub(after))
+	var i, j int // the next of beforeLines and of afterLines
+	for _, hunk := range hunks(terminated(before), terminated(after)) {
+		i = hunk.FromLine - 1
+		j = hunk.ToLine - 1
+		if i > 0 {
+			w.line(' ', depth, "⋮")
+		}
+		for _, line := range hunk.Lines {
+			switch line.Kind {
+			case udiff.Delete:
+				w.line('-', depth, lineAt(beforeLines, i))
+				i++
+			case udiff.Insert:
+				w.line('+', depth, lineAt(afterLines, j))
+				j++
+			case udiff.Equal:
+				w.line(' ', depth, contextLine(lineAt(beforeLines, i), lineAt(afterLines, j)))
+				i++
+				j++
+			}
+		}
+	}
+	if j < len(afterLines) {
+		w.line(' ', depth, "⋮")
+	}
+}
+
+func hunks(before, after string) []*udiff.Hunk {
+	edits := udiff.Lines(before, after)
+	// It fails only on edits that were not made from this text.
+	unified, _ := udiff.ToUnifiedDiff("", "", before, edits, udiff.DefaultContextLines)
+	return unified.Hunks
+}
+
+// contextLine hides an unchanged line that is scrubbed on one side only.
+func contextLine(before, after string) string {
+	if before != after {
+		return sensitive
+	}
+	return before
 }
 
 func terminated(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
