@@ -15,6 +15,13 @@ import (
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs the installed conftest; run without -short")
+	}
+}
+
 // conftest returns what the real program finds in a plan, and how many rules it skips.
 func conftest(t *testing.T, s Source, plan string, flags ...string) (findings []Finding, excepted int) {
 	t.Helper()
@@ -61,6 +68,7 @@ func agree(t *testing.T, s Source, plan string, flags ...string) int {
 }
 
 func TestExamplesAgreeWithConftest(t *testing.T) {
+	skipIfShort(t)
 	plans, err := filepath.Glob(testkit.Plan("aws-*"))
 	if err != nil {
 		t.Fatal(err)
@@ -80,6 +88,7 @@ func TestExamplesAgreeWithConftest(t *testing.T) {
 }
 
 func TestConventionsAgreeWithConftest(t *testing.T) {
+	skipIfShort(t)
 	packages := tree{
 		"p/a.rego":         always + "exception contains [\"x\"]",
 		"p/aws/s3.rego":    "package aws.s3\ndeny_x contains \"nested\"",
