@@ -12,15 +12,18 @@ type part struct {
 // split cuts an address at the dots outside instance keys.
 func split(address string) []part {
 	var parts []part
-	start, keyAt, quoted := 0, -1, false
+	start := 0
+	keyAt := -1
+	quoted := false
 	for i := 0; i <= len(address); i++ {
 		switch {
-		case i == len(address) || address[i] == '.' && !quoted:
+		case i == len(address), address[i] == '.' && !quoted:
 			if keyAt < 0 {
 				keyAt = i
 			}
-			parts = append(parts, part{address[start:keyAt], address[keyAt:i]})
-			start, keyAt = i+1, -1
+			parts = append(parts, part{name: address[start:keyAt], key: address[keyAt:i]})
+			start = i + 1
+			keyAt = -1
 		case quoted && address[i] == '\\' && i+1 < len(address):
 			i++
 		case address[i] == '"':
@@ -63,24 +66,33 @@ func Match(patterns []string, address string) bool {
 	if len(patterns) == 0 || address == "" {
 		return false
 	}
-	for parts := split(address); ; parts = parts[2:] {
-		whole := join(parts, func(key string) string { return key })
-		forms := []string{
-			whole,
-			strings.TrimSuffix(whole, parts[len(parts)-1].key),
-			join(parts, func(string) string { return "" }),
-		}
-		for _, pattern := range patterns {
-			for _, form := range forms {
-				if Glob(pattern, form) {
-					return true
-				}
-			}
-		}
-		if len(parts) < 3 || parts[0].name != "module" {
+	parts := split(address)
+	for !matchParts(patterns, parts) {
+		inModule := len(parts) >= 3 && parts[0].name == "module"
+		if !inModule {
 			return false
 		}
+		parts = parts[2:]
 	}
+	return true
+}
+
+// matchParts tries the patterns with all instance keys, without the last, and without any.
+func matchParts(patterns []string, parts []part) bool {
+	whole := join(parts, func(key string) string { return key })
+	forms := []string{
+		whole,
+		strings.TrimSuffix(whole, parts[len(parts)-1].key),
+		join(parts, func(string) string { return "" }),
+	}
+	for _, pattern := range patterns {
+		for _, form := range forms {
+			if Glob(pattern, form) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Glob reports whether text matches a pattern in which only * is special.
@@ -91,10 +103,12 @@ func Glob(pattern, text string) bool {
 		return ok && text == ""
 	}
 	for {
-		if literal, pattern, more = strings.Cut(pattern, "*"); !more {
+		literal, pattern, more = strings.Cut(pattern, "*")
+		if !more {
 			return strings.HasSuffix(text, literal)
 		}
-		if _, text, ok = strings.Cut(text, literal); !ok {
+		_, text, ok = strings.Cut(text, literal)
+		if !ok {
 			return false
 		}
 	}

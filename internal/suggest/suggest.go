@@ -11,16 +11,19 @@ import (
 
 // Nearest returns the known name that is closest to a wrong one, or "" if none is close.
 func Nearest(wrong string, known []string) string {
-	best, least := "", max(2, len(wrong)/3)+1
+	nearest := ""
+	distanceToBeat := max(2, len(wrong)/3) + 1
 	for _, name := range known {
-		if max(len(name)-len(wrong), len(wrong)-len(name)) >= least {
+		if lengthGap(name, wrong) >= distanceToBeat {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name)); d < least {
-			best, least = name, d
+		distance := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name))
+		if distance < distanceToBeat {
+			nearest = name
+			distanceToBeat = distance
 		}
 	}
-	return best
+	return nearest
 }
 
 // Sentence is Nearest as a question to append to a message, or "".
@@ -33,5 +36,8 @@ func Sentence(wrong string, known []string) string {
 
 // IsTypo reports whether two long names differ by at most two characters.
 func IsTypo(a, b string) bool {
-	return max(len(a)-len(b), len(b)-len(a)) <= 2 && levenshtein.ComputeDistance(a, b) <= 2
+	return lengthGap(a, b) <= 2 && levenshtein.ComputeDistance(a, b) <= 2
 }
+
+// lengthGap spares computing the distance of names that cannot be close.
+func lengthGap(a, b string) int { return max(len(a)-len(b), len(b)-len(a)) }
