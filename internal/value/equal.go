@@ -1,7 +1,6 @@
 package value
 
 import (
-	"hash/maphash"
 	"strings"
 )
 
@@ -34,8 +33,9 @@ func Alike(a, b *Value) bool {
 		if a.Text == b.Text {
 			return true
 		}
-		x, y := a.Document(), b.Document()
-		return x != nil && y != nil && Alike(x, y)
+		docA := a.Document()
+		docB := b.Document()
+		return docA != nil && docB != nil && Alike(docA, docB)
 	case List:
 		if len(a.Items) != len(b.Items) {
 			return false
@@ -63,49 +63,6 @@ func MembersAlike(a, b, x, y *Value) bool {
 		return a.MayOmit(x)
 	}
 	return Alike(x, y)
-}
-
-var seed = maphash.MakeSeed()
-
-// Hash is the same for values that are Alike, within one process. It is 0 for
-// a value that holds nothing.
-func (v *Value) Hash() uint64 {
-	if v.IsNull() {
-		return 0
-	}
-	switch v.Kind {
-	case List:
-		var h uint64
-		for i := range v.Items {
-			h = maphash.Comparable(seed, [2]uint64{h, v.Items[i].Hash()})
-		}
-		return h
-	case Object:
-		var h uint64
-		for i := range v.Items {
-			h += v.Items[i].MemberHash()
-		}
-		return h
-	case Number:
-		return maphash.String(seed, plainNumber(v.Text))
-	case String:
-		if doc := v.Document(); doc != nil {
-			return doc.Hash()
-		}
-		if v.Text == "" {
-			return 0
-		}
-	}
-	return maphash.String(seed, v.Text) + uint64(v.Kind)
-}
-
-// MemberHash is Hash with the member's key mixed in.
-func (v *Value) MemberHash() uint64 {
-	h := v.Hash()
-	if h == 0 {
-		return 0
-	}
-	return maphash.Comparable(seed, [2]uint64{maphash.String(seed, v.Key), h})
 }
 
 // plainNumber drops the zeros that end a fraction.

@@ -1,7 +1,5 @@
 package value
 
-import "cmp"
-
 // A mask has the shape of the value it describes, with true at the places it
 // applies to: the plan's after_unknown, before_sensitive and after_sensitive.
 
@@ -10,28 +8,43 @@ import "cmp"
 func (v *Value) SetUnknown(mask *Value) {
 	switch {
 	case !mask.anyTrue():
+		return
 	case mask.Kind == Bool:
 		*v = Value{Key: v.Key, Kind: Unknown}
 	case v.Kind != Null && v.Kind != mask.Kind:
+		return
 	case mask.Kind == List:
-		v.Kind = List
-		for len(v.Items) < len(mask.Items) {
-			v.Items = append(v.Items, Value{})
-		}
-		for i := range mask.Items {
-			v.Items[i].SetUnknown(&mask.Items[i])
-		}
+		v.setUnknownElements(mask)
 	default:
-		v.Kind = Object
-		members := make([]Value, 0, len(v.Items)+len(mask.Items))
-		Members(v, mask, func(key string, member, m *Value) {
-			if member != nil || m.anyTrue() {
-				members = append(members, *cmp.Or(member, &Value{Key: key}))
-				members[len(members)-1].SetUnknown(m)
-			}
-		})
-		v.Items = members
+		v.setUnknownMembers(mask)
 	}
+}
+
+func (v *Value) setUnknownElements(mask *Value) {
+	v.Kind = List
+	for len(v.Items) < len(mask.Items) {
+		v.Items = append(v.Items, Value{})
+	}
+	for i := range mask.Items {
+		v.Items[i].SetUnknown(&mask.Items[i])
+	}
+}
+
+func (v *Value) setUnknownMembers(mask *Value) {
+	v.Kind = Object
+	members := make([]Value, 0, len(v.Items)+len(mask.Items))
+	Members(v, mask, func(key string, member, memberMask *Value) {
+		switch {
+		case member != nil:
+			members = append(members, *member)
+		case memberMask.anyTrue():
+			members = append(members, Value{Key: key})
+		default:
+			return
+		}
+		members[len(members)-1].SetUnknown(memberMask)
+	})
+	v.Items = members
 }
 
 // Masked calls visit for each place of v that mask names. Where the two differ
@@ -39,6 +52,7 @@ func (v *Value) SetUnknown(mask *Value) {
 func (v *Value) Masked(mask *Value, visit func(*Value)) {
 	switch {
 	case v == nil || !mask.anyTrue():
+		return
 	case mask.Kind == Bool || v.Kind != mask.Kind:
 		visit(v)
 	case mask.Kind == List:

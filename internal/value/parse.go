@@ -18,12 +18,14 @@ func Parse(raw []byte) (*Value, error) {
 	if len(raw) == 0 {
 		return &Value{}, nil
 	}
-	if jsontext.Value(raw).IsValid(jsontext.AllowDuplicateNames(true)) {
-		if v := build(string(raw), false); v != nil {
-			return v, nil
-		}
+	if !jsontext.Value(raw).IsValid(jsontext.AllowDuplicateNames(true)) {
+		return nil, errNotJSON
 	}
-	return nil, errNotJSON
+	v := build(string(raw), false)
+	if v == nil {
+		return nil, errNotJSON
+	}
+	return v, nil
 }
 
 // Checked is Parse for JSON whose syntax a decoder has checked already. The
@@ -32,7 +34,8 @@ func Parse(raw []byte) (*Value, error) {
 func Checked(text string) *Value {
 	if text == "" {
 		return &Value{}
-	} else if v := build(text, false); v != nil {
+	}
+	if v := build(text, false); v != nil {
 		return v
 	}
 	return &Value{Kind: Unknown}
@@ -47,11 +50,18 @@ func (v *Value) Document() *Value {
 	}
 	if !v.parsed {
 		v.parsed = true
-		if text := strings.TrimSpace(v.Text); text != "" && (text[0] == '{' || text[0] == '[') && jsontext.Value(text).IsValid() {
-			v.doc = build(text, true)
-		}
+		v.doc = parseDocument(v.Text)
 	}
 	return v.doc
+}
+
+func parseDocument(text string) *Value {
+	text = strings.TrimSpace(text)
+	opensCollection := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	if !opensCollection || !jsontext.Value(text).IsValid() {
+		return nil
+	}
+	return build(text, true)
 }
 
 // builder makes the tree of valid JSON. Taking tokens from a jsontext.Decoder
@@ -64,14 +74,18 @@ type builder struct {
 
 var builders = sync.Pool{New: func() any { return new(builder) }}
 
+// build returns nil if the text nests too deeply.
 func build(text string, keyed bool) *Value {
 	b, _ := builders.Get().(*builder)
 	defer builders.Put(b)
-	b.rest, b.pending, b.tooDeep = text, b.pending[:0], false
-	if v := b.value(0, &Value{keyed: keyed}); !b.tooDeep {
-		return &v
+	b.rest = text
+	b.pending = b.pending[:0]
+	b.tooDeep = false
+	v := b.value(0, &Value{keyed: keyed})
+	if b.tooDeep {
+		return nil
 	}
-	return nil
+	return &v
 }
 
 // next skips white space and separators, and returns the byte after them.
@@ -104,24 +118,30 @@ func (b *builder) value(depth int, parent *Value) Value {
 	return Value{Kind: Number, Text: b.literal()}
 }
 
-func (b *builder) literal() (text string) {
+func (b *builder) literal() string {
 	end := 0
-	for end < len(b.rest) && b.rest[end] > ' ' && b.rest[end] != ',' && b.rest[end] != ']' && b.rest[end] != '}' {
+	for end < len(b.rest) && !endsLiteral(b.rest[end]) {
 		end++
 	}
-	text, b.rest = b.rest[:end], b.rest[end:]
+	text := b.rest[:end]
+	b.rest = b.rest[end:]
 	return text
 }
 
+func endsLiteral(c byte) bool { return c <= ' ' || c == ',' || c == ']' || c == '}' }
+
 func (b *builder) text() string {
-	end, escaped := 1, false
+	end := 1
+	escaped := false
 	for ; b.rest[end] != '"'; end++ {
 		if b.rest[end] == '\\' {
-			end, escaped = end+1, true
+			end++
+			escaped = true
 		}
 	}
 	quoted := b.rest[:end+1]
-	if b.rest = b.rest[end+1:]; !escaped {
+	b.rest = b.rest[end+1:]
+	if !escaped {
 		return quoted[1:end]
 	}
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, end), quoted) // it is valid
@@ -129,9 +149,16 @@ func (b *builder) text() string {
 }
 
 func (b *builder) collection(v Value, depth int) Value {
-	b.rest, b.tooDeep = b.rest[1:], b.tooDeep || depth >= MaxDepth
+	b.rest = b.rest[1:]
+	if depth >= MaxDepth {
+		b.tooDeep = true
+	}
 	start := len(b.pending)
-	for c := b.next(); c != ']' && c != '}' && !b.tooDeep; c = b.next() {
+	for !b.tooDeep {
+		if c := b.next(); c == ']' || c == '}' {
+			b.rest = b.rest[1:]
+			break
+		}
 		key := ""
 		if v.Kind == Object {
 			key = b.text()
@@ -140,11 +167,9 @@ func (b *builder) collection(v Value, depth int) Value {
 		item.Key = key
 		b.pending = append(b.pending, item)
 	}
-	if !b.tooDeep {
-		b.rest = b.rest[1:]
-	}
 	v.Items = append(v.Items, b.pending[start:]...)
-	if b.pending = b.pending[:start]; v.Kind == Object {
+	b.pending = b.pending[:start]
+	if v.Kind == Object {
 		v.sortMembers()
 	}
 	return v

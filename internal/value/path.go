@@ -62,8 +62,13 @@ func (p Path) Overlaps(q Path) bool {
 func IsName(key string) bool {
 	for i := range len(key) {
 		c := key[i]
-		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		if !letter && (i == 0 || c != '-' && (c < '0' || c > '9')) {
+		switch {
+		case c == '_', 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
+		case c == '-', '0' <= c && c <= '9':
+			if i == 0 {
+				return false
+			}
+		default:
 			return false
 		}
 	}
@@ -83,59 +88,47 @@ func (p Path) Unindexed() Path {
 // AnyIndex is the Index of a step that leads to every element.
 const AnyIndex = -1
 
-// Remove takes the place at path out of v. A step may lead into a JSON string,
-// and a key that meets a list applies to all its elements.
-func (v *Value) Remove(path Path) {
-	if v == nil || len(path) == 0 {
-		return
-	}
-	step, rest := path[0], path[1:]
-	switch {
-	case v.Kind == String:
-		v.Document().Remove(path)
-	case v.Kind == Object && !step.IsIndex:
-		if i, ok := v.find(step.Key); ok && len(rest) == 0 {
-			v.Items = slices.Delete(v.Items, i, i+1)
-		} else if ok {
-			v.Items[i].Remove(rest)
-		}
-	case v.Kind == List && step.IsIndex && step.Index == AnyIndex && len(rest) == 0:
-		v.Items = nil
-	case v.Kind == List:
-		for i := range v.Items {
-			switch {
-			case !step.IsIndex:
-				v.Items[i].Remove(path)
-			case step.Index != i && step.Index != AnyIndex:
-			case len(rest) == 0:
-				v.Items[i] = Value{}
-			default:
-				v.Items[i].Remove(rest)
-			}
-		}
-	}
-}
-
 var pathStep = regexp.MustCompile(`^(?:\.?([^\s.\[\]"]+)|\[(\d{1,9}|\*)\]|\[("(?:[^"\\]|\\.)*")\])`)
 
 // ParsePath reads what Path.String writes, and [*] for AnyIndex.
 func ParsePath(text string) (Path, error) {
 	var path Path
-	for rest := text; rest != "" || len(path) == 0; {
-		m := pathStep.FindStringSubmatch(rest)
-		if m == nil || len(path) == 0 && m[2] != "" || strings.Contains(m[1], "*") {
+	rest := text
+	for {
+		step, length := parseStep(rest)
+		startsWithIndex := len(path) == 0 && step.IsIndex
+		if length == 0 || startsWithIndex {
 			return nil, fmt.Errorf("%q is not an attribute path such as `spec[0].replicas`, `rule[*].port` or `tags[\"a.b\"]`", text)
 		}
-		rest = rest[len(m[0]):]
-		if index, err := strconv.Atoi(m[2]); err == nil {
-			path = append(path, Index(index))
-		} else if m[2] == "*" {
-			path = append(path, Index(AnyIndex))
-		} else if key, err := strconv.Unquote(m[3]); err == nil {
-			path = append(path, Key(key))
-		} else {
-			path = append(path, Key(m[1]+m[3]))
+		path = append(path, step)
+		rest = rest[length:]
+		if rest == "" {
+			return path, nil
 		}
 	}
-	return path, nil
+}
+
+// parseStep reads the step that text starts with. Its length is 0 if there is none.
+func parseStep(text string) (step Step, length int) {
+	match := pathStep.FindStringSubmatch(text)
+	if match == nil {
+		return Step{}, 0
+	}
+	length = len(match[0])
+	name := match[1]
+	index := match[2]
+	quoted := match[3]
+	if strings.Contains(name, "*") {
+		return Step{}, 0
+	}
+	if index == "*" {
+		return Index(AnyIndex), length
+	}
+	if i, err := strconv.Atoi(index); err == nil {
+		return Index(i), length
+	}
+	if key, err := strconv.Unquote(quoted); err == nil {
+		return Key(key), length
+	}
+	return Key(name + quoted), length // one of the two is empty
 }

@@ -135,15 +135,16 @@ func Members(a, b *Value, visit func(key string, a, b *Value)) {
 	}
 	for len(x) > 0 || len(y) > 0 {
 		switch {
-		case len(y) == 0 || len(x) > 0 && x[0].Key < y[0].Key:
+		case len(y) == 0, len(x) > 0 && x[0].Key < y[0].Key:
 			visit(x[0].Key, &x[0], nil)
 			x = x[1:]
-		case len(x) == 0 || y[0].Key < x[0].Key:
+		case len(x) == 0, y[0].Key < x[0].Key:
 			visit(y[0].Key, nil, &y[0])
 			y = y[1:]
 		default:
 			visit(x[0].Key, &x[0], &y[0])
-			x, y = x[1:], y[1:]
+			x = x[1:]
+			y = y[1:]
 		}
 	}
 }

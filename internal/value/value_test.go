@@ -45,7 +45,9 @@ func FuzzParse(f *testing.F) {
 		}
 		var plain any
 		dec := json.NewDecoder(bytes.NewReader(data))
-		if dec.UseNumber(); dec.Decode(&plain) != nil || !same(v, plain) {
+		dec.UseNumber()
+		err = dec.Decode(&plain)
+		if err != nil || !same(v, plain) {
 			t.Errorf("%q reads as %+v", data, v)
 		}
 		if again, _ := Parse(data); !Equal(v, again) || !Alike(v, again) || v.Hash() != again.Hash() {
