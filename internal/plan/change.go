@@ -40,7 +40,9 @@ func (c *Change) Acts() bool {
 // Terraform did not before 0.15.
 func (c *Change) Masked() bool {
 	v := &c.values
-	return (isNull(v.Before) || !isNull(v.BeforeSensitive)) && (isNull(v.After) || !isNull(v.AfterSensitive))
+	beforeMasked := isNull(v.Before) || !isNull(v.BeforeSensitive)
+	afterMasked := isNull(v.After) || !isNull(v.AfterSensitive)
+	return beforeMasked && afterMasked
 }
 
 // Values decodes both sides anew. What either side marks is Hidden on both,
@@ -48,18 +50,26 @@ func (c *Change) Masked() bool {
 func (c *Change) Values() (before, after *value.Value) {
 	before, after = c.markedValues()
 	if !c.Masked() {
-		for _, side := range []*value.Value{before, after} {
-			side.Hidden = c.Type == "" || !side.Is(value.Object) && !side.IsNull()
-			for i := range side.Items {
-				side.Items[i].Hidden = true
-			}
-		}
+		c.hideAttributes(before)
+		c.hideAttributes(after)
 	}
 	return before, after
 }
 
+// hideAttributes leaves only the names of a resource's attributes to be shown.
+// Anything else, such as an output, is hidden whole.
+func (c *Change) hideAttributes(side *value.Value) {
+	isResource := c.Type != ""
+	hasAttributes := side.Is(value.Object) || side.IsNull()
+	side.Hidden = !isResource || !hasAttributes
+	for i := range side.Items {
+		side.Items[i].Hidden = true
+	}
+}
+
 func (c *Change) markedValues() (before, after *value.Value) {
-	before, after = decode(c.values.Before), decode(c.values.After)
+	before = decode(c.values.Before)
+	after = decode(c.values.After)
 	after.SetUnknown(decodeMask(c.values.AfterUnknown))
 	applyMask(c.Type, decodeMask(c.values.BeforeSensitive), before, after)
 	applyMask(c.Type, decodeMask(c.values.AfterSensitive), after, before)
@@ -96,25 +106,32 @@ func isNull[T ~string | ~[]byte](raw T) bool { return len(raw) == 0 || raw[0] ==
 // isManaged takes a mode that it does not know for managed, so that the guard sees it.
 func isManaged(mode string) bool { return mode != "data" && mode != "ephemeral" }
 
-func paths(raw string) []value.Path {
+func decodePaths(raw string) []value.Path {
 	if isNull(raw) {
 		return nil
 	}
-	var all []value.Path
+	var paths []value.Path
 	for _, steps := range decode(raw).Items {
-		var path value.Path
-		for _, step := range steps.Items {
-			if i, err := strconv.Atoi(step.Text); err == nil && step.Kind == value.Number {
-				path = append(path, value.Index(i))
-			} else if step.Kind == value.String {
-				path = append(path, value.Key(step.Text))
-			} else {
-				break // a set's element is named by its whole value
-			}
-		}
-		if len(path) > 0 {
-			all = append(all, path)
+		if path := pathOf(steps.Items); len(path) > 0 {
+			paths = append(paths, path)
 		}
 	}
-	return all
+	return paths
+}
+
+// pathOf stops at a set's element, which the plan names by its whole value.
+func pathOf(steps []value.Value) value.Path {
+	var path value.Path
+	for _, step := range steps {
+		if step.Kind == value.String {
+			path = append(path, value.Key(step.Text))
+			continue
+		}
+		index, err := strconv.Atoi(step.Text)
+		if err != nil || step.Kind != value.Number {
+			break
+		}
+		path = append(path, value.Index(index))
+	}
+	return path
 }

@@ -24,7 +24,8 @@ func (p *Plan) Coverage(o Origin) (partial string, err error) {
 	case p.errored != nil && *p.errored:
 		return "", errors.New("the tool marks it as errored, so its changes are incomplete. Fix what `plan` reported, and plan again")
 	case o.RefreshOnly:
-		isPartial, omitted = false, 0
+		isPartial = false
+		omitted = 0
 	case !o.Targeted && p.looksRefreshOnly():
 		return "", errors.New("it looks like a refresh-only plan, which does not say what an apply would do. " +
 			"Plan without `-refresh-only`, or use `command: drift` with `refresh-only: true`")
@@ -36,7 +37,8 @@ func (p *Plan) Coverage(o Origin) (partial string, err error) {
 	case len(p.Deferred) > 0:
 		return "the tool deferred " + prose.Plural(len(p.Deferred), "resource") + " to a later plan.", nil
 	case omitted > 0:
-		return "it says nothing about " + prose.Plural(omitted, "resource") + " in the state, which a full plan may change or destroy.", nil
+		return "it says nothing about " + prose.Plural(omitted, "resource") +
+			" in the state, which a full plan may change or destroy.", nil
 	case isPartial || o.Targeted:
 		return "it is limited to some targets. A full plan may do more.", nil
 	}
@@ -47,25 +49,36 @@ func (p *Plan) Coverage(o Origin) (partial string, err error) {
 // gives, since no field says so: managed state and no changes at all. The
 // state may have been lost in that very refresh.
 func (p *Plan) looksRefreshOnly() bool {
-	return len(p.Changes) == 0 && len(p.Invocations) == 0 && (len(p.Managed) > 0 || len(p.Drift) > 0 && p.configured > 0)
+	plansNothing := len(p.Changes) == 0 && len(p.Invocations) == 0
+	lostState := len(p.Drift) > 0 && p.configured > 0
+	hadState := len(p.Managed) > 0 || lostState
+	return plansNothing && hadState
 }
 
 // partial reports whether the plan covers only part of the configuration, and
 // how many managed resources of the state it leaves out.
 func (p *Plan) partial() (partial bool, omitted int) {
-	if p.listsEveryResource() {
-		listed := make(map[string]bool, len(p.Changes))
-		for i := range p.Changes {
-			listed[p.Changes[i].Address] = true
-			listed[p.Changes[i].PreviousAddress] = true
-		}
-		for i := range p.Managed {
-			if !listed[p.Managed[i].Address] {
-				omitted++
-			}
+	omitted = p.countOmitted()
+	markedIncomplete := p.complete != nil && !*p.complete
+	return omitted > 0 || len(p.Deferred) > 0 || markedIncomplete, omitted
+}
+
+func (p *Plan) countOmitted() int {
+	if !p.listsEveryResource() {
+		return 0
+	}
+	listed := make(map[string]bool, len(p.Changes))
+	for i := range p.Changes {
+		listed[p.Changes[i].Address] = true
+		listed[p.Changes[i].PreviousAddress] = true
+	}
+	omitted := 0
+	for i := range p.Managed {
+		if !listed[p.Managed[i].Address] {
+			omitted++
 		}
 	}
-	return omitted > 0 || len(p.Deferred) > 0 || p.complete != nil && !*p.complete, omitted
+	return omitted
 }
 
 // listsEveryResource reports whether the tool lists unchanged resources too,

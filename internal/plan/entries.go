@@ -44,14 +44,15 @@ func (r *reader) resource(into *[]Change) error {
 		return notAPlan("an entry has no address")
 	case len(c.Actions) == 0:
 		return notAPlan(fmt.Sprintf("%q has no actions", c.Address))
-	case c.PreviousAddress == c.Address:
+	}
+	if c.PreviousAddress == c.Address {
 		c.PreviousAddress = ""
 	}
 	r.noteChange(&c)
 	if into == &r.plan.Drift {
 		r.current[c.Address] = c.values.After
-	} else if c.values.Before = r.share(c.Address, c.values.Before); c.values.After == c.values.Before {
-		c.values.After = c.values.Before
+	} else {
+		r.shareSides(&c)
 	}
 	if isManaged(mode) {
 		*into = append(*into, c)
@@ -59,6 +60,14 @@ func (r *reader) resource(into *[]Change) error {
 		r.plan.Reads = append(r.plan.Reads, c.Address)
 	}
 	return nil
+}
+
+// shareSides lets both sides of an unchanged resource use the same memory.
+func (r *reader) shareSides(c *Change) {
+	c.values.Before = r.share(c.Address, c.values.Before)
+	if c.values.After == c.values.Before {
+		c.values.After = c.values.Before
+	}
 }
 
 // share keeps one copy of a resource's current values, which a plan repeats in
@@ -97,8 +106,10 @@ func (r *reader) change(c *Change) error {
 		}
 		return r.dec.SkipValue()
 	})
-	c.Action, c.ReplacePaths = classify(c.Actions), paths(replacePaths)
-	if c.Imported = !isNull(importing); c.Imported {
+	c.Action = classify(c.Actions)
+	c.ReplacePaths = decodePaths(replacePaths)
+	c.Imported = !isNull(importing)
+	if c.Imported {
 		c.ImportID = decode(importing).Get("id").Str()
 	}
 	return err
@@ -140,8 +151,11 @@ func (r *reader) invocation() error {
 		return err
 	}
 	c := Change{
-		Address: raw.Address, Type: raw.Type, Action: result.Invoke, Reason: raw.Trigger.Resource,
-		values: rawValues{After: string(raw.Values), AfterSensitive: string(raw.Sensitive), AfterUnknown: string(raw.Unknown)},
+		Address: raw.Address,
+		Type:    raw.Type,
+		Action:  result.Invoke,
+		Reason:  raw.Trigger.Resource,
+		values:  rawValues{After: string(raw.Values), AfterSensitive: string(raw.Sensitive), AfterUnknown: string(raw.Unknown)},
 	}
 	r.noteChange(&c)
 	r.plan.Invocations = append(r.plan.Invocations, c)

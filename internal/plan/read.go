@@ -27,14 +27,20 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	}
 	// Plans that were edited by hand repeat keys among their values. Only where
 	// that could hide a change is it refused: see strictObject.
-	r := reader{dec: jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)), plan: newPlan(), present: map[string]bool{}, current: map[string]string{}}
+	r := reader{
+		dec:     jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)),
+		plan:    newPlan(),
+		present: map[string]bool{},
+		current: map[string]string{},
+	}
 	if err := r.strictObject(r.field); err != nil {
-		return nil, explain(err)
+		return nil, explainDecodeError(err)
 	}
 	if err := r.checkShape(); err != nil {
 		return nil, err
 	}
-	if err := checkRest(io.MultiReader(bytes.NewReader(r.dec.UnreadBuffer()), src)); err != nil {
+	rest := io.MultiReader(bytes.NewReader(r.dec.UnreadBuffer()), src)
+	if err := checkRest(rest); err != nil {
 		return nil, err
 	}
 	if clean != nil {
@@ -117,9 +123,9 @@ func (r *reader) checkShape() error {
 	return nil
 }
 
-// explain words a decoding error without the input's values, which the
+// explainDecodeError words a decoding error without the input's values, which the
 // library's own messages may quote.
-func explain(err error) error {
+func explainDecodeError(err error) error {
 	var (
 		syntax   *jsontext.SyntacticError
 		semantic *json.SemanticError

@@ -76,6 +76,9 @@ func TestWhatIsNoPlanIsNamed(t *testing.T) {
 		" \n":                              "it is empty",
 		"PK\x03\x04abc":                    "a binary plan",
 		"\x1f\x8b\x08":                     "gzip",
+		"\x00{\x00}":                       "UTF-16 without a byte order mark",
+		"\xff\x00\x80":                     "it is binary",
+		"\xff\xfe":                         "it is empty",
 		"{\x00}\x00":                       "not valid UTF-8 JSON",
 		"null":                             "not an object",
 		"[]":                               "not an object",
@@ -158,7 +161,8 @@ func TestCoverage(t *testing.T) {
 		if err != nil {
 			got = "error: " + err.Error()
 		}
-		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+		unwanted := c.want == "" && got != ""
+		if unwanted || !strings.Contains(got, c.want) {
 			t.Errorf("%s %+v: got %q, want %q", c.plan, c.origin, got, c.want)
 		}
 	}
@@ -167,7 +171,9 @@ func TestCoverage(t *testing.T) {
 // FuzzRead holds that no input panics, and that a plan with a delete that a
 // plain decoder can see never reads as one without.
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"mix.tofu", "sensitive-nested.terraform", "deposed.tofu", "action-trigger.terraform", "not-a-plan-state.tofu"} {
+	for _, name := range []string{
+		"mix.tofu", "sensitive-nested.terraform", "deposed.tofu", "action-trigger.terraform", "not-a-plan-state.tofu",
+	} {
 		f.Add([]byte(testkit.Read(f, testkit.Plan(name))))
 	}
 	f.Add([]byte(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: "delete", Before: `{"a":[1]}`, BeforeMask: `{"a":[true]}`}})))
@@ -178,7 +184,8 @@ func FuzzRead(f *testing.F) {
 		}
 		destroys := 0
 		for i := range p.Changes {
-			if p.Changes[i].Values(); p.Changes[i].Action.Destroys() {
+			p.Changes[i].Values() // must not panic
+			if p.Changes[i].Action.Destroys() {
 				destroys++
 			}
 		}

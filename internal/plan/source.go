@@ -9,19 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/tfwarden/tfwarden/internal/value"
 )
-
-// MaxBytes is the size of the largest plan that is read.
-const MaxBytes = 512 << 20
-
-// ErrTooLarge refuses a plan over MaxBytes.
-var ErrTooLarge error = limitError("it is larger than the limit of 512 MiB; split the root into smaller ones")
-
-type limitError string
-
-func (e limitError) Error() string { return string(e) }
 
 func notAPlan(why string) error {
 	return fmt.Errorf("not a plan in JSON: %s. Make one with `terraform plan -out=tfplan` and then "+
@@ -65,31 +53,49 @@ func checkRest(rest io.Reader) error {
 // the setup-terraform action prints around the tool's output. It returns a
 // preview of what follows.
 func skipWrapperLines(r *bufio.Reader) ([]byte, error) {
-	for skipped, inLine := 0, false; skipped <= 2*MaxBytes; {
+	var skipper wrapperSkipper
+	skipped := 0
+	for skipped <= 2*MaxBytes {
 		head, err := r.Peek(r.Size())
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		n := 0
-		for n < len(head) && (inLine || len(head)-n >= 16 || n == 0) {
-			if !inLine && !hasPrefix(head[n:], " ", "\t", "\r", "\n") {
-				if inLine = hasPrefix(head[n:], "[command]", "::debug::", "::set-output "); !inLine {
-					_, err = r.Discard(n)
-					return head[n:], err
-				}
-			}
-			inLine = inLine && head[n] != '\n'
-			n++
-		}
 		if len(head) == 0 {
 			return nil, nil
 		}
+		n, foundContent := skipper.skip(head)
 		if _, err := r.Discard(n); err != nil {
 			return nil, err
+		}
+		if foundContent {
+			return head[n:], nil
 		}
 		skipped += n
 	}
 	return nil, ErrTooLarge
+}
+
+// wrapperSkipper remembers that a wrapper's line goes on in the next chunk.
+type wrapperSkipper struct{ inLine bool }
+
+// skip returns how many bytes of chunk to pass over, and whether content follows them.
+func (s *wrapperSkipper) skip(chunk []byte) (n int, foundContent bool) {
+	const lookahead = 16 // more than any of the wrapper's prefixes
+	for i, c := range chunk {
+		switch {
+		case s.inLine:
+			s.inLine = c != '\n'
+		case i > 0 && len(chunk)-i < lookahead:
+			return i, false // a prefix may be cut off here
+		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
+			continue
+		case hasPrefix(chunk[i:], "[command]", "::debug::", "::set-output "):
+			s.inLine = true
+		default:
+			return i, true
+		}
+	}
+	return len(chunk), false
 }
 
 func hasPrefix(b []byte, prefixes ...string) bool {
@@ -100,55 +106,3 @@ func hasPrefix(b []byte, prefixes ...string) bool {
 	}
 	return false
 }
-
-// limiter fails as soon as the JSON passing through it is too large or too
-// deep, before the decoder has buffered it.
-type limiter struct {
-	r        io.Reader
-	size     int
-	depth    int
-	inString bool
-	escaped  bool
-	ended    bool
-}
-
-func (l *limiter) Read(p []byte) (int, error) {
-	n, err := l.r.Read(p)
-	if l.size += n; l.size > MaxBytes {
-		return 0, ErrTooLarge
-	}
-	if tooDeep := l.follow(p[:n]); tooDeep != nil {
-		return 0, tooDeep
-	}
-	return n, err
-}
-
-func (l *limiter) follow(data []byte) error {
-	for i := 0; i < len(data) && !l.ended; i++ {
-		if l.escaped {
-			l.escaped = false
-			continue
-		}
-		for !structural[data[i]] {
-			if i++; i == len(data) {
-				return nil
-			}
-		}
-		switch c := data[i]; {
-		case c == '"':
-			l.inString = !l.inString
-		case l.inString:
-			l.escaped = c == '\\'
-		case c == '{' || c == '[':
-			if l.depth++; l.depth > value.MaxDepth {
-				return limitError(fmt.Sprintf("it nests deeper than the limit of %d levels", value.MaxDepth))
-			}
-		default:
-			l.depth--
-			l.ended = l.depth == 0
-		}
-	}
-	return nil
-}
-
-var structural = [256]bool{'"': true, '\\': true, '{': true, '}': true, '[': true, ']': true}
