@@ -56,6 +56,14 @@ func (c comparer) same(a, b *value.Value) bool {
 	return value.Alike(a, b)
 }
 
+// sameMembers is same for x and y, the members under one key of objects a and b.
+func (c comparer) sameMembers(a, b, x, y *value.Value) bool {
+	if c.exact {
+		return value.Equal(x, y)
+	}
+	return value.MembersAlike(a, b, x, y)
+}
+
 func (c comparer) node(step value.Step, a, b *value.Value) *Node {
 	if c.same(a, b) {
 		return nil
@@ -67,8 +75,10 @@ func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
 	n := &Node{Step: step, Before: a, After: b}
 	switch {
 	case a.IsHidden() || b.IsHidden():
+		n.Shape = Whole
 	case a.Is(value.Object) && b.Is(value.Object):
-		n.Shape, n.Children = Object, c.members(a, b)
+		n.Shape = Object
+		n.Children = c.members(a, b)
 	case a.Is(value.List) && b.Is(value.List):
 		n.Shape = List
 		n.Children, n.Reordered = c.elements(a, b)
@@ -77,8 +87,7 @@ func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
 		if inner := c.node(value.Step{}, a.Document(), b.Document()); inner != nil {
 			n.Children = []*Node{inner}
 		}
-	case a.Is(value.String) && b.Is(value.String) && a.Document() == nil && b.Document() == nil &&
-		(multiline(a.Text) || multiline(b.Text)):
+	case comparesByLine(a, b):
 		n.Shape = Text
 	}
 	return n
@@ -87,12 +96,21 @@ func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
 func (c comparer) members(a, b *value.Value) []*Node {
 	var children []*Node
 	value.Members(a, b, func(key string, x, y *value.Value) {
-		if c.exact && !value.Equal(x, y) || !c.exact && !value.MembersAlike(a, b, x, y) {
+		if !c.sameMembers(a, b, x, y) {
 			children = append(children, c.differing(value.Key(key), x, y))
 		}
 	})
 	return children
 }
+
+func comparesByLine(a, b *value.Value) bool {
+	if !isPlainText(a) || !isPlainText(b) {
+		return false
+	}
+	return multiline(a.Text) || multiline(b.Text)
+}
+
+func isPlainText(v *value.Value) bool { return v.Is(value.String) && v.Document() == nil }
 
 func multiline(text string) bool { return strings.Contains(strings.TrimSuffix(text, "\n"), "\n") }
 
@@ -120,22 +138,24 @@ func (n *Node) filter(path value.Path, keep func(Leaf) bool) *Node {
 	if n == nil {
 		return nil
 	}
-	isKept := (len(n.Children) == 0 || n.Reordered) && keep(Leaf{path, n})
+	isLeaf := len(n.Children) == 0 || n.Reordered
+	isKept := isLeaf && keep(Leaf{Path: path, Node: n})
 	var children []*Node
 	for _, child := range n.Children {
 		childPath := path
 		if n.Shape != Document {
 			childPath = path.With(child.Step)
 		}
-		if child = child.filter(childPath, keep); child != nil {
-			children = append(children, child)
+		if kept := child.filter(childPath, keep); kept != nil {
+			children = append(children, kept)
 		}
 	}
 	if !isKept && len(children) == 0 {
 		return nil
 	}
 	filtered := *n
-	filtered.Children, filtered.Reordered = children, n.Reordered && isKept
+	filtered.Children = children
+	filtered.Reordered = n.Reordered && isKept
 	return &filtered
 }
 

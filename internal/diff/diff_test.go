@@ -42,7 +42,8 @@ func TestPrintedDifferences(t *testing.T) {
 		"a reorder": {`{"l":["a","b","c"]}`, `{"l":["c","a","b"]}`, `
 ! l = [the same 3 elements, in another order]`},
 		"elements are paired by name, not position": {
-			`{"r":[{"name":"a","port":1},{"name":"b","port":2}]}`, `{"r":[{"name":"c","port":1},{"name":"a","port":1},{"name":"b","port":3}]}`, `
+			`{"r":[{"name":"a","port":1},{"name":"b","port":2}]}`,
+			`{"r":[{"name":"c","port":1},{"name":"a","port":1},{"name":"b","port":3}]}`, `
   r = [
 +   {
 +     name = "c"

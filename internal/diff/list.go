@@ -25,106 +25,155 @@ type matching struct {
 	before, after []value.Value
 	source        []int  // for each element of after, its partner in before, or -1
 	taken         []bool // for each element of before
+	nextRemoval   int    // where in before appendRemovals goes on
 }
 
 func (c comparer) elements(a, b *value.Value) (children []*Node, reordered bool) {
-	m := matching{a.Items, b.Items, slices.Repeat([]int{-1}, len(b.Items)), make([]bool, len(a.Items))}
-	if len(a.Items) == 1 && len(b.Items) == 1 && !a.Items[0].IsScalar() {
-		m.pair(0, 0) // a single block
-	} else {
-		m.cancelEqual(c)
-		m.pairSimilar()
-	}
-
-	removedUpTo, last := 0, -1
-	removeBefore := func(end int) {
-		for ; removedUpTo < len(m.before) && (removedUpTo < end || !m.taken[removedUpTo]); removedUpTo++ {
-			if !m.taken[removedUpTo] {
-				children = append(children, &Node{Step: value.Index(removedUpTo), Before: &m.before[removedUpTo]})
-			}
-		}
-	}
-	removeBefore(0)
+	m := c.match(a.Items, b.Items)
+	children = m.appendRemovals(children, 0)
+	previous := -1
 	for j, i := range m.source {
 		if i < 0 {
 			children = append(children, &Node{Step: value.Index(j), After: &m.after[j]})
 			continue
 		}
-		reordered, last = reordered || i < last, i
+		if i < previous {
+			reordered = true
+		}
+		previous = i
 		if child := c.node(value.Index(j), &m.before[i], &m.after[j]); child != nil {
 			children = append(children, child)
 		}
-		removeBefore(i + 1)
+		children = m.appendRemovals(children, i+1)
 	}
-	removeBefore(len(m.before))
-	return children, reordered
+	return m.appendRemovals(children, len(m.before)), reordered
 }
 
-func (m *matching) pair(i, j int) { m.source[j], m.taken[i] = i, true }
+func (c comparer) match(before, after []value.Value) matching {
+	m := matching{
+		before: before,
+		after:  after,
+		source: slices.Repeat([]int{-1}, len(after)),
+		taken:  make([]bool, len(before)),
+	}
+	isSingleBlock := len(before) == 1 && len(after) == 1 && !before[0].IsScalar()
+	if isSingleBlock {
+		m.pair(0, 0)
+		return m
+	}
+	m.cancelEqual(c)
+	m.pairSimilar()
+	return m
+}
 
-func (m *matching) cancelEqual(c comparer) {
-	start, i, j := 0, len(m.before), len(m.after)
-	for ; start < min(i, j) && c.same(&m.before[start], &m.after[start]); start++ {
-		m.pair(start, start)
-	}
-	for ; start < min(i, j) && c.same(&m.before[i-1], &m.after[j-1]); i, j = i-1, j-1 {
-		m.pair(i-1, j-1)
-	}
-	waiting := map[uint64][]int{}
-	for k := start; k < i; k++ {
-		h := m.before[k].Hash()
-		waiting[h] = append(waiting[h], k)
-	}
-	for k := start; k < j; k++ {
-		h := m.after[k].Hash()
-		if queue := waiting[h]; len(queue) > 0 && c.same(&m.before[queue[0]], &m.after[k]) {
-			m.pair(queue[0], k)
-			waiting[h] = queue[1:]
+// appendRemovals adds the elements of before that have no partner and are not
+// listed yet: those below end, and the run of them that starts there.
+func (m *matching) appendRemovals(children []*Node, end int) []*Node {
+	for ; m.nextRemoval < len(m.before); m.nextRemoval++ {
+		i := m.nextRemoval
+		if !m.taken[i] {
+			children = append(children, &Node{Step: value.Index(i), Before: &m.before[i]})
+		} else if i >= end {
+			break
 		}
 	}
+	return children
+}
+
+func (m *matching) pair(i, j int) {
+	m.source[j] = i
+	m.taken[i] = true
+}
+
+// cancelEqual pairs the common start, the common end, and then the equal elements between them.
+func (m *matching) cancelEqual(c comparer) {
+	start := 0
+	beforeEnd := len(m.before)
+	afterEnd := len(m.after)
+	for start < min(beforeEnd, afterEnd) {
+		if !c.same(&m.before[start], &m.after[start]) {
+			break
+		}
+		m.pair(start, start)
+		start++
+	}
+	for start < min(beforeEnd, afterEnd) {
+		if !c.same(&m.before[beforeEnd-1], &m.after[afterEnd-1]) {
+			break
+		}
+		beforeEnd--
+		afterEnd--
+		m.pair(beforeEnd, afterEnd)
+	}
+	waiting := map[uint64][]int{}
+	for i := start; i < beforeEnd; i++ {
+		hash := m.before[i].Hash()
+		waiting[hash] = append(waiting[hash], i)
+	}
+	for j := start; j < afterEnd; j++ {
+		hash := m.after[j].Hash()
+		queue := waiting[hash]
+		if len(queue) > 0 && c.same(&m.before[queue[0]], &m.after[j]) {
+			m.pair(queue[0], j)
+			waiting[hash] = queue[1:]
+		}
+	}
+}
+
+// candidate is a pair of elements, by their indexes, that may be the same one.
+type candidate struct {
+	before, after int
+	score         float64
 }
 
 // pairSimilar pairs the remaining objects, the most similar first.
 func (m *matching) pairSimilar() {
-	holders := map[uint64][]int{}
-	members := make([][]uint64, len(m.before))
-	for i := range m.before {
-		if !m.taken[i] {
-			members[i] = memberHashes(&m.before[i])
-			for _, h := range members[i] {
-				holders[h] = append(holders[h], i)
-			}
+	candidates := m.candidates()
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	for _, c := range candidates {
+		if !m.taken[c.before] && m.source[c.after] < 0 {
+			m.pair(c.before, c.after)
 		}
 	}
-	type candidate struct {
-		i, j  int
-		score float64
+}
+
+func (m *matching) candidates() []candidate {
+	holders := map[uint64][]int{} // by a member's hash, the elements of before that have it
+	beforeHashes := make([][]uint64, len(m.before))
+	for i := range m.before {
+		if m.taken[i] {
+			continue
+		}
+		beforeHashes[i] = memberHashes(&m.before[i])
+		for _, hash := range beforeHashes[i] {
+			holders[hash] = append(holders[hash], i)
+		}
 	}
 	var candidates []candidate
 	for j := range m.after {
 		if m.source[j] >= 0 {
 			continue
 		}
-		own := memberHashes(&m.after[j])
-		var others []int
-		for _, h := range own {
-			if len(holders[h]) <= commonMember {
-				others = append(others, holders[h]...)
-			}
-		}
-		slices.Sort(others)
-		for _, i := range slices.Compact(others) {
-			if score := similarity(&m.before[i], &m.after[j], members[i], own); score >= minSimilar {
-				candidates = append(candidates, candidate{i, j, score})
+		hashes := memberHashes(&m.after[j])
+		for _, i := range holdersOfRareMembers(holders, hashes) {
+			score := similarity(&m.before[i], &m.after[j], beforeHashes[i], hashes)
+			if score >= minSimilar {
+				candidates = append(candidates, candidate{before: i, after: j, score: score})
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	for _, c := range candidates {
-		if !m.taken[c.i] && m.source[c.j] < 0 {
-			m.pair(c.i, c.j)
+	return candidates
+}
+
+func holdersOfRareMembers(holders map[uint64][]int, hashes []uint64) []int {
+	var indexes []int
+	for _, hash := range hashes {
+		if len(holders[hash]) <= commonMember {
+			indexes = append(indexes, holders[hash]...)
 		}
 	}
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
 }
 
 // memberHashes returns the sorted hashes of an object's members, or of those
@@ -133,8 +182,11 @@ func memberHashes(v *value.Value) []uint64 {
 	if doc := v.Document(); doc != nil {
 		v = doc
 	}
+	if v.Kind != value.Object {
+		return nil
+	}
 	var hashes []uint64
-	for i := 0; v.Kind == value.Object && i < len(v.Items); i++ {
+	for i := range v.Items {
 		if h := v.Items[i].MemberHash(); h != 0 {
 			hashes = append(hashes, h)
 		}
@@ -145,24 +197,26 @@ func memberHashes(v *value.Value) []uint64 {
 
 // similarity is the share of members that two objects have in common, and
 // more than 1 if they have the same name.
-func similarity(a, b *value.Value, x, y []uint64) float64 {
+func similarity(a, b *value.Value, hashesA, hashesB []uint64) float64 {
 	shared := 0
-	for _, h := range x {
-		if _, ok := slices.BinarySearch(y, h); ok {
+	for _, hash := range hashesA {
+		if _, ok := slices.BinarySearch(hashesB, hash); ok {
 			shared++
 		}
 	}
-	score := float64(shared) / float64(max(len(x), len(y)))
+	score := float64(shared) / float64(max(len(hashesA), len(hashesB)))
 	for _, key := range identityKeys {
-		if p, q := a.Get(key).Str(), b.Get(key).Str(); p != "" && q != "" {
-			if p == q {
-				return 1 + score
-			}
-			if score < minRenamed {
-				return 0
-			}
-			break
+		nameA := a.Get(key).Str()
+		nameB := b.Get(key).Str()
+		switch {
+		case nameA == "" || nameB == "":
+			continue
+		case nameA == nameB:
+			return 1 + score
+		case score < minRenamed:
+			return 0
 		}
+		return score
 	}
 	return score
 }

@@ -39,16 +39,7 @@ func (p Printer) Attributes(n *Node) []string {
 	w := writer{Printer: p}
 	switch {
 	case n.Shape == Object:
-		var later []string
-		for _, child := range n.Children {
-			path := value.Path{child.Step}
-			if child.BecomesUnknown() && (p.Replacing || child.Before.IsEmpty()) && value.IsName(child.Step.Key) && !w.forces(child, path) {
-				later = append(later, child.Step.Key)
-			} else {
-				w.node(child, path, 0, label(child.Step.Key))
-			}
-		}
-		w.unknowns('+', later)
+		w.changedAttributes(n)
 	case n.Before.IsNull() && n.After.Is(value.Object) && !n.After.Hidden:
 		w.members('+', 0, n.After)
 	case n.After.IsNull() && n.Before.Is(value.Object) && !n.Before.Hidden:
@@ -75,6 +66,23 @@ type writer struct {
 
 func (w *writer) line(sign byte, depth int, text string) {
 	w.lines = append(w.lines, string(sign)+" "+strings.Repeat("  ", depth)+text)
+}
+
+// changedAttributes gathers in one line those of which there is nothing to say
+// but that they are not known yet.
+func (w *writer) changedAttributes(n *Node) {
+	var unknownNames []string
+	for _, child := range n.Children {
+		name := child.Step.Key
+		path := value.Path{child.Step}
+		losesNothing := w.Replacing || child.Before.IsEmpty()
+		if child.BecomesUnknown() && losesNothing && value.IsName(name) && !w.forces(child, path) {
+			unknownNames = append(unknownNames, name)
+			continue
+		}
+		w.node(child, path, 0, label(name))
+	}
+	w.unknowns('+', unknownNames)
 }
 
 func label(key string) string {
@@ -110,8 +118,14 @@ func (w *writer) node(n *Node, path value.Path, depth int, label string) {
 
 func (p Printer) forces(n *Node, path value.Path) bool {
 	return slices.ContainsFunc(p.Forces, func(force value.Path) bool {
-		endsHere := len(n.Children) == 0 || n.Shape == List && len(force) == len(path)+1 && len(n.After.Items) == 1
-		return path.Overlaps(force) && (len(force) == len(path) || len(force) > len(path) && endsHere)
+		if len(force) < len(path) || !path.Overlaps(force) {
+			return false
+		}
+		if len(force) == len(path) || len(n.Children) == 0 {
+			return true
+		}
+		// A list of one block shares its first line with that block.
+		return n.Shape == List && len(force) == len(path)+1 && len(n.After.Items) == 1
 	})
 }
 
@@ -162,9 +176,13 @@ func (w *writer) landmarks(n *Node) []string {
 		if a.IsHidden() || b.IsHidden() || b.IsEmpty() || b.Is(value.Bool) || !value.Alike(a, b) {
 			return
 		}
-		if text, ok := w.inline(b); ok && len(text) <= width && named {
+		text, ok := w.inline(b)
+		if !ok || len(text) > width {
+			return
+		}
+		if named {
 			names = append(names, label(key)+text)
-		} else if ok && len(text) <= width {
+		} else {
 			others = append(others, label(key)+text)
 		}
 	})
@@ -182,8 +200,7 @@ func (w *writer) list(n *Node, path value.Path, depth int) {
 		}
 	}
 	kept := len(n.After.Items) - len(changed)
-	if kept <= maxContext && !slices.ContainsFunc(n.After.Items, func(v value.Value) bool { return !v.IsScalar() }) &&
-		!holdsHidden(n.Before) {
+	if kept <= maxContext && allScalar(n.After.Items) && !holdsHidden(n.Before) {
 		for i := range n.After.Items {
 			if text, ok := w.inline(&n.After.Items[i]); ok && changed[i] == nil {
 				w.line(' ', depth, text)
@@ -202,32 +219,56 @@ func (w *writer) list(n *Node, path value.Path, depth int) {
 	}
 }
 
+func allScalar(items []value.Value) bool {
+	return !slices.ContainsFunc(items, func(v value.Value) bool { return !v.IsScalar() })
+}
+
+func holdsHidden(root *value.Value) bool {
+	found := false
+	root.Walk(func(v *value.Value) bool {
+		found = found || v.Hidden
+		return !found
+	})
+	return found
+}
+
 func (w *writer) whole(n *Node, depth int, label string) {
-	a, b := n.Before, n.After
+	before := n.Before
+	after := n.After
 	switch {
-	case a == nil || a.IsNull() && !b.IsNull():
-		w.value('+', depth, label, b)
-	case b == nil || b.IsNull() && !a.IsNull():
-		w.value('-', depth, label, a)
-	case a.Hidden || b.Hidden:
-		text := sensitive + " → " + sensitive
-		if b.Kind == value.Unknown {
-			text = sensitive + " → " + unknown
-		} else if value.Alike(a, b) {
-			text = sensitive + "  # the same value, marked differently"
-		}
-		w.line('!', depth, label+text)
+	case before == nil, before.IsNull() && !after.IsNull():
+		w.value('+', depth, label, after)
+	case after == nil, after.IsNull() && !before.IsNull():
+		w.value('-', depth, label, before)
+	case before.Hidden || after.Hidden:
+		w.line('!', depth, label+hiddenChange(before, after))
 	default:
-		from, ok1 := w.inline(a)
-		to, ok2 := w.inline(b)
-		switch {
-		case ok1 && ok2 && from == to:
-			w.line('!', depth, label+to+"  # changed where it cannot be shown")
-		case ok1 && ok2 && (len(from)+len(to) <= width || b.Kind == value.Unknown):
-			w.line('!', depth, label+from+" → "+to)
-		default:
-			w.value('-', depth, label, a)
-			w.value('+', depth, label, b)
-		}
+		w.replacedValue(before, after, depth, label)
+	}
+}
+
+func hiddenChange(before, after *value.Value) string {
+	switch {
+	case after.Kind == value.Unknown:
+		return sensitive + " → " + unknown
+	case value.Alike(before, after):
+		return sensitive + "  # the same value, marked differently"
+	}
+	return sensitive + " → " + sensitive
+}
+
+func (w *writer) replacedValue(before, after *value.Value, depth int, label string) {
+	from, fromIsInline := w.inline(before)
+	to, toIsInline := w.inline(after)
+	bothInline := fromIsInline && toIsInline
+	fitsOneLine := len(from)+len(to) <= width || after.Kind == value.Unknown
+	switch {
+	case bothInline && from == to:
+		w.line('!', depth, label+to+"  # changed where it cannot be shown")
+	case bothInline && fitsOneLine:
+		w.line('!', depth, label+from+" → "+to)
+	default:
+		w.value('-', depth, label, before)
+		w.value('+', depth, label, after)
 	}
 }

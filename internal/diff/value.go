@@ -3,7 +3,6 @@ package diff
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -16,10 +15,14 @@ func (w *writer) value(sign byte, depth int, label string, v *value.Value) {
 	}
 	suffix := ""
 	if doc := v.Document(); doc != nil {
-		v, label, suffix = doc, label+"jsonencode(", ")"
+		v = doc
+		label += "jsonencode("
+		suffix = ")"
 	}
-	for v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Object && !v.Items[0].Hidden {
-		v, label, suffix = &v.Items[0], label+"[", "]"+suffix
+	for isSingleVisibleBlock(v) {
+		v = &v.Items[0]
+		label += "["
+		suffix = "]" + suffix
 	}
 	switch v.Kind {
 	case value.Object:
@@ -41,20 +44,25 @@ func (w *writer) value(sign byte, depth int, label string, v *value.Value) {
 	}
 }
 
+func isSingleVisibleBlock(v *value.Value) bool {
+	return v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Object && !v.Items[0].Hidden
+}
+
 // members prints an object's members that hold something. Those of a resource
 // that are not known yet share one line, since there are often dozens.
 func (w *writer) members(sign byte, depth int, v *value.Value) {
-	var later []string
+	var unknownNames []string
 	for i := range v.Items {
 		switch m := &v.Items[i]; {
 		case v.MayOmit(m):
+			continue
 		case depth == 0 && m.Kind == value.Unknown && value.IsName(m.Key):
-			later = append(later, m.Key)
+			unknownNames = append(unknownNames, m.Key)
 		default:
 			w.value(sign, depth, label(m.Key), m)
 		}
 	}
-	w.unknowns(sign, later)
+	w.unknowns(sign, unknownNames)
 }
 
 func (w *writer) unknowns(sign byte, names []string) {
@@ -64,7 +72,8 @@ func (w *writer) unknowns(sign byte, names []string) {
 			w.line(sign, 0, text)
 			text = "#  "
 		}
-		if text += " " + name; i == len(names)-1 {
+		text += " " + name
+		if i == len(names)-1 {
 			w.line(sign, 0, text)
 		} else {
 			text += ","
@@ -93,84 +102,22 @@ func (w *writer) inline(v *value.Value) (string, bool) {
 	case v.Kind == value.Object:
 		return "{}", v.IsEmpty()
 	case v.Kind == value.List:
-		texts, size := make([]string, 0, min(len(v.Items), width)), 0
-		for i := range v.Items {
-			text, ok := w.inline(&v.Items[i])
-			if size += len(text) + 2; !ok || size > width && len(v.Items) > 1 {
-				return "", false
-			}
-			texts = append(texts, text)
-		}
-		return "[" + strings.Join(texts, ", ") + "]", true
+		return w.inlineList(v.Items)
 	}
 	return v.Text, true
 }
 
-// Brief returns both sides of a difference as one short line each.
-func (p Printer) Brief(n *Node) (before, after string) {
-	side := func(v *value.Value) string {
-		if !v.IsNull() && !v.Is(value.Unknown) && (n.Before.IsHidden() || n.After.IsHidden()) {
-			return sensitive
+func (w *writer) inlineList(items []value.Value) (string, bool) {
+	texts := make([]string, 0, min(len(items), width))
+	size := 0
+	for i := range items {
+		text, ok := w.inline(&items[i])
+		size += len(text) + len(", ")
+		tooWide := size > width && len(items) > 1
+		if !ok || tooWide {
+			return "", false
 		}
-		return p.brief(v)
+		texts = append(texts, text)
 	}
-	before, after = side(n.Before), side(n.After)
-	// Long values that differ late would be cut to the same text.
-	if cut := commonPrefix(before, after) - width/4; cut > width/2 && before != after {
-		for !utf8.RuneStart(before[cut]) {
-			cut--
-		}
-		before, after = "…"+before[cut:], "…"+after[cut:]
-	}
-	return shorten(before), shorten(after)
-}
-
-func (p Printer) brief(v *value.Value) string {
-	w := writer{Printer: p}
-	if text, ok := w.inline(v); ok {
-		return text
-	}
-	if doc := v.Document(); doc != nil {
-		return p.brief(doc)
-	}
-	if v.Kind == value.String {
-		return strconv.Quote(p.Scrub(v.Text))
-	}
-	var parts []string
-	for i := 0; i < len(v.Items) && len(parts) < width; i++ {
-		if m := &v.Items[i]; v.Kind == value.List {
-			parts = append(parts, p.brief(m))
-		} else if !v.MayOmit(m) {
-			parts = append(parts, label(m.Key)+p.brief(m))
-		}
-	}
-	if v.Kind == value.List {
-		return "[" + strings.Join(parts, ", ") + "]"
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
-}
-
-func commonPrefix(a, b string) int {
-	n := 0
-	for n < min(len(a), len(b))-1 && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func shorten(text string) string {
-	const limit = 120
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
-func holdsHidden(root *value.Value) bool {
-	found := false
-	root.Walk(func(v *value.Value) bool {
-		found = found || v.Hidden
-		return !found
-	})
-	return found
+	return "[" + strings.Join(texts, ", ") + "]", true
 }
