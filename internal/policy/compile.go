@@ -13,8 +13,8 @@ const (
 	readsFiles     = "it reads files. Pass the data as `policy-data`"
 )
 
-// refused gives, for each built-in that no evaluated rule may use, the reason and the remedy.
-var refused = map[string]string{
+// refusedBuiltins gives, for each built-in that no evaluated rule may use, the reason and the remedy.
+var refusedBuiltins = map[string]string{
 	"http.send":                   reachesNetwork,
 	"net.lookup_ip_addr":          reachesNetwork,
 	"json.match_schema":           followsRefs,
@@ -37,9 +37,14 @@ func compile(modules map[string]*ast.Module) (*ast.Compiler, error) {
 	capabilities := ast.CapabilitiesForThisVersion()
 	capabilities.Builtins = append(capabilities.Builtins, conftestBuiltins...)
 	capabilities.AllowNet = []string{} // nil would allow every host
-	compiler := ast.NewCompiler().WithCapabilities(capabilities).WithEnablePrintStatements(false).WithUseTypeCheckAnnotations(false)
-	if compiler.Compile(modules); compiler.Failed() {
-		return nil, fmt.Errorf("the policies do not compile: %s. Correct them, and list any library that they need in `policy`", describe(compiler.Errors))
+	compiler := ast.NewCompiler().
+		WithCapabilities(capabilities).
+		WithEnablePrintStatements(false).
+		WithUseTypeCheckAnnotations(false)
+	compiler.Compile(modules)
+	if compiler.Failed() {
+		return nil, fmt.Errorf("the policies do not compile: %s. Correct them, and list any library that they need in `policy`",
+			describeProblems(compiler.Errors))
 	}
 	return compiler, nil
 }

@@ -33,7 +33,8 @@ func conftest(t *testing.T, s Source, plan string, flags ...string) (findings []
 	}
 	var stderr bytes.Buffer
 	command := exec.CommandContext(t.Context(), testkit.Tool(t, "conftest"), args...)
-	command.Dir, command.Stderr = s.Dir, &stderr
+	command.Dir = s.Dir
+	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("conftest: %v\n%s", err, &stderr)
@@ -49,7 +50,12 @@ func conftest(t *testing.T, s Source, plan string, flags ...string) (findings []
 	for _, report := range reports {
 		excepted += len(report.Exceptions)
 		for i, one := range slices.Concat(report.Failures, report.Warnings) {
-			findings = append(findings, Finding{i < len(report.Failures), strings.TrimPrefix(one.Metadata.Query, "data."), one.Msg, one.Metadata.Address})
+			findings = append(findings, Finding{
+				Deny:    i < len(report.Failures),
+				Rule:    strings.TrimPrefix(one.Metadata.Query, "data."),
+				Message: one.Msg,
+				Address: one.Metadata.Address,
+			})
 		}
 	}
 	slices.SortFunc(findings, compareFindings)
@@ -125,6 +131,10 @@ test_b if deny with input as parse_combined_config_files(["a.json"]) with http.s
 			"d/notes.txt":       "{",
 			"e/sub/one.json":    `{"single": 1}`,
 		}},
+		"YAML corners": {data: []string{"d.yml"}, files: tree{
+			"p/a.rego": "package main\ndeny contains json.marshal(data.top)",
+			"d.yml":    "top: {twice: 1, twice: 2, 010: a, True: b, base: &base {k: 1}, merged: {k: 2, <<: *base}}",
+		}},
 		"v0": {flags: []string{"--rego-version=v0"}, files: tree{
 			"p/a.rego": `package main
 default strict = true
@@ -140,7 +150,8 @@ exception[rules] { rules := ["x"] }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := test.files.source(t)
-			s.Data, s.Namespaces = test.data, test.namespaces
+			s.Data = test.data
+			s.Namespaces = test.namespaces
 			if agree(t, s, testkit.Plan("aws-destructive.terraform"), test.flags...) == 0 {
 				t.Error("no findings")
 			}

@@ -25,7 +25,7 @@ type document = map[string]any
 func readData(s Source) (storage.Store, error) {
 	data := document{}
 	for _, path := range s.Data {
-		files, err := find(s.Dir, path, "policy-data", ".json", ".yaml", ".yml")
+		files, err := findFiles(s.Dir, path, "policy-data", ".json", ".yaml", ".yml")
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +59,8 @@ func addFile(data document, f file) error {
 		return errors.New("is not an object, so it has no place in `data`. Put its content under a key")
 	}
 	if clash := merge(data, object); clash != nil {
-		return fmt.Errorf("sets %s, which is already set. Keep it in one file, and list that file once", prose.Code("data."+strings.Join(clash, ".")))
+		return fmt.Errorf("sets %s, which is already set. Keep it in one file, and list that file once",
+			prose.Code("data."+strings.Join(clash, ".")))
 	}
 	return nil
 }
@@ -84,10 +85,12 @@ func merge(into, from document) []string {
 	return nil
 }
 
+// decodeJSON reads the text twice, since only the first decoder says where a syntax error is.
 func decodeJSON(content []byte) (any, error) {
 	_, err := jsontext.NewDecoder(bytes.NewReader(content), jsontext.AllowDuplicateNames(true)).ReadValue()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(content[:syntax.ByteOffset], []byte("\n")), syntax.Err)
+		line := 1 + bytes.Count(content[:syntax.ByteOffset], []byte("\n"))
+		return nil, fmt.Errorf("line %d: %w", line, syntax.Err)
 	}
 	var value any
 	err = util.UnmarshalJSON(content, &value)

@@ -22,15 +22,15 @@ func problems(err error) ast.Errors {
 	return list
 }
 
-// describe spells the parser's or the compiler's errors on one line.
-func describe(err error) string {
+// describeProblems spells the parser's or the compiler's errors on one line.
+func describeProblems(err error) string {
 	list := problems(err)
 	if len(list) == 0 {
 		return oneLine(err.Error())
 	}
 	var parts []string
 	for _, problem := range list[:min(len(list), shownProblems)] {
-		parts = append(parts, oneLine(problem.Message)+at(problem.Location))
+		parts = append(parts, oneLine(problem.Message)+atLocation(problem.Location))
 	}
 	if len(list) > shownProblems {
 		parts = append(parts, "and "+prose.Number(len(list)-shownProblems)+" more")
@@ -40,8 +40,8 @@ func describe(err error) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// at spells a location as the end of a clause, or is "" if there is none.
-func at(location *ast.Location) string {
+// atLocation spells a location as the end of a clause, or is "" if there is none.
+func atLocation(location *ast.Location) string {
 	if location == nil || location.File == "" {
 		return ""
 	}
@@ -50,9 +50,11 @@ func at(location *ast.Location) string {
 
 // runtimeError drops the evaluator's own message, which can quote the plan.
 func runtimeError(rule string, err error) error {
-	code, where := topdown.InternalErr, ""
+	code := topdown.InternalErr
+	where := ""
 	if failure, ok := errors.AsType[*topdown.Error](err); ok {
-		code, where = failure.Code, at(failure.Location)
+		code = failure.Code
+		where = atLocation(failure.Location)
 	}
 	remedy := "Run the policy with conftest or opa for the details, which are left out because they can quote the plan"
 	if code == topdown.ConflictErr {

@@ -33,7 +33,8 @@ func (e *Engine) Evaluate(ctx context.Context, planJSON []byte) (Outcome, error)
 	case ctx.Err() != nil:
 		return Outcome{}, fmt.Errorf("policy evaluation was stopped: %w", ctx.Err())
 	case limited.Err() != nil:
-		return Outcome{}, fmt.Errorf("policy evaluation ran past its limit of %g s. Look for a rule that loops over the resources within another such loop, or split the root", e.timeout.Seconds())
+		return Outcome{}, fmt.Errorf("policy evaluation ran past its limit of %g s. "+
+			"Look for a rule that loops over the resources within another such loop, or split the root", e.timeout.Seconds())
 	}
 	return outcome, err
 }
@@ -58,11 +59,22 @@ func (e *Engine) judge(ctx context.Context, planJSON []byte) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("read the policy data: %w", err)
 	}
 	defer e.store.Abort(ctx, transaction)
-	run := evaluation{e, input, transaction, topdown.NewVirtualCache(), topdown.NewCancel(), time.Now()}
-	defer context.AfterFunc(ctx, run.cancel.Cancel)()
+	run := evaluation{
+		Engine:      e,
+		input:       input,
+		transaction: transaction,
+		cache:       topdown.NewVirtualCache(),
+		cancel:      topdown.NewCancel(),
+		now:         time.Now(),
+	}
+	stopWatching := context.AfterFunc(ctx, run.cancel.Cancel)
+	defer stopWatching()
+	return run.outcome(ctx)
+}
 
+func (run evaluation) outcome(ctx context.Context) (Outcome, error) {
 	var outcome Outcome
-	for _, n := range e.namespaces {
+	for _, n := range run.namespaces {
 		excepted, err := run.exceptions(ctx, n)
 		if err != nil {
 			return Outcome{}, err
@@ -72,7 +84,7 @@ func (e *Engine) judge(ctx context.Context, planJSON []byte) (Outcome, error) {
 				outcome.Excepted = append(outcome.Excepted, c.name)
 				continue
 			}
-			value, err := run.value(ctx, c.entry)
+			value, err := run.value(ctx, c.entrypoint)
 			if err != nil {
 				return Outcome{}, err
 			}
@@ -86,16 +98,22 @@ func (e *Engine) judge(ctx context.Context, planJSON []byte) (Outcome, error) {
 
 // value returns a rule's value, which is nil if it is undefined. As in conftest,
 // a built-in that rejects its arguments is undefined: policies rely on that for null.
-func (run evaluation) value(ctx context.Context, rule entry) (ast.Value, error) {
+func (run evaluation) value(ctx context.Context, rule entrypoint) (ast.Value, error) {
 	const answer = ast.Var("answer")
+	body := ast.NewBody(ast.Equality.Expr(ast.NewTerm(rule.ref), ast.NewTerm(answer)))
+	query := topdown.NewQuery(body).
+		WithCompiler(run.compiler).
+		WithStore(run.store).
+		WithTransaction(run.transaction).
+		WithInput(run.input).
+		WithVirtualCache(run.cache).
+		WithCancel(run.cancel).
+		WithTime(run.now)
 	var value ast.Value
-	err := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(rule.ref), ast.NewTerm(answer)))).
-		WithCompiler(run.compiler).WithStore(run.store).WithTransaction(run.transaction).
-		WithInput(run.input).WithVirtualCache(run.cache).WithCancel(run.cancel).WithTime(run.now).
-		Iter(ctx, func(bindings topdown.QueryResult) error {
-			value = bindings[answer].Value
-			return nil
-		})
+	err := query.Iter(ctx, func(bindings topdown.QueryResult) error {
+		value = bindings[answer].Value
+		return nil
+	})
 	if err != nil {
 		return nil, runtimeError(rule.name, err)
 	}

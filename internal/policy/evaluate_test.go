@@ -85,7 +85,8 @@ func TestEvaluateFailsClosedWithoutQuotingThePlan(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := load(t, inMain(test.rules).source(t)).Evaluate(t.Context(), []byte(test.plan))
-			if wantError(t, err, test.want); strings.Contains(err.Error(), "canary") {
+			wantError(t, err, test.want)
+			if strings.Contains(err.Error(), "canary") {
 				t.Errorf("the error quotes the plan: %v", err)
 			}
 		})

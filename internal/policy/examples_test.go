@@ -108,7 +108,8 @@ func TestExamples(t *testing.T) {
 		for i, e := range cases {
 			t.Run(fmt.Sprint(name, "/", i), func(t *testing.T) {
 				s := examples()
-				s.Paths, s.Data = []string{"policy/" + name + ".rego"}, nil
+				s.Paths = []string{"policy/" + name + ".rego"}
+				s.Data = nil
 				if e.settings != "" {
 					s.Data = []string{filepath.Join(t.TempDir(), "settings.yaml")}
 					testkit.Write(t, s.Data[0], "settings: {"+e.settings+"}")

@@ -19,8 +19,9 @@ func (run evaluation) exceptions(ctx context.Context, n namespace) (map[string]b
 	if err != nil || value == nil {
 		return suffixes, err
 	}
-	misshapen := fmt.Errorf("the policy rule %s%s does not give lists of rule names. To skip `deny_public`, write `exception contains [\"public\"] if ...`",
-		prose.Code(n.exception.name), at(n.exception.location))
+	misshapen := fmt.Errorf("the policy rule %s%s does not give lists of rule names. "+
+		"To skip `deny_public`, write `exception contains [\"public\"] if ...`",
+		prose.Code(n.exception.name), atLocation(n.exception.location))
 	lists, ok := members(value)
 	if !ok {
 		return nil, misshapen

@@ -30,8 +30,8 @@ type finder struct {
 	files      []file
 }
 
-// find returns the files with these extensions at or under path. There is at least one.
-func find(dir, path, input string, extensions ...string) ([]file, error) {
+// findFiles returns the files with these extensions at or under path. There is at least one.
+func findFiles(dir, path, input string, extensions ...string) ([]file, error) {
 	f := finder{input: input, extensions: extensions}
 	absolute := path
 	if !filepath.IsAbs(path) {
@@ -63,28 +63,39 @@ func (f *finder) visit(name, path string, trail, above []string) error {
 	}
 	switch {
 	case info.IsDir() && !slices.Contains(above, resolved):
-		entries, err := os.ReadDir(resolved)
-		if err != nil {
-			return f.unreadable(name, err)
-		}
-		for _, entry := range entries {
-			child := entry.Name()
-			err := f.visit(filepath.Join(name, child), filepath.Join(resolved, child), append(slices.Clip(trail), child), append(above, resolved))
-			if err != nil {
-				return err
-			}
-		}
+		return f.visitFolder(name, resolved, trail, append(above, resolved))
 	case info.Mode().IsRegular() && wanted:
-		content, err := os.ReadFile(resolved)
-		if err != nil {
-			return f.unreadable(name, err)
-		}
-		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-		if err != nil {
-			return f.unreadable(name, err)
-		}
-		f.files = append(f.files, file{name, resolved, trail[:max(0, len(trail)-1)], content})
+		return f.readFile(name, resolved, trail)
 	}
+	return nil
+}
+
+func (f *finder) visitFolder(name, resolved string, trail, above []string) error {
+	entries, err := os.ReadDir(resolved)
+	if err != nil {
+		return f.unreadable(name, err)
+	}
+	for _, entry := range entries {
+		child := entry.Name()
+		childTrail := append(slices.Clip(trail), child)
+		if err := f.visit(filepath.Join(name, child), filepath.Join(resolved, child), childTrail, above); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) readFile(name, resolved string, trail []string) error {
+	content, err := os.ReadFile(resolved)
+	if err != nil {
+		return f.unreadable(name, err)
+	}
+	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return f.unreadable(name, err)
+	}
+	folders := trail[:max(0, len(trail)-1)]
+	f.files = append(f.files, file{name: name, real: resolved, folders: folders, content: content})
 	return nil
 }
 

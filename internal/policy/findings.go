@@ -43,12 +43,28 @@ func (c check) findings(value ast.Value) []Finding {
 
 // finding reads one result: a string, or an object with a msg.
 func (c check) finding(one ast.Value) Finding {
-	finding := Finding{Deny: c.deny, Rule: c.name, Message: cmp.Or(textAt(one), textAt(one, "msg"), noMessage)}
-	for _, holder := range [][]string{nil, {"details"}, {"metadata"}} {
-		finding.Address = cmp.Or(finding.Address, textAt(one, append(holder, "address")...),
-			textAt(one, append(holder, "resource")...), textAt(one, append(holder, "resource", "address")...))
+	return Finding{
+		Deny:    c.deny,
+		Rule:    c.name,
+		Message: cmp.Or(textAt(one), textAt(one, "msg"), noMessage),
+		Address: addressOf(one),
 	}
-	return finding
+}
+
+// addressPaths are where a result may name its resource. The first one counts.
+var addressPaths = [][]string{
+	{"address"}, {"resource"}, {"resource", "address"},
+	{"details", "address"}, {"details", "resource"}, {"details", "resource", "address"},
+	{"metadata", "address"}, {"metadata", "resource"}, {"metadata", "resource", "address"},
+}
+
+func addressOf(one ast.Value) string {
+	for _, path := range addressPaths {
+		if address := textAt(one, path...); address != "" {
+			return address
+		}
+	}
+	return ""
 }
 
 // textAt returns the string at a path of object keys, or "".

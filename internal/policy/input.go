@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -12,9 +13,9 @@ import (
 // errNotJSON stands in for the decoder's errors, which quote their input.
 var errNotJSON = errors.New("the plan is not one JSON object, so no policy can judge it. Pass the output of `show -json`")
 
-// builder makes Rego terms straight from JSON text. The evaluator never changes
+// termBuilder makes Rego terms straight from JSON text. The evaluator never changes
 // a term, so equal scalars and empty collections share one.
-type builder struct {
+type termBuilder struct {
 	decoder                 *jsontext.Decoder
 	scalars                 map[string]*ast.Term // by their JSON text
 	emptyObject, emptyArray *ast.Term
@@ -24,10 +25,12 @@ type builder struct {
 
 // readInput builds the wanted top-level fields of a plan.
 func readInput(planJSON []byte, wanted fields) (*ast.Term, error) {
-	b := builder{
+	b := termBuilder{
 		// The decoder reads a bytes.Buffer in place.
-		decoder: jsontext.NewDecoder(bytes.NewBuffer(planJSON), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
-		scalars: map[string]*ast.Term{}, emptyObject: ast.ObjectTerm(), emptyArray: ast.ArrayTerm(),
+		decoder:     jsontext.NewDecoder(bytes.NewBuffer(planJSON), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
+		scalars:     map[string]*ast.Term{},
+		emptyObject: ast.ObjectTerm(),
+		emptyArray:  ast.ArrayTerm(),
 	}
 	if b.decoder.PeekKind() != '{' {
 		return nil, errNotJSON
@@ -42,7 +45,7 @@ func readInput(planJSON []byte, wanted fields) (*ast.Term, error) {
 	return input, nil
 }
 
-func (b *builder) value() (*ast.Term, error) {
+func (b *termBuilder) value() (*ast.Term, error) {
 	switch b.decoder.PeekKind() {
 	case '{':
 		return b.object(fields{all: true})
@@ -52,7 +55,7 @@ func (b *builder) value() (*ast.Term, error) {
 	return b.scalar()
 }
 
-func (b *builder) object(wanted fields) (*ast.Term, error) {
+func (b *termBuilder) object(wanted fields) (*ast.Term, error) {
 	if _, err := b.decoder.ReadToken(); err != nil {
 		return nil, err
 	}
@@ -80,13 +83,14 @@ func (b *builder) object(wanted fields) (*ast.Term, error) {
 		for _, member := range b.members[start:] {
 			object.Insert(member[0], member[1]) // unlike NewObject, lets the last of a repeated key win
 		}
-		term, b.members = ast.NewTerm(object), b.members[:start]
+		term = ast.NewTerm(object)
+		b.members = b.members[:start]
 	}
 	_, err := b.decoder.ReadToken()
 	return term, err
 }
 
-func (b *builder) array() (*ast.Term, error) {
+func (b *termBuilder) array() (*ast.Term, error) {
 	if _, err := b.decoder.ReadToken(); err != nil {
 		return nil, err
 	}
@@ -101,13 +105,14 @@ func (b *builder) array() (*ast.Term, error) {
 	term := b.emptyArray
 	if len(b.elements) > start {
 		// An array keeps the slice that it is given.
-		term, b.elements = ast.ArrayTerm(append([]*ast.Term(nil), b.elements[start:]...)...), b.elements[:start]
+		term = ast.ArrayTerm(slices.Clone(b.elements[start:])...)
+		b.elements = b.elements[:start]
 	}
 	_, err := b.decoder.ReadToken()
 	return term, err
 }
 
-func (b *builder) scalar() (*ast.Term, error) {
+func (b *termBuilder) scalar() (*ast.Term, error) {
 	raw, err := b.decoder.ReadValue()
 	if err != nil {
 		return nil, err

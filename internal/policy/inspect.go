@@ -29,10 +29,10 @@ type inspector struct {
 func inspect(compiler *ast.Compiler, namespaces []namespace) (fields, error) {
 	in := inspector{compiler: compiler, seen: map[*ast.Rule]bool{}, fields: fields{named: map[string]bool{}}}
 	for _, n := range namespaces {
-		for _, e := range n.entries() {
+		for _, e := range n.entrypoints() {
 			if e.function {
 				return fields{}, fmt.Errorf("the policy rule %s%s is a function, which nothing would call. Remove its arguments, or rename it",
-					prose.Code(e.name), at(e.location))
+					prose.Code(e.name), atLocation(e.location))
 			}
 			in.follow(e.ref)
 		}
@@ -84,7 +84,8 @@ func (in *inspector) reference(ref ast.Ref, location *ast.Location) {
 			}
 		}
 		in.fields.all = true
-	case in.err == nil && refused[ref.String()] != "":
-		in.err = fmt.Errorf("the built-in %s%s is not available to policies: %s", prose.Code(ref.String()), at(location), refused[ref.String()])
+	case in.err == nil && refusedBuiltins[ref.String()] != "":
+		in.err = fmt.Errorf("the built-in %s%s is not available to policies: %s",
+			prose.Code(ref.String()), atLocation(location), refusedBuiltins[ref.String()])
 	}
 }

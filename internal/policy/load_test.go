@@ -43,7 +43,9 @@ func TestLoadFailsClosed(t *testing.T) {
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			s := test.files.source(t)
-			if s.Data, s.Namespaces = test.data, test.namespaces; test.paths != nil {
+			s.Data = test.data
+			s.Namespaces = test.namespaces
+			if test.paths != nil {
 				s.Paths = test.paths
 			}
 			_, err := Load(t.Context(), s)

@@ -16,11 +16,11 @@ import (
 // checkName matches the names of the rules that conftest evaluates: kind, then suffix.
 var checkName = regexp.MustCompile(`^(deny|violation|warn)((?:_[a-zA-Z0-9]+)*)$`)
 
-// slipOfMain matches main with its letters in another case or order, or one of them dropped or doubled.
-var slipOfMain = regexp.MustCompile(`(?i)^(m+a+i+n+s?|amin|mian|mani|ain|min|man|mai)$`)
+// misspeltMain matches main with its letters in another case or order, or one of them dropped or doubled.
+var misspeltMain = regexp.MustCompile(`(?i)^(m+a+i+n+s?|amin|mian|mani|ain|min|man|mai)$`)
 
-// entry is a rule that is asked for its value.
-type entry struct {
+// entrypoint is a rule that is asked for its value.
+type entrypoint struct {
 	name     string // such as main.deny_public
 	ref      ast.Ref
 	location *ast.Location
@@ -29,7 +29,7 @@ type entry struct {
 
 // check is a deny, violation or warn rule.
 type check struct {
-	entry
+	entrypoint
 	deny   bool
 	suffix string // what an exception calls it
 }
@@ -37,30 +37,35 @@ type check struct {
 // namespace is a package, over all its files.
 type namespace struct {
 	checks    []check
-	exception *entry
+	exception *entrypoint
 }
 
-func (n *namespace) entries() []entry {
-	var entries []entry
+func (n *namespace) entrypoints() []entrypoint {
+	var entrypoints []entrypoint
 	for _, c := range n.checks {
-		entries = append(entries, c.entry)
+		entrypoints = append(entrypoints, c.entrypoint)
 	}
 	if n.exception != nil {
-		entries = append(entries, *n.exception)
+		entrypoints = append(entrypoints, *n.exception)
 	}
-	return entries
+	return entrypoints
 }
 
 func (n *namespace) add(name string, module *ast.Module) {
 	for _, rule := range module.Rules {
 		short := ruleName(rule)
-		e := entry{name + "." + short, module.Package.Path.Append(ast.StringTerm(short)), rule.Location, len(rule.Head.Args) > 0}
+		e := entrypoint{
+			name:     name + "." + short,
+			ref:      module.Package.Path.Append(ast.StringTerm(short)),
+			location: rule.Location,
+			function: len(rule.Head.Args) > 0,
+		}
 		match := checkName.FindStringSubmatch(short)
 		switch {
 		case short == "exception" && n.exception == nil:
 			n.exception = &e
 		case match != nil && !slices.ContainsFunc(n.checks, func(c check) bool { return c.name == e.name }):
-			n.checks = append(n.checks, check{e, match[1] != "warn", strings.TrimPrefix(match[2], "_")})
+			n.checks = append(n.checks, check{entrypoint: e, deny: match[1] != "warn", suffix: strings.TrimPrefix(match[2], "_")})
 		}
 	}
 }
@@ -69,37 +74,24 @@ func ruleName(rule *ast.Rule) string { return rule.Head.Ref()[0].String() }
 
 // selectNamespaces returns the wanted packages. Each has a check.
 func selectNamespaces(modules map[string]*ast.Module, wanted []string) ([]namespace, error) {
-	all := map[string]*namespace{}
-	for _, path := range slices.Sorted(maps.Keys(modules)) {
-		name := strings.TrimPrefix(modules[path].Package.Path.String(), "data.")
-		if all[name] == nil {
-			all[name] = &namespace{}
-		}
-		all[name].add(name, modules[path])
-	}
-	names := slices.Sorted(maps.Keys(all))
+	all := groupByPackage(modules)
 	if len(wanted) == 0 {
 		wanted = []string{"main"}
 	}
-	for _, name := range wanted {
-		switch {
-		case name == "*":
-		case all[name] == nil:
-			return nil, fmt.Errorf("no policy is in the package %s; the policies are in %s. Correct the `package` line, or set `policy-namespace`%s",
-				prose.Code(name), prose.Codes(names, 20), question(name, names))
-		case len(all[name].checks) == 0:
-			return nil, errNoChecks("the policy package " + prose.Code(name) + " has no")
-		}
+	if err := checkWanted(all, wanted); err != nil {
+		return nil, err
 	}
 	var selected []namespace
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
 		switch checks := all[name].checks; {
 		case len(checks) == 0:
+			continue
 		case slices.Contains(wanted, "*") || slices.Contains(wanted, name):
 			selected = append(selected, *all[name])
-		case slices.Contains(wanted, "main") && slipOfMain.MatchString(name):
-			return nil, fmt.Errorf("the rule %s%s would never run, and its package looks like a misspelt `main`. Correct the `package` line, or add %s to `policy-namespace`",
-				prose.Code(checks[0].name), at(checks[0].location), prose.Code(name))
+		case slices.Contains(wanted, "main") && misspeltMain.MatchString(name):
+			return nil, fmt.Errorf("the rule %s%s would never run, and its package looks like a misspelt `main`. "+
+				"Correct the `package` line, or add %s to `policy-namespace`",
+				prose.Code(checks[0].name), atLocation(checks[0].location), prose.Code(name))
 		}
 	}
 	if len(selected) == 0 {
@@ -108,11 +100,42 @@ func selectNamespaces(modules map[string]*ast.Module, wanted []string) ([]namesp
 	return selected, nil
 }
 
-func errNoChecks(subject string) error {
-	return fmt.Errorf("%s `deny`, `violation` or `warn` rule, so every plan would pass. Add one, or correct `policy` and `policy-namespace`", subject)
+func groupByPackage(modules map[string]*ast.Module) map[string]*namespace {
+	all := map[string]*namespace{}
+	for _, path := range slices.Sorted(maps.Keys(modules)) {
+		name := strings.TrimPrefix(modules[path].Package.Path.String(), "data.")
+		if all[name] == nil {
+			all[name] = &namespace{}
+		}
+		all[name].add(name, modules[path])
+	}
+	return all
 }
 
-func question(wrong string, known []string) string {
+// checkWanted refuses a wanted package that is missing or has no check.
+func checkWanted(all map[string]*namespace, wanted []string) error {
+	for _, name := range wanted {
+		switch {
+		case name == "*":
+			continue
+		case all[name] == nil:
+			names := slices.Sorted(maps.Keys(all))
+			return fmt.Errorf("no policy is in the package %s; the policies are in %s. "+
+				"Correct the `package` line, or set `policy-namespace`%s",
+				prose.Code(name), prose.Codes(names, 20), didYouMean(name, names))
+		case len(all[name].checks) == 0:
+			return errNoChecks("the policy package " + prose.Code(name) + " has no")
+		}
+	}
+	return nil
+}
+
+func errNoChecks(subject string) error {
+	return fmt.Errorf("%s `deny`, `violation` or `warn` rule, so every plan would pass. "+
+		"Add one, or correct `policy` and `policy-namespace`", subject)
+}
+
+func didYouMean(wrong string, known []string) string {
 	if sentence := suggest.Sentence(wrong, known); sentence != "" {
 		return "." + sentence
 	}

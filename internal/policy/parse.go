@@ -15,9 +15,10 @@ func readModules(s Source) (map[string]*ast.Module, error) {
 	if len(s.Paths) == 0 {
 		return nil, errors.New("no policy is given. Set `policy` to a Rego file or folder")
 	}
-	modules, seen := map[string]*ast.Module{}, map[string]bool{}
+	modules := map[string]*ast.Module{}
+	seen := map[string]bool{}
 	for _, path := range s.Paths {
-		files, err := find(s.Dir, path, "policy", ".rego")
+		files, err := findFiles(s.Dir, path, "policy", ".rego")
 		if err != nil {
 			return nil, err
 		}
@@ -26,9 +27,11 @@ func readModules(s Source) (map[string]*ast.Module, error) {
 				continue
 			}
 			seen[f.real] = true
-			if modules[f.name], err = parse(f); err != nil {
+			module, err := parse(f)
+			if err != nil {
 				return nil, err
 			}
+			modules[f.name] = module
 		}
 	}
 	return modules, nil
@@ -36,19 +39,15 @@ func readModules(s Source) (map[string]*ast.Module, error) {
 
 // parse reads a file in the newest syntax that it is valid in.
 func parse(f file) (*ast.Module, error) {
-	as := func(version ast.RegoVersion, keywords ...string) (*ast.Module, error) {
-		return ast.ParseModuleWithOpts(f.name, string(f.content),
-			ast.ParserOptions{RegoVersion: version, FutureKeywords: keywords, ProcessAnnotation: true})
-	}
 	// The parser leaves some of v1's rules, such as its ban on old built-ins, to the compiler.
-	if module, err := as(ast.RegoV1); err == nil && len(ast.CheckRegoV1(module)) == 0 {
+	if module, err := parseAs(f, ast.RegoV1); err == nil && len(ast.CheckRegoV1(module)) == 0 {
 		return module, nil
 	}
-	module, err := as(ast.RegoV0, "contains", "every", "if", "in")
+	module, err := parseAs(f, ast.RegoV0, "contains", "every", "if", "in")
 	if err == nil {
 		return module, nil
 	}
-	module, plainErr := as(ast.RegoV0)
+	module, plainErr := parseAs(f, ast.RegoV0)
 	if plainErr == nil && !slices.ContainsFunc(module.Rules, isMisreadKeyword) {
 		return module, nil
 	}
@@ -56,13 +55,21 @@ func parse(f file) (*ast.Module, error) {
 	if firstRow(plainErr) > firstRow(err) {
 		err = plainErr
 	}
-	return nil, fmt.Errorf("the policy %s has a syntax error: %s. Correct the file", prose.Code(f.name), describe(err))
+	return nil, fmt.Errorf("the policy %s has a syntax error: %s. Correct the file", prose.Code(f.name), describeProblems(err))
+}
+
+func parseAs(f file, version ast.RegoVersion, keywords ...string) (*ast.Module, error) {
+	options := ast.ParserOptions{RegoVersion: version, FutureKeywords: keywords, ProcessAnnotation: true}
+	return ast.ParseModuleWithOpts(f.name, string(f.content), options)
 }
 
 // isMisreadKeyword reports whether v0 took a keyword of v1 for the name of a rule.
 func isMisreadKeyword(rule *ast.Rule) bool {
 	name := ruleName(rule)
-	return name == "if" || name == "contains" && len(rule.Head.Args) == 0
+	if name == "contains" {
+		return len(rule.Head.Args) == 0 // v0 policies often define a function of this name
+	}
+	return name == "if"
 }
 
 func firstRow(err error) int {

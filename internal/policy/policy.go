@@ -69,5 +69,11 @@ func Load(ctx context.Context, s Source) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{compiler, store, namespaces, fields, cmp.Or(s.Timeout, defaultTimeout)}, nil
+	return &Engine{
+		compiler:   compiler,
+		store:      store,
+		namespaces: namespaces,
+		fields:     fields,
+		timeout:    cmp.Or(s.Timeout, defaultTimeout),
+	}, nil
 }
