@@ -12,30 +12,35 @@ func applyOutcome(root *result.Root) string {
 	return "applied " + prose.Plural(changeCount(root), "change")
 }
 
-// progress says what an apply that stopped did and did not do.
-func progress(root *result.Root) []section {
+// applyProgress says what an apply that stopped did and did not do.
+func applyProgress(root *result.Root) []section {
 	a := root.Apply
 	if a == nil {
 		return nil
 	}
-	list := func(title string, addresses []string) section {
-		s := section{style: folds, title: title, noun: "resource"}
-		for _, address := range addresses {
-			s.entries = append(s.entries, entry{text: prose.Code(address), rank: rankErrorDetail})
-		}
-		for i := manyDestroys; i < len(s.entries); i++ {
-			s.entries[i].rank = rankOthers
-		}
-		return folded(s, "resources")
-	}
-	remaining := changeSection(pick(a.Remaining, nil), "change", rankErrorDetail, rankUpdateDetail)
+	remaining := changeSection(filterChanges(a.Remaining, nil), "change", rankErrorDetail, rankUpdateDetail)
 	remaining.title = "A new plan shows what is left to do:"
 	var proof []string
 	if a.Proof != "" {
 		proof = []string{a.Proof}
 	}
 	return []section{
-		lines("", rankWarnings, "note", proof),
-		list("Failed, and perhaps half done:", a.Failed), list("Done:", a.Done), list("Not done:", a.NotDone), remaining,
+		textSection("", rankWarnings, "note", proof),
+		resourceList("Failed, and perhaps half done:", a.Failed),
+		resourceList("Done:", a.Done),
+		resourceList("Not done:", a.NotDone),
+		remaining,
 	}
+}
+
+func resourceList(title string, addresses []string) section {
+	s := section{style: folds, title: title, noun: "resource"}
+	for i, address := range addresses {
+		e := entry{text: prose.Code(address), rank: rankErrorDetail}
+		if i >= manyDestroys {
+			e.rank = rankOthers
+		}
+		s.entries = append(s.entries, e)
+	}
+	return folded(s, "resources")
 }

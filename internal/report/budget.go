@@ -47,28 +47,44 @@ func fit(parts []part, budget int) (string, missing) {
 	slots, claims := claimsOf(parts)
 	slices.SortStableFunc(claims, func(a, b claim) int { return int(a.rank - b.rank) })
 
-	full, fullAt := false, rank(0)
+	full := false
+	var fullAt rank // of the first line that did not fit
 	for _, c := range claims {
-		if full && (c.rank > fullAt || budget < missingBytes) {
+		exhausted := c.rank > fullAt || budget < missingBytes
+		if full && exhausted {
 			break
 		}
-		text := ""
+		text := c.render(budget)
+		cost := len(text) - len(c.text) + c.part.cost() + c.frame.cost()
 		switch {
-		case !c.detail:
-			text = c.section.brief(c.entry)
-		case c.text != "" || c.section.detailOnly:
-			if leastSize(c.entry) <= budget {
-				text = c.section.full(c.entry)
-			}
-		}
-		if cost := len(text) - len(c.text) + c.part.cost() + c.frame.cost(); text != "" && cost <= budget {
+		case text != "" && cost <= budget:
 			budget -= cost
-			c.text, c.detailed, c.part.paid, c.frame.paid = text, c.detail, true, true
-		} else if !c.detail && !full {
-			full, fullAt = true, c.rank
+			c.grant(text)
+		case !c.detail && !full:
+			full = true
+			fullAt = c.rank
 		}
 	}
 	return assemble(slots)
+}
+
+// render returns the text that the claim asks room for, or "" if it cannot be granted.
+func (c claim) render(budget int) string {
+	if !c.detail {
+		return c.section.brief(c.entry)
+	}
+	lineWasDropped := c.text == "" && !c.section.detailOnly
+	if lineWasDropped || leastSize(c.entry) > budget {
+		return ""
+	}
+	return c.section.full(c.entry)
+}
+
+func (c claim) grant(text string) {
+	c.text = text
+	c.detailed = c.detail
+	c.part.paid = true
+	c.frame.paid = true
 }
 
 func claimsOf(parts []part) (slots []*slot, claims []claim) {
@@ -89,10 +105,10 @@ func claimsOf(parts []part) (slots []*slot, claims []claim) {
 				sl := &slot{part: heading, frame: f, section: s, entry: e}
 				slots = append(slots, sl)
 				if !s.detailOnly {
-					claims = append(claims, claim{sl, e.rank, false})
+					claims = append(claims, claim{slot: sl, rank: e.rank})
 				}
 				if sl.wantsDetail() {
-					claims = append(claims, claim{sl, max(e.rank, e.detailRank), true})
+					claims = append(claims, claim{slot: sl, rank: max(e.rank, e.detailRank), detail: true})
 				}
 			}
 		}
@@ -135,7 +151,8 @@ func assemble(slots []*slot) (string, missing) {
 				b.WriteString(s.part.before)
 			}
 			b.WriteString(s.frame.before)
-			part, open = s.part, s.frame
+			part = s.part
+			open = s.frame
 		}
 		b.WriteString(s.text)
 	}
@@ -154,7 +171,8 @@ type missing struct {
 func (m *missing) add(noun string, n int) {
 	i := slices.IndexFunc(m.entries, func(c count) bool { return c.what == noun })
 	if i < 0 {
-		i, m.entries = len(m.entries), append(m.entries, count{what: noun})
+		m.entries = append(m.entries, count{n: n, what: noun})
+		return
 	}
 	m.entries[i].n += n
 }

@@ -18,10 +18,10 @@ const (
 	manyDestroys = 50
 )
 
-// alike is the changes that one entry stands for.
-type alike []*result.Change
+// changeGroup is the changes that one entry stands for.
+type changeGroup []*result.Change
 
-func pick(changes []result.Change, keep func(*result.Change) bool) []*result.Change {
+func filterChanges(changes []result.Change, keep func(*result.Change) bool) []*result.Change {
 	var picked []*result.Change
 	for i := range changes {
 		if keep == nil || keep(&changes[i]) {
@@ -32,21 +32,22 @@ func pick(changes []result.Change, keep func(*result.Change) bool) []*result.Cha
 }
 
 // collapse groups the instances of a resource for which key is the same.
-func collapse(changes []*result.Change, key func(*result.Change) string) []alike {
-	var groups []alike
+func collapse(changes []*result.Change, key func(*result.Change) string) []changeGroup {
+	var groups []changeGroup
 	index := map[string]int{}
 	for _, c := range changes {
 		if c.Group == "" {
-			groups = append(groups, alike{c})
+			groups = append(groups, changeGroup{c})
 			continue
 		}
 		k := c.Group + "\n" + key(c)
 		if _, ok := index[k]; !ok {
-			index[k], groups = len(groups), append(groups, nil)
+			index[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[k]] = append(groups[index[k]], c)
 	}
-	var out []alike
+	var out []changeGroup
 	for _, group := range groups {
 		if len(group) >= manyInstances {
 			out = append(out, group)
@@ -59,7 +60,7 @@ func collapse(changes []*result.Change, key func(*result.Change) string) []alike
 	return out
 }
 
-func (a alike) subject() (text string, members []string) {
+func (a changeGroup) subject() (text string, members []string) {
 	if len(a) == 1 {
 		return prose.Code(a[0].Address), nil
 	}
@@ -100,9 +101,10 @@ func remarks(c *result.Change) string {
 
 func changeSection(changes []*result.Change, noun string, r, detail rank) section {
 	s := section{style: folds, noun: noun}
-	for _, group := range collapse(changes, func(c *result.Change) string {
+	groups := collapse(changes, func(c *result.Change) string {
 		return verb(c) + remarks(c) + c.Cause + "\n" + strings.Join(c.Diff, "\n")
-	}) {
+	})
+	for _, group := range groups {
 		c := group[0]
 		subject, members := group.subject()
 		text := verb(c) + " " + subject + remarks(c)
@@ -129,29 +131,39 @@ func folded(s section, what string) section {
 }
 
 func changeSections(root *result.Root) []section {
-	of := func(keep func(result.Action) bool) []*result.Change {
-		return pick(root.Changes, func(c *result.Change) bool { return keep(c.Action) })
-	}
-	is := func(want result.Action) []*result.Change { return of(func(a result.Action) bool { return a == want }) }
-	goes := func(a result.Action) bool { return a == result.Delete || a == result.Forget }
-
-	replaced := changeSection(of(func(a result.Action) bool { return a.Destroys() && !goes(a) }), "", rankReplaceDetail, rankReplaceDetail)
-	deleted := changeSection(of(goes), "", rankDeleteDetail, rankDeleteDetail)
-	replaced.detailOnly, deleted.detailOnly = true, true
+	replaced := changeSection(filterChanges(root.Changes, isReplaced), "", rankReplaceDetail, rankReplaceDetail)
+	replaced.detailOnly = true
+	deleted := changeSection(filterChanges(root.Changes, isDeletedOrForgotten), "", rankDeleteDetail, rankDeleteDetail)
+	deleted.detailOnly = true
 	for i := range deleted.entries {
 		deleted.entries[i].text += ": what it holds now"
 	}
 	sections := []section{
 		folded(replaced, "to replace, in detail"),
-		changeSection(is(result.Update), "update", rankUpdates, rankUpdateDetail),
-		folded(changeSection(is(result.Create), "create", rankCreates, rankCreateDetail), "to create"),
-		folded(changeSection(is(result.NoOp), "move", rankOthers, rankOtherDetail), "to move or import"),
-		folded(outputs(root), "outputs change"),
-		changeSection(pick(root.Invocations, nil), "action", rankInvocations, rankUpdateDetail),
-		folded(addresses("defer ", root.Deferred), "deferred to a later plan"),
-		folded(addresses("read during apply ", root.Reads), "data sources to read during apply"),
-		undone(root),
+		changeSection(withAction(root, result.Update), "update", rankUpdates, rankUpdateDetail),
+		folded(changeSection(withAction(root, result.Create), "create", rankCreates, rankCreateDetail), "to create"),
+		folded(changeSection(withAction(root, result.NoOp), "move", rankOthers, rankOtherDetail), "to move or import"),
+		folded(outputSection(root), "outputs change"),
+		changeSection(filterChanges(root.Invocations, nil), "action", rankInvocations, rankUpdateDetail),
+		folded(addressSection("defer ", root.Deferred), "deferred to a later plan"),
+		folded(addressSection("read during apply ", root.Reads), "data sources to read during apply"),
+		undoneSection(root),
 	}
+	openIfSmall(sections)
+	return append(sections, folded(deleted, "to delete or forget, in detail"))
+}
+
+func withAction(root *result.Root, action result.Action) []*result.Change {
+	return filterChanges(root.Changes, func(c *result.Change) bool { return c.Action == action })
+}
+
+func isDeletedOrForgotten(c *result.Change) bool {
+	return c.Action == result.Delete || c.Action == result.Forget
+}
+
+func isReplaced(c *result.Change) bool { return c.Action.Destroys() && !isDeletedOrForgotten(c) }
+
+func openIfSmall(sections []section) {
 	size := 0
 	for _, s := range sections {
 		for i := range s.entries {
@@ -161,10 +173,9 @@ func changeSections(root *result.Root) []section {
 	for i := range sections {
 		sections[i].open = size <= smallPlan
 	}
-	return append(sections, folded(deleted, "to delete or forget, in detail"))
 }
 
-func outputs(root *result.Root) section {
+func outputSection(root *result.Root) section {
 	s := section{style: folds, noun: "output"}
 	for _, c := range root.Outputs {
 		text := string(c.Action) + " output " + prose.Code(c.Address)
@@ -173,7 +184,7 @@ func outputs(root *result.Root) section {
 	return s
 }
 
-func addresses(prefix string, list []string) section {
+func addressSection(prefix string, list []string) section {
 	s := section{style: folds, noun: "other item"}
 	for _, address := range list {
 		s.entries = append(s.entries, entry{text: prefix + prose.Code(address), rank: rankNotes})
@@ -181,7 +192,7 @@ func addresses(prefix string, list []string) section {
 	return s
 }
 
-func undone(root *result.Root) section {
+func undoneSection(root *result.Root) section {
 	s := section{style: folds, title: "This plan would undo changes made outside the code:", noun: "outside change"}
 	for i := range root.Undone {
 		f := &root.Undone[i]

@@ -8,7 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-func why(c *result.Change) string {
+func destroyReason(c *result.Change) string {
 	const shown = 3
 	parts := []string{c.Cause}
 	for i, a := range c.Forces {
@@ -16,20 +16,20 @@ func why(c *result.Change) string {
 			parts = append(parts, "and "+prose.Number(len(c.Forces)-shown)+" more")
 			break
 		}
-		parts = append(parts, attribute(a))
+		parts = append(parts, attributeChange(a))
 	}
 	if len(c.Forces) > 0 {
 		parts[0] += ":"
 	}
 	if c.Ruling != "" {
 		for ruling := range strings.SplitSeq(c.Ruling, "\n") {
-			parts = append(parts, capital(ruling))
+			parts = append(parts, capitalise(ruling))
 		}
 	}
 	return strings.Join(parts, "\n")
 }
 
-func attribute(a result.Attribute) string {
+func attributeChange(a result.Attribute) string {
 	switch {
 	case a.Old == "null" && a.New != "null":
 		return prose.Code(a.Path) + ": added " + prose.Code(a.New)
@@ -42,32 +42,21 @@ func attribute(a result.Attribute) string {
 // destroyTable has every destroy unfolded, the blocked ones first, and among
 // them those that hold data.
 func destroyTable(root *result.Root) section {
-	destroys := pick(root.Changes, func(c *result.Change) bool { return c.Action.Destroys() })
+	destroys := filterChanges(root.Changes, func(c *result.Change) bool { return c.Action.Destroys() })
 	groups := collapse(destroys, func(c *result.Change) string {
 		if len(destroys) <= manyDestroys {
 			return c.Address + c.Deposed
 		}
-		return icons[rowState(c)] + verb(c) + remarks(c) + why(c)
+		return stateIcons[rowState(c)] + verb(c) + remarks(c) + destroyReason(c)
 	})
-	danger := func(a alike) int {
-		if a[0].HoldsData {
-			return 2*int(rowState(a[0])) + 1
-		}
-		return 2 * int(rowState(a[0]))
-	}
-	slices.SortStableFunc(groups, func(a, b alike) int { return danger(b) - danger(a) })
+	slices.SortStableFunc(groups, func(a, b changeGroup) int { return danger(b[0]) - danger(a[0]) })
 
 	s := section{style: table, columns: []string{"", "Resource", "Why"}, noun: "destroy"}
 	for _, group := range groups {
-		c := group[0]
-		subject, members := group.subject()
-		if subject += remarks(c); c.HoldsData {
-			subject += " · holds data"
-		}
-		e := entry{cells: []string{icons[rowState(c)] + "\u00a0" + verb(c), subject, why(c)}, members: members, rank: rankDestroys}
+		e := destroyRow(group)
 		if len(s.entries) >= 4*manyDestroys {
 			e.rank = rankManyDestroys
-		} else if c.Blocked {
+		} else if group[0].Blocked {
 			e.rank = rankBlocked
 		}
 		s.entries = append(s.entries, e)
@@ -75,14 +64,35 @@ func destroyTable(root *result.Root) section {
 	return s
 }
 
+// danger orders destroys by their state, and then by whether they hold data.
+func danger(c *result.Change) int {
+	score := 2 * int(rowState(c))
+	if c.HoldsData {
+		score++
+	}
+	return score
+}
+
+func destroyRow(group changeGroup) entry {
+	c := group[0]
+	subject, members := group.subject()
+	subject += remarks(c)
+	if c.HoldsData {
+		subject += " · holds data"
+	}
+	action := stateIcons[rowState(c)] + "\u00a0" + verb(c)
+	return entry{cells: []string{action, subject, destroyReason(c)}, members: members, rank: rankDestroys}
+}
+
 func removedSafeguards(root *result.Root) section {
 	var texts []string
 	removes := func(c *result.Change) string { return strings.Join(c.Removes, " and ") }
-	for _, group := range collapse(pick(root.Changes, func(c *result.Change) bool { return len(c.Removes) > 0 }), removes) {
+	updates := filterChanges(root.Changes, func(c *result.Change) bool { return len(c.Removes) > 0 })
+	for _, group := range collapse(updates, removes) {
 		subject, _ := group.subject()
 		texts = append(texts, "The update of "+subject+" "+removes(group[0])+".")
 	}
-	return lines("⚠️", rankDestroys, "warning", texts)
+	return textSection("⚠️", rankDestroys, "warning", texts)
 }
 
 func rowState(c *result.Change) result.State {

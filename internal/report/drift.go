@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -15,12 +16,12 @@ func driftOutcome(d *result.Drift) string {
 	if len(d.Findings) == 0 {
 		return "no drift in " + prose.Plural(d.Managed, "resource")
 	}
-	return fmt.Sprintf("drift in %s of %s (%.3g%%)", prose.Number(len(d.Findings)), prose.Plural(d.Managed, "resource"),
-		100*float64(len(d.Findings))/float64(max(d.Managed, 1)))
+	percent := 100 * float64(len(d.Findings)) / float64(max(d.Managed, 1))
+	return fmt.Sprintf("drift in %s of %s (%.3g%%)", prose.Number(len(d.Findings)), prose.Plural(d.Managed, "resource"), percent)
 }
 
-// what says in a few words what happened to a finding's resource.
-func what(f *result.Finding) string {
+// whatHappened says in a few words what happened to a finding's resource.
+func whatHappened(f *result.Finding) string {
 	switch {
 	case f.Class == result.DeletedOutside:
 		return "deleted outside the code"
@@ -50,7 +51,7 @@ func attributeNames(f *result.Finding) []string {
 }
 
 func findingText(f *result.Finding) string {
-	text := prose.Code(f.Address) + " " + what(f)
+	text := prose.Code(f.Address) + " " + whatHappened(f)
 	if names := attributeNames(f); len(names) > 0 {
 		text += ": " + prose.Codes(names, manyEntries)
 	}
@@ -59,24 +60,25 @@ func findingText(f *result.Finding) string {
 
 func findingRow(f *result.Finding) entry {
 	const shown = 3
-	said := []string{what(f)}
+	happened := []string{whatHappened(f)}
 	for _, a := range f.Attributes[:min(shown, len(f.Attributes))] {
-		said = append(said, attribute(a))
+		happened = append(happened, attributeChange(a))
 	}
 	if len(f.Attributes) > shown {
-		said = append(said, "and more")
+		happened = append(happened, "and more")
 	}
 	if len(f.Pending) > 0 {
-		said = append(said, "never applied: "+prose.Codes(f.Pending, manyEntries))
+		happened = append(happened, "never applied: "+prose.Codes(f.Pending, manyEntries))
 	}
 	about := prose.Code(f.Address)
 	if f.Provider != "" {
 		about += "\nprovider " + prose.Code(f.Provider[strings.IndexByte(f.Provider, '/')+1:])
 	}
 	if !f.FirstSeen.IsZero() {
-		about += "\nfirst seen " + moment(f.FirstSeen)
+		about += "\nfirst seen " + formatTime(f.FirstSeen)
 	}
-	e := entry{cells: []string{severityIcons[f.Severity] + "\u00a0" + string(f.Severity), about, strings.Join(said, "\n")}, rank: rankDestroys}
+	severity := severityIcons[f.Severity] + "\u00a0" + string(f.Severity)
+	e := entry{cells: []string{severity, about, strings.Join(happened, "\n")}, rank: rankDestroys}
 	if f.Severity == result.High {
 		e.rank = rankBlocked
 	}
@@ -96,11 +98,24 @@ func driftSections(root *result.Root) []section {
 	tolerated.foldAs = prose.Plural(len(root.Drift.Tolerated), "outside change") + " that the configuration tolerates"
 	for i := range root.Drift.Tolerated {
 		f := &root.Drift.Tolerated[i]
-		tolerated.entries = append(tolerated.entries, entry{text: findingText(f), diff: f.Diff, rank: rankOthers, detailRank: rankOtherDetail})
+		tolerated.entries = append(tolerated.entries,
+			entry{text: findingText(f), diff: f.Diff, rank: rankOthers, detailRank: rankOtherDetail})
 	}
-	moves := pick(root.Changes, func(c *result.Change) bool { return c.Action == result.NoOp })
+	moves := withAction(root, result.NoOp)
 	pending := changeSection(moves, "other item", rankOthers, rankOtherDetail)
-	pending.entries = append(pending.entries, outputs(root).entries...)
+	pending.entries = append(pending.entries, outputSection(root).entries...)
 	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
-	return []section{rows, lines("⏱️", rankWarnings, "note", medians(root.Drift)), details, tolerated, pending}
+	return []section{rows, textSection("⏱️", rankWarnings, "note", medianLines(root.Drift)), details, tolerated, pending}
+}
+
+func medianLines(d *result.Drift) []string {
+	var parts []string
+	for _, m := range d.Medians {
+		took := formatDuration(time.Duration(m.Seconds) * time.Second)
+		parts = append(parts, fmt.Sprintf("%s %s (%s)", m.Kind, took, prose.Plural(m.Findings, "finding")))
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return []string{"Median time to remediate: " + strings.Join(parts, ", ") + "."}
 }

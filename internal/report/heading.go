@@ -8,7 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-var icons = map[result.State]string{
+var stateIcons = map[result.State]string{
 	result.StateNoChanges: "✅",
 	result.StateChanges:   "📝",
 	result.StateDestroy:   "⚠️",
@@ -16,7 +16,7 @@ var icons = map[result.State]string{
 	result.StateError:     "❌",
 }
 
-var failures = map[result.Reason]string{
+var failureTitles = map[result.Reason]string{
 	result.ReasonInput:       "bad input",
 	result.ReasonInit:        "init failed",
 	result.ReasonPlan:        "plan failed",
@@ -34,10 +34,10 @@ var failures = map[result.Reason]string{
 func Headline(run *result.Run) string { return plain(runHeading(run).title) }
 
 func runHeading(run *result.Run) heading {
-	h := heading{state: run.State(), icon: icons[run.State()]}
+	h := heading{state: run.State(), icon: stateIcons[run.State()]}
 	switch {
 	case run.Failure != nil:
-		h.title = capital(failures[run.Failure.Reason])
+		h.title = capitalise(failureTitles[run.Failure.Reason])
 	case run.Command == result.CommandRoots && len(run.Roots) == 0:
 		h.title = prose.Plural(len(run.Listed), "root") + " to run"
 	case len(run.Roots) == 1:
@@ -51,7 +51,7 @@ func runHeading(run *result.Run) heading {
 		h.counts = counts(run.Counts(), run.Command == result.CommandApply && run.State() < result.StateDenied)
 	}
 	if run.Label != "" {
-		h.title += " · " + prose.Code(cut(run.Label, maxName))
+		h.title += " · " + prose.Code(truncate(run.Label, maxName))
 	}
 	return h
 }
@@ -60,9 +60,9 @@ func runHeading(run *result.Run) heading {
 const maxName = 200
 
 func rootHeading(root *result.Root) heading {
-	h := heading{state: root.State(), icon: rootIcon(root), title: capital(outcome(root))}
+	h := heading{state: root.State(), icon: rootIcon(root), title: capitalise(rootOutcome(root))}
 	if root.Name != "." {
-		h.title = prose.Code(cut(root.Name, maxName)) + ": " + outcome(root)
+		h.title = prose.Code(truncate(root.Name, maxName)) + ": " + rootOutcome(root)
 	}
 	if root.Drift == nil {
 		h.counts = counts(result.Count(root.Changes), root.Apply != nil && root.Failure == nil)
@@ -72,21 +72,24 @@ func rootHeading(root *result.Root) heading {
 
 func rootIcon(root *result.Root) string {
 	if root.Apply != nil && root.Failure == nil {
-		return icons[result.StateNoChanges]
+		return stateIcons[result.StateNoChanges]
 	}
-	if state := root.State(); state == result.StateChanges && root.Drift != nil || state == result.StateNoChanges && root.Partial != "" {
+	state := root.State()
+	drifted := state == result.StateChanges && root.Drift != nil
+	mayHideChanges := state == result.StateNoChanges && root.Partial != ""
+	if drifted || mayHideChanges {
 		return "⚠️"
 	}
-	return icons[root.State()]
+	return stateIcons[state]
 }
 
-func outcome(root *result.Root) string {
+func rootOutcome(root *result.Root) string {
 	text := "no changes"
 	switch state := root.State(); {
 	case root.Skipped:
 		return "skipped"
 	case root.Failure != nil:
-		return failures[root.Failure.Reason]
+		return failureTitles[root.Failure.Reason]
 	case root.Removed && state == result.StateDenied:
 		return "deleting the root is blocked"
 	case root.Removed:
@@ -113,14 +116,24 @@ func outcome(root *result.Root) string {
 }
 
 func tallyStates(run *result.Run) string {
-	words := []string{"unchanged", "with changes", "with destroys", "denied", "failed"}
+	words := []string{
+		result.StateNoChanges: "unchanged",
+		result.StateChanges:   "with changes",
+		result.StateDestroy:   "with destroys",
+		result.StateDenied:    "denied",
+		result.StateError:     "failed",
+	}
 	if run.Command == result.CommandDrift {
-		words[result.StateNoChanges], words[result.StateChanges] = "clean", "drifted"
+		words[result.StateNoChanges] = "clean"
+		words[result.StateChanges] = "drifted"
 	}
 	if run.Command == result.CommandApply {
-		words[result.StateChanges], words[result.StateDestroy], words[result.StateDenied] = "applied", "applied with destroys", "refused"
+		words[result.StateChanges] = "applied"
+		words[result.StateDestroy] = "applied with destroys"
+		words[result.StateDenied] = "refused"
 	}
-	tally, blocked := make([]int, len(words)), 0
+	tally := make([]int, len(words))
+	blocked := 0
 	for i := range run.Roots {
 		tally[run.Roots[i].State()]++
 		blocked += run.Roots[i].Blocked()
@@ -141,14 +154,26 @@ func counts(c result.Counts, applied bool) []count {
 	if c == (result.Counts{}) {
 		return nil
 	}
-	words := []string{"to add", "to change", "to destroy", "to import", "to move", "to forget"}
-	if applied {
-		words = []string{"added", "changed", "destroyed", "imported", "moved", "forgotten"}
+	kinds := []struct {
+		n                int
+		planned, applied string
+		showZero         bool
+	}{
+		{n: c.Add, planned: "to add", applied: "added", showZero: true},
+		{n: c.Change, planned: "to change", applied: "changed", showZero: true},
+		{n: c.Destroy, planned: "to destroy", applied: "destroyed", showZero: true},
+		{n: c.Import, planned: "to import", applied: "imported"},
+		{n: c.Move, planned: "to move", applied: "moved"},
+		{n: c.Forget, planned: "to forget", applied: "forgotten"},
 	}
 	var all []count
-	for i, n := range []int{c.Add, c.Change, c.Destroy, c.Import, c.Move, c.Forget} {
-		if n > 0 || i < 3 {
-			all = append(all, count{n, words[i]})
+	for _, kind := range kinds {
+		what := kind.planned
+		if applied {
+			what = kind.applied
+		}
+		if kind.n > 0 || kind.showZero {
+			all = append(all, count{n: kind.n, what: what})
 		}
 	}
 	return all
@@ -161,7 +186,7 @@ func changeCount(root *result.Root) int {
 func footer(run *result.Run) []string {
 	var items []string
 	for i := range run.Roots {
-		if tool := cut(run.Roots[i].Tool, 40); tool != "" && len(items) < 4 && !slices.Contains(items, tool) {
+		if tool := truncate(run.Roots[i].Tool, 40); tool != "" && len(items) < 4 && !slices.Contains(items, tool) {
 			items = append(items, tool)
 		}
 	}
@@ -172,12 +197,13 @@ func footer(run *result.Run) []string {
 		items = append(items, "fingerprint "+prose.Code(shortFingerprint(&run.Roots[0])))
 	}
 	if run.Command == result.CommandDrift && run.Trigger != "" {
-		items = append(items, "triggered by "+cut(run.Trigger, maxName))
+		items = append(items, "triggered by "+truncate(run.Trigger, maxName))
 	}
 	return items
 }
 
-func capital(text string) string {
+// capitalise starts a sentence with text. No text stands for a failure without a known reason.
+func capitalise(text string) string {
 	if text == "" {
 		return "Failed"
 	}

@@ -24,8 +24,9 @@ const (
 // Markdown renders a run as GitHub Markdown of at most budget bytes. The
 // verdict and the counts are always there; they need up to 4 KiB.
 func Markdown(run *result.Run, budget int) string {
-	o := build(run)
-	top, bottom := o.head.markdown("###"), o.markdownFooter()
+	o := buildOutline(run)
+	top := o.head.markdown("###")
+	bottom := o.markdownFooter()
 	body, missing := fit(o.parts, budget-len(top)-len(bottom)-missingBytes)
 	return top + body + missing.markdown(budget) + bottom
 }
@@ -62,10 +63,10 @@ func (o *outline) markdownFooter() string {
 // frame returns what stands before and after a section's entries.
 func (s *section) frame() (before, after string) {
 	if s.title != "" {
-		before = markdown(cut(s.title, maxMessage)) + "\n\n"
+		before = markdown(truncate(s.title, maxMessage)) + "\n\n"
 	}
 	if s.foldAs != "" {
-		before += "<details><summary>" + inHTML(cut(s.foldAs, maxMessage)) + "</summary>\n\n"
+		before += "<details><summary>" + inHTML(truncate(s.foldAs, maxMessage)) + "</summary>\n\n"
 	}
 	switch s.style {
 	case table:
@@ -77,7 +78,8 @@ func (s *section) frame() (before, after string) {
 			longest = max(longest, prose.LongestRun(s.entries[i].text, '`'))
 		}
 		fence := strings.Repeat("`", max(3, longest+1))
-		before, after = before+fence+language(s.language)+"\n"+terminated(printable(s.head)), fence+"\n\n"
+		before += fence + language(s.language) + "\n" + terminated(printable(s.head))
+		after = fence + "\n\n"
 	case folds:
 		after = "\n"
 	case paragraphs:
@@ -94,7 +96,7 @@ func (s *section) brief(e *entry) string {
 	case table:
 		row := "|"
 		for _, cell := range e.cells {
-			row += " " + strings.ReplaceAll(markdown(cut(cell, maxMessage)), "|", `\|`) + " |"
+			row += " " + strings.ReplaceAll(markdown(truncate(cell, maxMessage)), "|", `\|`) + " |"
 		}
 		return row + "\n"
 	case snippet:
@@ -106,7 +108,7 @@ func (s *section) brief(e *entry) string {
 	}
 }
 
-func (e *entry) line() string { return strings.TrimLeft(e.icon+" "+cut(e.text, maxMessage), " ") }
+func (e *entry) line() string { return strings.TrimLeft(e.icon+" "+truncate(e.text, maxMessage), " ") }
 
 // full renders an entry with its detail.
 func (s *section) full(e *entry) string {

@@ -39,21 +39,25 @@ func spans(message string, visit func(text string, literal bool)) {
 
 // printable spells out control and format characters, except line breaks and tabs.
 func printable(text string) string {
-	hidden := func(r rune) bool {
-		return !unicode.IsGraphic(r) && r != '\n' && r != '\t' || r == unicode.ReplacementChar
-	}
-	if !strings.ContainsFunc(text, hidden) {
+	if !strings.ContainsFunc(text, isInvisible) {
 		return text
 	}
 	var b strings.Builder
 	for _, r := range text {
-		if hidden(r) {
+		if isInvisible(r) {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		} else {
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
+}
+
+func isInvisible(r rune) bool {
+	if r == '\n' || r == '\t' {
+		return false
+	}
+	return !unicode.IsGraphic(r) || r == unicode.ReplacementChar
 }
 
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
@@ -84,41 +88,62 @@ var (
 // words is spans, with each active word of the rest as a literal too.
 // Neighbouring literals are joined, since their fences would run together.
 func words(message string, visit func(text string, literal bool)) {
-	var pending strings.Builder
-	flush := func() {
-		if pending.Len() > 0 {
-			visit(oneLine(pending.String()), true)
-			pending.Reset()
-		}
+	w := wordSplitter{visit: visit, lineStart: true}
+	spans(printable(message), w.addSpan)
+	w.flush()
+}
+
+type wordSplitter struct {
+	visit     func(text string, literal bool)
+	pending   strings.Builder // the literal that the next one would be joined to
+	lineStart bool
+}
+
+func (w *wordSplitter) addSpan(text string, literal bool) {
+	if literal {
+		w.pending.WriteString(text)
+		w.lineStart = false
+		return
 	}
-	lineStart := true
-	spans(printable(message), func(text string, literal bool) {
-		if literal {
-			pending.WriteString(text)
-			lineStart = false
-			return
-		}
-		for text != "" {
-			end := strings.IndexAny(text, " \t\n")
-			if end < 0 {
-				end = len(text)
-			}
-			word := text[:max(end, 1)]
-			text = text[len(word):]
-			if lineStart && (word == " " || word == "\t") {
-				continue
-			}
-			if core := strings.TrimRight(word, ".,:;"); active.MatchString(core) || lineStart && startsBlock.MatchString(word) {
-				pending.WriteString(core)
-				word = word[len(core):]
-			}
-			if lineStart = word == "\n"; word != "" {
-				flush()
-				visit(word, false)
-			}
-		}
-	})
-	flush()
+	for text != "" {
+		word := firstWord(text)
+		text = text[len(word):]
+		w.addWord(word)
+	}
+}
+
+func (w *wordSplitter) addWord(word string) {
+	isBlank := word == " " || word == "\t"
+	if w.lineStart && isBlank {
+		return
+	}
+	core := strings.TrimRight(word, ".,:;")
+	opensBlock := w.lineStart && startsBlock.MatchString(word)
+	if opensBlock || active.MatchString(core) {
+		w.pending.WriteString(core)
+		word = word[len(core):]
+	}
+	w.lineStart = word == "\n"
+	if word != "" {
+		w.flush()
+		w.visit(word, false)
+	}
+}
+
+func (w *wordSplitter) flush() {
+	if w.pending.Len() > 0 {
+		w.visit(oneLine(w.pending.String()), true)
+		w.pending.Reset()
+	}
+}
+
+// firstWord takes each character of white space for a word of its own.
+func firstWord(text string) string {
+	end := strings.IndexAny(text, " \t\n")
+	if end < 0 {
+		return text
+	}
+	return text[:max(end, 1)]
 }
 
 // markdown is a message as inline Markdown.
@@ -153,8 +178,8 @@ func inHTML(message string) string {
 	return b.String()
 }
 
-// cut shortens text to at most limit bytes and an ellipsis.
-func cut(text string, limit int) string {
+// truncate shortens text to at most limit bytes and an ellipsis.
+func truncate(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

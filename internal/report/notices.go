@@ -5,7 +5,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-func lines(icon string, r rank, noun string, texts []string) section {
+func textSection(icon string, r rank, noun string, texts []string) section {
 	s := section{noun: noun}
 	for _, text := range texts {
 		s.entries = append(s.entries, entry{icon: icon, text: text, rank: r})
@@ -13,16 +13,16 @@ func lines(icon string, r rank, noun string, texts []string) section {
 	return s
 }
 
-func failure(f *result.Failure) section {
+func failureSection(f *result.Failure) section {
 	if f == nil {
 		return section{}
 	}
-	return lines("", rankFailure, "error", []string{f.Message})
+	return textSection("", rankFailure, "error", []string{f.Message})
 }
 
 func helpSection(help result.Help) section {
 	if len(help.Items) == 0 {
-		return lines("", rankHelp, "hint", []string{help.Text})
+		return textSection("", rankHelp, "hint", []string{help.Text})
 	}
 	s := section{style: snippet, title: help.Text, language: help.Language, head: help.Head, noun: "suggestion"}
 	for i, item := range help.Items {
@@ -33,17 +33,19 @@ func helpSection(help result.Help) section {
 		s.entries = append(s.entries, e)
 	}
 	if len(s.entries) > manyEntries {
-		s.foldAs, s.title = help.Text, ""
+		s.foldAs = help.Text
+		s.title = ""
 	}
 	return s
 }
 
-func violations(root *result.Root) section {
+func policyTable(root *result.Root) section {
 	s := section{style: table, columns: []string{"", "Policy", "Finding"}, noun: "policy finding"}
 	for _, v := range root.Policy {
 		e := entry{cells: []string{"⚠️\u00a0warn", prose.Code(v.Rule), v.Message}, rank: rankWarnings}
 		if v.Deny {
-			e.cells[0], e.rank = "⛔\u00a0deny", rankDenials
+			e.cells[0] = "⛔\u00a0deny"
+			e.rank = rankDenials
 		}
 		if v.Address != "" {
 			e.cells[1] += "\n" + prose.Code(v.Address)
@@ -53,29 +55,38 @@ func violations(root *result.Root) section {
 	return s
 }
 
-func diagnostics(root *result.Root, errors bool) section {
-	s := section{style: folds, noun: "warning"}
-	template := entry{icon: "⚠️", rank: rankWarnings, detailRank: rankOtherDetail}
-	if errors {
-		s = section{style: paragraphs, noun: "error"}
-		template = entry{icon: "❌", rank: rankErrors, detailRank: rankErrorDetail}
-	}
+func toolErrors(root *result.Root) section {
+	s := section{style: paragraphs, noun: "error"}
 	for _, d := range root.Diagnostics {
-		if d.Error != errors {
-			continue
+		if d.Error {
+			e := entry{icon: "❌", text: diagnosticText(d), message: d.Detail, rank: rankErrors, detailRank: rankErrorDetail}
+			s.entries = append(s.entries, e)
 		}
-		e := template
-		e.text, e.message = d.Summary, d.Detail
-		if d.Address != "" {
-			e.text += " · " + prose.Code(d.Address)
-		}
-		if d.File != "" {
-			e.text += " · " + prose.Code(d.Place())
-		}
-		s.entries = append(s.entries, e)
 	}
-	if !errors && len(s.entries) > manyEntries {
+	return s
+}
+
+func toolWarnings(root *result.Root) section {
+	s := section{style: folds, noun: "warning"}
+	for _, d := range root.Diagnostics {
+		if !d.Error {
+			e := entry{icon: "⚠️", text: diagnosticText(d), message: d.Detail, rank: rankWarnings, detailRank: rankOtherDetail}
+			s.entries = append(s.entries, e)
+		}
+	}
+	if len(s.entries) > manyEntries {
 		s.foldAs = "⚠️ " + prose.Plural(len(s.entries), "warning") + " from the tool"
 	}
 	return s
+}
+
+func diagnosticText(d result.Diagnostic) string {
+	text := d.Summary
+	if d.Address != "" {
+		text += " · " + prose.Code(d.Address)
+	}
+	if d.File != "" {
+		text += " · " + prose.Code(d.Place())
+	}
+	return text
 }

@@ -108,38 +108,44 @@ func (e *entry) hasDetail() bool {
 	return len(e.diff)+len(e.message)+len(e.help)+len(e.members) > 0
 }
 
-func build(run *result.Run) outline {
+func buildOutline(run *result.Run) outline {
 	o := outline{head: runHeading(run), footer: footer(run), links: []link{{"run", run.URL}}}
-	warnings := lines("⚠️", rankWarnings, "warning", run.Warnings)
+	warnings := textSection("⚠️", rankWarnings, "warning", run.Warnings)
 	if len(run.Roots) == 1 {
 		if d := run.Roots[0].Drift; d != nil {
 			o.links = append(o.links, link{"issue", d.IssueURL})
 		}
-		o.parts = []part{{sections: slices.Concat([]section{failure(run.Failure)}, rootSections(&run.Roots[0], warnings), []section{listed(run)})}}
+		sections := []section{failureSection(run.Failure)}
+		sections = append(sections, rootSections(&run.Roots[0], warnings)...)
+		sections = append(sections, listedRootsTable(run))
+		o.parts = []part{{sections: sections}}
 		return o
 	}
 	roots := byDanger(run.Roots)
-	o.parts = []part{{sections: slices.Concat([]section{failure(run.Failure)}, rootTable(roots), []section{warnings, listed(run)})}}
+	overview := []section{failureSection(run.Failure)}
+	overview = append(overview, rootTable(roots)...)
+	overview = append(overview, warnings, listedRootsTable(run))
+	o.parts = []part{{sections: overview}}
 	for _, root := range roots {
 		head := rootHeading(root)
 		if root.Fingerprint != "" && root.HasChanges() {
 			head.title += " · " + prose.Code(shortFingerprint(root))
 		}
-		o.parts = append(o.parts, part{&head, rootSections(root, section{})})
+		o.parts = append(o.parts, part{head: &head, sections: rootSections(root, section{})})
 	}
 	return o
 }
 
 func byDanger(roots []result.Root) []*result.Root {
 	type ranked struct {
-		root           *result.Root
-		state, weighty int
+		root            *result.Root
+		state, destroys int
 	}
 	all := make([]ranked, len(roots))
 	for i := range roots {
-		all[i] = ranked{&roots[i], int(roots[i].State()), roots[i].Destroys()}
+		all[i] = ranked{root: &roots[i], state: int(roots[i].State()), destroys: roots[i].Destroys()}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.state-a.state, b.weighty-a.weighty) })
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.state-a.state, b.destroys-a.destroys) })
 	sorted := make([]*result.Root, len(all))
 	for i := range all {
 		sorted[i] = all[i].root
@@ -148,21 +154,24 @@ func byDanger(roots []result.Root) []*result.Root {
 }
 
 func rootSections(root *result.Root, runWarnings section) []section {
-	sections := []section{failure(root.Failure), diagnostics(root, true)}
+	sections := []section{failureSection(root.Failure), toolErrors(root)}
 	if root.Partial != "" {
-		sections = append(sections, lines("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
+		sections = append(sections, textSection("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
 	}
-	warnings := []section{runWarnings, lines("⚠️", rankWarnings, "warning", root.Warnings), diagnostics(root, false)}
-	notes := lines("ℹ️", rankNotes, "note", root.Notes)
+	warnings := []section{runWarnings, textSection("⚠️", rankWarnings, "warning", root.Warnings), toolWarnings(root)}
+	notes := textSection("ℹ️", rankNotes, "note", root.Notes)
 	if len(root.Identities) > 0 {
-		notes.entries = append(notes.entries, entry{icon: "🔑", text: "Ran as " + prose.Codes(root.Identities, manyEntries), rank: rankWarnings})
+		text := "Ran as " + prose.Codes(root.Identities, manyEntries)
+		notes.entries = append(notes.entries, entry{icon: "🔑", text: text, rank: rankWarnings})
 	}
 	if root.Drift != nil {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}
-	sections = append(append(sections, progress(root)...), destroyTable(root), lines("⛔", rankDenials, "denial", root.Guard.Denials))
+	sections = append(sections, applyProgress(root)...)
+	sections = append(sections, destroyTable(root), textSection("⛔", rankDenials, "denial", root.Guard.Denials))
 	for _, help := range root.Guard.Help {
 		sections = append(sections, helpSection(help))
 	}
-	return slices.Concat(sections, []section{violations(root), removedSafeguards(root)}, warnings, changeSections(root), []section{notes})
+	sections = append(sections, policyTable(root), removedSafeguards(root))
+	return slices.Concat(sections, warnings, changeSections(root), []section{notes})
 }

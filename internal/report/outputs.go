@@ -1,14 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -16,26 +14,9 @@ import (
 func Outputs(run *result.Run) map[string]string {
 	c := run.Counts()
 	findings, managed := run.DriftCount()
-	var prints []string
-	issue, byRoot := "", map[string]map[string]jsontext.Value{}
-	for i := range run.Roots {
-		if a := run.Roots[i].Apply; a != nil {
-			byRoot[run.Roots[i].Name] = a.Outputs
-		}
-		if d := run.Roots[i].Drift; d != nil {
-			issue = cmp.Or(issue, d.IssueURL)
-		}
-		if root := &run.Roots[i]; root.Fingerprint != "" && (root.HasChanges() || len(run.Roots) == 1) {
-			prints = append(prints, root.Fingerprint)
-		}
-	}
-	values := compactJSON(byRoot)
-	if len(run.Roots) == 1 {
-		values = compactJSON(byRoot[run.Roots[0].Name])
-	}
 	return map[string]string{
-		"outputs":        values,
-		"fingerprint":    strings.Join(prints, ","),
+		"outputs":        appliedOutputs(run),
+		"fingerprint":    strings.Join(fingerprints(run), ","),
 		"exitcode":       strconv.Itoa(run.ExitCode()),
 		"verdict":        run.State().Verdict(),
 		"failure-reason": string(run.Reason()),
@@ -48,10 +29,47 @@ func Outputs(run *result.Run) map[string]string {
 		"to-move":        strconv.Itoa(c.Move),
 		"to-forget":      strconv.Itoa(c.Forget),
 		"blocked":        compactJSON(run.Blocked()),
-		"issue-url":      issue,
+		"issue-url":      firstIssueURL(run),
 		"drift-count":    strconv.Itoa(findings),
 		"drift-ratio":    ratio(findings, managed),
 	}
+}
+
+// appliedOutputs is the root outputs as JSON: by root, unless there is only one.
+func appliedOutputs(run *result.Run) string {
+	byRoot := map[string]map[string]jsontext.Value{}
+	for i := range run.Roots {
+		root := &run.Roots[i]
+		if root.Apply != nil {
+			byRoot[root.Name] = root.Apply.Outputs
+		}
+	}
+	if len(run.Roots) == 1 {
+		return compactJSON(byRoot[run.Roots[0].Name])
+	}
+	return compactJSON(byRoot)
+}
+
+// fingerprints leaves out the unchanged among several roots.
+func fingerprints(run *result.Run) []string {
+	var all []string
+	for i := range run.Roots {
+		root := &run.Roots[i]
+		wanted := len(run.Roots) == 1 || root.HasChanges()
+		if wanted && root.Fingerprint != "" {
+			all = append(all, root.Fingerprint)
+		}
+	}
+	return all
+}
+
+func firstIssueURL(run *result.Run) string {
+	for i := range run.Roots {
+		if drift := run.Roots[i].Drift; drift != nil && drift.IssueURL != "" {
+			return drift.IssueURL
+		}
+	}
+	return ""
 }
 
 // ratio has four decimals, and is never 0 when there is a finding.
@@ -67,59 +85,4 @@ func ratio(findings, managed int) string {
 func compactJSON[T any](v T) string {
 	data, _ := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return string(data)
-}
-
-// maxAnnotations is how many of each severity the runner takes from a step.
-const maxAnnotations = 10
-
-// Annotations returns what GitHub should show on the run and in the files:
-// Summary is the title, and Detail the message.
-func Annotations(run *result.Run) []result.Diagnostic {
-	var notes []result.Diagnostic
-	taken := map[bool]int{}
-	add := func(d result.Diagnostic) {
-		if taken[d.Error]++; taken[d.Error] <= maxAnnotations {
-			d.Summary, d.Detail = plain(d.Summary), printable(cmp.Or(d.Detail, d.Summary))
-			notes = append(notes, d)
-		}
-	}
-	warn := func(texts []string) {
-		for _, text := range texts {
-			add(result.Diagnostic{Summary: "tfwarden", Detail: text})
-		}
-	}
-	if run.Failure != nil {
-		add(result.Diagnostic{Error: true, Summary: Headline(run), Detail: run.Failure.Message})
-	}
-	warn(run.Warnings)
-	roots := byDanger(run.Roots)
-	for _, root := range roots {
-		if root.State() >= result.StateDenied {
-			add(result.Diagnostic{Error: true, Summary: rootHeading(root).title, Detail: strings.Join(objections(root), "\n")})
-		}
-		for _, d := range root.Diagnostics {
-			add(d)
-		}
-	}
-	for _, root := range roots {
-		warn(root.Warnings)
-	}
-	return notes
-}
-
-// objections lists why a root does not pass.
-func objections(root *result.Root) []string {
-	if root.Failure != nil {
-		return []string{root.Failure.Message}
-	}
-	var texts []string
-	if blocked := (&result.Run{Roots: []result.Root{*root}}).Blocked(); len(blocked) > 0 {
-		texts = append(texts, "Blocked: "+prose.Codes(blocked, maxMembers)+". The report shows the way on.")
-	}
-	for _, v := range root.Policy[:min(len(root.Policy), maxMembers)] {
-		if v.Deny {
-			texts = append(texts, v.Rule+": "+v.Message)
-		}
-	}
-	return append(texts, root.Guard.Denials...)
 }

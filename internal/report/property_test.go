@@ -66,7 +66,8 @@ func tree(t *rapid.T, depth int, marked bool, canaries *[]string) (value, mask s
 	case kind == 4:
 		for range rapid.IntRange(1, 3).Draw(t, "length") {
 			v, m := tree(t, depth-1, marked, canaries)
-			values, masks = append(values, v), append(masks, m)
+			values = append(values, v)
+			masks = append(masks, m)
 		}
 		return "[" + strings.Join(values, ",") + "]", "[" + strings.Join(masks, ",") + "]"
 	case kind == 5 && !marked:
@@ -80,7 +81,8 @@ func object(t *rapid.T, depth int, marked bool, canaries *[]string) (value, mask
 	var values, masks []string
 	for _, key := range []string{"name", "b", "c" + hostile.Draw(t, "key")}[:rapid.IntRange(1, 3).Draw(t, "members")] {
 		v, m := tree(t, depth, marked, canaries)
-		values, masks = append(values, quote(key)+":"+v), append(masks, quote(key)+":"+m)
+		values = append(values, quote(key)+":"+v)
+		masks = append(masks, quote(key)+":"+m)
 	}
 	return "{" + strings.Join(values, ",") + "}", "{" + strings.Join(masks, ",") + "}"
 }
@@ -101,7 +103,8 @@ func change(t *rapid.T, n int, canaries *[]string) testkit.Change {
 func TestAMarkedValueNeverAppears(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var canaries []string
-		planned, outside := change(t, 0, &canaries), change(t, 0, &canaries)
+		planned := change(t, 0, &canaries)
+		outside := change(t, 0, &canaries)
 		outside.Address = planned.Address
 		for _, command := range []result.Command{result.CommandPlan, result.CommandDrift} {
 			run := judged(t, command, testkit.PlanOf([]testkit.Change{planned}, outside))
@@ -125,7 +128,8 @@ func TestAnyDifferenceIsVisible(t *testing.T) {
 		after, _ := tree(t, 3, false, nil)
 		if rapid.Bool().Draw(t, "small edit") {
 			edit := rapid.SampledFrom([][2]string{{"null", `""`}, {"1", "2"}, {`a"`, `a\n"`}, {`\n`, ` \n`}, {"[]", "[{}]"}}).Draw(t, "edit")
-			if after = strings.Replace(before, edit[0], edit[1], 1); !json.Valid([]byte(after)) {
+			after = strings.Replace(before, edit[0], edit[1], 1)
+			if !json.Valid([]byte(after)) {
 				return
 			}
 		}
@@ -149,8 +153,13 @@ func hostileRun(t *rapid.T) *result.Run {
 			changes = append(changes, change(t, n, nil))
 		}
 		root := judged(t, result.CommandPlan, testkit.PlanOf(changes)).Roots[0]
-		root.Name, root.Warnings = hostile.Draw(t, "name"), []string{hostile.Draw(t, "warning")}
-		root.Diagnostics = []result.Diagnostic{{Error: rapid.Bool().Draw(t, "error"), Summary: hostile.Draw(t, "summary"), Detail: hostile.Draw(t, "detail")}}
+		root.Name = hostile.Draw(t, "name")
+		root.Warnings = []string{hostile.Draw(t, "warning")}
+		root.Diagnostics = []result.Diagnostic{{
+			Error:   rapid.Bool().Draw(t, "error"),
+			Summary: hostile.Draw(t, "summary"),
+			Detail:  hostile.Draw(t, "detail"),
+		}}
 		run.Roots = append(run.Roots, root)
 	}
 	return run
@@ -158,7 +167,8 @@ func hostileRun(t *rapid.T) *result.Run {
 
 func TestAnyPlanFitsWithItsVerdict(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		run, blocked := hostileRun(t), 0
+		run := hostileRun(t)
+		blocked := 0
 		for i := range run.Roots {
 			blocked += run.Roots[i].Blocked()
 			run.Roots[i].Warnings = []string{strings.Repeat("<", rapid.IntRange(0, 9000).Draw(t, "long"))}
@@ -166,7 +176,8 @@ func TestAnyPlanFitsWithItsVerdict(t *testing.T) {
 		budget := rapid.IntRange(4096, 12000).Draw(t, "budget")
 		got := report.Markdown(run, budget)
 		headline, _, _ := strings.Cut(got, "\n")
-		if len(got) > budget || blocked > 0 && !strings.Contains(headline, prose.Plural(blocked, "destroy")+" blocked") {
+		lacksVerdict := blocked > 0 && !strings.Contains(headline, prose.Plural(blocked, "destroy")+" blocked")
+		if len(got) > budget || lacksVerdict {
 			t.Fatalf("%d bytes of %d, for %d blocked: %s", len(got), budget, blocked, headline)
 		}
 		if got != report.Markdown(run, report.SummaryBytes) && !strings.Contains(got, "Not shown") {

@@ -17,7 +17,7 @@ func rootTable(roots []*result.Root) []section {
 		}
 		c := result.Count(root.Changes)
 		e := entry{rank: rankRoots, cells: []string{
-			rootIcon(root), prose.Code(root.Name), outcome(root), prose.Number(c.Add), prose.Number(c.Change), prose.Number(c.Destroy),
+			rootIcon(root), prose.Code(root.Name), rootOutcome(root), prose.Number(c.Add), prose.Number(c.Change), prose.Number(c.Destroy),
 		}}
 		if root.Drift != nil {
 			s.columns = s.columns[:3] // the counts are those of a plan
@@ -33,14 +33,15 @@ func rootTable(roots []*result.Root) []section {
 	if len(quiet) == 0 {
 		return []section{s}
 	}
-	return []section{s, lines("✅", rankOthers, "note", []string{"Unchanged: " + prose.Codes(quiet, 50)})}
+	return []section{s, textSection("✅", rankOthers, "note", []string{"Unchanged: " + prose.Codes(quiet, 50)})}
 }
 
-// listed is the answer of command: roots.
-func listed(run *result.Run) section {
+// listedRootsTable is the answer of command: roots.
+func listedRootsTable(run *result.Run) section {
 	s := section{style: table, columns: []string{"Layer", "Root", "Path"}, noun: "root"}
 	for _, root := range run.Listed {
-		s.entries = append(s.entries, entry{rank: rankOthers, cells: []string{prose.Number(root.Layer), prose.Code(root.Name), prose.Code(root.Path)}})
+		cells := []string{prose.Number(root.Layer), prose.Code(root.Name), prose.Code(root.Path)}
+		s.entries = append(s.entries, entry{rank: rankOthers, cells: cells})
 	}
 	return s
 }

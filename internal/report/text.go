@@ -26,22 +26,11 @@ var (
 
 // Text renders all of a run for a terminal or a log.
 func Text(run *result.Run, colour bool) string {
-	o := build(run)
+	o := buildOutline(run)
 	t := terminal{colour: colour}
 	t.heading(&o.head)
 	for _, p := range o.parts {
-		headed := p.head == nil
-		for i := range p.sections {
-			if s := &p.sections[i]; len(s.entries) > 0 {
-				if t.gap(); !headed {
-					t.line("", "", strings.Repeat("─", 72))
-					t.heading(p.head)
-					t.gap()
-				}
-				headed = true
-				t.section(s)
-			}
-		}
+		t.part(p)
 	}
 	if len(o.footer) > 0 {
 		t.gap()
@@ -63,7 +52,8 @@ func (t *terminal) gap() {
 
 func (t *terminal) line(colour, indent, text string) {
 	for line := range strings.Lines(printable(text)) {
-		if line = indent + strings.TrimSuffix(line, "\n"); t.colour && colour != "" {
+		line = indent + strings.TrimSuffix(line, "\n")
+		if t.colour && colour != "" {
 			line = "\x1b[" + colour + "m" + line + "\x1b[0m"
 		}
 		t.WriteString(line)
@@ -78,6 +68,25 @@ func (t *terminal) heading(h *heading) {
 		parts = append(parts, prose.Number(c.n)+" "+c.what)
 	}
 	t.line("", "", strings.Join(parts, ", "))
+}
+
+// part prints its heading only if it has an entry.
+func (t *terminal) part(p part) {
+	needsHeading := p.head != nil
+	for i := range p.sections {
+		s := &p.sections[i]
+		if len(s.entries) == 0 {
+			continue
+		}
+		t.gap()
+		if needsHeading {
+			t.line("", "", strings.Repeat("─", 72))
+			t.heading(p.head)
+			t.gap()
+			needsHeading = false
+		}
+		t.section(s)
+	}
 }
 
 func (t *terminal) section(s *section) {
