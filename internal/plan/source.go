@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const bufferSize = 64 << 10
+
 func notAPlan(why string) error {
 	return fmt.Errorf("not a plan in JSON: %s. Make one with `terraform plan -out=tfplan` and then "+
 		"`terraform show -json tfplan > plan.json` (or the same with `tofu`)", why)
@@ -18,8 +20,9 @@ func notAPlan(why string) error {
 
 // open returns the input as UTF-8, positioned at the plan's opening brace.
 func open(input io.Reader) (*bufio.Reader, error) {
-	decoded := transform.NewReader(input, unicode.BOMOverride(transform.Nop)) // PowerShell's > writes UTF-16
-	r := bufio.NewReaderSize(decoded, 64<<10)
+	buffered := bufio.NewReaderSize(input, bufferSize)                           // the transformer asks for only 4 KiB at a time
+	decoded := transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)) // PowerShell's > writes UTF-16
+	r := bufio.NewReaderSize(decoded, bufferSize)
 	head, err := skipWrapperLines(r)
 	switch {
 	case err != nil:
