@@ -55,13 +55,6 @@ func (w *writer) changedLines(before, after string, depth int) {
 	}
 }
 
-func hunks(before, after string) []*udiff.Hunk {
-	edits := udiff.Lines(before, after)
-	// It fails only on edits that were not made from this text.
-	unified, _ := udiff.ToUnifiedDiff("", "", before, edits, udiff.DefaultContextLines)
-	return unified.Hunks
-}
-
 // contextLine hides an unchanged line that is scrubbed on one side only.
 func contextLine(before, after string) string {
 	if before != after {
