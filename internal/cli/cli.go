@@ -52,11 +52,7 @@ type Process struct {
 func Run(ctx context.Context, p Process) int {
 	workflow, eventErr := actions.Read(env.Getter(p.Environ))
 	isAction := workflow.Active && len(p.Args) == 0
-
-	inv, usageErr := invocation{given: fromEnvironment(p.Environ), format: formatText}, error(nil)
-	if !isAction {
-		inv, usageErr = parseFlags(p.Args)
-	}
+	inv, usageErr := readInvocation(p, isAction)
 	switch {
 	case errors.Is(usageErr, flag.ErrHelp):
 		fmt.Fprint(p.Stdout, usage())
@@ -72,37 +68,60 @@ func Run(ctx context.Context, p Process) int {
 		return statusError
 	}
 
-	o := inv.options(p.Environ)
-	host := command.Host{
-		Dir: p.Dir, Environ: childEnvironment(p.Environ, &o), Stdin: p.Stdin, Workflow: workflow,
-		Log: actions.NewLog(p.Stderr, workflow.Active), Now: p.Now, HTTP: p.HTTP, IsAction: isAction,
-	}
-	if isAction {
-		host.Dir, host.Log = cmp.Or(workflow.Workspace, p.Dir), actions.NewLog(p.Stdout, true)
-	}
-	var dirErr error
-	if host.Dir == "" {
-		host.Dir, dirErr = os.Getwd()
-	}
-	if host.Now == nil {
-		host.Now = time.Now
-	}
-	o.Invalid = cmp.Or(usageErr, o.Invalid, eventErr, dirErr)
+	options := inv.options(p.Environ)
+	host, dirErr := newHost(p, workflow, isAction, options.GitHubToken)
+	options.Invalid = cmp.Or(usageErr, options.Invalid, eventErr, dirErr)
+	run := command.Run(ctx, options, host)
 
-	run := command.Run(ctx, o, host)
 	if _, err := io.WriteString(p.Stdout, render(run, inv.format, p, workflow.Active)); err != nil {
 		fmt.Fprintln(p.Stderr, "tfwarden: write the report:", err)
 		return statusError
 	}
 	// The JSON or Markdown usually goes to a file, where nobody would see why it failed.
 	if inv.format != formatText && !workflow.Active {
-		for _, note := range report.Annotations(run) {
-			if note.Error {
-				host.Log.Print(note.Summary + ": " + note.Detail)
-			}
+		logErrors(run, host.Log)
+	}
+	return status(run, options.FailOnDrift)
+}
+
+func readInvocation(p Process, isAction bool) (invocation, error) {
+	if isAction {
+		return invocation{given: fromEnvironment(p.Environ), format: formatText}, nil
+	}
+	return parseFlags(p.Args)
+}
+
+// newHost returns a Host that can report even its own error.
+func newHost(p Process, workflow *actions.Workflow, isAction bool, githubToken string) (host command.Host, err error) {
+	host = command.Host{
+		Dir:      p.Dir,
+		Environ:  childEnvironment(p.Environ, githubToken),
+		Stdin:    p.Stdin,
+		Log:      actions.NewLog(p.Stderr, workflow.Active),
+		Workflow: workflow,
+		Now:      p.Now,
+		HTTP:     p.HTTP,
+		IsAction: isAction,
+	}
+	if host.Now == nil {
+		host.Now = time.Now
+	}
+	if isAction {
+		host.Dir = cmp.Or(workflow.Workspace, p.Dir)
+		host.Log = actions.NewLog(p.Stdout, true)
+	}
+	if host.Dir == "" {
+		host.Dir, err = os.Getwd()
+	}
+	return host, err
+}
+
+func logErrors(run *result.Run, log *actions.Log) {
+	for _, note := range report.Annotations(run) {
+		if note.Error {
+			log.Print(note.Summary + ": " + note.Detail)
 		}
 	}
-	return status(run, o.FailOnDrift)
 }
 
 func render(run *result.Run, f format, p Process, inWorkflow bool) string {
@@ -115,14 +134,20 @@ func render(run *result.Run, f format, p Process, inWorkflow bool) string {
 	case formatMarkdown:
 		out = report.Markdown(run, report.CommentBytes)
 	default:
-		file, isFile := p.Stdout.(*os.File)
-		out = report.Text(run, isFile && term.IsTerminal(int(file.Fd())) &&
-			env.Get(p.Environ, "NO_COLOR") == "" && env.Get(p.Environ, "TERM") != "dumb")
+		out = report.Text(run, wantsColour(p))
 	}
 	if inWorkflow {
 		return actions.Defuse(out)
 	}
 	return out
+}
+
+func wantsColour(p Process) bool {
+	file, isFile := p.Stdout.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) {
+		return false
+	}
+	return env.Get(p.Environ, "NO_COLOR") == "" && env.Get(p.Environ, "TERM") != "dumb"
 }
 
 func status(run *result.Run, failOnDrift bool) int {

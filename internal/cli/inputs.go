@@ -19,6 +19,8 @@ type input struct {
 	help     string
 }
 
+func (in input) isSwitch() bool { return in.into.placeholder == "" }
+
 // inputs returns the table, bound to the options that it fills.
 func inputs(o *command.Options) []input {
 	return []input{

@@ -10,7 +10,8 @@ import (
 func splitLines(text string) []string {
 	var lines []string
 	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = trim(line); line != "" {
+		line = trim(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -41,12 +42,7 @@ func splitList(text string) []string {
 	}
 	items = nil
 	for _, line := range itemLines(text) {
-		for _, at := range outside(line, '#') {
-			if at > 0 && (line[at-1] == ' ' || line[at-1] == '\t') {
-				line = line[:at]
-				break
-			}
-		}
+		line = withoutComment(line)
 		start := 0
 		for _, end := range append(outside(line, ','), len(line)) {
 			if item := unquote(strings.TrimSpace(line[start:end])); item != "" {
@@ -71,25 +67,49 @@ func splitAssignments(text string) []string {
 			continue
 		}
 		if value := strings.TrimSpace(line[len(name):]); strings.HasPrefix(value, "[") || strings.HasPrefix(value, "{") {
-			whole := []string{line}
-			for depth := scan(line, nil); depth > 0 && i+1 < len(lines); depth += scan(lines[i], nil) {
-				i++
-				whole = append(whole, lines[i])
-			}
-			line = strings.Join(whole, "\n")
+			rest := continuation(line, lines[i+1:])
+			line = strings.Join(append([]string{line}, rest...), "\n")
+			i += len(rest)
 		}
-		start := 0
-		for _, at := range outside(line, ',') {
-			// In dn=cn=x,ou=y the first value has an = of its own, so the comma is its too.
-			if item := line[start:at]; strings.Count(item, "=") == 1 || strings.HasSuffix(item, "}") || strings.HasSuffix(item, "]") {
-				if assignment.MatchString(strings.TrimSpace(line[at+1:])) {
-					items, start = append(items, strings.TrimSpace(item)), at+1
-				}
-			}
-		}
-		items = append(items, strings.TrimSpace(line[start:]))
+		items = append(items, splitAtNames(line)...)
 	}
 	return items
+}
+
+// continuation returns the lines that close the brackets which the first leaves open.
+func continuation(first string, following []string) []string {
+	depth := scan(first, nil)
+	count := 0
+	for depth > 0 && count < len(following) {
+		depth += scan(following[count], nil)
+		count++
+	}
+	return following[:count]
+}
+
+// splitAtNames splits a line at each comma that ends one assignment and comes before another.
+func splitAtNames(line string) []string {
+	var items []string
+	start := 0
+	for _, at := range outside(line, ',') {
+		item := line[start:at]
+		// In dn=cn=x,ou=y the first value has an = of its own, so the comma is its too.
+		isWhole := strings.Count(item, "=") == 1 || strings.HasSuffix(item, "}") || strings.HasSuffix(item, "]")
+		if isWhole && assignment.MatchString(strings.TrimSpace(line[at+1:])) {
+			items = append(items, strings.TrimSpace(item))
+			start = at + 1
+		}
+	}
+	return append(items, strings.TrimSpace(line[start:]))
+}
+
+func withoutComment(line string) string {
+	for _, at := range outside(line, '#') {
+		if at > 0 && (line[at-1] == ' ' || line[at-1] == '\t') {
+			return line[:at]
+		}
+	}
+	return line
 }
 
 // outside returns where c stands in text outside quotes and brackets.

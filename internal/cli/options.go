@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/scope"
 )
 
 // given is what the user gave for each input, by name.
@@ -41,21 +42,40 @@ func (g given) options(environ []string) command.Options {
 	)
 	for _, in := range inputs(&o) {
 		items := g.items(in, g.values[in.name])
-		if len(items) == 0 && in.into.secret {
-			items = g.items(in, []string{env.Get(environ, secretVariable(in.name))})
-		}
 		if in.into.secret {
+			if len(items) == 0 {
+				items = g.items(in, []string{env.Get(environ, secretVariable(in.name))})
+			}
 			o.Secrets = append(o.Secrets, items...)
 		}
-		if in.fallback != "" && (len(items) == 0 || in.into.split == nil) {
-			items = slices.Insert(items, 0, in.fallback)
-		}
-		for _, item := range items {
-			if err := in.into.set(cmp.Or(in.into.aliases[strings.ToLower(item)], item)); err != nil {
-				problems = append(problems, fmt.Sprintf("Input `%s`: %v.", in.name, err))
-			}
+		problems = append(problems, in.set(items)...)
+	}
+	complete(&o, environ)
+	problems = append(problems, conflicts(&o)...)
+	if len(problems) > 0 {
+		o.Invalid = errors.New(strings.Join(problems, "\n"))
+	}
+	return o
+}
+
+// set parses the items into the input's option, and returns what is wrong with them.
+// A scalar gets its default first, which stays if what was given is wrong.
+func (in input) set(items []string) (problems []string) {
+	isList := in.into.split != nil
+	if in.fallback != "" && (len(items) == 0 || !isList) {
+		items = slices.Insert(items, 0, in.fallback)
+	}
+	for _, item := range items {
+		item = cmp.Or(in.into.aliases[strings.ToLower(item)], item)
+		if err := in.into.set(item); err != nil {
+			problems = append(problems, fmt.Sprintf("Input `%s`: %v.", in.name, err))
 		}
 	}
+	return problems
+}
+
+// complete fills in the options that follow from others, or from the environment.
+func complete(o *command.Options, environ []string) {
 	// Without a repository the token is not ours to use; a provider may want it.
 	if o.GitHubToken == "" && env.Get(environ, "GITHUB_REPOSITORY") != "" {
 		o.GitHubToken = env.Get(environ, "GITHUB_TOKEN")
@@ -66,16 +86,19 @@ func (g given) options(environ []string) command.Options {
 			o.Secrets = append(o.Secrets, password)
 		}
 	}
-	if len(o.Roots) == 1 && (strings.EqualFold(o.Roots[0], "all") || strings.EqualFold(o.Roots[0], "changed")) {
-		o.Roots[0] = strings.ToLower(o.Roots[0])
-	} else if o.Command == result.CommandRoots && len(o.Roots) == 0 && slices.Equal(o.WorkingDirectory, []string{"."}) {
-		o.Roots = []string{"all"}
+	for _, word := range []string{scope.All, scope.Changed} {
+		if len(o.Roots) == 1 && strings.EqualFold(o.Roots[0], word) {
+			o.Roots[0] = word
+		}
+	}
+	if o.Command == result.CommandRoots && len(o.Roots) == 0 && !namesDirectories(o) {
+		o.Roots = []string{scope.All}
 	}
 	o.Workspace = cmp.Or(o.Workspace, env.Get(environ, "TF_WORKSPACE"))
-	if problems = append(problems, conflicts(&o)...); len(problems) > 0 {
-		o.Invalid = errors.New(strings.Join(problems, "\n"))
-	}
-	return o
+}
+
+func namesDirectories(o *command.Options) bool {
+	return !slices.Equal(o.WorkingDirectory, []string{"."})
 }
 
 func (g given) items(in input, values []string) []string {
@@ -114,14 +137,14 @@ func conflicts(o *command.Options) []string {
 	refuse(o.PlanJSON != "" && (applies || o.PlanFile != ""), "`plan-json` can only be judged: to seal or apply a plan, tfwarden must make it itself.")
 	refuse(o.PlanFile != "" && o.PlanKey == "" && (applies || o.Command == result.CommandPlan),
 		"`plan-file` needs `plan-key`, since a saved plan holds every secret. Runs for forks and Dependabot do not get the repository's secrets.")
-	refuse(len(o.Roots) > 0 && !slices.Equal(o.WorkingDirectory, []string{"."}), "`roots` and `working-directory` both choose the roots. Give one of them.")
+	refuse(len(o.Roots) > 0 && namesDirectories(o), "`roots` and `working-directory` both choose the roots. Give one of them.")
 	refuse(o.Command == result.CommandReport && len(o.Reports) == 0, "`command: report` needs `reports`, the files that the other jobs uploaded.")
 	return problems
 }
 
 // childEnvironment is the environment without our inputs. That is hygiene, not
 // a boundary: a provider runs as the same user.
-func childEnvironment(environ []string, o *command.Options) []string {
+func childEnvironment(environ []string, githubToken string) []string {
 	ours := map[string]bool{"ACTIONS_RUNTIME_TOKEN": true}
 	for _, in := range inputs(&command.Options{}) {
 		ours["INPUT_"+strings.ToUpper(in.name)] = true
@@ -130,6 +153,7 @@ func childEnvironment(environ []string, o *command.Options) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(environ), func(entry string) bool {
 		name, text, _ := strings.Cut(entry, "=")
-		return ours[name] || name == "GITHUB_TOKEN" && text == o.GitHubToken
+		isOurToken := name == "GITHUB_TOKEN" && text == githubToken
+		return ours[name] || isOurToken
 	})
 }

@@ -127,7 +127,8 @@ func duration(into *time.Duration) target {
 	return target{placeholder: "TIME", set: func(s string) error {
 		d, err := time.ParseDuration(strings.ToLower(s))
 		if days, ok := strings.CutSuffix(s, "d"); ok {
-			if d, err = time.ParseDuration(days + "h"); d > 10000*time.Hour {
+			d, err = time.ParseDuration(days + "h")
+			if d > 10000*time.Hour {
 				err = errors.New("too long")
 			}
 			d *= 24
@@ -169,7 +170,9 @@ var hexDigits = regexp.MustCompile(fmt.Sprintf(`^[0-9a-f]{%d,64}$`, review.MinFi
 
 func fingerprints(into *[]string) target {
 	return target{placeholder: "HEX", split: splitList, set: func(s string) error {
-		if *into = append(*into, strings.ToLower(s)); !hexDigits.MatchString(strings.ToLower(s)) {
+		digits := strings.ToLower(s)
+		*into = append(*into, digits)
+		if !hexDigits.MatchString(digits) {
 			return fmt.Errorf("%s is not %d to 64 hex digits. Copy it from the plan's report, in quotes", prose.Code(s), review.MinFingerprint)
 		}
 		return nil

@@ -62,8 +62,7 @@ func objections(root *result.Root) []string {
 		return []string{root.Failure.Message}
 	}
 	var texts []string
-	alone := result.Run{Roots: []result.Root{*root}}
-	if blocked := alone.Blocked(); len(blocked) > 0 {
+	if blocked := root.BlockedAddresses(); len(blocked) > 0 {
 		texts = append(texts, "Blocked: "+prose.Codes(blocked, maxMembers)+". The report shows the way on.")
 	}
 	for _, v := range root.Policy[:min(len(root.Policy), maxMembers)] {
