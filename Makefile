@@ -6,7 +6,7 @@ LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERS
 TERRAFORM_TOOLS = terraform tofu local random archive
 WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
 
-.PHONY: build demo lint test e2e bench
+.PHONY: build demo lint unit test e2e bench
 
 # A static binary in bin/. Releases are built by this rule too, with GOOS, GOARCH and OUT.
 build:
@@ -22,6 +22,10 @@ lint:
 	.tools/bin/golangci-lint run ./...
 	go vet -tags e2e ./...
 	.tools/bin/actionlint $(WORKFLOWS)
+
+# The tests that need nothing but Go, git and bash.
+unit:
+	go test -short $$(go list ./... | grep -v /internal/test/flows)
 
 test: lint
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt
