@@ -1,0 +1,139 @@
+package redact
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+)
+
+const planted = "planted-secret-42"
+
+// exempt lists the fields that Root does not scrub, as Type.Field, by the reason why.
+var exempt = map[string][]string{
+	"a name or an address, which consent and targets must repeat exactly, and which the tools never let be sensitive": {
+		"Root.Name", "Root.Path", "Root.Reads", "Root.Deferred",
+		"Change.Address", "Change.Group", "Change.Type", "Change.Deposed", "Change.MovedFrom",
+		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule",
+		"Apply.Done", "Apply.Failed", "Apply.NotDone",
+	},
+	"the name of an attribute; a map key that is a secret is hidden with its map, before there is a path to it": {
+		"Change.Attributes", "Attribute.Path", "Finding.Pending",
+	},
+	"lines to paste, made of names, addresses and the values of Finding.Attributes": {
+		"Help.Language", "Help.Head", "Help.Items",
+	},
+	"a digest, or part of a record that is signed": {
+		"Root.Location", "Root.Fingerprint",
+		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
+		"Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
+	},
+	"one of our own fixed words": {
+		"Root.Tool", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
+	},
+	"set by GitHub, after the root is finished": {"Drift.IssueURL"},
+}
+
+// eachString calls visit for every string that a value can hold, with the field
+// that it is in. With grow it gives every pointer, slice and map one element.
+func eachString(t *testing.T, v reflect.Value, field string, grow bool, visit func(field string, text reflect.Value)) {
+	switch v.Kind() {
+	case reflect.String:
+		visit(field, v)
+	case reflect.Pointer:
+		if grow {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		eachString(t, v.Elem(), field, grow, visit)
+	case reflect.Slice:
+		if grow {
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		}
+		for i := range v.Len() {
+			eachString(t, v.Index(i), field, grow, visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if member := v.Type().Field(i); member.IsExported() {
+				eachString(t, v.Field(i), v.Type().Name()+"."+member.Name, grow, visit)
+			}
+		}
+	case reflect.Map, reflect.Interface, reflect.Array:
+		if field != "Apply.Outputs" { // it has a test of its own
+			t.Fatalf("teach this test to plant a secret in %s", field)
+		}
+	default:
+	}
+}
+
+func secretsOf(texts ...string) *secret.Set {
+	secrets := &secret.Set{}
+	secrets.Add(texts...)
+	return secrets
+}
+
+func TestEveryStringOfAResultIsScrubbedOrExempt(t *testing.T) {
+	var root result.Root
+	whole := reflect.ValueOf(&root).Elem()
+	eachString(t, whole, "", true, func(_ string, text reflect.Value) { text.SetString("! with " + planted + " inside") })
+
+	Root(&root, secretsOf(planted))
+
+	var shown []string
+	eachString(t, whole, "", false, func(field string, text reflect.Value) {
+		if strings.Contains(text.String(), planted) {
+			shown = append(shown, field)
+		} else if !strings.HasPrefix(text.String(), "! with "+secret.Placeholder+" inside") {
+			t.Errorf("%s lost more than the secret: %q", field, text)
+		}
+	})
+	var want []string
+	for _, fields := range exempt {
+		want = append(want, fields...)
+	}
+	slices.Sort(want)
+	slices.Sort(shown)
+	if diff := cmp.Diff(want, slices.Compact(shown)); diff != "" {
+		t.Errorf("scrub the field in Root, or say why it is exempt (-exempt +shown):\n%s", diff)
+	}
+}
+
+func TestAnOutputWithASecretIsLeftOut(t *testing.T) {
+	outputs := map[string]jsontext.Value{"copy": []byte(`{"a":["x-` + planted + `"]}`), "size": []byte("3")}
+	root := result.Root{Apply: &result.Apply{Outputs: outputs}}
+	Root(&root, secretsOf(planted))
+	if diff := cmp.Diff(map[string]jsontext.Value{"size": []byte("3")}, root.Apply.Outputs); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFailureIsScrubbedBeforeItGetsItsCapital(t *testing.T) {
+	root := result.Root{Failure: &result.Failure{Message: planted + " was refused"}}
+	Root(&root, secretsOf(planted))
+	if got := root.Failure.Message; got != "(sensitive) was refused." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPrintedDiffIsNotGuessedAtAgain(t *testing.T) {
+	const line = "+ password = (known after apply)"
+	root := result.Root{Changes: []result.Change{{Diff: []string{line, ""}}}}
+	Root(&root, secretsOf(planted))
+	if got := root.Changes[0].Diff[0]; got != line {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestDiagnosticsThatDifferOnlyInASecretAreOne(t *testing.T) {
+	root := result.Root{Diagnostics: []result.Diagnostic{{Summary: "bad " + planted}, {Summary: "other"}, {Summary: "bad second-secret"}}}
+	Root(&root, secretsOf(planted, "second-secret"))
+	if diff := cmp.Diff([]result.Diagnostic{{Summary: "bad (sensitive)"}, {Summary: "other"}}, root.Diagnostics); diff != "" {
+		t.Error(diff)
+	}
+}
