@@ -20,7 +20,7 @@ import (
 
 type failer interface{ Fatal(args ...any) }
 
-// judged takes a plan's JSON through to a result, as the pipeline does.
+// judged takes a plan's JSON through to a result, as the commands do.
 func judged(t failer, command result.Command, planJSON string) *result.Run {
 	p, err := plan.Read(strings.NewReader(planJSON))
 	if err != nil {
