@@ -186,7 +186,7 @@ func (r *repo) run(cmd *exec.Cmd) string {
 // projectPath is the absolute path of a file in tfwarden's own tree, such as bin/tfwarden.
 func projectPath(t *testing.T, name string) string {
 	t.Helper()
-	path, err := filepath.Abs(filepath.Join("..", "..", name))
+	path, err := filepath.Abs(filepath.Join("..", "..", "..", name))
 	must(t, err)
 	return path
 }
