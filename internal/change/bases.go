@@ -139,11 +139,7 @@ func (b *Bases) TipOf(ctx context.Context, branch string) (Base, error) {
 }
 
 func (b *Bases) tipInGit(ctx context.Context, branch string) Base {
-	names := []string{b.checkout.mergedOnto(ctx), "refs/remotes/origin/" + branch}
-	if branch == b.workflow.BaseRef {
-		names = append(names, b.workflow.BaseSHA)
-	}
-	commit := b.repo.Commit(ctx, append(names, "refs/heads/"+branch)...)
+	commit := b.repo.Commit(ctx, tipCandidates(b.workflow, branch, b.checkout.mergedOnto(ctx))...)
 	return Base{Commit: commit, Exists: true, Local: commit != ""}
 }
 

@@ -6,28 +6,21 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
-	"github.com/tfwarden/tfwarden/internal/memo"
 )
 
-// Checkout says which commit a run works on.
+// Checkout says which commit a run works on. It asks git each time, since an apply can run anything.
 type Checkout struct {
 	repo     git.Repo
 	workflow *actions.Workflow
-	head     memo.Value[string]
 }
 
 // Commit is the commit that is checked out, or without git the event's.
 func (c *Checkout) Commit(ctx context.Context) string {
-	return cmp.Or(c.headInGit(ctx), c.workflow.SHA)
+	return cmp.Or(c.repo.Commit(ctx, "HEAD"), c.workflow.SHA)
 }
 
 // InGit reports whether git has a commit checked out.
-func (c *Checkout) InGit(ctx context.Context) bool { return c.headInGit(ctx) != "" }
-
-func (c *Checkout) headInGit(ctx context.Context) string {
-	head, _ := c.head.Get(func() (string, error) { return c.repo.Commit(ctx, "HEAD"), nil })
-	return head
-}
+func (c *Checkout) InGit(ctx context.Context) bool { return c.repo.Commit(ctx, "HEAD") != "" }
 
 // mergedOnto returns the tip that the checkout was made on, if it is a pull
 // request's test merge.

@@ -90,3 +90,13 @@ func (f Facts) lacksTarget() bool {
 	w := f.Workflow
 	return f.Given == "" && w.Event != "push" && w.Event != "merge_group" && !w.Merged && w.BaseRef == ""
 }
+
+// tipCandidates are what git may know of a branch's tip when GitHub cannot say,
+// the most recent first. mergedOnto is the first parent of a test merge, or "".
+func tipCandidates(w *actions.Workflow, branch, mergedOnto string) []string {
+	names := []string{mergedOnto, "refs/remotes/origin/" + branch}
+	if branch == w.BaseRef {
+		names = append(names, w.BaseSHA)
+	}
+	return append(names, "refs/heads/"+branch)
+}

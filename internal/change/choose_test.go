@@ -1,6 +1,7 @@
 package change
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
@@ -73,6 +74,18 @@ func TestEveryFactThatCountsIsFetched(t *testing.T) {
 			if matters := ChooseBase(withRun) != ChooseBase(facts); matters != facts.isPush() {
 				t.Errorf("%s %03b: the last run matters: %t", name, bits, matters)
 			}
+		}
+	}
+}
+
+func TestWithoutGitHubALocalBranchIsTheLastResort(t *testing.T) {
+	w := &actions.Workflow{BaseRef: "main", BaseSHA: "event"}
+	for branch, want := range map[string]string{
+		"main":  "parent refs/remotes/origin/main event refs/heads/main",
+		"other": "parent refs/remotes/origin/other refs/heads/other",
+	} {
+		if got := strings.Join(tipCandidates(w, branch, "parent"), " "); got != want {
+			t.Errorf("%s: got %s", branch, got)
 		}
 	}
 }

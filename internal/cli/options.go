@@ -51,7 +51,7 @@ func (g given) options(environ []string) command.Options {
 		problems = append(problems, in.set(items)...)
 	}
 	complete(&o, environ)
-	problems = append(problems, conflicts(&o)...)
+	problems = append(problems, command.Conflicts(o)...)
 	if len(problems) > 0 {
 		o.Invalid = errors.New(strings.Join(problems, "\n"))
 	}
@@ -91,14 +91,10 @@ func complete(o *command.Options, environ []string) {
 			o.Roots[0] = word
 		}
 	}
-	if o.Command == result.CommandRoots && len(o.Roots) == 0 && !namesDirectories(o) {
+	if o.Command == result.CommandRoots && len(o.Roots) == 0 && !o.NamesDirectories() {
 		o.Roots = []string{scope.All}
 	}
 	o.Workspace = cmp.Or(o.Workspace, env.Get(environ, "TF_WORKSPACE"))
-}
-
-func namesDirectories(o *command.Options) bool {
-	return !slices.Equal(o.WorkingDirectory, []string{"."})
 }
 
 func (g given) items(in input, values []string) []string {
@@ -115,31 +111,6 @@ func (g given) items(in input, values []string) []string {
 		}
 	}
 	return items
-}
-
-// conflicts lists the inputs that cannot go together. One that merely does not
-// concern the command is no error, so that one step can serve several commands.
-func conflicts(o *command.Options) []string {
-	var problems []string
-	refuse := func(wrong bool, message string) {
-		if wrong {
-			problems = append(problems, message)
-		}
-	}
-	refuse(o.Command == result.CommandDrift && (o.Destroy || len(o.Replace) > 0),
-		"`destroy` and `replace` would make a drift check report what they cause. Remove them, or use `command: plan`.")
-	refuse(o.Command != result.CommandDrift && o.RefreshOnly, "`refresh-only` is for `command: drift`. Set that, or remove it.")
-	refuse(o.PlanJSON != "" && len(o.WorkingDirectory) > 1, "`plan-json` is the plan of one root. Give one `working-directory`.")
-	refuse(len(o.PolicyData) > 0 && len(o.Policy) == 0, "`policy-data` is given without `policy`, so nothing would be checked. Name the policies.")
-	refuse(o.Command == result.CommandDrift && o.PageAfter != nil && (o.PagerDutyKey == "" || !o.Issue),
-		"`page-after` pages when nobody takes the drift issue, so it needs `pagerduty-key` and `issue: true`.")
-	applies := o.Command == result.CommandApply
-	refuse(o.PlanJSON != "" && (applies || o.PlanFile != ""), "`plan-json` can only be judged: to seal or apply a plan, tfwarden must make it itself.")
-	refuse(o.PlanFile != "" && o.PlanKey == "" && (applies || o.Command == result.CommandPlan),
-		"`plan-file` needs `plan-key`, since a saved plan holds every secret. Runs for forks and Dependabot do not get the repository's secrets.")
-	refuse(len(o.Roots) > 0 && namesDirectories(o), "`roots` and `working-directory` both choose the roots. Give one of them.")
-	refuse(o.Command == result.CommandReport && len(o.Reports) == 0, "`command: report` needs `reports`, the files that the other jobs uploaded.")
-	return problems
 }
 
 // childEnvironment is the environment without our inputs. That is hygiene, not

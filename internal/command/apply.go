@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -44,7 +45,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		authoriser: newAuthoriser(s, selection.Known, guard, checks, records, several),
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
-		commit:     s.change.Checkout.Commit(ctx),
+		checkout:   s.change.Checkout,
 		key:        s.options.PlanKey,
 	}
 	a.source.request.Lock = true
@@ -76,7 +77,7 @@ type applying struct {
 	authoriser authoriser
 	rescue     planner.Rescue
 	outputs    *publish.Outputs
-	commit     string
+	checkout   *change.Checkout
 	key        review.Key
 }
 
@@ -111,7 +112,7 @@ func (a applying) plan(ctx context.Context, r *rootRun) (planner.Planned, error)
 		}
 		return a.source.plan(ctx, r)
 	}
-	saved, err := a.unsealed.Match(r.dir, a.commit, a.source.request.Flags)
+	saved, err := a.unsealed.Match(r.dir, a.checkout.Commit(ctx), a.source.request.Flags)
 	if err != nil {
 		return planner.Planned{}, err
 	}
@@ -175,4 +176,8 @@ func warnOfUnapplied(s *setup, unsealed *planner.Unsealed, chosen []roots.Root) 
 	if len(left) > 0 {
 		s.notices.Warnf("the sealed plan also has %s, which this run does not apply", prose.Codes(left, 10))
 	}
+}
+
+func applyRefuses(o Options) []string {
+	return slices.Concat(when(o.PlanJSON != "" && o.PlanFile == "", onlyJudged), planRefuses(o))
 }

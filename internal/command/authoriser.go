@@ -53,7 +53,7 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	if err != nil {
 		return gate.Proof{}, err
 	}
-	if err := a.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, proof.Proof); err != nil {
+	if err := a.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, proof.Reviewed); err != nil {
 		return gate.Proof{}, err
 	}
 	if err := a.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
@@ -67,4 +68,13 @@ func applyCommand(root roots.Root, tool terraform.Name) []string {
 		words = append(words, "-var-file="+file)
 	}
 	return words
+}
+
+func driftRefuses(o Options) []string {
+	return slices.Concat(
+		when(o.Destroy || len(o.Replace) > 0,
+			"`destroy` and `replace` would make a drift check report what they cause. Remove them, or use `command: plan`."),
+		when(o.PageAfter != nil && (o.PagerDutyKey == "" || !o.Issue),
+			"`page-after` pages when nobody takes the drift issue, so it needs `pagerduty-key` and `issue: true`."),
+	)
 }

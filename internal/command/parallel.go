@@ -18,7 +18,10 @@ func sideBySide(ctx context.Context, s *setup, runs []*rootRun, initialise func(
 	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, initialise) })
 	results := make([]result.Root, len(runs))
 	inParallel(len(runs), limit, func(i int) {
-		then(runs[i])
+		runs[i].attempt(ctx, func() error {
+			then(runs[i])
+			return nil
+		})
 		results[i] = runs[i].finish(s)
 	})
 	return results

@@ -163,3 +163,8 @@ func warnOfRuleEdits(ctx context.Context, s *setup) {
 		s.notices.Warnf("this change edits what guards it: %s. Review that with care", prose.Codes(edited, 10))
 	}
 }
+
+func planRefuses(o Options) []string {
+	return when(o.PlanFile != "" && o.PlanKey == "", "`plan-file` needs `plan-key`, since a saved plan holds every secret. "+
+		"Runs for forks and Dependabot do not get the repository's secrets.")
+}

@@ -15,9 +15,9 @@ import (
 func newPublisher(s *setup, command Command, reported result.Command) publish.Publisher {
 	runID := newIdentity(s, reported).ID()
 	repository := publish.Repository{
-		Client:   s.github,
-		Workflow: s.host.Workflow,
-		UnderAct: env.Get(s.environ, "TFWARDEN_PUBLISH") == "true",
+		Client:        s.github,
+		Workflow:      s.host.Workflow,
+		WriteUnderAct: env.Get(s.environ, "TFWARDEN_PUBLISH") == "true",
 	}
 	publisher := publish.Publisher{
 		Step:       s.step,

@@ -98,3 +98,7 @@ func readReport(file string) (*result.Run, error) {
 	}
 	return result.Decode(data)
 }
+
+func reportRefuses(o Options) []string {
+	return when(len(o.Reports) == 0, "`command: report` needs `reports`, the files that the other jobs uploaded.")
+}

@@ -41,10 +41,13 @@ func openRoots(s *setup, p *planner.Planner, chosen []roots.Root, holdLogs bool)
 
 // do runs work unless the root has failed, and records its failure or its panic.
 func (r *rootRun) do(ctx context.Context, work func(context.Context, *rootRun) error) {
-	if r.draft.Failure != nil {
-		return
+	if r.draft.Failure == nil {
+		r.attempt(ctx, func() error { return work(ctx, r) })
 	}
-	if err := r.log.Recover(func() error { return work(ctx, r) }); err != nil {
+}
+
+func (r *rootRun) attempt(ctx context.Context, work func() error) {
+	if err := r.log.Recover(work); err != nil {
 		r.draft.Failure = result.FailureOf(ctx, err, result.ReasonPlan)
 	}
 }

@@ -41,8 +41,13 @@ func runFrom(ctx context.Context, table []Command, options Options, host Host) *
 	stopWatching := s.step.WatchCancellation(ctx, *run)
 	err := invalid
 	if err == nil {
-		err = s.log.Recover(func() error { return execute(ctx, command, s, guest != nil, run) })
+		err = s.log.Recover(func() error { return s.prepare(ctx, command, guest != nil) })
 	}
+	s.connectChange() // a failure is posted too
+	if err == nil {
+		err = s.log.Recover(func() error { return command.run(ctx, s, run) })
+	}
+	_ = os.RemoveAll(s.temp) // before GitHub can hang: it holds plans
 	if err != nil {
 		s.notices.Fail(ctx, err, result.ReasonInput)
 	}
@@ -53,37 +58,6 @@ func runFrom(ctx context.Context, table []Command, options Options, host Host) *
 	}
 	newPublisher(s, command, run.Command).Publish(ctx, run)
 	return run
-}
-
-// execute does what the command's row asks for, and then the command.
-func execute(ctx context.Context, command Command, s *setup, asGuest bool, run *result.Run) error {
-	if err := s.loadConfig(); err != nil {
-		return err
-	}
-	if !command.anyBranch {
-		if err := checkTrustedBranch(ctx, s.trust, command.refusal); err != nil {
-			return err
-		}
-	}
-	temp, err := os.MkdirTemp(env.Get(s.environ, "TMPDIR"), "tfwarden-")
-	if err != nil {
-		return fmt.Errorf("make a temporary folder: %w", err)
-	}
-	defer os.RemoveAll(temp)
-	s.temp = temp
-
-	if asGuest {
-		if err := s.trustOwners(); err != nil {
-			return err
-		}
-	}
-	// The script comes before the roots are read, so that they get its files and its secrets.
-	if command.runsTool && s.options.PreRun != "" && s.options.PlanJSON == "" {
-		if err := s.preRun(ctx); err != nil {
-			return err
-		}
-	}
-	return command.run(ctx, s, run)
 }
 
 func checkTrustedBranch(ctx context.Context, trust *change.Trust, refusal string) error {

@@ -69,15 +69,10 @@ func TestTheRowDecidesWhatComesBeforeACommand(t *testing.T) {
 	}
 }
 
-func TestOnlyCommandsThatChangeNothingRunOnAnyBranch(t *testing.T) {
-	var names []string
-	for _, command := range Table() {
-		if command.anyBranch {
-			names = append(names, string(command.Name))
-		}
-	}
-	if got := strings.Join(names, " "); got != "plan drift roots report" {
-		t.Errorf("got %s", got)
+func TestApplyNeedsATrustedBranch(t *testing.T) {
+	apply, _ := find(Table(), result.CommandApply)
+	if got := try(t, apply, "topic", Options{}).run.Failure; got == nil || !strings.HasPrefix(got.Message, "Nothing was applied") {
+		t.Errorf("got %v", got)
 	}
 }
 

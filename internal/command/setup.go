@@ -2,7 +2,9 @@ package command
 
 import (
 	"context"
+	"fmt"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -60,8 +62,8 @@ func newSetup(options Options, host Host, run *result.Run) (*setup, error) {
 		github:  client,
 		trust:   change.NewTrust(host.Workflow, options.TrustedBranches, client, log),
 		tree:    roots.NewTree(dir.FS()),
+		environ: host.Environ,
 	}
-	s.setEnviron(host.Environ)
 	return s, err
 }
 
@@ -75,6 +77,33 @@ func connect(token string, host Host, log *runlog.Log) (*github.Client, error) {
 		log.Debugf("GitHub: %s %s: %s", method, address.RequestURI(), outcome)
 	}
 	return github.New(github.Config{Token: token, APIURL: w.APIURL, GraphQLURL: w.GraphQLURL, Repository: w.Repository, HTTP: policy})
+}
+
+// prepare does what a command's row asks for before it runs.
+func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) error {
+	if err := s.loadConfig(); err != nil {
+		return err
+	}
+	if !command.anyBranch {
+		if err := checkTrustedBranch(ctx, s.trust, command.refusal); err != nil {
+			return err
+		}
+	}
+	temp, err := os.MkdirTemp(env.Get(s.environ, "TMPDIR"), "tfwarden-")
+	if err != nil {
+		return fmt.Errorf("make a temporary folder: %w", err)
+	}
+	s.temp = temp
+	if asGuest {
+		if err := s.trustOwners(); err != nil {
+			return err
+		}
+	}
+	// The script comes before the roots are read, so that they get its files and its secrets.
+	if command.runsTool && s.options.PreRun != "" && s.options.PlanJSON == "" {
+		return s.preRun(ctx)
+	}
+	return nil
 }
 
 func (s *setup) loadConfig() error {
@@ -98,7 +127,7 @@ func (s *setup) trustOwners() error {
 	if err != nil {
 		return err
 	}
-	s.setEnviron(slices.Concat(s.environ, added))
+	s.environ = slices.Concat(s.environ, added)
 	return nil
 }
 
@@ -108,7 +137,7 @@ func (s *setup) preRun(ctx context.Context) error {
 	s.secrets.AddEnvironment(outcome.Exported)
 	s.secrets.Add(outcome.Masks...)
 	s.step.MaskLater(outcome.Masks)
-	s.setEnviron(outcome.Environ)
+	s.environ = outcome.Environ
 	// A secret can span lines, so the whole is scrubbed before it is split.
 	for line := range strings.Lines(s.secrets.Scrub(outcome.Output)) {
 		s.log.Print(strings.TrimRight(line, "\r\n"))
@@ -116,16 +145,15 @@ func (s *setup) preRun(ctx context.Context) error {
 	return err
 }
 
-// setEnviron also renews change, whose git runs in that environment. Nothing has asked it anything yet.
-func (s *setup) setEnviron(environ []string) {
-	s.environ = environ
+// connectChange comes last, since its git runs in the environment that the others make.
+func (s *setup) connectChange() {
 	s.change = change.New(change.Options{
 		Base:        s.options.Base,
 		PullRequest: s.options.PullRequest,
 		Policies:    slices.Concat(s.options.Policy, s.options.PolicyData),
 		Workflow:    s.host.Workflow,
 		Dir:         s.dir,
-		Environ:     environ,
+		Environ:     s.environ,
 		GitHub:      s.github,
 		Trust:       s.trust,
 		Log:         s.log,

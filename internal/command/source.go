@@ -41,15 +41,15 @@ func newSource(s *setup, several, needsJSON bool) source {
 
 // initialise makes the root ready to plan, and notes what that found out.
 func (src source) initialise(ctx context.Context, r *rootRun) error {
-	setup, err := src.setUp(ctx, r)
-	r.draft.Identities = setup.Identities
-	r.draft.Tool = setup.Tool
-	r.draft.Location = setup.Location
-	r.warn(setup.Warnings...)
+	found, err := src.runInit(ctx, r)
+	r.draft.Identities = found.Identities
+	r.draft.Tool = found.Tool
+	r.draft.Location = found.Location
+	r.warn(found.Warnings...)
 	return err
 }
 
-func (src source) setUp(ctx context.Context, r *rootRun) (planner.Setup, error) {
+func (src source) runInit(ctx context.Context, r *rootRun) (planner.InitResult, error) {
 	if src.json != nil {
 		return planner.WithoutTool(r.root)
 	}

@@ -17,6 +17,8 @@ type Command struct {
 
 	// run fills in the result. An error fails the run as a whole.
 	run func(ctx context.Context, s *setup, run *result.Run) error
+	// refuses lists what is wrong with the inputs for this command, beyond what is wrong for any.
+	refuses func(o Options) []string
 	// runsTool says that it starts the tool, and so needs pre-run first.
 	runsTool bool
 	// anyBranch lets it run on a branch that is not trusted. Any other command is
@@ -44,15 +46,15 @@ func Table() []Command {
 	return []Command{
 		{
 			Name: result.CommandPlan, Help: "plan, show the changes, and block destroys that have no consent",
-			run: runPlan, runsTool: true, anyBranch: true, posts: postsCommentAndLabel,
+			run: runPlan, refuses: planRefuses, runsTool: true, anyBranch: true, posts: postsCommentAndLabel,
 		},
 		{
 			Name: result.CommandDrift, Help: "report what differs between the code and reality; changes nothing",
-			run: runDrift, runsTool: true, anyBranch: true, posts: postsComment, keepsDrift: true,
+			run: runDrift, refuses: driftRefuses, runsTool: true, anyBranch: true, posts: postsComment, keepsDrift: true,
 		},
 		{
 			Name: result.CommandApply, Help: "apply a plan, if it is the one that was reviewed",
-			run: runApply, runsTool: true, posts: postsOnMerged,
+			run: runApply, refuses: applyRefuses, runsTool: true, posts: postsOnMerged,
 			refusal: "Nothing was applied: %s. Merge the change and let that branch apply it.",
 		},
 		{
@@ -62,7 +64,7 @@ func Table() []Command {
 		{
 			// Once it has read its reports, it posts as their command does.
 			Name: result.CommandReport, Help: "merge the reports of a matrix's jobs into one",
-			run: runReport, anyBranch: true, posts: postsComment,
+			run: runReport, refuses: reportRefuses, anyBranch: true, posts: postsComment,
 		},
 	}
 }

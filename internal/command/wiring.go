@@ -64,7 +64,7 @@ func newPlanner(s *setup, several, keepJSON bool) *planner.Planner {
 		Dir:     s.dir,
 		Environ: s.environ,
 		Cache:   s.dir.Abs(filepath.Join(cache, "tools")),
-		Trace:   func(command string) { s.log.Debugf("run: %s", command) },
+		Trace:   func(line string) { s.log.Debugf("%s", line) },
 	})
 	modules := planner.ModuleAccess{
 		GitToken:      o.GitToken,

@@ -40,7 +40,7 @@ type Findings struct {
 	Denials     []string // each denies the root as a whole
 	Violations  []result.Violation
 	Diagnostics []result.Diagnostic
-	Notes       []string
+	Notes       []string // their literals are not scrubbed, and must be names
 }
 
 // Checks are the checks of a run.

@@ -58,13 +58,13 @@ func Prove(e Evidence, merged []review.Merged) Proof {
 		for _, item := range e.Fingerprint.Items {
 			reviewed[item.Name] = "passed the guard when the plan was sealed"
 		}
-		return Proof{Decision: review.Decision{Proof: reviewed}, Summary: "Applied from a sealed plan."}
+		return Proof{Decision: review.Decision{Reviewed: reviewed}, Summary: "Applied from a sealed plan."}
 	case GivenFingerprint:
 		// Whoever gave it has read the plan, which is not yet consent to its destroys.
 		return Proof{Summary: "Applied on the strength of `expect-fingerprint`."}
 	default:
 		decision := review.Decide(e.Fingerprint, merged)
-		places := slices.Compact(slices.Sorted(maps.Values(decision.Proof)))
+		places := slices.Compact(slices.Sorted(maps.Values(decision.Reviewed)))
 		return Proof{Decision: decision, Summary: prose.Sentence(strings.Join(places, ", "))}
 	}
 }

@@ -43,7 +43,7 @@ func TestTheOrderOfProofs(t *testing.T) {
 			t.Errorf("%s: the proof is by %s", name, got)
 		}
 		proof := Prove(evidence, c.merged)
-		if got := result.ReasonOf(proof.Refusal(), ""); got != c.refusal || (proof.Proof["a_b.c"] != "") != c.consents {
+		if got := result.ReasonOf(proof.Refusal(), ""); got != c.refusal || (proof.Reviewed["a_b.c"] != "") != c.consents {
 			t.Errorf("%s: got %+v", name, proof)
 		}
 	}

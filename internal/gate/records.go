@@ -67,12 +67,12 @@ func (r *Records) OfMerged(ctx context.Context, pulls []github.PullRequest, subj
 		}
 		trusted, doubts := TrustedRecords(thread, subject, r.Key)
 		merged[i] = review.Merged{
-			Number:   pull.Number,
-			Head:     pull.HeadSHA,
-			Branch:   pull.BaseRef,
-			Records:  trusted,
-			Distrust: doubts,
-			Applied:  review.Applied(thread.withDoubts(), subject),
+			Number:  pull.Number,
+			Head:    pull.HeadSHA,
+			Branch:  pull.BaseRef,
+			Records: trusted,
+			Doubts:  doubts,
+			Applied: review.Applied(thread.withDoubts(), subject),
 		}
 	}
 	return merged, nil

@@ -25,8 +25,8 @@ type ToolchainOptions struct {
 
 	Dir     workdir.Dir
 	Environ []string
-	Cache   string               // the folder for downloads, as an absolute path
-	Trace   func(command string) // hears of each start of a tool
+	Cache   string            // the folder for downloads, as an absolute path
+	Trace   func(line string) // hears of each start of a tool, and each use of a release site
 }
 
 // Toolchain finds each root's tool. It inspects, lists and downloads each thing
@@ -178,7 +178,7 @@ func (t *Toolchain) firstThatFits(ctx context.Context, paths []string, fits func
 
 func (t *Toolchain) inspect(ctx context.Context, path string) (terraform.Binary, error) {
 	return t.inspected.Get(path, func() (terraform.Binary, error) {
-		t.options.Trace(path + " version")
+		t.options.Trace("run: " + path + " version")
 		return terraform.Inspect(ctx, path, t.options.Environ)
 	})
 }
@@ -192,6 +192,7 @@ func (t *Toolchain) pickRelease(ctx context.Context, choice Choice) (*version.Ve
 		if err != nil {
 			return nil, err
 		}
+		t.options.Trace("list the releases at " + source.Site(choice.Tool))
 		return source.Releases(ctx, choice.Tool)
 	})
 	if err != nil {
@@ -205,6 +206,7 @@ func (t *Toolchain) install(ctx context.Context, name terraform.Name, release *v
 	if err != nil {
 		return Found{}, err
 	}
+	t.options.Trace("get " + name.Title() + " " + release.String() + " from the cache or " + source.Site(name))
 	binary, downloaded, err := source.Install(ctx, t.options.Cache, name, release)
 	if err != nil {
 		return Found{}, err

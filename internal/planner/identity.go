@@ -27,12 +27,12 @@ func checkIdentity(ctx context.Context, d *WorkingDir) ([]string, error) {
 	})
 }
 
-// WithoutTool is the Setup of a root whose plan is given as JSON.
-func WithoutTool(root roots.Root) (Setup, error) {
+// WithoutTool is the InitResult of a root whose plan is given as JSON.
+func WithoutTool(root roots.Root) (InitResult, error) {
 	expected, err := cloudid.Parse(root.ExpectIdentity)
 	if err != nil || len(expected) == 0 {
-		return Setup{}, result.WithReason(result.ReasonInput, err)
+		return InitResult{}, result.WithReason(result.ReasonInput, err)
 	}
 	const unchecked = "`expect-identity` was not checked: `plan-json` does not say whose credentials made the plan."
-	return Setup{Warnings: []string{unchecked}}, nil
+	return InitResult{Warnings: []string{unchecked}}, nil
 }

@@ -39,8 +39,8 @@ type WorkingDir struct {
 	location string            // "" until Init has succeeded
 }
 
-// Setup is what Init found out, as far as it came.
-type Setup struct {
+// InitResult is what Init found out, as far as it came.
+type InitResult struct {
 	Identities []string
 	Tool       string // with its version
 	Location   string // a digest of where the state is
@@ -48,38 +48,38 @@ type Setup struct {
 }
 
 // Init checks the root and the job's identity, finds the tool and runs init.
-func (d *WorkingDir) Init(ctx context.Context) (setup Setup, err error) {
+func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	if err := ctx.Err(); err != nil {
-		return setup, err
+		return found, err
 	}
-	setup.Identities, err = checkIdentity(ctx, d)
+	found.Identities, err = checkIdentity(ctx, d)
 	if err != nil {
-		return setup, result.WithReason(result.ReasonInput, err)
+		return found, result.WithReason(result.ReasonInput, err)
 	}
 	if err := learnVariableSecrets(d); err != nil {
-		return setup, result.WithReason(result.ReasonInput, err)
+		return found, result.WithReason(result.ReasonInput, err)
 	}
 	binary, err := d.findTool(ctx)
 	if err != nil {
-		return setup, result.WithReason(result.ReasonInput, err)
+		return found, result.WithReason(result.ReasonInput, err)
 	}
-	setup.Tool = binary.String()
+	found.Tool = binary.String()
 	if err := d.startRunner(binary); err != nil {
-		return setup, result.WithReason(result.ReasonInput, err)
+		return found, result.WithReason(result.ReasonInput, err)
 	}
 	d.log.Announce("Initialising", d.root.Path)
 	if err := d.runInit(ctx); err != nil {
-		return setup, result.WithReason(result.ReasonInit, err)
+		return found, result.WithReason(result.ReasonInit, err)
 	}
 	backend, err := d.runner.Backend()
 	if err != nil {
-		return setup, result.WithReason(result.ReasonInit, err)
+		return found, result.WithReason(result.ReasonInit, err)
 	}
 	d.location = locationID(backend, d.root.Path)
 	lockFileIsNew := len(d.committedLock) == 0 && len(readLock(d.path)) > 0
-	setup.Location = d.location
-	setup.Warnings = setupWarnings(backend, d.options.InWorkflow, lockFileIsNew)
-	return setup, nil
+	found.Location = d.location
+	found.Warnings = setupWarnings(backend, d.options.InWorkflow, lockFileIsNew)
+	return found, nil
 }
 
 // Tool is the tool that Init found, or "".

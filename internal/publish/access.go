@@ -11,9 +11,9 @@ import (
 
 // Repository is the repository on GitHub, as far as a run may write to it.
 type Repository struct {
-	Client   *github.Client // nil without a token
-	Workflow *actions.Workflow
-	UnderAct bool // the user lets a run under act write to github.com
+	Client        *github.Client // nil without a token
+	Workflow      *actions.Workflow
+	WriteUnderAct bool // the user lets a run under act write to github.com
 }
 
 // checkWritable says why nothing may be written, or is nil.
@@ -23,7 +23,7 @@ func (r Repository) checkWritable() error {
 	switch {
 	case r.Client == nil:
 		return errors.New("there is no `github-token`")
-	case r.Workflow.Act && isGitHubCom && !r.UnderAct:
+	case r.Workflow.Act && isGitHubCom && !r.WriteUnderAct:
 		return errors.New("act runs with your own token. Set `TFWARDEN_PUBLISH=true` to write to github.com all the same")
 	}
 	return nil

@@ -67,8 +67,8 @@ func (s *Step) WatchCancellation(ctx context.Context, cancelled result.Run) (sto
 // write writes the summary and the outputs, each whatever became of the other.
 func (s *Step) write(run *result.Run) error {
 	budget := max(report.SummaryBytes-s.summary.Taken(), leastSummary)
-	summaryErr := s.summary.Set(report.Markdown(run, budget))
 	outputsErr := s.Outputs.write(run)
+	summaryErr := s.summary.Set(report.Markdown(run, budget))
 	return errors.Join(summaryErr, outputsErr)
 }
 

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -22,7 +24,10 @@ func Root(root *result.Root, secrets *secret.Set) {
 		root.Failure = &result.Failure{Reason: root.Failure.Reason, Message: message}
 	}
 	root.Diagnostics = s.diagnostics(root.Diagnostics)
-	s.messages(root.Identities, root.Warnings, root.Notes, root.Guard.Denials)
+	s.messages(root.Identities, root.Warnings, root.Guard.Denials)
+	for i := range root.Notes {
+		s.advice(&root.Notes[i])
+	}
 	s.message(&root.Partial)
 	s.changes(root.Changes, root.Outputs, root.Invocations)
 	s.findings(root.Undone)
@@ -56,6 +61,19 @@ func (s scrubber) messages(lists ...[]string) {
 			s.message(&texts[i])
 		}
 	}
+}
+
+var literalOrWords = regexp.MustCompile("`[^`]*`|[^`]+")
+
+// advice scrubs our own words but for their literals, which are the addresses,
+// files and commands that the reader must type.
+func (s scrubber) advice(text *string) {
+	*text = literalOrWords.ReplaceAllStringFunc(*text, func(part string) string {
+		if strings.HasPrefix(part, "`") {
+			return part
+		}
+		return s.secrets.Scrub(part)
+	})
 }
 
 // printed scrubs a value that a Redactor has printed, of the secrets that were learnt since.
@@ -118,6 +136,6 @@ func (s scrubber) attributes(attributes []result.Attribute) {
 
 func (s scrubber) help(help []result.Help) {
 	for i := range help {
-		s.message(&help[i].Text)
+		s.advice(&help[i].Text)
 	}
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -135,5 +136,17 @@ func TestDiagnosticsThatDifferOnlyInASecretAreOne(t *testing.T) {
 	Root(&root, secretsOf(planted, "second-secret"))
 	if diff := cmp.Diff([]result.Diagnostic{{Summary: "bad (sensitive)"}, {Summary: "other"}}, root.Diagnostics); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAWordThatIsASecretSpoilsNoAdviceAndNoPlaceholder(t *testing.T) {
+	const note = "Unused consent: `aws_db_instance.postgres_old`."
+	const line = "! size = 1 → (sensitive)"
+	root := result.Root{Notes: []string{note}, Changes: []result.Change{{Diff: []string{line}}}}
+	secrets := secretsOf("postgres", "sensitive")
+	secrets.AddPatterns(regexp.MustCompile(`= \d+`))
+	Root(&root, secrets)
+	if root.Notes[0] != note || root.Changes[0].Diff[0] != line {
+		t.Errorf("got %q and %q", root.Notes, root.Changes[0].Diff)
 	}
 }

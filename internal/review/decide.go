@@ -11,12 +11,12 @@ import (
 // Merged is a pull request that was merged since the base, with what Records
 // says of it for one root.
 type Merged struct {
-	Number   int
-	Head     string // its final head
-	Branch   string // what it was merged into
-	Records  []result.Record
-	Distrust []string
-	Applied  bool // the root was applied after this merge
+	Number  int
+	Head    string // its final head
+	Branch  string // what it was merged into
+	Records []result.Record
+	Doubts  []string
+	Applied bool // the root was applied after this merge
 }
 
 // Decision says whether a plan was reviewed. It was if Reason is "".
@@ -24,7 +24,7 @@ type Decision struct {
 	Reason     result.Reason
 	Why        []string
 	Unreviewed []string          // the names of the changes that nobody saw
-	Proof      map[string]string // for each of the others, where it was reviewed
+	Reviewed   map[string]string // for each of the others, where it was reviewed
 }
 
 // Decide holds a fresh plan against the records of the merged pull requests.
@@ -33,7 +33,7 @@ type Decision struct {
 // And it counts once: ids repeat, so the same digest may be a later destroy.
 // The pull requests are in the order of their merges.
 func Decide(p Fingerprint, merged []Merged) Decision {
-	d := Decision{Proof: map[string]string{}}
+	d := Decision{Reviewed: map[string]string{}}
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
@@ -55,7 +55,7 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 		d.addProof(p, fresh, m, r, deniedIn(merged[i+1:], p))
 	}
 	for _, item := range p.Items {
-		if d.Proof[item.Name] == "" {
+		if d.Reviewed[item.Name] == "" {
 			d.Unreviewed = append(d.Unreviewed, item.Name)
 		}
 	}
@@ -85,7 +85,7 @@ func (d *Decision) addProof(p Fingerprint, fresh map[string]bool, m Merged, r *r
 		case destroys && !same && lacksSome:
 			halved = true
 		default:
-			d.Proof[item.Name] = "reviewed in " + name
+			d.Reviewed[item.Name] = "reviewed in " + name
 		}
 	}
 	switch {
@@ -114,7 +114,7 @@ func deniedIn(merged []Merged, p Fingerprint) map[string]bool {
 // finalRecord returns the record for the final head, or why there is none.
 func (m Merged) finalRecord() (*result.Record, string) {
 	var found *result.Record
-	problems := slices.Clone(m.Distrust)
+	problems := slices.Clone(m.Doubts)
 	for i := range m.Records {
 		switch r := &m.Records[i]; {
 		case r.Head != m.Head:

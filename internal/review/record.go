@@ -139,22 +139,22 @@ func HasRecords(body string) bool {
 
 // Records returns the records for a subject that can be trusted, with Since
 // filled in, and why the others cannot be.
-func Records(comments []Comment, pullRequest int, subject Subject, key Key) (trusted []result.Record, distrust []string) {
+func Records(comments []Comment, pullRequest int, subject Subject, key Key) (trusted []result.Record, doubts []string) {
 	for _, c := range comments {
 		if !HasRecords(c.Body) {
 			continue
 		}
 		records, err := decodeRecords(c.Body)
 		if err != nil {
-			distrust = append(distrust, err.Error())
+			doubts = append(doubts, err.Error())
 		}
 		for _, r := range records {
 			switch problem := whyUntrusted(&r, c, pullRequest, key); {
 			case r.Root != subject.Root:
 			case r.Location != subject.Location && subject.Location != AnyLocation:
-				distrust = append(distrust, "its plan was made against another backend or workspace")
+				doubts = append(doubts, "its plan was made against another backend or workspace")
 			case problem != "":
-				distrust = append(distrust, problem)
+				doubts = append(doubts, problem)
 			default:
 				if r.Since.IsZero() {
 					r.Since = c.UpdatedAt
@@ -163,7 +163,7 @@ func Records(comments []Comment, pullRequest int, subject Subject, key Key) (tru
 			}
 		}
 	}
-	return trusted, distrust
+	return trusted, doubts
 }
 
 func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string {

@@ -119,7 +119,7 @@ func TestDecide(t *testing.T) {
 
 		"no pull request":     {ab, nil, result.ReasonNotReviewed, "No merged pull request"},
 		"no record":           {ab, []Merged{pull()}, result.ReasonNotReviewed, "no comment of ours"},
-		"a distrusted record": {ab, []Merged{{Distrust: []string{"it is forged"}}}, result.ReasonNotReviewed, "it is forged"},
+		"a distrusted record": {ab, []Merged{{Doubts: []string{"it is forged"}}}, result.ReasonNotReviewed, "it is forged"},
 		"a later commit":      {ab, odd(func(r *result.Record) { r.Head = "old" }), result.ReasonNotReviewed, "a commit was pushed after"},
 		"another target":      {ab, odd(func(r *result.Record) { r.Branch = "dev" }), result.ReasonNotReviewed, "another target branch"},
 		"from plan-json":      {ab, odd(func(r *result.Record) { r.Fingerprint = "" }), result.ReasonNotReviewed, "own checkout"},
@@ -182,9 +182,9 @@ func TestWhichRecordsAreTrusted(t *testing.T) {
 		"a newer version":        {Comment{Body: strings.Replace(good.Body, "records v1", "records v2", 1)}, "", "newer tfwarden"},
 		"damaged":                {Comment{Body: strings.Replace(good.Body, "records v1 ", "records v1 //", 1)}, "", "damaged"},
 	} {
-		trusted, distrust := Records([]Comment{c.comment}, 1, Subject{"prod", "loc"}, c.key)
-		if (len(trusted) == 1) != (c.why == "") || !strings.Contains(strings.Join(distrust, ""), c.why) {
-			t.Errorf("%s: got %v, %v", name, trusted, distrust)
+		trusted, doubts := Records([]Comment{c.comment}, 1, Subject{"prod", "loc"}, c.key)
+		if (len(trusted) == 1) != (c.why == "") || !strings.Contains(strings.Join(doubts, ""), c.why) {
+			t.Errorf("%s: got %v, %v", name, trusted, doubts)
 		}
 	}
 	quoted := Comment{Body: strings.Replace(good.Body, "\n", "\nan address spells:\n", 1)}

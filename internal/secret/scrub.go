@@ -22,15 +22,16 @@ func (s *Set) ScrubValue(text string) string {
 	return replace(text, found)
 }
 
-// ScrubKnown is Scrub for the secrets that were added, without guessing at
-// others. It is for text that is printed already, where a guess would take
+// ScrubKnown is Scrub for the secrets that were added, without patterns or
+// guesses. It is for text that is printed already, where a guess would take
 // "password = (known after apply)" for a secret.
 func (s *Set) ScrubKnown(text string) string {
-	return replace(text, s.find(text))
+	return replace(text, s.findForms(text))
 }
 
 // replace puts Placeholder for each run of spans, and keeps their line breaks.
 func replace(text string, spans []span) string {
+	spans = slices.DeleteFunc(spans, func(at span) bool { return inPlaceholder(text, at) })
 	if len(spans) == 0 {
 		return text
 	}
@@ -47,6 +48,13 @@ func replace(text string, spans []span) string {
 		done = run.end
 	}
 	return b.String() + text[done:]
+}
+
+// inPlaceholder lets a text be scrubbed twice, though a secret is the word "sensitive".
+func inPlaceholder(text string, at span) bool {
+	from := max(at.end-len(Placeholder), 0)
+	to := min(at.start+len(Placeholder), len(text))
+	return from < to && strings.Contains(text[from:to], Placeholder)
 }
 
 // merge sorts one or more spans and joins those that overlap or touch, in place.

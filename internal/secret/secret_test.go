@@ -183,7 +183,7 @@ func TestScrubKnownDoesNotGuess(t *testing.T) {
 	s.AddPatterns(regexp.MustCompile(`corp_[a-z]{4}`))
 	for text, want := range map[string]string{
 		"a known-secret b": "a (sensitive) b",
-		"id = corp_abcd":   "id = (sensitive)",
+		"id = corp_abcd":   "id = corp_abcd",
 		base64.StdEncoding.EncodeToString([]byte("known-secret")): "(sensitive)",
 	} {
 		if got := s.ScrubKnown(text); got != want {

@@ -24,9 +24,9 @@ func TestAStoredCommentIsFoundAndItsRecordCounts(t *testing.T) {
 	w := withOneTool(t)
 	pr := w.open(files{"x": "x"})
 	body := stored(t, "comment-v1.md")
-	records, distrust := review.Records([]review.Comment{{Body: body}}, 1, review.Subject{Root: ".", Location: review.AnyLocation}, planKey)
+	records, doubts := review.Records([]review.Comment{{Body: body}}, 1, review.Subject{Root: ".", Location: review.AnyLocation}, planKey)
 	if len(records) != 1 || !records[0].Passed || len(records[0].Changes) != 2 || len(records[0].Destroys) != 1 {
-		t.Fatalf("got %+v, %v", records, distrust)
+		t.Fatalf("got %+v, %v", records, doubts)
 	}
 	w.github.AddComment(pr.number, fakegithub.Bot, body)
 	pr.plan(nil)
