@@ -65,7 +65,6 @@ func (w *world) runIn(workspace string, e event, inputs with) *step {
 		s.alertRequests = w.alerts.TakeRequests()
 	}
 	s.collect()
-	s.keepTranscript()
 	return s
 }
 

@@ -24,10 +24,6 @@ exec %q "$@"
 // recordTools makes every later step's transcript list the tool's commands.
 func (w *world) recordTools() {
 	w.Helper()
-	if w.recordsTools {
-		return
-	}
-	w.recordsTools = true
 	dir := w.TempDir()
 	for _, name := range []string{"terraform", "tofu"} {
 		script := fmt.Sprintf(toolRecorder, testkit.Tool(w, name))
@@ -42,10 +38,6 @@ func (w *world) recordTools() {
 // run of a test to the next.
 func (s *step) transcript() string {
 	s.Helper()
-	return normalise(s.rawTranscript())
-}
-
-func (s *step) rawTranscript() string {
 	var b strings.Builder
 	section := func(title, text string) {
 		if text != "" {
@@ -59,7 +51,7 @@ func (s *step) rawTranscript() string {
 	section("outputs", s.outputLines())
 	section("summary", s.summary)
 	section("report", s.reportFile())
-	return strings.ReplaceAll(b.String(), s.workspace, "$WORKSPACE")
+	return normalise(strings.ReplaceAll(b.String(), s.workspace, "$WORKSPACE"))
 }
 
 // toolCalls groups the commands by root, since roots run side by side.
@@ -136,11 +128,10 @@ var unstable = []struct {
 	{regexp.MustCompile(`tfwarden-\d+`), "tfwarden-N"},
 	{regexp.MustCompile(`127\.0\.0\.1:\d+`), "127.0.0.1:PORT"},
 	{regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "UUID"},
-	{hexID, "ID"},
+	{regexp.MustCompile(`\b[0-9a-f]{7,}\b`), "ID"},
 }
 
 var (
-	hexID = regexp.MustCompile(`\b[0-9a-f]{7,}\b`)
 	// recordDigests finds the members of a record that hold digests in base64.
 	recordDigests = regexp.MustCompile(`"(changes|destroys|signature)": ?(\[[^\]{]*\]|"[^"]*")`)
 	recordDigest  = regexp.MustCompile(`"[\w-]{20}"`)

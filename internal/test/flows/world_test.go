@@ -33,8 +33,6 @@ type world struct {
 	tool    string
 	env     map[string]string
 	http    httpx.Policy
-
-	recordsTools bool
 }
 
 func newWorld(t *testing.T, tool string) *world {
@@ -46,9 +44,6 @@ func newWorld(t *testing.T, tool string) *world {
 		"TF_CLI_CONFIG_FILE": testkit.Path(".tools/terraformrc"), "CHECKPOINT_DISABLE": "1", "TF_HTTP_RETRY_MAX": "0",
 		"HTTPS_PROXY":     "http://127.0.0.1:1", // a download from the makers' sites must fail, not happen
 		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.test", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.test",
-	}
-	if *transcriptDir != "" {
-		w.recordTools()
 	}
 	w.git("init", "-q", "-b", "main")
 	w.git("config", "uploadpack.allowAnySHA1InWant", "true")
