@@ -25,7 +25,7 @@ type Base struct {
 type Bases struct {
 	given    string
 	workflow *actions.Workflow
-	repo     git.Repo
+	repo     git.Reader
 	github   *github.Client
 	checkout *Checkout
 	pull     *PullRequest

@@ -24,7 +24,7 @@ type Options struct {
 
 	Workflow *actions.Workflow
 	Dir      workdir.Dir
-	Environ  []string
+	Git      func(dir string) git.Reader
 	GitHub   *github.Client // nil without a token
 	Trust    *Trust
 	Log      *runlog.Log
@@ -43,7 +43,7 @@ type Change struct {
 
 // New connects the sources. It fetches nothing.
 func New(o Options) Change {
-	repo := git.Repo{Dir: o.Dir.Path, Environ: o.Environ}
+	repo := o.Git(o.Dir.Path)
 	checkout := &Checkout{repo: repo, workflow: o.Workflow}
 	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}
 	bases := &Bases{
@@ -72,7 +72,7 @@ func New(o Options) Change {
 		PullRequest: pull,
 		Bases:       bases,
 		Files:       files,
-		Contents:    &Contents{dir: o.Dir, environ: o.Environ, github: o.GitHub},
+		Contents:    &Contents{dir: o.Dir, git: o.Git, github: o.GitHub},
 		Merges:      &Merges{workflow: o.Workflow, github: o.GitHub, checkout: checkout, pull: pull, bases: bases},
 	}
 }

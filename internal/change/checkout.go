@@ -10,7 +10,7 @@ import (
 
 // Checkout says which commit a run works on. It asks git each time, since an apply can run anything.
 type Checkout struct {
-	repo     git.Repo
+	repo     git.Reader
 	workflow *actions.Workflow
 }
 

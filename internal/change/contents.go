@@ -15,16 +15,17 @@ import (
 
 // Contents reads files as they are in a base.
 type Contents struct {
-	dir     workdir.Dir
-	environ []string
-	github  *github.Client
+	dir    workdir.Dir
+	git    func(dir string) git.Reader
+	github *github.Client
 }
 
 // File returns a file of the base, and whether it is there.
 func (c *Contents) File(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
 	file := c.dir.Abs(name)
-	repo := git.Repo{Dir: nearestDir(file), Environ: c.environ}
-	nameInDir := workdir.Relative(repo.Dir, file)
+	dir := nearestDir(file)
+	repo := c.git(dir)
+	nameInDir := workdir.Relative(dir, file)
 	if repo.Commit(ctx, base.Commit) != "" {
 		content, found, err = repo.File(ctx, base.Commit, nameInDir)
 		if err == nil || c.github == nil {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -17,7 +18,7 @@ type Files struct {
 	baseGiven bool
 	policies  []string
 	workflow  *actions.Workflow
-	repo      git.Repo
+	repo      git.Reader
 	github    *github.Client
 	checkout  *Checkout
 	pull      *PullRequest
@@ -43,8 +44,12 @@ func (f *Files) fetchSinceBase(ctx context.Context) (roots.Change, error) {
 		return roots.Change{Incomplete: true}, err
 	}
 	if base.Local {
-		paths, err := f.repo.Changed(ctx, base.Commit)
-		return roots.Change{Paths: paths, Policies: f.policies}, err
+		differing, err := f.repo.Diff(ctx, cmp.Or(f.repo.MergeBase(ctx, base.Commit), base.Commit))
+		var listed github.Changes
+		for _, file := range differing {
+			listed.Files = append(listed.Files, github.ChangedFile{Path: file.Path})
+		}
+		return f.fromGitHub(ctx, listed), err
 	}
 	if !f.baseGiven && f.pull.Number != 0 && !advancesBranch(f.workflow) {
 		listed, err := f.github.PullRequestFiles(ctx, f.pull.Number)

@@ -20,7 +20,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/env"
+	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/report"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -46,6 +48,9 @@ type Process struct {
 
 	Now  func() time.Time // nil for the real clock
 	HTTP httpx.Policy
+	// Git and Tools are nil for the real programs. Tests put faster ones in their place.
+	Git   git.Opener
+	Tools planner.Tools
 }
 
 // Run is the program. It returns the exit status.
@@ -101,6 +106,8 @@ func newHost(p Process, workflow *actions.Workflow, isAction bool, githubToken s
 		Workflow: workflow,
 		Now:      p.Now,
 		HTTP:     p.HTTP,
+		Git:      p.Git,
+		Tools:    p.Tools,
 		IsAction: isAction,
 	}
 	if host.Now == nil {

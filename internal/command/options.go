@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
@@ -90,6 +92,9 @@ type Host struct {
 	Workflow *actions.Workflow
 	Now      func() time.Time
 	HTTP     httpx.Policy
+	// Git and Tools are nil for the real programs. Tests put faster ones in their place.
+	Git   git.Opener
+	Tools planner.Tools
 
 	// IsAction says that the log goes straight to the runner, where a script
 	// could have redirected the CLI's.

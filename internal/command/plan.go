@@ -74,7 +74,7 @@ func newPlanning(s *setup, src source, checks gate.Checks, guard gate.Guard, rec
 		Workflow:    s.host.Workflow,
 		GivenAsJSON: src.json != nil,
 		Dir:         s.dir,
-		Environ:     s.environ,
+		Git:         s.git,
 	}
 	return &planning{
 		source:   src,

@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/env"
+	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/gitauth"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/prerun"
@@ -153,10 +154,17 @@ func (s *setup) connectChange() {
 		Policies:    slices.Concat(s.options.Policy, s.options.PolicyData),
 		Workflow:    s.host.Workflow,
 		Dir:         s.dir,
-		Environ:     s.environ,
+		Git:         s.git,
 		GitHub:      s.github,
 		Trust:       s.trust,
 		Log:         s.log,
 		Notices:     s.notices,
 	})
+}
+
+func (s *setup) git(dir string) git.Reader {
+	if s.host.Git != nil {
+		return s.host.Git(dir, s.environ)
+	}
+	return git.Open(dir, s.environ)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/gate"
-	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/install"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/policy"
@@ -22,7 +21,7 @@ import (
 func newRepository(s *setup) scope.Repository {
 	return scope.Repository{
 		Dir:     s.dir,
-		Git:     git.Repo{Dir: s.dir.Path, Environ: s.environ},
+		Git:     s.git(s.dir.Path),
 		Tree:    s.tree,
 		Config:  s.config,
 		Change:  s.change,
@@ -56,16 +55,6 @@ func workspace(s *setup) string {
 func newPlanner(s *setup, several, keepJSON bool) *planner.Planner {
 	o := s.options
 	cache := cacheDir(s)
-	toolchain := install.NewToolchain(install.ToolchainOptions{
-		Tool:    o.Tool,
-		Version: o.ToolVersion,
-		Path:    o.ToolPath,
-		Mirror:  o.ToolMirror,
-		Dir:     s.dir,
-		Environ: s.environ,
-		Cache:   s.dir.Abs(filepath.Join(cache, "tools")),
-		Trace:   func(line string) { s.log.Debugf("%s", line) },
-	})
 	modules := planner.ModuleAccess{
 		GitToken:      o.GitToken,
 		ServerURL:     s.host.Workflow.ServerURL,
@@ -83,10 +72,28 @@ func newPlanner(s *setup, several, keepJSON bool) *planner.Planner {
 		Dir:         s.dir,
 		Environ:     s.environ,
 		Tree:        s.tree,
-		Toolchain:   toolchain,
+		Tools:       newTools(s, cache),
 		Temp:        s.temp,
 		CacheDir:    cache,
 	})
+}
+
+func newTools(s *setup, cache string) planner.Tools {
+	if s.host.Tools != nil {
+		return s.host.Tools
+	}
+	o := s.options
+	toolchain := install.NewToolchain(install.ToolchainOptions{
+		Tool:    o.Tool,
+		Version: o.ToolVersion,
+		Path:    o.ToolPath,
+		Mirror:  o.ToolMirror,
+		Dir:     s.dir,
+		Environ: s.environ,
+		Cache:   s.dir.Abs(filepath.Join(cache, "tools")),
+		Trace:   func(line string) { s.log.Debugf("%s", line) },
+	})
+	return planner.Installed{Toolchain: toolchain}
 }
 
 // cacheDir holds downloads: for the job in a workflow, and for good elsewhere.

@@ -43,7 +43,7 @@ type Recorder struct {
 	Workflow    *actions.Workflow
 	GivenAsJSON bool
 	Dir         workdir.Dir
-	Environ     []string
+	Git         func(dir string) git.Reader
 }
 
 // Record returns the record of a plan that was judged, if it needs one, and any warnings about it.
@@ -99,7 +99,7 @@ func (r Recorder) Carry(ctx context.Context, root *result.Root) *result.Record {
 func (r Recorder) provenance(ctx context.Context, root *result.Root, head string) Provenance {
 	p := Provenance{GivenAsJSON: r.GivenAsJSON, Event: r.Workflow.Event, Head: head}
 	if !r.GivenAsJSON {
-		repo := git.Repo{Dir: r.Dir.Abs(root.Path), Environ: r.Environ}
+		repo := r.Git(r.Dir.Abs(root.Path))
 		p.Commit = repo.Commit(ctx, "HEAD")
 		p.Parents = repo.Parents(ctx, p.Commit)
 	}

@@ -4,7 +4,6 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -13,7 +12,27 @@ import (
 	"strings"
 )
 
-// Repo is the repository that holds Dir. Paths are relative to Dir.
+// Reader is a repository as seen from one of its directories. Repo has the contracts.
+type Reader interface {
+	Commit(ctx context.Context, revisions ...string) string
+	Parents(ctx context.Context, commit string) []string
+	MergeBase(ctx context.Context, commit string) string
+	Prefix(ctx context.Context) (string, bool)
+	File(ctx context.Context, commit, name string) (content []byte, found bool, err error)
+	Diff(ctx context.Context, commit string) ([]Change, error)
+	Untracked(ctx context.Context) ([]string, error)
+	NotCheckedOut(ctx context.Context) ([]string, error)
+	Tree(ctx context.Context, commit string) (map[string]string, error)
+}
+
+// Opener returns the Reader for a directory, whose git runs in environ.
+type Opener func(dir string, environ []string) Reader
+
+// Open is the Opener that runs the git command.
+func Open(dir string, environ []string) Reader { return Repo{Dir: dir, Environ: environ} }
+
+// Repo is the repository that holds Dir. The name that File takes is relative to
+// Dir. Every list covers the whole repository, with paths from its top.
 type Repo struct {
 	Dir     string
 	Environ []string
@@ -66,38 +85,32 @@ func (r Repo) Prefix(ctx context.Context) (string, bool) {
 	return strings.TrimSuffix(out, "\n"), err == nil
 }
 
-// File returns a file as it is in a commit, and whether it is there.
-func (r Repo) File(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
-	listing, err := r.run(ctx, "ls-tree", "-z", commit, "--", name)
-	if err != nil {
-		return nil, false, err
-	}
-	fields := strings.Fields(listing) // mode, type, object, name
-	if len(fields) < 3 {
-		return nil, false, nil
-	}
-	out, err := r.run(ctx, "cat-file", "blob", fields[2])
-	return []byte(out), true, err
-}
+// maxLinks bounds a chain of symbolic links.
+const maxLinks = 8
 
-// Has reports whether HEAD has a file in dir whose name is accepted.
-func (r Repo) Has(ctx context.Context, dir string, accept func(name string) bool) bool {
-	out, _ := r.run(ctx, "ls-tree", "--name-only", "-z", "HEAD", "--", dir+"/") // outside a repository there is no file
-	return slices.ContainsFunc(strings.Split(out, "\x00"), func(file string) bool { return accept(path.Base(file)) })
+// File returns a file as it is in a commit, and whether it is there. Like
+// GitHub, it follows a symbolic link within the repository.
+func (r Repo) File(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
+	for range maxLinks {
+		listing, err := r.run(ctx, "ls-tree", "-z", commit, "--", name)
+		if err != nil {
+			return nil, false, err
+		}
+		fields := strings.Fields(listing) // mode, type, object, name
+		if len(fields) < 3 {
+			return nil, false, nil
+		}
+		out, err := r.run(ctx, "cat-file", "blob", fields[2])
+		if err != nil || fields[0] != "120000" {
+			return []byte(out), true, err
+		}
+		name = path.Join(path.Dir(name), out)
+	}
+	return nil, false, fmt.Errorf("%s is one of too many symbolic links", name)
 }
 
 // MergeBase returns where HEAD and a commit parted, or "" if that is not known here.
 func (r Repo) MergeBase(ctx context.Context, commit string) string {
 	out, _ := r.run(ctx, "merge-base", "--end-of-options", commit, "HEAD")
 	return strings.TrimSpace(out)
-}
-
-// Changed lists the files in which the working tree differs from where it left
-// base. A renamed file is there under both of its paths.
-func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
-	// A shallow clone may not know where the two parted. Against base itself the
-	// list is only longer.
-	base = cmp.Or(r.MergeBase(ctx, base), base)
-	out, err := r.run(ctx, "diff", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z", base, "--")
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }

@@ -127,43 +127,46 @@ func TestFileIsReadFromTheCommit(t *testing.T) {
 	wantError(t, err, "git ls-tree")
 }
 
-func TestHasLooksInOneFolderOfHEAD(t *testing.T) {
+func TestFileFollowsALink(t *testing.T) {
 	h := newHistory(t)
-	testkit.Write(t, filepath.Join(h.Dir, "docs/untracked.tf"), "")
-	noError(t, os.RemoveAll(filepath.Join(h.Dir, "infra")))
-	isCode := func(name string) bool { return name == "new.tf" || name == "untracked.tf" }
-	for dir, want := range map[string]bool{"infra": true, "docs": false, ".": false, "missing": false} {
-		if h.Has(t.Context(), dir, isCode) != want {
-			t.Errorf("Has(%q) = %t", dir, !want)
-		}
-	}
-	equal(t, emptyDir(t).Has(t.Context(), ".", isCode), false)
+	noError(t, os.Symlink("../README", filepath.Join(h.Dir, "infra/link.tf")))
+	content, _, err := h.File(t.Context(), h.commit(), "infra/link.tf")
+	noError(t, err)
+	equal(t, string(content), "README")
 }
 
-func TestChangedSinceTheFork(t *testing.T) {
+func TestListsCoverTheWholeRepositoryFromAnyFolder(t *testing.T) {
 	h := newHistory(t)
 	testkit.Write(t, filepath.Join(h.Dir, "README"), "not committed")
-	equal(t, h.MergeBase(t.Context(), "main"), h.fork)
-	for dir, want := range map[string][]string{
-		".":     {"README", "docs/é\n.md", "infra/new.tf", "infra/old.tf"},
-		"infra": {"new.tf", "old.tf"},
-	} {
-		got, err := h.in(dir).Changed(t.Context(), h.main)
-		noError(t, err)
-		equal(t, got, want)
-	}
+	testkit.Write(t, filepath.Join(h.Dir, "docs/untracked.tf"), "")
+	testkit.Write(t, filepath.Join(h.Dir, ".git/info/exclude"), "ignored")
+	testkit.Write(t, filepath.Join(h.Dir, "ignored"), "")
+	repo := h.in("infra")
+	equal(t, repo.MergeBase(t.Context(), "main"), h.fork)
+
+	changes, err := repo.Diff(t.Context(), h.fork)
+	noError(t, err)
+	equal(t, changes, []git.Change{
+		{Path: "README"}, {Path: "docs/é\n.md", Added: true}, {Path: "infra/new.tf", Added: true}, {Path: "infra/old.tf"},
+	})
+	untracked, err := repo.Untracked(t.Context())
+	noError(t, err)
+	equal(t, untracked, []string{"docs/untracked.tf"})
+	tree, err := repo.Tree(t.Context(), h.fork)
+	noError(t, err)
+	equal(t, len(tree), 3)
+	equal(t, tree["infra/a b.tf"], h.git("rev-parse", h.fork+":infra/a b.tf"))
+
+	_, err = h.shallowClone().Diff(t.Context(), h.fork)
+	wantError(t, err, "git diff")
 }
 
-func TestChangedInAShallowCloneListsMoreAndNeverLess(t *testing.T) {
+func TestASparseCheckoutSaysWhatItLeavesOut(t *testing.T) {
 	h := newHistory(t)
-	clone := h.shallowClone()
-	equal(t, clone.MergeBase(t.Context(), h.main), "")
-	got, err := clone.in("infra").Changed(t.Context(), h.main)
+	h.git("sparse-checkout", "set", "docs")
+	missing, err := h.in("docs").NotCheckedOut(t.Context())
 	noError(t, err)
-	equal(t, got, []string{"main-only.tf", "new.tf", "old.tf"})
-
-	_, err = clone.Changed(t.Context(), h.fork)
-	wantError(t, err, "git diff")
+	equal(t, missing, []string{"infra/a b.tf", "infra/new.tf"})
 }
 
 func noError(t *testing.T, err error) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hashicorp/go-cleanhttp"
 	"github.com/hashicorp/go-retryablehttp"
 )
 
@@ -30,7 +29,7 @@ var errTooLarge = fmt.Errorf("the reply is over the limit of %d MiB", maxBody>>2
 // error comes back as its reply and a rate limit as a *RateLimitError: a 403 reply is never a rate limit.
 // The proxy variables of the environment apply.
 func NewClient(policy Policy) *http.Client {
-	var oneTry http.RoundTripper = bufferingTransport{next: cleanhttp.DefaultPooledTransport(), timeout: policy.timeout()}
+	var oneTry http.RoundTripper = bufferingTransport{next: policy.transport(), timeout: policy.timeout()}
 	if policy.Trace != nil {
 		oneTry = tracingTransport{next: oneTry, trace: policy.Trace}
 	}

@@ -2,8 +2,11 @@ package httpx
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/hashicorp/go-cleanhttp"
 )
 
 const (
@@ -19,6 +22,8 @@ type Policy struct {
 	Tries int
 	// Pace turns each wait between tries into the time really waited. Nil waits in full; tests use NoWait.
 	Pace func(wait time.Duration) time.Duration
+	// Transport is nil for the network. Tests can answer in the process.
+	Transport http.RoundTripper
 	// Trace, if set, hears of each try when it ends: its status, or why it has none. The URL may be a secret.
 	Trace func(method string, url *url.URL, outcome string)
 }
@@ -69,3 +74,10 @@ func Once(ctx context.Context) context.Context {
 }
 
 func isOnce(ctx context.Context) bool { return ctx.Value(onceKey{}) != nil }
+
+func (p Policy) transport() http.RoundTripper {
+	if p.Transport != nil {
+		return p.Transport
+	}
+	return cleanhttp.DefaultPooledTransport()
+}

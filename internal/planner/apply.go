@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,7 +38,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	}
 	applied := Applied{Result: &result.Apply{}}
 	if err == nil {
-		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Diagnostics) > 0
+		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Reported()) > 0
 		if hasSomethingToShow {
 			applied.Result.Outputs, applied.Warnings = readState(ctx, d, "")
 		}
@@ -46,7 +47,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 
 	applied.Result.Tally(changes, progress.Steps, progress.Failed)
 	switch {
-	case d.runner.HasError("Failed to persist state") || d.runner.HasError("Failed to save state"):
+	case slices.ContainsFunc(d.runner.Reported(), saysStateIsLost):
 		file := erroredState(d)
 		_, applied.Warnings = readState(ctx, d, file)
 		applied.Advice, applied.StateCopy = rescue.keep(d, file)
@@ -80,7 +81,7 @@ func planTheRest(ctx context.Context, d *WorkingDir, failed Planned, done []stri
 		return slices.Contains(done, address)
 	})
 	var rest Planned
-	err := quietly(d.runner, func() (err error) {
+	err := d.runner.Quietly(func() (err error) {
 		rest, err = runPlan(ctx, d, request)
 		return err
 	})
@@ -98,9 +99,9 @@ func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[str
 		state, err = plan.ReadState(input)
 		return err
 	}
-	err := quietly(d.runner, func() error { return d.runner.Show(ctx, file, decode) })
+	err := d.runner.Quietly(func() error { return d.runner.Show(ctx, file, decode) })
 	if err != nil {
-		withholdProviderMessages(d.runner.Diagnostics)
+		withholdProviderMessages(d.runner.Reported())
 		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
 	}
 	d.secrets.AddMarked(state.Marked)
@@ -114,4 +115,9 @@ func withholdProviderMessages(diagnostics []result.Diagnostic) {
 			diagnostic.Detail = ""
 		}
 	}
+}
+
+func saysStateIsLost(d result.Diagnostic) bool {
+	isAboutState := strings.HasPrefix(d.Summary, "Failed to persist state") || strings.HasPrefix(d.Summary, "Failed to save state")
+	return d.Error && isAboutState
 }

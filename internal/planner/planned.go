@@ -78,7 +78,7 @@ func learnFromFailedPlan(ctx context.Context, d *WorkingDir) {
 	if _, err := os.Stat(d.planFile); err != nil || ctx.Err() != nil {
 		return
 	}
-	_ = quietly(d.runner, func() error { // the plan's own failure is the one to report
+	_ = d.runner.Quietly(func() error { // the plan's own failure is the one to report
 		_, err := show(ctx, d)
 		return err
 	})

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tfwarden/tfwarden/internal/install"
 	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/runlog"
@@ -27,12 +26,12 @@ type Options struct {
 	Several    bool // the run has more than one root
 	InWorkflow bool
 
-	Dir       workdir.Dir
-	Environ   []string
-	Tree      *roots.Tree
-	Toolchain *install.Toolchain
-	Temp      string // private, and removed after the run
-	CacheDir  string // for downloads
+	Dir      workdir.Dir
+	Environ  []string
+	Tree     *roots.Tree
+	Tools    Tools
+	Temp     string // private, and removed after the run
+	CacheDir string // for downloads
 }
 
 // Planner opens the working directories of one run.

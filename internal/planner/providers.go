@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/memo"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // providerCache lets inits share one cache, which the tools do not lock. An
@@ -23,7 +22,7 @@ type providerCache struct {
 	dirs   memo.Map[string, *sync.Mutex]
 }
 
-func (c *providerCache) init(ctx context.Context, runner *terraform.Runner, dir string, usesProviders bool) error {
+func (c *providerCache) init(ctx context.Context, runner Runner, dir string, usesProviders bool) error {
 	// Environments on one directory write the same lock file.
 	inDir, _ := c.dirs.Get(dir, func() (*sync.Mutex, error) { return &sync.Mutex{}, nil })
 	inDir.Lock()
@@ -48,7 +47,7 @@ func (c *providerCache) init(ctx context.Context, runner *terraform.Runner, dir 
 }
 
 // initIfCold runs init alone, unless another has warmed the cache while it waited.
-func (c *providerCache) initIfCold(ctx context.Context, runner *terraform.Runner, dir string, lock []byte) (ran bool, err error) {
+func (c *providerCache) initIfCold(ctx context.Context, runner Runner, dir string, lock []byte) (ran bool, err error) {
 	c.access.Lock()
 	defer c.access.Unlock()
 	if c.isWarm(lock) {
@@ -57,14 +56,14 @@ func (c *providerCache) initIfCold(ctx context.Context, runner *terraform.Runner
 	return true, c.initAlone(ctx, runner, dir, lock)
 }
 
-func (c *providerCache) initBeside(ctx context.Context, runner *terraform.Runner) error {
+func (c *providerCache) initBeside(ctx context.Context, runner Runner) error {
 	c.access.RLock()
 	defer c.access.RUnlock()
-	return quietly(runner, func() error { return runner.Init(ctx) })
+	return runner.Quietly(func() error { return runner.Init(ctx) })
 }
 
 // initAlone needs the write lock to be held.
-func (c *providerCache) initAlone(ctx context.Context, runner *terraform.Runner, dir string, lock []byte) error {
+func (c *providerCache) initAlone(ctx context.Context, runner Runner, dir string, lock []byte) error {
 	err := runner.Init(ctx)
 	if err == nil && len(lock) > 0 && bytes.Equal(lock, readLock(dir)) {
 		c.warm.Store(string(lock), true)

@@ -78,7 +78,7 @@ func sealBinding(d *WorkingDir, commit string, flags review.Flags) review.Sealed
 		Flags:    flags,
 	}
 	if d.runner != nil {
-		binding.Tool = d.runner.Binary.String()
+		binding.Tool = d.binary.String()
 	}
 	return binding
 }

@@ -35,8 +35,9 @@ type WorkingDir struct {
 	secrets       *secret.Set
 	log           *runlog.Log
 
-	runner   *terraform.Runner // nil until Init has found the tool
-	location string            // "" until Init has succeeded
+	binary   terraform.Binary
+	runner   Runner // nil until Init has found the tool
+	location string // "" until Init has succeeded
 }
 
 // InitResult is what Init found out, as far as it came.
@@ -63,6 +64,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	if err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
+	d.binary = binary
 	found.Tool = binary.String()
 	if err := d.startRunner(binary); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
@@ -83,12 +85,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 }
 
 // Tool is the tool that Init found, or "".
-func (d *WorkingDir) Tool() terraform.Name {
-	if d.runner == nil {
-		return ""
-	}
-	return d.runner.Binary.Name
-}
+func (d *WorkingDir) Tool() terraform.Name { return d.binary.Name }
 
 // Unformatted lists the files that `fmt` would change, as an annotation names them.
 func (d *WorkingDir) Unformatted(ctx context.Context) ([]string, error) {
@@ -105,7 +102,7 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 	if d.runner == nil {
 		return nil, nil
 	}
-	diagnostics := slices.Clone(d.runner.Diagnostics)
+	diagnostics := slices.Clone(d.runner.Reported())
 	for i := range diagnostics {
 		diagnostics[i].File = d.fromTop(diagnostics[i].File)
 	}
@@ -121,7 +118,7 @@ func (d *WorkingDir) findTool(ctx context.Context) (terraform.Binary, error) {
 	for _, dir := range tree.Closure(d.root.Path) {
 		needs.Required = append(needs.Required, tree.Module(dir).RequiredVersions...)
 	}
-	found, err := d.options.Toolchain.Find(ctx, needs)
+	found, err := d.options.Tools.Find(ctx, needs)
 	if err != nil {
 		return terraform.Binary{}, err
 	}
@@ -134,7 +131,7 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 	if err != nil {
 		return err
 	}
-	d.runner, err = terraform.NewRunner(binary, terraform.Settings{
+	d.runner, err = d.options.Tools.Start(binary, terraform.Settings{
 		Dir:           d.path,
 		DataDir:       dataDir(d.root, env.Get(d.options.Environ, "TF_DATA_DIR"), d.options.Several),
 		Environ:       slices.Concat(d.options.Environ, cache),
@@ -196,13 +193,4 @@ func locationID(backend terraform.Backend, rootPath string) string {
 func readLock(dir string) []byte {
 	data, _ := os.ReadFile(filepath.Join(dir, lockFile))
 	return data
-}
-
-// quietly runs the tool for something that the report is not about, and drops
-// its diagnostics.
-func quietly(runner *terraform.Runner, work func() error) error {
-	reported := runner.Diagnostics
-	defer func() { runner.Diagnostics = reported }()
-	runner.Diagnostics = nil
-	return work()
 }

@@ -79,8 +79,9 @@ func unlisted(before []roots.Root, now []config.Root, tree *roots.Tree) []roots.
 // emptiedRoots returns the discovered roots whose every configuration file the change deletes.
 func emptiedRoots(ctx context.Context, repo Repository, base change.Base, changed roots.Change) ([]roots.Root, error) {
 	// A sparse checkout lacks directories that the commit has.
+	missing, _ := repo.Git.NotCheckedOut(ctx)
 	emptied := slices.DeleteFunc(repo.Tree.Emptied(changed.Paths), func(dir string) bool {
-		return repo.Git.Has(ctx, dir, roots.IsConfig)
+		return slices.ContainsFunc(missing, func(file string) bool { return path.Dir(file) == dir })
 	})
 	if len(emptied) == 0 {
 		return nil, nil

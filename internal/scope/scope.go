@@ -21,7 +21,7 @@ import (
 // Repository is where roots are looked for.
 type Repository struct {
 	Dir     workdir.Dir
-	Git     git.Repo
+	Git     git.Reader
 	Tree    *roots.Tree
 	Config  config.File
 	Change  change.Change

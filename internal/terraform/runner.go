@@ -134,3 +134,14 @@ func (r *Runner) addCLIArgs(command string, args ...string) {
 		r.env["TF_CLI_ARGS_"+command] += " '" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
 	}
 }
+
+// Reported returns Diagnostics itself, not a copy.
+func (r *Runner) Reported() []result.Diagnostic { return r.Diagnostics }
+
+// Quietly runs the tool for something that no report is about, and drops its diagnostics.
+func (r *Runner) Quietly(work func() error) error {
+	reported := r.Diagnostics
+	defer func() { r.Diagnostics = reported }()
+	r.Diagnostics = nil
+	return work()
+}
