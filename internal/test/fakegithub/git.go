@@ -9,15 +9,7 @@ import (
 	"strings"
 )
 
-// File is a changed file.
-type File struct {
-	Path string `json:"filename"`
-	// Status is added, modified, removed or renamed.
-	Status       string `json:"status"`
-	PreviousPath string `json:"previous_filename,omitempty"`
-}
-
-// gitRepository reads a local repository. With no dir it is one without commits.
+// gitRepository is the History of a local repository. With no dir it is one without commits.
 type gitRepository struct{ dir string }
 
 func (g gitRepository) run(args ...string) (string, error) {
@@ -36,20 +28,22 @@ func (g gitRepository) run(args ...string) (string, error) {
 	return string(out), nil
 }
 
-// commit resolves a name, or returns "".
-func (g gitRepository) commit(name string) string {
+func (g gitRepository) Resolve(name string) string {
 	out, _ := g.run("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	return strings.TrimSpace(out)
 }
 
-// commits returns what head has and base lacks, oldest first, or nothing if either is unknown.
-func (g gitRepository) commits(base, head string) []string {
+func (g gitRepository) Commits(base, head string) []string {
 	out, _ := g.run("rev-list", "--reverse", "--date-order", "--end-of-options", head, "^"+base, "--")
 	return strings.Fields(out)
 }
 
-// changes returns what head changes since its merge base with base.
-func (g gitRepository) changes(base, head string) ([]File, error) {
+func (g gitRepository) MergeBase(base, head string) string {
+	out, _ := g.run("merge-base", "--end-of-options", base, head)
+	return strings.TrimSpace(out)
+}
+
+func (g gitRepository) Changes(base, head string) ([]File, error) {
 	out, err := g.run("diff", "--name-status", "--find-renames", "-z", "--end-of-options", base+"..."+head, "--")
 	if err != nil {
 		return nil, err
@@ -71,8 +65,7 @@ func (g gitRepository) changes(base, head string) ([]File, error) {
 	return files, nil
 }
 
-// entry returns what a commit holds at a path: GitHub's name for its type, or "" for nothing, and a file's content.
-func (g gitRepository) entry(commit, path string) (kind, content string, err error) {
+func (g gitRepository) Entry(commit, path string) (kind, content string, err error) {
 	listing, err := g.run("ls-tree", "--full-tree", commit, "--", path)
 	if err != nil || listing == "" {
 		return "", "", err
@@ -83,4 +76,18 @@ func (g gitRepository) entry(commit, path string) (kind, content string, err err
 	}
 	content, err = g.run("cat-file", "blob", fields[2])
 	return "file", content, err
+}
+
+func (g gitRepository) Tree(commit string) ([]TreeEntry, error) {
+	listing, err := g.run("ls-tree", "--full-tree", "-r", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	var entries []TreeEntry
+	for line := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
+		object, path, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(object) // mode, type, id
+		entries = append(entries, TreeEntry{Path: path, ID: fields[2], Submodule: fields[1] == "commit"})
+	}
+	return entries, nil
 }

@@ -11,9 +11,9 @@ type PullRequest struct {
 	// Number defaults to the next free one, and Author to "author".
 	Number int
 	Author string
-	// HeadSHA may also be any name that Options.Git resolves, such as a branch. It moves only with SetHead.
+	// HeadSHA may also be any name that the history resolves, such as a branch. It moves only with SetHead.
 	HeadSHA string
-	// BaseRef defaults to the default branch, and BaseSHA to its tip in Options.Git.
+	// BaseRef defaults to the default branch, and BaseSHA to its tip in the history.
 	BaseRef, BaseSHA string
 	// TestMergeSHA is the merge_commit_sha until the pull request is merged.
 	TestMergeSHA string
@@ -46,9 +46,9 @@ func (s *Server) AddPullRequest(seed PullRequest) int {
 	s.mustBeFree(seed.Number)
 	baseRef := cmp.Or(seed.BaseRef, s.defaultBranch)
 	made := &pull{
-		headSHA:  cmp.Or(s.git.commit(seed.HeadSHA), seed.HeadSHA),
+		headSHA:  cmp.Or(s.history.Resolve(seed.HeadSHA), seed.HeadSHA),
 		baseRef:  baseRef,
-		baseSHA:  cmp.Or(seed.BaseSHA, s.git.commit("refs/heads/"+baseRef)),
+		baseSHA:  cmp.Or(seed.BaseSHA, s.history.Resolve("refs/heads/"+baseRef)),
 		mergeSHA: seed.TestMergeSHA,
 		files:    slices.Clone(seed.Files),
 	}
@@ -60,8 +60,17 @@ func (s *Server) SetHead(number int, sha string) {
 	s.t.Helper()
 	defer s.lock()()
 	pull := s.mustPull(number)
-	pull.headSHA = cmp.Or(s.git.commit(sha), sha)
-	pull.baseSHA = cmp.Or(s.git.commit("refs/heads/"+pull.baseRef), pull.baseSHA)
+	pull.headSHA = cmp.Or(s.history.Resolve(sha), sha)
+	pull.baseSHA = cmp.Or(s.history.Resolve("refs/heads/"+pull.baseRef), pull.baseSHA)
+}
+
+// Retarget changes the branch that a pull request goes into.
+func (s *Server) Retarget(number int, branch string) {
+	s.t.Helper()
+	defer s.lock()()
+	pull := s.mustPull(number)
+	pull.baseRef = branch
+	pull.baseSHA = cmp.Or(s.history.Resolve("refs/heads/"+branch), pull.baseSHA)
 }
 
 // Merge records a merge, which the test itself makes in git. mergeSHA is the merge commit, the squashed commit or the
@@ -71,7 +80,7 @@ func (s *Server) Merge(number int, mergeSHA string, brought ...string) {
 	defer s.lock()()
 	pull := s.mustPull(number)
 	s.setClosed(s.issues[number], true)
-	pull.mergeSHA = cmp.Or(s.git.commit(mergeSHA), mergeSHA)
+	pull.mergeSHA = cmp.Or(s.history.Resolve(mergeSHA), mergeSHA)
 	pull.mergedAt = s.issues[number].ClosedAt
 	pull.brought = slices.Clone(brought)
 }

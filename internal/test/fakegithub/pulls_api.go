@@ -36,7 +36,7 @@ func (s *Server) listPullsOfCommit(c call) reply {
 		switch {
 		case merged && (sha == pull.mergeSHA || slices.Contains(pull.brought, sha)):
 			landed = append(landed, found)
-		case (merged || !found.Closed) && (sha == pull.headSHA || slices.Contains(s.git.commits(pull.baseSHA, pull.headSHA), sha)):
+		case (merged || !found.Closed) && (sha == pull.headSHA || slices.Contains(s.history.Commits(pull.baseSHA, pull.headSHA), sha)):
 			holding = append(holding, found)
 		}
 	}
@@ -56,9 +56,9 @@ func (s *Server) listPullsOfCommit(c call) reply {
 
 func (s *Server) listPullFiles(c call, found *issue) reply {
 	files := found.pull.files
-	if files == nil && s.git.dir != "" {
+	if files == nil && s.hasCommits {
 		var err error
-		files, err = s.git.changes(found.pull.baseSHA, found.pull.headSHA)
+		files, err = s.history.Changes(found.pull.baseSHA, found.pull.headSHA)
 		if err != nil {
 			return failure(http.StatusUnprocessableEntity, err.Error())
 		}

@@ -17,7 +17,7 @@ func (s *Server) getRepository(call) reply {
 }
 
 func (s *Server) getRef(c call) reply {
-	sha := s.git.commit("refs/" + c.PathValue("ref"))
+	sha := s.history.Resolve("refs/" + c.PathValue("ref"))
 	if sha == "" {
 		return notFound()
 	}
@@ -25,7 +25,7 @@ func (s *Server) getRef(c call) reply {
 }
 
 func (s *Server) getCommit(c call) reply {
-	sha := s.git.commit(c.PathValue("ref"))
+	sha := s.history.Resolve(c.PathValue("ref"))
 	switch {
 	case sha == "":
 		return failure(http.StatusUnprocessableEntity, "No commit found for SHA: "+c.PathValue("ref"))
@@ -45,11 +45,11 @@ type contentJSON struct {
 // getContents answers as for the object media type.
 func (s *Server) getContents(c call) reply {
 	ref := cmp.Or(c.URL.Query().Get("ref"), s.defaultBranch)
-	sha := s.git.commit(ref)
+	sha := s.history.Resolve(ref)
 	if sha == "" {
 		return failure(http.StatusNotFound, "No commit found for the ref "+ref)
 	}
-	kind, content, err := s.git.entry(sha, c.PathValue("path"))
+	kind, content, err := s.history.Entry(sha, c.PathValue("path"))
 	switch {
 	case err != nil:
 		return failure(http.StatusUnprocessableEntity, err.Error())
@@ -73,24 +73,23 @@ type comparisonJSON struct {
 // compare pages the commits. Files come on the first page alone.
 func (s *Server) compare(c call) reply {
 	baseName, headName, _ := strings.Cut(c.PathValue("range"), "...")
-	base := s.git.commit(baseName)
-	head := s.git.commit(headName)
+	base := s.history.Resolve(baseName)
+	head := s.history.Resolve(headName)
 	if base == "" || head == "" {
 		return notFound()
 	}
-	files, err := s.git.changes(base, head)
+	files, err := s.history.Changes(base, head)
 	if err != nil {
 		return failure(http.StatusNotFound, "No common ancestor between "+baseName+" and "+headName+".")
 	}
 	var commits []refJSON
-	for _, sha := range s.git.commits(base, head) {
+	for _, sha := range s.history.Commits(base, head) {
 		commits = append(commits, refJSON{SHA: sha})
 	}
 	answer := comparisonJSON{Status: "identical", TotalCommits: len(commits), Commits: page(c, commits)}
-	parted, _ := s.git.run("merge-base", base, head) // they have one, or there would be no files
-	answer.MergeBase.SHA = strings.TrimSpace(parted)
+	answer.MergeBase.SHA = s.history.MergeBase(base, head)
 	ahead := len(commits) > 0
-	behind := len(s.git.commits(head, base)) > 0
+	behind := len(s.history.Commits(head, base)) > 0
 	switch {
 	case ahead && behind:
 		answer.Status = "diverged"

@@ -26,6 +26,8 @@ type Options struct {
 	// Git is the path of a git repository that serves contents, branches, commits and changed files. It is read at each
 	// request, so the test can go on committing and merging there.
 	Git string
+	// History serves them in place of Git.
+	History History
 	// Enterprise serves REST under /api/v3 and GraphQL at /api/graphql.
 	Enterprise bool
 }
@@ -38,7 +40,9 @@ type Server struct {
 
 	t             testing.TB
 	defaultBranch string
-	git           gitRepository
+	history       History
+	hasCommits    bool
+	handler       http.Handler
 
 	mu             sync.Mutex
 	now            time.Time
@@ -64,16 +68,33 @@ type Request struct {
 // New starts a server that stops when the test ends.
 func New(t testing.TB, options Options) *Server {
 	t.Helper()
+	listening := httptest.NewUnstartedServer(nil)
+	s := newServer(t, options, "http://"+listening.Listener.Addr().String())
+	listening.Config.Handler = s.handler
+	listening.Start()
+	t.Cleanup(func() {
+		listening.CloseClientConnections()
+		listening.Close()
+	})
+	return s
+}
+
+func newServer(t testing.TB, options Options, url string) *Server {
 	s := &Server{
+		URL:           url,
 		Repository:    cmp.Or(options.Repository, "acme/infra"),
 		t:             t,
 		defaultBranch: cmp.Or(options.DefaultBranch, "main"),
-		git:           gitRepository{dir: options.Git},
+		history:       options.History,
+		hasCommits:    options.History != nil || options.Git != "",
 		now:           time.Date(2025, time.January, 6, 9, 0, 0, 0, time.UTC),
 		tokens:        map[string]Grant{Token: {Login: Bot}, ReadOnlyToken: {Login: Bot, ReadOnly: true}},
 		permissions:   map[string]string{},
 		issues:        map[int]*issue{},
 		lastID:        1000,
+	}
+	if s.history == nil {
+		s.history = gitRepository{dir: options.Git}
 	}
 	rest := ""
 	graphQL := "/graphql"
@@ -81,15 +102,9 @@ func New(t testing.TB, options Options) *Server {
 		rest = "/api/v3"
 		graphQL = "/api/graphql"
 	}
-	server := httptest.NewUnstartedServer(s.logged(s.Faults.Wrap(s.routes(rest, graphQL))))
-	s.URL = "http://" + server.Listener.Addr().String()
+	s.handler = s.logged(s.Faults.Wrap(s.routes(rest, graphQL)))
 	s.APIURL = s.URL + rest
 	s.GraphQLURL = s.URL + graphQL
-	server.Start()
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
 	return s
 }
 

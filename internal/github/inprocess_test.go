@@ -1,0 +1,27 @@
+package github_test
+
+import (
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/httpx"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/faults"
+)
+
+func TestInProcess(t *testing.T) {
+	server := fakegithub.NewInProcess(t, fakegithub.Options{})
+	client := connectWith(t, server, fakegithub.Token, httpx.Policy{Pace: httpx.NoWait, Transport: server.Transport()})
+	number := server.AddPullRequest(fakegithub.PullRequest{})
+	server.Retarget(number, "release")
+	server.Close(number)
+	pull, err := client.PullRequest(t.Context(), number)
+	noError(t, err)
+	equal(t, pull.BaseRef, "release")
+	equal(t, pull.Open || pull.Merged, false)
+
+	server.Faults.Inject(faults.Rule{Kind: faults.DropAfter})
+	_, err = client.CreateComment(t.Context(), number, "hello")
+	noError(t, err)
+	equal(t, server.Faults.Fired(), 1)
+	equal(t, len(server.Comments(number)), 1)
+}
