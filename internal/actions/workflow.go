@@ -19,6 +19,7 @@ type Workflow struct {
 
 	Event, Actor, SHA, Ref string
 	RunID                  int64
+	Attempt                int // 1, and one more for each re-run; 0 where the runner does not say
 	Workspace, Temp        string
 
 	DefaultBranch string
@@ -51,6 +52,7 @@ func Read(getenv func(string) string) (*Workflow, error) {
 	w.SHA = getenv("GITHUB_SHA")
 	w.Ref = getenv("GITHUB_REF")
 	w.RunID, _ = strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64) // without one there is only no link
+	w.Attempt, _ = strconv.Atoi(getenv("GITHUB_RUN_ATTEMPT"))
 	w.Workspace = getenv("GITHUB_WORKSPACE")
 	w.Temp = getenv("RUNNER_TEMP")
 	w.outputFile = getenv("GITHUB_OUTPUT")

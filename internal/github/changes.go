@@ -17,7 +17,8 @@ const (
 type ChangedFile struct {
 	// PreviousPath is empty unless the file was renamed.
 	Path, PreviousPath string
-	Removed            bool
+	// Added and Removed are both false for a renamed file: its Path is new, and its PreviousPath is gone.
+	Added, Removed bool
 }
 
 // Changes is a list of changed files.
@@ -66,20 +67,39 @@ func (c *Client) Compare(ctx context.Context, base, head string) (Comparison, er
 		return Comparison{}, fmt.Errorf("compare %s...%s: %w", base, head, err)
 	}
 	if total := first.GetTotalCommits(); len(commits) < total {
-		return Comparison{}, fmt.Errorf("compare %s...%s: GitHub listed %d of %d commits", base, head, len(commits), total)
+		return Comparison{}, outagef("compare %s...%s: GitHub listed %d of %d commits", base, head, len(commits), total)
 	}
-	changes := Changes{Incomplete: len(first.Files) >= maxComparedFiles}
-	for _, file := range first.Files {
+	comparison := toComparison(first)
+	comparison.Commits = commits
+	return comparison, nil
+}
+
+// CompareFiles is Compare in one request, however many commits lie between. It leaves Commits empty.
+func (c *Client) CompareFiles(ctx context.Context, base, head string) (Comparison, error) {
+	// The page's size counts commits. The first page lists the files of them all.
+	reply, _, err := c.api.Repositories.CompareCommits(ctx, c.owner, c.repo, base, head, &gh.ListOptions{Page: 1, PerPage: 1})
+	if err != nil {
+		return Comparison{}, fmt.Errorf("compare %s...%s: %w", base, head, explain(err))
+	}
+	if reply.GetStatus() == "" {
+		return Comparison{}, outagef("compare %s...%s: the reply holds no comparison", base, head)
+	}
+	return toComparison(reply), nil
+}
+
+func toComparison(reply *gh.CommitsComparison) Comparison {
+	changes := Changes{Incomplete: len(reply.Files) >= maxComparedFiles}
+	for _, file := range reply.Files {
 		changes.Files = append(changes.Files, toChangedFile(file))
 	}
-	return Comparison{
-		Changes:   changes,
-		Status:    first.GetStatus(),
-		Commits:   commits,
-		MergeBase: first.GetMergeBaseCommit().GetSHA(),
-	}, nil
+	return Comparison{Changes: changes, Status: reply.GetStatus(), MergeBase: reply.GetMergeBaseCommit().GetSHA()}
 }
 
 func toChangedFile(file *gh.CommitFile) ChangedFile {
-	return ChangedFile{Path: file.GetFilename(), PreviousPath: file.GetPreviousFilename(), Removed: file.GetStatus() == "removed"}
+	status := file.GetStatus()
+	if status == "added" || status == "copied" {
+		// A copy names its original as the previous file, though that is still there.
+		return ChangedFile{Path: file.GetFilename(), Added: true}
+	}
+	return ChangedFile{Path: file.GetFilename(), PreviousPath: file.GetPreviousFilename(), Removed: status == "removed"}
 }

@@ -44,7 +44,7 @@ func (c *Client) EditedByOthers(ctx context.Context, comments []Comment) (map[in
 		}
 		for i, comment := range batch {
 			if i >= len(data.Nodes) || !data.Nodes[i].describes(comment) {
-				return nil, fmt.Errorf("read who edited comment %d: the reply holds no history for it", comment.ID)
+				return nil, outagef("read who edited comment %d: the reply holds no history for it", comment.ID)
 			}
 			history := data.Nodes[i]
 			edited[comment.ID] = !history.lastWrittenBy(comment.Author) || !sameText(history.Body, comment.Body)

@@ -2,12 +2,17 @@ package github
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/tfwarden/tfwarden/internal/httpx"
 )
 
 // Forbidden reports whether GitHub refused the token, or refused the call to that token. A rate limit is neither.
@@ -18,6 +23,34 @@ func Forbidden(err error) bool {
 
 // NotFound reports whether GitHub answered 404, which it also does for whatever the token may not see.
 func NotFound(err error) bool { return statusOf(err) == http.StatusNotFound }
+
+// Unavailable reports whether GitHub did not answer or is out of order, so that running again may help: a server
+// error, a timeout, a dropped connection, a rate limit or a garbled reply. A refusal is not, nor is a cancelled call.
+func Unavailable(err error) bool {
+	var outage *outageError
+	var limit *httpx.RateLimitError
+	failed := statusOf(err) >= http.StatusInternalServerError || statusOf(err) == http.StatusRequestTimeout
+	return failed || errors.As(err, &outage) || errors.As(err, &limit) || httpx.Unanswered(err)
+}
+
+// outageError is a reply that claims success and makes no sense.
+type outageError struct{ cause error }
+
+func (e *outageError) Error() string { return e.cause.Error() }
+
+func outagef(format string, args ...any) error {
+	return &outageError{cause: fmt.Errorf(format, args...)}
+}
+
+// garbled reports whether go-github could not decode a reply.
+func garbled(err error) bool {
+	var syntax *json.SyntaxError
+	var shape *json.UnmarshalTypeError
+	var date *time.ParseError
+	var unfinished *gh.AcceptedError
+	cutShort := errors.Is(err, io.ErrUnexpectedEOF) && !httpx.Unanswered(err)
+	return cutShort || errors.As(err, &syntax) || errors.As(err, &shape) || errors.As(err, &date) || errors.As(err, &unfinished)
+}
 
 // replyError is an answer from GitHub other than success.
 type replyError struct {
@@ -31,6 +64,9 @@ func (e *replyError) Error() string {
 
 // explain turns go-github's errors, which print URLs and Go structs, into ones fit for a report.
 func explain(err error) error {
+	if garbled(err) {
+		return outagef("the reply is garbled: %w", err)
+	}
 	var reply *gh.ErrorResponse
 	if !errors.As(err, &reply) {
 		return err

@@ -2,8 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 )
 
@@ -41,10 +39,10 @@ func query[T any](ctx context.Context, c *Client, request graphQLRequest) (*T, e
 		if code, final := refusals[first.Type]; final {
 			return nil, &replyError{status: code, message: first.Message}
 		}
-		return nil, fmt.Errorf("GitHub answered: %s", first.Message)
+		return nil, outagef("GitHub answered: %s", first.Message)
 	}
 	if reply.Data == nil {
-		return nil, errors.New("the reply holds no data")
+		return nil, outagef("the reply holds no data")
 	}
 	return reply.Data, nil
 }

@@ -1,12 +1,13 @@
 package github
 
 import (
-	"fmt"
-
 	gh "github.com/google/go-github/v60/github"
 )
 
 const pageSize = 100
+
+// maxRecentPages bounds the reading of a list that only ever grows.
+const maxRecentPages = 3
 
 // forEachItem hands visit every item of a paged list, until visit returns false.
 func forEachItem[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), visit func(T) bool) error {
@@ -25,7 +26,7 @@ func forEachItem[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), v
 			return nil
 		}
 		if resp.NextPage <= page {
-			return fmt.Errorf("page %d leads back to page %d", page, resp.NextPage)
+			return outagef("page %d leads back to page %d", page, resp.NextPage)
 		}
 		page = resp.NextPage
 	}

@@ -32,9 +32,12 @@ type Review struct {
 
 // PullRequest returns one pull request.
 func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, error) {
-	pull, _, err := c.api.PullRequests.Get(ctx, c.owner, c.repo, number)
+	pull, _, err := get[pullReply](ctx, c, fmt.Sprintf("/pulls/%d", number), nil)
 	if err != nil {
-		return PullRequest{}, fmt.Errorf("read pull request #%d: %w", number, explain(err))
+		return PullRequest{}, fmt.Errorf("read pull request #%d: %w", number, err)
+	}
+	if pull.Number == 0 {
+		return PullRequest{}, outagef("read pull request #%d: the reply holds none", number)
 	}
 	return toPullRequest(pull), nil
 }
@@ -42,8 +45,8 @@ func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, erro
 // PullRequestsOf returns the pull requests that hold a commit, open ones included. Just after a merge the answer can
 // lag, so a caller that expects one should ask again.
 func (c *Client) PullRequestsOf(ctx context.Context, sha string) ([]PullRequest, error) {
-	pulls, err := listAll(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
-		return c.api.PullRequests.ListPullRequestsWithCommit(ctx, c.owner, c.repo, url.PathEscape(sha), &page)
+	pulls, err := listAll(func(page gh.ListOptions) ([]pullReply, *gh.Response, error) {
+		return get[[]pullReply](ctx, c, "/commits/"+url.PathEscape(sha)+"/pulls", onPage(nil, page.Page))
 	}, toPullRequest)
 	if err != nil {
 		return nil, fmt.Errorf("list pull requests of commit %s: %w", sha, err)
@@ -75,21 +78,42 @@ func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", nil
 }
 
-func toPullRequest(pull *gh.PullRequest) PullRequest {
+type pullReply struct {
+	Number int `json:"number"`
+	User   struct {
+		Login string `json:"login"`
+	} `json:"user"`
+	Head           refReply  `json:"head"`
+	Base           refReply  `json:"base"`
+	MergeCommitSHA string    `json:"merge_commit_sha"`
+	URL            string    `json:"html_url"`
+	State          string    `json:"state"`
+	MergedAt       time.Time `json:"merged_at"`
+	Labels         []struct {
+		Name string `json:"name"`
+	} `json:"labels"`
+}
+
+type refReply struct {
+	Ref string `json:"ref"`
+	SHA string `json:"sha"`
+}
+
+func toPullRequest(pull pullReply) PullRequest {
 	result := PullRequest{
-		Number:         pull.GetNumber(),
-		Author:         pull.GetUser().GetLogin(),
-		HeadSHA:        pull.GetHead().GetSHA(),
-		BaseRef:        pull.GetBase().GetRef(),
-		BaseSHA:        pull.GetBase().GetSHA(),
-		MergeCommitSHA: pull.GetMergeCommitSHA(),
-		URL:            pull.GetHTMLURL(),
-		Open:           pull.GetState() == "open",
-		Merged:         !pull.GetMergedAt().IsZero(), // lists have no "merged" field
-		MergedAt:       pull.GetMergedAt().Time,
+		Number:         pull.Number,
+		Author:         pull.User.Login,
+		HeadSHA:        pull.Head.SHA,
+		BaseRef:        pull.Base.Ref,
+		BaseSHA:        pull.Base.SHA,
+		MergeCommitSHA: pull.MergeCommitSHA,
+		URL:            pull.URL,
+		Open:           pull.State == "open",
+		Merged:         !pull.MergedAt.IsZero(), // lists have no "merged" field
+		MergedAt:       pull.MergedAt,
 	}
 	for _, label := range pull.Labels {
-		result.Labels = append(result.Labels, label.GetName())
+		result.Labels = append(result.Labels, label.Name)
 	}
 	return result
 }

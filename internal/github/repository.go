@@ -70,10 +70,10 @@ func (c *Client) readFile(ctx context.Context, ref, name string) ([]byte, error)
 	}
 	text, err := entry.GetContent()
 	if err != nil {
-		return nil, err
+		return nil, outagef("the reply is garbled: %w", err)
 	}
 	if len(text) < entry.GetSize() {
-		return nil, fmt.Errorf("the reply holds %d of its %d bytes", len(text), entry.GetSize())
+		return nil, outagef("the reply holds %d of its %d bytes", len(text), entry.GetSize())
 	}
 	return []byte(text), nil
 }
@@ -86,20 +86,22 @@ func (c *Client) BranchTip(ctx context.Context, branch string) (string, error) {
 	}
 	sha := ref.GetObject().GetSHA()
 	if sha == "" {
-		return "", fmt.Errorf("read branch %s: the reply holds no commit", branch)
+		return "", outagef("read branch %s: the reply holds no commit", branch)
 	}
 	return sha, nil
 }
 
 // DefaultBranch returns the name of the repository's default branch.
 func (c *Client) DefaultBranch(ctx context.Context) (string, error) {
-	repository, _, err := c.api.Repositories.Get(ctx, c.owner, c.repo)
+	type reply struct {
+		DefaultBranch string `json:"default_branch"`
+	}
+	repository, _, err := get[reply](ctx, c, "", nil)
 	if err != nil {
-		return "", fmt.Errorf("read default branch of %s/%s: %w", c.owner, c.repo, explain(err))
+		return "", fmt.Errorf("read default branch of %s/%s: %w", c.owner, c.repo, err)
 	}
-	branch := repository.GetDefaultBranch()
-	if branch == "" {
-		return "", fmt.Errorf("read default branch of %s/%s: the reply names none", c.owner, c.repo)
+	if repository.DefaultBranch == "" {
+		return "", outagef("read default branch of %s/%s: the reply names none", c.owner, c.repo)
 	}
-	return branch, nil
+	return repository.DefaultBranch, nil
 }

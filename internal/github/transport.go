@@ -1,13 +1,16 @@
 package github
 
 import (
-	"errors"
 	"net/http"
 	"sync/atomic"
 	"time"
 )
 
-// transport adds the token and notes GitHub's clock. httpx follows no redirect to another host, so the token stays home.
+// apiVersion is the last whose pull requests name their merge commit.
+const apiVersion = "2022-11-28"
+
+// transport adds the token and the API version, and notes GitHub's clock.
+// httpx follows no redirect to another host, so the token stays home.
 type transport struct {
 	next  http.RoundTripper
 	token string
@@ -15,9 +18,10 @@ type transport struct {
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	req.Header.Set("X-GitHub-Api-Version", apiVersion)
 	// go-github's WithAuthToken sends a bare "Bearer" for an empty token, which GitHub refuses.
 	if t.token != "" {
-		req = req.Clone(req.Context())
 		req.Header.Set("Authorization", "Bearer "+t.token)
 	}
 	resp, err := t.next.RoundTrip(req)
@@ -32,7 +36,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	// go-github takes an empty body for an empty value, such as "no reviews" or "no changed files".
 	if resp.StatusCode == http.StatusOK && resp.ContentLength == 0 {
 		_ = resp.Body.Close()
-		return nil, errors.New("the reply is empty")
+		return nil, outagef("the reply is empty")
 	}
 	return resp, nil
 }

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 )
@@ -21,7 +20,7 @@ func (c *Client) Viewer(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("identify the token's user: %w", err)
 	}
 	if login == "" {
-		return "", errors.New("identify the token's user: the reply holds no login")
+		return "", outagef("identify the token's user: the reply holds no login")
 	}
 	c.viewer = login
 	return login, nil

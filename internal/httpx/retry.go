@@ -28,6 +28,18 @@ func (e *RateLimitError) Error() string {
 	return "rate limited on every try: run again later"
 }
 
+// Unanswered reports whether a request timed out or lost its connection. A bad certificate or header does not count,
+// nor does the end of the caller's own context.
+func Unanswered(err error) bool {
+	var unanswered *unansweredError
+	return errors.As(err, &unanswered)
+}
+
+type unansweredError struct{ cause error }
+
+func (e *unansweredError) Error() string { return e.cause.Error() }
+func (e *unansweredError) Unwrap() error { return e.cause }
+
 func checkRetry(ctx context.Context, resp *http.Response, err error) (bool, error) {
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -35,11 +47,16 @@ func checkRetry(ctx context.Context, resp *http.Response, err error) (bool, erro
 	case err == nil && rateLimited(resp):
 		pause := retryDelay(resp, 0)
 		return pause <= maxWait, &RateLimitError{Wait: pause}
-	case isOnce(ctx), errors.Is(err, errTooLarge), retryDelay(resp, 0) > maxWait:
+	case errors.Is(err, errTooLarge), retryDelay(resp, 0) > maxWait:
 		return false, nil
 	}
 	// The library knows which failures are permanent: a bad certificate, scheme or header, and 501.
-	return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+	passing, contextErr := retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+	retry := passing && !isOnce(ctx)
+	if passing && err != nil {
+		return retry, &unansweredError{cause: StripURL(err)}
+	}
+	return retry, contextErr
 }
 
 // giveUp replaces the library's own last word, which prints the URL and throws away the server's explanation.
