@@ -87,7 +87,7 @@ inputs:
   base:
     description: "The commit or branch to compare with. By default it follows from the event."
   trusted-branches:
-    description: "List of the branches that may apply, and keep drift issues and alerts; `*` matches anything. By default the default branch."
+    description: "List of the branches that may apply, and keep drift issues and alerts; `*` matches any text, and only a pattern that starts with `refs/` matches a tag. By default the default branch."
   comment:
     description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."
     default: "always"
@@ -131,7 +131,7 @@ outputs:
   verdict:
     description: "`passed`, `denied` or `error`. A drift check that ran has passed, whatever it found."
   failure-reason:
-    description: "Empty, `input`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."
+    description: "Empty, `input`, `unavailable`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."
   changes:
     description: "`true` or `false`."
   to-add:

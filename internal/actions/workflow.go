@@ -17,6 +17,7 @@ type Workflow struct {
 
 	Repository, ServerURL, APIURL, GraphQLURL string
 
+	Name, Job              string // the workflow's name, and the job's id
 	Event, Actor, SHA, Ref string
 	RunID                  int64
 	Attempt                int // 1, and one more for each re-run; 0 where the runner does not say
@@ -47,6 +48,8 @@ func Read(getenv func(string) string) (*Workflow, error) {
 		return w, nil
 	}
 	w.Act = getenv("ACT") == "true"
+	w.Name = getenv("GITHUB_WORKFLOW")
+	w.Job = getenv("GITHUB_JOB")
 	w.Event = getenv("GITHUB_EVENT_NAME")
 	w.Actor = getenv("GITHUB_ACTOR")
 	w.SHA = getenv("GITHUB_SHA")

@@ -19,6 +19,12 @@ type Base struct {
 	Commit string // "" if there is none, or no way to know it
 	Exists bool   // the run has one, which a scheduled or manual run has not
 	Local  bool   // it is in the checkout's git
+
+	// Ancestor says that the change starts at this very commit, and not where the
+	// two parted. After a forced push it is no longer in the checkout's history.
+	Ancestor bool
+	// Pushed says that the change is a push to a trusted branch, and so is merged.
+	Pushed bool
 }
 
 // Bases looks up the run's base, and other commits to compare with.
@@ -31,9 +37,10 @@ type Bases struct {
 	pull     *PullRequest
 	trust    *Trust
 	log      *runlog.Log
-	notices  *runlog.Notices
+	runs     *Runs
 
-	base memo.Value[Base]
+	base  memo.Value[Base]
+	forks memo.Map[string, Base]
 }
 
 // Base returns the base that ChooseBase picks.
@@ -69,22 +76,9 @@ func (b *Bases) facts(ctx context.Context) (Facts, error) {
 	if facts.pushesToUntrustedBranch() {
 		return facts, nil
 	}
-	facts.LastGreen, err = b.lastGreen(ctx)
+	history, err := b.runs.History(ctx)
+	facts.LastGreen = history.LastGreen
 	return facts, err
-}
-
-func (b *Bases) lastGreen(ctx context.Context) (string, error) {
-	w := b.workflow
-	if b.github == nil || w.RunID == 0 || w.Branch() == "" {
-		return "", nil
-	}
-	commit, err := b.github.LastSuccessfulRun(ctx, w.RunID, w.Branch())
-	if github.Forbidden(err) || github.NotFound(err) {
-		b.notices.Warnf("this push is compared with the commit before it, so the changes of a dropped or failed run are missed. " +
-			"Give the job `actions: read` to compare with the last run that succeeded")
-		return "", nil
-	}
-	return commit, err
 }
 
 func (b *Bases) resolve(ctx context.Context, choice Choice) (Base, error) {
@@ -92,7 +86,9 @@ func (b *Bases) resolve(ctx context.Context, choice Choice) (Base, error) {
 	case Revision:
 		return b.named(ctx, choice.Ref)
 	case Commit:
-		return b.at(ctx, choice.Ref), nil
+		base := b.ancestor(ctx, choice.Ref)
+		base.Pushed = b.workflow.Event == "push"
+		return base, nil
 	case Tip:
 		return b.TipOf(ctx, choice.Ref)
 	default:
@@ -122,6 +118,12 @@ func (b *Bases) at(ctx context.Context, names ...string) Base {
 	return Base{Exists: true}
 }
 
+func (b *Bases) ancestor(ctx context.Context, commit string) Base {
+	base := b.at(ctx, commit)
+	base.Ancestor = true
+	return base
+}
+
 // TipOf returns a branch's newest commit. It asks GitHub first: on a reused
 // runner, git's idea of a branch can be weeks old.
 func (b *Bases) TipOf(ctx context.Context, branch string) (Base, error) {
@@ -143,21 +145,25 @@ func (b *Bases) tipInGit(ctx context.Context, branch string) Base {
 	return Base{Commit: commit, Exists: true, Local: commit != ""}
 }
 
-// ForkPoint returns the last commit of the base that the checkout has in it.
+// ForkPoint returns where the change left the base, which may have moved on since.
 func (b *Bases) ForkPoint(ctx context.Context, base Base) (Base, error) {
+	if base.Ancestor {
+		return base, nil
+	}
+	return b.forks.Get(base.Commit, func() (Base, error) { return b.findFork(ctx, base) })
+}
+
+func (b *Bases) findFork(ctx context.Context, base Base) (Base, error) {
 	fork := cmp.Or(b.checkout.mergedOnto(ctx), b.repo.MergeBase(ctx, base.Commit))
-	if fork == "" && b.github != nil && !advancesBranch(b.workflow) {
-		comparison, err := b.github.Compare(ctx, base.Commit, b.checkout.Commit(ctx))
+	if fork == "" && b.github != nil {
+		comparison, err := b.github.CompareFiles(ctx, base.Commit, b.checkout.Commit(ctx))
 		if err != nil && !github.NotFound(err) { // a commit that was never pushed has no other
 			return base, err
 		}
 		fork = comparison.MergeBase
 	}
-	if fork == "" {
-		return base, nil
+	if found := b.at(ctx, fork); fork != "" && found.Commit != "" {
+		return found, nil
 	}
-	return b.at(ctx, fork), nil
+	return base, nil
 }
-
-// advancesBranch reports whether the event's commit is, or is about to be, a branch's tip.
-func advancesBranch(w *actions.Workflow) bool { return w.Event == "push" || w.Event == "merge_group" }

@@ -36,6 +36,7 @@ type Change struct {
 	Checkout    *Checkout
 	PullRequest *PullRequest
 	Bases       *Bases
+	Runs        *Runs
 	Files       *Files
 	Contents    *Contents
 	Merges      *Merges
@@ -46,6 +47,7 @@ func New(o Options) Change {
 	repo := o.Git(o.Dir.Path)
 	checkout := &Checkout{repo: repo, workflow: o.Workflow}
 	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}
+	runs := &Runs{workflow: o.Workflow, github: o.GitHub, notices: o.Notices}
 	bases := &Bases{
 		given:    o.Base,
 		workflow: o.Workflow,
@@ -55,22 +57,26 @@ func New(o Options) Change {
 		pull:     pull,
 		trust:    o.Trust,
 		log:      o.Log,
-		notices:  o.Notices,
+		runs:     runs,
+	}
+	list := lister{dir: o.Dir, repo: repo, github: o.GitHub, checkout: checkout, bases: bases}
+	if o.Base == "" && o.Workflow.Event != "push" && o.Workflow.Event != "merge_group" {
+		list.pullRequest = pull.Number
 	}
 	files := &Files{
-		baseGiven: o.Base != "",
-		policies:  o.Dir.Clean(o.Policies...),
-		workflow:  o.Workflow,
-		repo:      repo,
-		github:    o.GitHub,
-		checkout:  checkout,
-		pull:      pull,
-		bases:     bases,
+		policies: o.Dir.Clean(o.Policies...),
+		workflow: o.Workflow,
+		github:   o.GitHub,
+		lister:   list,
+		checkout: checkout,
+		bases:    bases,
+		runs:     runs,
 	}
 	return Change{
 		Checkout:    checkout,
 		PullRequest: pull,
 		Bases:       bases,
+		Runs:        runs,
 		Files:       files,
 		Contents:    &Contents{dir: o.Dir, git: o.Git, github: o.GitHub},
 		Merges:      &Merges{workflow: o.Workflow, github: o.GitHub, checkout: checkout, pull: pull, bases: bases},

@@ -31,3 +31,13 @@ func (c *Checkout) mergedOnto(ctx context.Context) string {
 	}
 	return ""
 }
+
+// Committed returns the checked-out commit as a Base to read files from, if the
+// job's own steps may have rewritten them since.
+func (c *Checkout) Committed(ctx context.Context) (Base, bool) {
+	if !c.workflow.Active || c.workflow.Act { // a developer's uncommitted edits are part of the change
+		return Base{}, false
+	}
+	head := c.repo.Commit(ctx, "HEAD")
+	return Base{Commit: head, Exists: true, Local: true}, head != ""
+}

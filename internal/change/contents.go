@@ -10,6 +10,8 @@ import (
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/memo"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -18,10 +20,21 @@ type Contents struct {
 	dir    workdir.Dir
 	git    func(dir string) git.Reader
 	github *github.Client
+
+	files memo.Map[fileAt, roots.Version]
 }
 
-// File returns a file of the base, and whether it is there.
-func (c *Contents) File(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
+type fileAt struct{ commit, name string }
+
+// File returns the base's version of a file.
+func (c *Contents) File(ctx context.Context, base Base, name string) (roots.Version, error) {
+	return c.files.Get(fileAt{base.Commit, name}, func() (roots.Version, error) {
+		content, found, err := c.read(ctx, base, name)
+		return roots.Version{Content: content, Exists: found}, err
+	})
+}
+
+func (c *Contents) read(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
 	file := c.dir.Abs(name)
 	dir := nearestDir(file)
 	repo := c.git(dir)
@@ -68,12 +81,12 @@ func (c *Contents) Config(ctx context.Context, base Base, candidates []string) (
 		return BaseConfig{Base: base}, nil
 	}
 	for _, name := range candidates {
-		data, found, err := c.File(ctx, base, name)
+		file, err := c.File(ctx, base, name)
 		if err != nil {
 			return BaseConfig{}, err
 		}
-		if found {
-			return BaseConfig{Base: base, Config: parsedOrNil(data)}, nil
+		if file.Exists {
+			return BaseConfig{Base: base, Config: parsedOrNil(file.Content)}, nil
 		}
 	}
 	return BaseConfig{Base: base, Config: &config.Config{}}, nil

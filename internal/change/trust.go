@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -82,7 +81,7 @@ func (t *Trust) decide(ctx context.Context) (Verdict, error) {
 	}
 	branch, err := t.github.DefaultBranch(ctx)
 	if err != nil {
-		return Verdict{}, fmt.Errorf("find the default branch: %w. Set `trusted-branches`", err)
+		return Verdict{}, Explain("find the default branch", err, "Set `trusted-branches`")
 	}
 	return Trusted(t.workflow, nil, branch), nil
 }

@@ -66,7 +66,7 @@ func inputs(o *command.Options) []input {
 		{"pr-number", "", positive(&o.PullRequest), "The pull request. By default the event's."},
 		{"base", "", text(&o.Base), "The commit or branch to compare with. By default it follows from the event."},
 		{"trusted-branches", "", list(&o.TrustedBranches),
-			"List of the branches that may apply, and keep drift issues and alerts; `*` matches anything. By default the default branch."},
+			"List of the branches that may apply, and keep drift issues and alerts; `*` matches any text, and only a pattern that starts with `refs/` matches a tag. By default the default branch."},
 		{"comment", "always", choice(&o.Comment, publish.CommentAlways, publish.CommentChanges, publish.CommentNever),
 			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
 		{"pr-labels", "true", boolean(&o.Labels),
@@ -97,7 +97,7 @@ type output struct{ name, help string }
 var outputs = []output{
 	{"exitcode", "`0` for no changes (drift: none), `1` for an error, `2` for changes (drift: found). A denied plan keeps its `2`. Written on every path."},
 	{"verdict", "`passed`, `denied` or `error`. A drift check that ran has passed, whatever it found."},
-	{"failure-reason", "Empty, `input`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."},
+	{"failure-reason", "Empty, `input`, `unavailable`, `init`, `plan`, `state-locked`, `denied`, `not-reviewed`, `plan-changed`, `superseded`, `apply`, `publish` or `cancelled`."},
 	{"changes", "`true` or `false`."},
 	{"to-add", "Resources to add, as the tool's `Plan:` line counts them."},
 	{"to-change", "Resources to change in place."},

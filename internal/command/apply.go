@@ -26,35 +26,31 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	selection, err := selectRoots(ctx, s)
-	if err != nil {
-		return err
-	}
 	records := newRecords(s)
 	guard := newGuard(s, records, run.Time)
-	removed, err := judgeRemovals(ctx, s, newRequest(s), guard)
+	cover, err := coverChange(ctx, s, guard)
 	if err != nil {
 		return err
 	}
-	warnOfUnapplied(s, unsealed, selection.Chosen)
+	warnOfUnapplied(s, unsealed, cover.Chosen)
 
-	several := len(selection.Chosen)+len(removed) > 1
 	a := applying{
-		source:     newSource(s, several, checks.NeedPlan()),
+		source:     newSource(s, cover.several(), checks.NeedPlan()),
 		unsealed:   unsealed,
-		authoriser: newAuthoriser(s, selection.Known, guard, checks, records, several),
+		authoriser: newAuthoriser(s, cover, guard, checks, records),
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
 		checkout:   s.change.Checkout,
 		key:        s.options.PlanKey,
 	}
 	a.source.request.Lock = true
-	for _, r := range openRoots(s, a.source.planner, selection.Chosen, false) {
+	for _, r := range openRoots(s, a.source.planner, cover.Chosen, false) {
 		r.do(ctx, after(run.Roots))
 		r.do(ctx, a.applyRoot)
 		run.Roots = append(run.Roots, r.finish(s))
 	}
-	run.Roots = append(run.Roots, removed...)
+	run.Roots = append(run.Roots, cover.removed...)
+	noteUnplanned(s, run, cover)
 	return nil
 }
 
@@ -92,6 +88,11 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	}
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if a.unsealed == nil {
+		if err := a.authoriser.states.judge(ctx, r, planned); err != nil || !r.draft.Passes() {
+			return err
+		}
 	}
 	if !r.draft.HasChanges() {
 		r.draft.Apply = &result.Apply{Outputs: planned.Plan.Values}
@@ -133,6 +134,7 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	}
 	r.draft.Apply = applied.Result
 	r.draft.Apply.Proof = proof.Summary
+	r.draft.Apply.PullRequests = proof.PullRequests
 	r.warn(applied.Warnings...)
 	if applied.StateCopy != "" {
 		a.outputs.AddLine("errored-state", applied.StateCopy)

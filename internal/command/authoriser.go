@@ -9,7 +9,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 // authoriser takes a plan through the gate before it is applied.
@@ -17,6 +16,7 @@ type authoriser struct {
 	successors gate.Successors
 	prover     gate.Prover
 	guard      gate.Guard
+	states     stateCheck
 	checks     gate.Checks
 
 	workflow *actions.Workflow
@@ -26,25 +26,26 @@ type authoriser struct {
 	several  bool
 }
 
-func newAuthoriser(s *setup, known []roots.Root, guard gate.Guard, checks gate.Checks, records *gate.Records, several bool) authoriser {
+func newAuthoriser(s *setup, cover covered, guard gate.Guard, checks gate.Checks, records *gate.Records) authoriser {
 	return authoriser{
-		successors: gate.Successors{Branch: s.host.Workflow.Branch(), Files: s.change.Files, Tree: s.tree, Known: known},
+		successors: gate.Successors{Workflow: s.host.Workflow, Change: s.change, Records: records, Tree: s.tree, Known: cover.Known},
 		prover:     gate.Prover{Merges: s.change.Merges, Records: records},
 		guard:      guard,
+		states:     newStateCheck(s, cover, guard),
 		checks:     checks,
 		workflow:   s.host.Workflow,
 		merges:     s.change.Merges,
 		expected:   s.options.ExpectFingerprint,
 		sealed:     s.options.PlanFile != "",
-		several:    several,
+		several:    cover.several(),
 	}
 }
 
 // authorise demands a proof of review, and then judges the plan again. The plan
 // may be applied if there is no error and the root still passes.
 func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) (gate.Proof, error) {
-	if gate.MustBeNewest(a.workflow, r.draft.Destroys(), a.sealed && planned.Flags.Destroy) {
-		if err := a.successors.CheckNewest(ctx, r.root); err != nil {
+	if gate.CanBeSuperseded(a.workflow, r.draft.Destroys(), a.sealed && planned.Flags.Destroy) {
+		if err := a.successors.CheckNewest(ctx, r.root, r.draft); err != nil {
 			return gate.Proof{}, err
 		}
 	}
@@ -53,7 +54,9 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	if err != nil {
 		return gate.Proof{}, err
 	}
-	if err := a.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, proof.Reviewed); err != nil {
+	guarded := a.states.guardedPlan(r, planned, fingerprint)
+	guarded.Reviewed = proof.Reviewed
+	if err := a.guard.Judge(ctx, r.draft, guarded); err != nil {
 		return gate.Proof{}, err
 	}
 	if err := a.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {

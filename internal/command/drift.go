@@ -10,6 +10,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/scope"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -18,6 +19,9 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 	selection, err := selectRoots(ctx, s)
 	if err != nil {
 		return err
+	}
+	if len(selection.Chosen) == 0 && newRequest(s).IsAll() {
+		return scope.NoRoots(newRepository(s))
 	}
 	several := len(selection.Chosen) > 1
 	src := newSource(s, several, false)

@@ -16,32 +16,31 @@ import (
 
 // runPlan plans the roots side by side, judges each plan and leaves its record.
 func runPlan(ctx context.Context, s *setup, run *result.Run) error {
-	checks, err := loadChecks(ctx, s)
-	if err != nil {
+	if err := checkOwnCode(ctx, s, run); err != nil {
 		return err
 	}
-	selection, err := selectRoots(ctx, s)
+	checks, err := loadChecks(ctx, s)
 	if err != nil {
 		return err
 	}
 	records := newRecords(s)
 	guard := newGuard(s, records, run.Time)
-	removed, err := judgeRemovals(ctx, s, newRequest(s), guard)
+	cover, err := coverChange(ctx, s, guard)
 	if err != nil {
 		return err
 	}
 	warnOfRuleEdits(ctx, s)
 
-	several := len(selection.Chosen)+len(removed) > 1
-	p := newPlanning(s, newSource(s, several, checks.NeedPlan()), checks, guard, records)
-	runs := openRoots(s, p.source.planner, selection.Chosen, several)
+	p := newPlanning(s, newSource(s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard), records)
+	runs := openRoots(s, p.source.planner, cover.Chosen, cover.several())
 	planned := sideBySide(ctx, s, runs, p.initialise, func(r *rootRun) {
 		r.do(ctx, p.planAndJudge)
 		if r.draft.Failure != nil {
 			r.draft.Record = p.recorder.Carry(ctx, r.draft)
 		}
 	})
-	run.Roots = slices.Concat(planned, removed)
+	run.Roots = slices.Concat(planned, cover.removed)
+	noteUnplanned(s, run, cover)
 
 	if s.options.PlanFile == "" {
 		return nil
@@ -58,6 +57,7 @@ type planning struct {
 	source   source
 	checks   gate.Checks
 	guard    gate.Guard
+	states   stateCheck
 	recorder gate.Recorder
 	checkout *change.Checkout
 	key      review.Key
@@ -66,7 +66,7 @@ type planning struct {
 	parts map[*rootRun]bundle.Root // of the roots that passed, to be sealed
 }
 
-func newPlanning(s *setup, src source, checks gate.Checks, guard gate.Guard, records *gate.Records) *planning {
+func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck, records *gate.Records) *planning {
 	src.request.ToSeal = s.options.PlanFile != ""
 	recorder := gate.Recorder{
 		Records:     records,
@@ -79,7 +79,8 @@ func newPlanning(s *setup, src source, checks gate.Checks, guard gate.Guard, rec
 	return &planning{
 		source:   src,
 		checks:   checks,
-		guard:    guard,
+		guard:    states.guard,
+		states:   states,
 		recorder: recorder,
 		checkout: s.change.Checkout,
 		key:      s.options.PlanKey,
@@ -103,7 +104,10 @@ func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
-	if err := p.guard.Judge(ctx, r.draft, planned.Plan, fingerprint, nil); err != nil {
+	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(r, planned, fingerprint)); err != nil {
+		return err
+	}
+	if err := p.states.judge(ctx, r, planned); err != nil {
 		return err
 	}
 	if err := p.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {
@@ -158,7 +162,7 @@ func warnOfRuleEdits(ctx context.Context, s *setup) {
 		return
 	}
 	changed, _ := s.change.Files.SinceBase(ctx)
-	edited := gate.RuleEdits(changed, s.dir.Clean(s.config.Candidates...), len(s.options.Policy) > 0)
+	edited := gate.RuleEdits(s.change.Files.AsChange(changed), s.dir.Clean(s.config.Candidates...), len(s.options.Policy) > 0)
 	if len(edited) > 0 {
 		s.notices.Warnf("this change edits what guards it: %s. Review that with care", prose.Codes(edited, 10))
 	}

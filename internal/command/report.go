@@ -40,13 +40,19 @@ func runReport(ctx context.Context, s *setup, run *result.Run) error {
 	if run.Command != result.CommandPlan || !s.change.Checkout.InGit(ctx) {
 		return nil
 	}
-	return addRemovals(ctx, s, run)
+	return addWhatNoJobSaw(ctx, s, run)
 }
 
-// addRemovals adds the roots that the change deletes, for which no job has run.
-func addRemovals(ctx context.Context, s *setup, run *result.Run) error {
+// addWhatNoJobSaw adds the roots that the change deletes, and the files that belong to no root.
+func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run) error {
 	everything := scope.Request{Roots: []string{scope.All}}
-	removed, err := judgeRemovals(ctx, s, everything, newGuard(s, newRecords(s), run.Time))
+	known, err := scope.Known(newRepository(s), everything)
+	if err != nil {
+		return err
+	}
+	guard := newGuard(s, newRecords(s), run.Time)
+	comparison, removed, err := compareWithBase(ctx, s, everything, scope.Selection{Known: known}, guard)
+	run.Unplanned = comparison.Unplanned
 	for _, root := range removed {
 		if !slices.ContainsFunc(run.Roots, func(other result.Root) bool { return other.Name == root.Name }) {
 			run.Roots = append(run.Roots, root)

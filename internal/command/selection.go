@@ -40,20 +40,62 @@ func singleRootInput(o Options) string {
 	return ""
 }
 
-// judgeRemovals returns the results of the request's roots that the change deletes.
-func judgeRemovals(ctx context.Context, s *setup, request scope.Request, guard gate.Guard) ([]result.Root, error) {
-	removed, err := scope.Removed(ctx, newRepository(s), request)
+// covered is the roots of a run that answers for a change.
+type covered struct {
+	scope.Selection
+	scope.Comparison
+	removed []result.Root // judged already, since they have no plan
+}
+
+func (c covered) several() bool { return len(c.Chosen)+len(c.removed) > 1 }
+
+// coverChange selects the roots, and holds them against the base's.
+func coverChange(ctx context.Context, s *setup, guard gate.Guard) (covered, error) {
+	selection, err := selectRoots(ctx, s)
 	if err != nil {
-		return nil, err
+		return covered{}, err
+	}
+	request := newRequest(s)
+	cover := covered{Selection: selection}
+	// A given plan is of no checkout in particular, and a sealed one was compared when it was made.
+	isGiven := s.options.PlanJSON != "" || s.options.PlanFile != "" && s.options.Command == result.CommandApply
+	if request.IsOpenEnded() || !isGiven {
+		cover.Comparison, cover.removed, err = compareWithBase(ctx, s, request, selection, guard)
+		if err != nil {
+			return covered{}, err
+		}
+	}
+	if request.IsAll() && len(cover.Chosen)+len(cover.removed) == 0 {
+		return covered{}, scope.NoRoots(newRepository(s))
+	}
+	return cover, nil
+}
+
+// compareWithBase also returns the results of the roots that the change deletes.
+func compareWithBase(
+	ctx context.Context, s *setup, request scope.Request, selection scope.Selection, guard gate.Guard,
+) (scope.Comparison, []result.Root, error) {
+	comparison, err := scope.Compare(ctx, newRepository(s), request, selection)
+	if err != nil {
+		return scope.Comparison{}, nil, err
 	}
 	var judged []result.Root
-	for _, root := range removed {
+	for _, root := range comparison.Removed {
 		out := result.Root{Name: root.Name, Path: root.Path, Removed: true}
 		if err := guard.JudgeRemoval(ctx, &out); err != nil {
-			return nil, err
+			return scope.Comparison{}, nil, err
 		}
 		redact.Root(&out, s.secrets)
 		judged = append(judged, out)
 	}
-	return judged, nil
+	return comparison, judged, nil
+}
+
+// noteUnplanned names the changed files that the run says nothing about. A job for
+// one directory may have siblings, so it speaks only where it would say "no changes".
+func noteUnplanned(s *setup, run *result.Run, cover covered) {
+	request := newRequest(s)
+	if request.IsOpenEnded() || len(request.Roots) > 0 || run.State() == result.StateNoChanges {
+		run.Unplanned = cover.Unplanned
+	}
 }

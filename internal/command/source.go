@@ -43,6 +43,7 @@ func newSource(s *setup, several, needsJSON bool) source {
 func (src source) initialise(ctx context.Context, r *rootRun) error {
 	found, err := src.runInit(ctx, r)
 	r.draft.Identities = found.Identities
+	r.draft.WrongCredentials = found.WrongCredentials
 	r.draft.Tool = found.Tool
 	r.draft.Location = found.Location
 	r.warn(found.Warnings...)

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -20,12 +21,13 @@ import (
 
 func newRepository(s *setup) scope.Repository {
 	return scope.Repository{
-		Dir:     s.dir,
-		Git:     s.git(s.dir.Path),
-		Tree:    s.tree,
-		Config:  s.config,
-		Change:  s.change,
-		Notices: s.notices,
+		Dir:        s.dir,
+		Git:        s.git(s.dir.Path),
+		Tree:       s.tree,
+		Config:     s.config,
+		Change:     s.change,
+		Notices:    s.notices,
+		InWorkflow: s.host.Workflow.Active,
 	}
 }
 
@@ -34,6 +36,7 @@ func newRequest(s *setup) scope.Request {
 	return scope.Request{
 		Roots:       o.Roots,
 		Directories: o.WorkingDirectory,
+		Vars:        slices.Concat(env.Variables(s.environ), o.Vars),
 		Settings: config.Root{
 			Name:           o.Name,
 			Workspace:      workspace(s),
@@ -124,10 +127,11 @@ func newRecords(s *setup) *gate.Records {
 
 func newGuard(s *setup, records *gate.Records, now time.Time) gate.Guard {
 	return gate.Guard{
-		Rulebook:      &gate.Rulebook{Own: s.config, Workflow: s.host.Workflow, Change: s.change, Log: s.log},
-		Approvals:     &gate.Approvals{GitHub: s.github, Merges: s.change.Merges, Records: records},
-		Standing:      s.options.AllowDestroy,
-		DefaultReason: gate.DefaultReason(s.change.PullRequest.Number, now),
+		Rulebook:  &gate.Rulebook{Own: s.config, Workflow: s.host.Workflow, Change: s.change, Log: s.log},
+		Approvals: &gate.Approvals{GitHub: s.github, Merges: s.change.Merges, Records: records},
+		Standing:  s.options.AllowDestroy,
+		Origins:   gate.Origins{Change: s.change, Records: records},
+		Now:       now,
 	}
 }
 

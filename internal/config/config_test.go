@@ -53,7 +53,7 @@ func TestErrorsGiveTheLineAndTheRemedy(t *testing.T) {
 		"guard:\n  protect: module.db":                            "write `module.db.*`",
 		"guard:\n\tprotect: a.b":                                  "with spaces",
 		"guard:\n  approvers: org/team":                           "is a team",
-		"allow:\n  - aws_sns_topic.old":                           "line 2: an item of `allow` must be `key: value` pairs, with `root`, `address`",
+		"allow:\n  - aws_sns_topic.old":                           "line 2: an item of `allow` must be `key: value` pairs, with `root`, `pull-request`",
 		"allow:\n  - reason: x":                                   "line 2: an `allow` entry needs either",
 		"allow:\n  - {address: a.b, removed: true}":               "needs either",
 		"mask: ['a(']":                                            "line 1: an item of `mask`: error parsing regexp",

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,11 +44,16 @@ func namesOnlyTypeOrModule(pattern string) bool {
 
 func (a *Allow) validate() error {
 	hasAddress := a.Address != ""
-	if hasAddress == a.Removed {
+	switch {
+	case hasAddress == a.Removed:
 		return errors.New("an `allow` entry needs either an `address` or `removed: true`")
+	case a.State != "" && !stateDigest.MatchString(a.State):
+		return errors.New("`state` is not 8 to 16 hex digits. Copy it from the lines that the denial printed")
 	}
 	return nil
 }
+
+var stateDigest = regexp.MustCompile(`^[0-9a-f]{8,16}$`)
 
 func (i *Ignore) validate() error {
 	switch {

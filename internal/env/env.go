@@ -33,3 +33,14 @@ func With(environ []string, entries ...string) []string {
 	}
 	return environ
 }
+
+// Variables returns the TF_VAR_ entries as name=value.
+func Variables(environ []string) []string {
+	var pairs []string
+	for _, entry := range environ {
+		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}

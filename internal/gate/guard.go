@@ -2,83 +2,119 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"time"
 
+	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 )
 
-// Guard puts destroys before package guard, with the rules and approvals that they need.
+// Guard puts destroys and abandoned states before package guard, with the rules and approvals that they need.
 type Guard struct {
-	Rulebook      *Rulebook
-	Approvals     *Approvals
-	Standing      []string // allow-destroy
-	DefaultReason string
+	Rulebook  *Rulebook
+	Approvals *Approvals
+	Origins   Origins
+	Standing  []string // allow-destroy
+	Now       time.Time
 }
 
-// DefaultReason is the reason of an allow entry that a denial prints.
-func DefaultReason(pullRequest int, now time.Time) string {
-	if pullRequest != 0 {
-		return "intended in pull request " + strconv.Itoa(pullRequest)
-	}
-	return "intended in the change of " + now.Format(time.DateOnly)
+// Plan is a root's plan, as the guard needs it.
+type Plan struct {
+	Plan        *plan.Plan
+	Fingerprint review.Fingerprint
+	Reviewed    map[string]string // the destroys that passed the guard when they were reviewed
+	NamesState  bool              // the root's name may be another environment's too
 }
 
-// Judge rules on the root's destroys. reviewed holds those that passed the guard
-// when they were reviewed. With an error, every destroy is blocked.
-func (g Guard) Judge(ctx context.Context, root *result.Root, p *plan.Plan, fingerprint review.Fingerprint, reviewed map[string]string) error {
+// Judge rules on the root's destroys. With an error, every one is blocked.
+func (g Guard) Judge(ctx context.Context, root *result.Root, p Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c, err := g.caseFor(ctx, root, fingerprint)
+	c, err := g.caseForPlan(ctx, root, p.Fingerprint)
 	if err != nil {
 		guard.Judge(root, guard.Case{})
 		root.Guard.Help = nil // it would not help
-		return result.WithReason(result.ReasonInput, err)
+		return err
 	}
-	c.Reviewed = reviewed
+	c.Reviewed = p.Reviewed
+	c.NamesState = p.NamesState
 	guard.Judge(root, c)
-	guard.OfferMoves(root, p)
+	guard.OfferMoves(root, p.Plan)
 	return nil
 }
 
 // JudgeRemoval rules on a root that the change deletes.
 func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root) error {
-	rules, err := g.Rulebook.Rules(ctx)
+	c, err := g.newCase(ctx, root)
 	if err != nil {
 		return err
 	}
-	guard.JudgeRemoval(root, g.newCase(rules))
+	guard.JudgeRemoval(root, c)
 	return nil
 }
 
-func (g Guard) caseFor(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {
-	rules := guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig) // enough for the notes on unused consent
-	if root.Destroys() > 0 {
-		var err error
-		rules, err = g.Rulebook.Rules(ctx)
-		if err != nil {
-			return guard.Case{}, err
-		}
+// JudgeRelocation rules on a root that the change points at another state.
+func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocation, namesState bool) error {
+	migrated, what := IsMigration(r)
+	if migrated {
+		root.Notes = append(root.Notes, what)
+		return nil
 	}
-	c := g.newCase(rules)
-	if !rules.NeedsApproval(root) {
-		return c, nil
+	// A run that failed over another root may have settled this one already.
+	if applied, err := g.Origins.AnyApplied(ctx, subjectOf(root)); applied || err != nil {
+		return err
 	}
-	approved, err := g.Approvals.Of(ctx, subjectOf(root), fingerprint, rules)
+	c, err := g.newCase(ctx, root)
 	if err != nil {
-		return guard.Case{}, fmt.Errorf("the verdict needs the approvals, which cannot be read: %w. "+
-			"Give the job `pull-requests: read`, and run again", err)
+		return err
+	}
+	c.NamesState = namesState
+	guard.JudgeMove(root, c, what)
+	return nil
+}
+
+func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {
+	if root.Destroys() == 0 {
+		own := guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig) // enough for the notes on unused consent
+		return guard.Case{Rules: own, Standing: g.Standing}, nil
+	}
+	c, err := g.newCase(ctx, root)
+	if err != nil || !c.NeedsApproval(root) {
+		return c, err
+	}
+	approved, err := g.Approvals.Of(ctx, subjectOf(root), fingerprint, c.Rules)
+	if err != nil {
+		return guard.Case{}, change.Explain("the verdict needs the approvals, which cannot be read", err,
+			"Give the job `pull-requests: read`, and run again")
 	}
 	c.Approved = approved.By
 	c.Why = approved.WhyNot
 	return c, nil
 }
 
-func (g Guard) newCase(rules guard.Rules) guard.Case {
-	return guard.Case{Rules: rules, Standing: g.Standing, ConfigName: g.Rulebook.Own.Name, DefaultReason: g.DefaultReason}
+func (g Guard) newCase(ctx context.Context, root *result.Root) (guard.Case, error) {
+	rules, err := g.Rulebook.Rules(ctx)
+	if err != nil {
+		return guard.Case{}, err
+	}
+	rules, err = g.Origins.Bind(ctx, rules, subjectOf(root))
+	if err != nil {
+		return guard.Case{}, err
+	}
+	c := guard.Case{
+		Rules:         rules,
+		Standing:      g.Standing,
+		ConfigName:    g.Rulebook.Own.Name,
+		PullRequest:   g.Origins.Change.PullRequest.Number,
+		Merged:        g.Origins.isPush(ctx),
+		DefaultReason: "intended in the change of " + g.Now.Format(time.DateOnly),
+	}
+	if c.PullRequest != 0 {
+		c.DefaultReason = "intended in pull request " + strconv.Itoa(c.PullRequest)
+	}
+	return c, nil
 }

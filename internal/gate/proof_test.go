@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -45,28 +44,6 @@ func TestTheOrderOfProofs(t *testing.T) {
 		proof := Prove(evidence, c.merged)
 		if got := result.ReasonOf(proof.Refusal(), ""); got != c.refusal || (proof.Reviewed["a_b.c"] != "") != c.consents {
 			t.Errorf("%s: got %+v", name, proof)
-		}
-	}
-}
-
-func TestMustBeNewest(t *testing.T) {
-	onMain := &actions.Workflow{Ref: "refs/heads/main"}
-	justMerged := &actions.Workflow{Ref: "refs/heads/main", Merged: true}
-	for name, c := range map[string]struct {
-		workflow      *actions.Workflow
-		destroys      int
-		sealedDestroy bool
-		want          bool
-	}{
-		"a destroy":                   {onMain, 1, false, true},
-		"no destroy":                  {onMain, 0, false, false},
-		"no branch":                   {&actions.Workflow{Ref: "refs/pull/1/merge"}, 1, false, false},
-		"a sealed destroy on a push":  {onMain, 1, true, true},
-		"a preview's teardown":        {justMerged, 1, true, false},
-		"any other plan of the merge": {justMerged, 1, false, true},
-	} {
-		if got := MustBeNewest(c.workflow, c.destroys, c.sealedDestroy); got != c.want {
-			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

@@ -3,7 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -24,10 +24,10 @@ func (p Prover) Prove(ctx context.Context, root *result.Root, evidence Evidence,
 	var merged []review.Merged
 	if kind == MergedRecords {
 		var err error
-		merged, err = p.merged(ctx, subjectOf(root))
+		merged, err = p.merged(ctx, subjectOf(root), evidence.Fingerprint)
 		if err != nil {
-			return Proof{}, result.WithReason(result.ReasonInput, fmt.Errorf("find out whether this plan was reviewed: %w. "+
-				"Give the job `pull-requests: read` and `contents: read`, and run again", err))
+			return Proof{}, change.Explain("find out whether this plan was reviewed", err,
+				"Give the job `pull-requests: read` and `contents: read`, and run again")
 		}
 	}
 	proof := Prove(evidence, merged)
@@ -35,10 +35,23 @@ func (p Prover) Prove(ctx context.Context, root *result.Root, evidence Evidence,
 	return proof, nil
 }
 
-func (p Prover) merged(ctx context.Context, subject review.Subject) ([]review.Merged, error) {
+// merged reads the newest pull request first, and no further than it must: an
+// older one can only add proof, and none counts beyond the last apply.
+func (p Prover) merged(ctx context.Context, subject review.Subject, fingerprint review.Fingerprint) ([]review.Merged, error) {
 	pulls, err := p.Merges.SinceBase(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return p.Records.OfMerged(ctx, pulls, subject)
+	var merged []review.Merged
+	for _, pull := range slices.Backward(pulls) {
+		next, err := p.Records.OfMerged(ctx, pull, subject)
+		if err != nil {
+			return nil, err
+		}
+		merged = slices.Insert(merged, 0, next)
+		if next.Applied || review.Decide(fingerprint, merged).Reason == "" {
+			break
+		}
+	}
+	return merged, nil
 }

@@ -7,34 +7,11 @@ import (
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
-
-// Provenance is where a pull request's plan came from.
-type Provenance struct {
-	GivenAsJSON bool
-	Event       string
-	Head        string   // the pull request's
-	Commit      string   // the one that git has checked out at the root, if any
-	Parents     []string // of that commit
-}
-
-// WhyNotApplicable says why a plan may not be that of the pull request's code,
-// and so cannot prove an apply. It is "" if the plan can.
-func WhyNotApplicable(p Provenance) string {
-	isTestMerge := len(p.Parents) == 2 && p.Parents[1] == p.Head
-	switch {
-	case p.GivenAsJSON:
-		return "it was given as `plan-json`"
-	case p.Commit == "" && p.Event == "pull_request":
-		return "" // without git the checkout action unpacks the event's own commit
-	case p.Commit == p.Head, isTestMerge:
-		return ""
-	}
-	return "the checkout is neither the pull request's head nor its test merge"
-}
 
 // Recorder makes the record that a pull request's plan leaves in its comment.
 type Recorder struct {
@@ -62,7 +39,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint rev
 		Root:        root.Name,
 		Location:    root.Location,
 		PullRequest: pull.Number,
-		Branch:      pull.BaseRef,
+		Branch:      r.judgingBranch(pull),
 		Head:        cmp.Or(r.Workflow.HeadSHA, pull.HeadSHA),
 		Passed:      root.Passes(),
 	}
@@ -75,7 +52,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint rev
 	obstacle := WhyNotApplicable(r.provenance(ctx, root, record.Head))
 	review.Fill(record, fingerprint, earlier, obstacle == "", r.Records.Key)
 	if obstacle != "" {
-		return record, []string{"This plan cannot stand for an apply, because " + obstacle + ". Apply will need `expect-fingerprint`."}
+		return record, []string{"This plan won't be applied on merge, because " + obstacle + ". Apply will need `expect-fingerprint`."}
 	}
 	return record, nil
 }
@@ -95,13 +72,20 @@ func (r Recorder) Carry(ctx context.Context, root *result.Root) *result.Record {
 	return review.Carry(records[0], cmp.Or(r.Workflow.HeadSHA, pull.HeadSHA), r.Records.Key)
 }
 
+// judgingBranch is the target whose rules judged the plan. A re-run keeps its
+// event, though the pull request may have been given another target since.
+func (r Recorder) judgingBranch(pull *github.PullRequest) string {
+	if pull.Number == r.Workflow.PullRequest {
+		return cmp.Or(r.Workflow.BaseRef, pull.BaseRef)
+	}
+	return pull.BaseRef
+}
+
 // provenance asks git at the root, which may be in another repository than the run's directory.
 func (r Recorder) provenance(ctx context.Context, root *result.Root, head string) Provenance {
 	p := Provenance{GivenAsJSON: r.GivenAsJSON, Event: r.Workflow.Event, Head: head}
 	if !r.GivenAsJSON {
-		repo := r.Git(r.Dir.Abs(root.Path))
-		p.Commit = repo.Commit(ctx, "HEAD")
-		p.Parents = repo.Parents(ctx, p.Commit)
+		p.Checkout = ReadCheckout(ctx, r.Git(r.Dir.Abs(root.Path)))
 	}
 	return p
 }

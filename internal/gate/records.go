@@ -57,25 +57,21 @@ func (r *Records) Of(ctx context.Context, number int, subject review.Subject) (t
 	return trusted, doubts, nil
 }
 
-// OfMerged returns what each merged pull request's thread says of a root.
-func (r *Records) OfMerged(ctx context.Context, pulls []github.PullRequest, subject review.Subject) ([]review.Merged, error) {
-	merged := make([]review.Merged, len(pulls))
-	for i, pull := range pulls {
-		thread, err := r.thread(ctx, pull.Number)
-		if err != nil {
-			return nil, err
-		}
-		trusted, doubts := TrustedRecords(thread, subject, r.Key)
-		merged[i] = review.Merged{
-			Number:  pull.Number,
-			Head:    pull.HeadSHA,
-			Branch:  pull.BaseRef,
-			Records: trusted,
-			Doubts:  doubts,
-			Applied: review.Applied(thread.withDoubts(), subject),
-		}
+// OfMerged returns what a merged pull request's thread says of a root.
+func (r *Records) OfMerged(ctx context.Context, pull github.PullRequest, subject review.Subject) (review.Merged, error) {
+	thread, err := r.thread(ctx, pull.Number)
+	if err != nil {
+		return review.Merged{}, err
 	}
-	return merged, nil
+	trusted, doubts := TrustedRecords(thread, subject, r.Key)
+	return review.Merged{
+		Number:  pull.Number,
+		Head:    pull.HeadSHA,
+		Branch:  pull.BaseRef,
+		Records: trusted,
+		Doubts:  doubts,
+		Applied: review.Applied(thread.withDoubts(), subject),
+	}, nil
 }
 
 func (r *Records) thread(ctx context.Context, number int) (Thread, error) {

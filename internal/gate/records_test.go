@@ -74,14 +74,14 @@ func TestWhyNotApplicable(t *testing.T) {
 		provenance Provenance
 		want       string
 	}{
-		"the head":                  {Provenance{Head: "h", Commit: "h"}, ""},
-		"its test merge":            {Provenance{Head: "h", Commit: "m", Parents: []string{"tip", "h"}}, ""},
+		"the head":                  {Provenance{Head: "h", Checkout: Checkout{Commit: "h"}}, ""},
+		"its test merge":            {Provenance{Head: "h", Checkout: Checkout{Commit: "m", Parents: []string{"tip", "h"}}}, ""},
 		"the event's own archive":   {Provenance{Head: "h", Event: "pull_request"}, ""},
 		"another event's archive":   {Provenance{Head: "h", Event: "pull_request_target"}, "neither"},
-		"the target":                {Provenance{Head: "h", Commit: "tip", Event: "pull_request"}, "neither"},
-		"a commit on top":           {Provenance{Head: "h", Commit: "c", Parents: []string{"h"}}, "neither"},
-		"a merge into the head":     {Provenance{Head: "h", Commit: "m", Parents: []string{"h", "other"}}, "neither"},
-		"JSON, from whichever code": {Provenance{Head: "h", Commit: "h", GivenAsJSON: true}, "plan-json"},
+		"the target":                {Provenance{Head: "h", Checkout: Checkout{Commit: "tip"}, Event: "pull_request"}, "neither"},
+		"a commit on top":           {Provenance{Head: "h", Checkout: Checkout{Commit: "c", Parents: []string{"h"}}}, "neither"},
+		"a merge into the head":     {Provenance{Head: "h", Checkout: Checkout{Commit: "m", Parents: []string{"h", "other"}}}, "neither"},
+		"JSON, from whichever code": {Provenance{Head: "h", Checkout: Checkout{Commit: "h"}, GivenAsJSON: true}, "plan-json"},
 	} {
 		got := WhyNotApplicable(c.provenance)
 		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
@@ -31,8 +30,8 @@ func (r *Rulebook) Rules(ctx context.Context) (guard.Rules, error) {
 	return r.rules.Get(func() (guard.Rules, error) {
 		rules, err := r.fetch(ctx)
 		if err != nil {
-			return guard.Rules{}, fmt.Errorf("the verdict needs the base's %s, which cannot be read: %w. "+
-				"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again", prose.Code(r.Own.Name), err)
+			return guard.Rules{}, change.Explain("the verdict needs the base's "+prose.Code(r.Own.Name)+", which cannot be read", err,
+				"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again")
 		}
 		return rules, nil
 	})

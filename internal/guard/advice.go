@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -15,7 +16,7 @@ const maxListed = 20
 func (c Case) advise(root *result.Root, lacking []*result.Change, needsApproval bool) {
 	help := &root.Guard.Help
 	if len(lacking) > 0 {
-		*help = append(*help, c.consentHelp(root.Name, lacking))
+		*help = append(*help, c.consentHelp(root, lacking))
 	}
 	if needsApproval {
 		*help = append(*help, result.Help{Text: c.approvalHelp()})
@@ -42,7 +43,7 @@ func (c Case) approvalHelp() string {
 }
 
 // consentHelp gives the exact lines that consent to the changes.
-func (c Case) consentHelp(root string, lacking []*result.Change) result.Help {
+func (c Case) consentHelp(root *result.Root, lacking []*result.Change) result.Help {
 	var addresses []string
 	seen := map[string]bool{}
 	for _, change := range lacking {
@@ -63,21 +64,32 @@ func (c Case) consentHelp(root string, lacking []*result.Change) result.Help {
 
 // allowListHelp is the help that allow entries go into as its items.
 func (c Case) allowListHelp() result.Help {
+	where := "in this same change"
+	if c.Merged {
+		where = "in a new pull request"
+	}
 	return result.Help{
-		Text:     "If this is intended, add to " + prose.Code(c.ConfigName) + " in this same change:",
+		Text:     "If this is intended, add to " + prose.Code(c.ConfigName) + " " + where + ":",
 		Language: "yaml",
 		Head:     "allow:",
 	}
 }
 
 // allowEntry spells an entry, with a reason that no spent entry has.
-func (c Case) allowEntry(root, what string) string {
+func (c Case) allowEntry(root *result.Root, what string) string {
+	var keys []string
+	if root.Name != "." {
+		keys = append(keys, "root: "+config.Scalar(root.Name))
+	}
+	if c.NamesState && len(root.Location) >= stateDigits {
+		keys = append(keys, "state: "+config.Scalar(root.Location[:stateDigits]))
+	}
+	if c.PullRequest != 0 {
+		keys = append(keys, "pull-request: "+strconv.Itoa(c.PullRequest))
+	}
 	reason := c.DefaultReason
 	for slices.ContainsFunc(c.Spent, func(e config.Allow) bool { return e.Reason == reason }) {
 		reason += ", again"
 	}
-	if root != "." {
-		what = "root: " + config.Scalar(root) + "\n    " + what
-	}
-	return "  - " + what + "\n    reason: " + reason
+	return "  - " + strings.Join(append(keys, what, "reason: "+reason), "\n    ")
 }

@@ -24,12 +24,15 @@ type Case struct {
 	Why      string            // why the others have no approval
 
 	ConfigName    string // for the lines to paste
+	PullRequest   int    // that a pasted entry is for; 0 if there is none
+	Merged        bool   // the change is merged, so consent can only come in another
+	NamesState    bool   // the root's name may be another environment's too, so a pasted entry names the state
 	DefaultReason string // for a pasted entry, which it makes new: "intended in pull request 12"
 }
 
 // Judge rules on every destroy of the root, and adds the help for what it blocks.
 func Judge(root *result.Root, c Case) {
-	consent := c.consent(root.Name)
+	consent := c.consent(root)
 	var lacking []*result.Change // the destroys without consent
 	needsApproval := false
 	allApproved := true
@@ -82,7 +85,7 @@ func (r Rules) NeedsApproval(root *result.Root) bool {
 }
 
 // consent says, by exact address, where its consent comes from.
-func (c Case) consent(root string) map[string]string {
+func (c Case) consent(root *result.Root) map[string]string {
 	rulings := map[string]string{}
 	for _, address := range c.Standing {
 		rulings[address] = "standing consent in `allow-destroy`"
@@ -98,9 +101,12 @@ func (c Case) consent(root string) map[string]string {
 }
 
 // entriesOf returns the entries that name an address in the root.
-func entriesOf(entries []config.Allow, root string) []config.Allow {
-	name := config.RootName(root)
-	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || e.Root != name })
+func entriesOf(entries []config.Allow, root *result.Root) []config.Allow {
+	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || !isForRoot(e, root) })
+}
+
+func isForRoot(entry config.Allow, root *result.Root) bool {
+	return entry.Root == config.RootName(root.Name) && isForState(entry, root.Location)
 }
 
 // protects looks at the previous address too: a resource that is moved and
@@ -133,16 +139,3 @@ func (r Rules) exceededLimits(root *result.Root) []string {
 }
 
 func addLine(text, line string) string { return strings.TrimPrefix(text+"\n"+line, "\n") }
-
-// JudgeRemoval rules on a root that the change deletes.
-func JudgeRemoval(root *result.Root, c Case) {
-	const what = "Deleting a root destroys nothing: whatever its state still holds lives on, unmanaged and unseen."
-	if slices.ContainsFunc(c.Fresh, func(e config.Allow) bool { return e.Removed && e.Root == config.RootName(root.Name) }) {
-		root.Notes = append(root.Notes, what+" It has consent.")
-		return
-	}
-	root.Guard.Denials = append(root.Guard.Denials, what+" Destroy or move its resources in an earlier change.")
-	help := c.allowListHelp()
-	help.Items = []string{c.allowEntry(root.Name, "removed: true")}
-	root.Guard.Help = append(root.Guard.Help, help)
-}

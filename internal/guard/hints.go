@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/address"
@@ -20,15 +21,21 @@ func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {
 	}
 	given := slices.Clone(c.Standing)
 	for _, entry := range c.Fresh {
-		if entry.Root == config.RootName(root.Name) && !entry.Removed {
+		switch {
+		case entry.Removed:
+		case isForRoot(entry, root):
 			given = append(given, entry.Address)
-		} else if unconsented[entry.Address] {
+		case !unconsented[entry.Address]:
+		case entry.Root == config.RootName(root.Name):
+			addHint(root, "The entry for "+prose.Code(entry.Address)+" is for the state "+prose.Code(entry.State)+
+				", which is another environment's. Keep it, and add one for this state.")
+		default:
 			addHint(root, "Near miss: the entry for "+prose.Code(entry.Address)+" is for the root "+prose.Code(entry.Root)+
 				", and this one is "+prose.Code(root.Name)+".")
 		}
 	}
 	explainUnused(root, given, lacking)
-	explainSpent(root, entriesOf(c.Spent, root.Name), unconsented)
+	explainSpent(root, entriesOf(c.Spent, root), unconsented)
 }
 
 // explainUnused is about the given addresses that name no destroy.
@@ -61,7 +68,7 @@ func explainSpent(root *result.Root, spent []config.Allow, unconsented map[strin
 	var removable []string
 	for _, entry := range spent {
 		if unconsented[entry.Address] {
-			addHint(root, "The entry for "+prose.Code(entry.Address)+" is spent: consent counts only in the change that adds it.")
+			addHint(root, "The entry for "+prose.Code(entry.Address)+" is spent: consent counts only in "+originOf(entry)+".")
 		} else {
 			removable = append(removable, entry.Address)
 		}
@@ -69,6 +76,13 @@ func explainSpent(root *result.Root, spent []config.Allow, unconsented map[strin
 	if len(removable) > 0 {
 		root.Notes = append(root.Notes, "Spent `allow` entries, which can be removed: "+prose.Codes(removable, maxListed)+".")
 	}
+}
+
+func originOf(entry config.Allow) string {
+	if number := PullRequestOf(entry); number != 0 {
+		return "pull request " + strconv.Itoa(number) + ", and only until that is applied"
+	}
+	return "the change that adds it"
 }
 
 func addHint(root *result.Root, text string) {

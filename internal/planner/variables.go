@@ -2,12 +2,10 @@ package planner
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/workdir"
@@ -16,7 +14,7 @@ import (
 // learnVariableSecrets reads the root and what its variables are given, before
 // the tool can quote any of it in an error.
 func learnVariableSecrets(d *WorkingDir) error {
-	entries, err := os.ReadDir(d.path)
+	_, err := os.ReadDir(d.path)
 	if err != nil {
 		return fmt.Errorf("open the root %s: %w. Check `working-directory`, and that the repository is checked out first",
 			prose.Code(d.root.Path), workdir.Cause(err))
@@ -26,10 +24,10 @@ func learnVariableSecrets(d *WorkingDir) error {
 		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", prose.Code(d.root.Path))
 	}
 	given := roots.Assignments{
-		Pairs: slices.Concat(d.options.Vars, d.root.BackendConfig, variablesIn(d.options.Environ)),
+		Pairs: slices.Concat(d.options.Vars, d.root.BackendConfig, env.Variables(d.options.Environ)),
 		Files: map[string][]byte{},
 	}
-	for _, name := range slices.Concat(d.root.Files(), autoVarFiles(d.root.Path, entries)) {
+	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.AutoVarFiles(d.root.Path)) {
 		given.Files[name], err = os.ReadFile(d.options.Dir.Abs(name))
 		if err != nil {
 			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
@@ -38,24 +36,4 @@ func learnVariableSecrets(d *WorkingDir) error {
 	}
 	d.secrets.AddMarked(module.Secrets(given))
 	return nil
-}
-
-func variablesIn(environ []string) []string {
-	var pairs []string
-	for _, entry := range environ {
-		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs
-}
-
-func autoVarFiles(dir string, entries []fs.DirEntry) []string {
-	var files []string
-	for _, entry := range entries {
-		if roots.IsAutoVarFile(entry.Name()) {
-			files = append(files, path.Join(dir, entry.Name()))
-		}
-	}
-	return files
 }

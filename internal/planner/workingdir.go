@@ -42,10 +42,11 @@ type WorkingDir struct {
 
 // InitResult is what Init found out, as far as it came.
 type InitResult struct {
-	Identities []string
-	Tool       string // with its version
-	Location   string // a digest of where the state is
-	Warnings   []string
+	Identities       []string
+	WrongCredentials bool   // it failed at expect-identity
+	Tool             string // with its version
+	Location         string // a digest of where the state is
+	Warnings         []string
 }
 
 // Init checks the root and the job's identity, finds the tool and runs init.
@@ -55,6 +56,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	}
 	found.Identities, err = checkIdentity(ctx, d)
 	if err != nil {
+		found.WrongCredentials = true
 		return found, result.WithReason(result.ReasonInput, err)
 	}
 	if err := learnVariableSecrets(d); err != nil {
@@ -131,9 +133,10 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 	if err != nil {
 		return err
 	}
+	givenDataDir := env.Get(d.options.Environ, "TF_DATA_DIR")
 	d.runner, err = d.options.Tools.Start(binary, terraform.Settings{
 		Dir:           d.path,
-		DataDir:       dataDir(d.root, env.Get(d.options.Environ, "TF_DATA_DIR"), d.options.Several),
+		DataDir:       dataDir(d.root, givenDataDir, !d.options.Several && isInitialised(givenDataDir)),
 		Environ:       slices.Concat(d.options.Environ, cache),
 		Workspace:     d.root.Workspace,
 		Vars:          d.options.Vars,
@@ -173,13 +176,19 @@ func (d *WorkingDir) fromTop(file string) string {
 }
 
 // dataDir is "" where the usual one will do. Its path is part of path.module in
-// downloaded modules, and so must be the same in every run of a root.
-func dataDir(root roots.Root, given string, several bool) string {
-	wouldBeShared := root.Shared || several && filepath.IsAbs(given)
+// downloaded modules, and so of the fingerprint: it must not depend on which other
+// roots run. prepared says that an earlier step has run init in the given one.
+func dataDir(root roots.Root, given string, prepared bool) string {
+	wouldBeShared := root.Shared || filepath.IsAbs(given) && !prepared
 	if !wouldBeShared {
 		return ""
 	}
 	return filepath.Join(cmp.Or(given, ".terraform"), "env-"+review.ID(root.Name))
+}
+
+func isInitialised(dataDir string) bool {
+	_, err := os.Stat(filepath.Join(dataDir, "terraform.tfstate"))
+	return err == nil
 }
 
 func locationID(backend terraform.Backend, rootPath string) string {

@@ -13,18 +13,18 @@ import (
 func TestNoTwoRootsShareADataDir(t *testing.T) {
 	own := "env-" + review.ID("app")
 	for name, c := range map[string]struct {
-		shared, several bool
-		given, want     string
+		shared, prepared bool
+		given, want      string
 	}{
-		"a root of its own":               {false, true, "", ""},
-		"one of a directory's":            {true, false, "", filepath.Join(".terraform", own)},
-		"an absolute folder for one root": {false, false, "/data", ""},
-		"the same for several":            {false, true, "/data", filepath.Join("/data", own)},
-		"a relative one for several":      {false, true, "data", ""},
+		"a root of its own":            {false, false, "", ""},
+		"one of a directory's":         {true, false, "", filepath.Join(".terraform", own)},
+		"an absolute folder, prepared": {false, true, "/data", ""},
+		"the same, not prepared":       {false, false, "/data", filepath.Join("/data", own)},
+		"a relative one":               {false, false, "data", ""},
 	} {
 		root := roots.New(config.Root{Path: "app"})
 		root.Shared = c.shared
-		if got := dataDir(root, c.given, c.several); got != c.want {
+		if got := dataDir(root, c.given, c.prepared); got != c.want {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

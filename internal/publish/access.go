@@ -29,10 +29,11 @@ func (r Repository) checkWritable() error {
 	return nil
 }
 
-// explainWrite names the permission that a refused write needs.
-func explainWrite(what string, err error, permission string) error {
+// explainWrite names the permissions that a refused write needs.
+func explainWrite(what string, err error, permissions ...string) error {
 	if github.Forbidden(err) {
-		return fmt.Errorf("%s: %w. The job needs `%s: write`, which runs for forks never get", what, err, permission)
+		needed := strings.Join(permissions, ": write` and `")
+		return fmt.Errorf("%s: %w. The job needs `%s: write`, which runs for forks never get", what, err, needed)
 	}
 	return fmt.Errorf("%s: %w", what, err)
 }

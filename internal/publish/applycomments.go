@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -15,8 +16,13 @@ import (
 // lastTry is how long a cancelled apply may take to say how far it came.
 const lastTry = 5 * time.Second
 
+// maxBystanders is how many of the newest pull requests hear of an apply that did not
+// use their records. GitHub lets a token post only 80 comments a minute.
+const maxBystanders = 3
+
 // ApplyComments posts a new comment on each pull request that an apply is for.
-// It edits none: the plan's comment is the record of what was reviewed.
+// It edits none: the plan's comment is the record of what was reviewed. The new one
+// is what marks that record as used, so CommentNever only makes it a single line.
 type ApplyComments struct {
 	Mode  CommentMode
 	RunID string // from Identity.ID
@@ -28,7 +34,8 @@ type ApplyComments struct {
 
 // Post implements Poster.
 func (a ApplyComments) Post(ctx context.Context, run *result.Run) error {
-	if a.Mode == CommentNever || run.State() == result.StateNoChanges || a.Repository.Client == nil {
+	silent := a.Mode == CommentNever && len(usedRecords(run)) == 0
+	if silent || run.State() == result.StateNoChanges || a.Repository.Client == nil {
 		return nil
 	}
 	const notPosted = "the result was not posted"
@@ -55,11 +62,28 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	marker := review.Marker{ID: a.RunID, Command: result.CommandApply, State: run.State(), Head: a.Repository.Workflow.SHA}
 	hidden := marker.String() + review.AppliedLine(run.Roots)
 	body := hidden + report.Markdown(run, report.CommentBytes-len(hidden))
+	if a.Mode == CommentNever {
+		body = hidden + "The reviewed plan was applied. This comment keeps it from being applied again.\n"
+	}
 	var first error
-	for _, pull := range pulls {
+	for i, pull := range pulls {
+		if i < len(pulls)-maxBystanders && !slices.Contains(usedRecords(run), pull.Number) {
+			continue
+		}
 		posted, err := a.Repository.Client.CreateComment(ctx, pull.Number, body)
 		a.Outputs.Set("comment-url", posted.URL)
 		first = cmp.Or(first, err)
 	}
 	return first
+}
+
+// usedRecords returns the pull requests whose records proved a root that is now applied.
+func usedRecords(run *result.Run) []int {
+	var numbers []int
+	for i := range run.Roots {
+		if root := &run.Roots[i]; root.Apply != nil && root.Failure == nil {
+			numbers = append(numbers, root.Apply.PullRequests...)
+		}
+	}
+	return numbers
 }

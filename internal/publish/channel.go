@@ -2,7 +2,9 @@ package publish
 
 import (
 	"context"
+	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/alert"
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/report"
@@ -23,9 +25,11 @@ type Channel interface {
 // News is all that one drift run has to tell. It holds addresses and attribute
 // names, never values.
 type News struct {
-	ID      string         // the same in every run of this check
-	Failure *alert.Message // nil if every check ran to its end
-	Roots   []RootNews
+	ID       string         // the same in every run of this check
+	JobID    string         // the same in every run of this job, whatever its inputs
+	Failure  *alert.Message // nil if every check ran to its end
+	BadInput bool           // the failure is in the inputs, whose correction may change ID
+	Roots    []RootNews
 }
 
 // RootNews is the news of one root that was checked.
@@ -44,14 +48,17 @@ func (r RootNews) Message(headline string) alert.Message {
 	return alert.Message{Title: headline + r.subject, Lines: r.lines, Links: r.links}
 }
 
-func newsOf(run *result.Run, checked []*checkedRoot, repository, runID string) News {
+func newsOf(run *result.Run, checked []*checkedRoot, w *actions.Workflow, runID string) News {
+	repository := w.Repository
 	where := ""
 	if repository != "" {
 		where = " in " + repository
 	}
-	news := News{ID: review.ID(repository, runID)}
+	news := News{ID: review.ID(repository, runID), JobID: review.ID(repository, w.Name, w.Job, run.Label)}
 	if run.State() == result.StateError {
 		news.Failure = failureMessage(run, where)
+		wrongCredentials := slices.ContainsFunc(run.Roots, func(root result.Root) bool { return root.WrongCredentials })
+		news.BadInput = run.Reason() == result.ReasonInput && !wrongCredentials
 	}
 	for _, entry := range checked {
 		news.Roots = append(news.Roots, RootNews{

@@ -73,8 +73,9 @@ func (c Comment) Post(ctx context.Context, run *result.Run) error {
 	if !c.Labels {
 		return nil
 	}
-	if err := setLabel(ctx, c.Repository.Client, pull, review.WorstState(marker, bodies(comments))); err != nil {
-		return explainWrite("the labels were not updated", err, "pull-requests")
+	label := labelFor(review.WorstState(marker, bodies(comments)), len(run.Unplanned) > 0)
+	if err := setLabel(ctx, c.Repository.Client, pull, label); err != nil {
+		return explainWrite("the labels were not updated", err, "pull-requests", "issues") // the second creates a label
 	}
 	return nil
 }
@@ -82,7 +83,7 @@ func (c Comment) Post(ctx context.Context, run *result.Run) error {
 func (c Comment) hasSomethingToDo(run *result.Run) bool {
 	onPullRequest := c.PullRequest.Number != 0 && c.Repository.Workflow.Event != "merge_group"
 	wanted := c.Mode != CommentNever || c.Labels
-	return onPullRequest && wanted && run.Reason() != result.ReasonCancelled
+	return onPullRequest && wanted && !run.WrongCheckout && run.Reason() != result.ReasonCancelled
 }
 
 // isOutdated reports whether the pull request has moved on from the run's event.
@@ -96,7 +97,7 @@ func (c Comment) write(ctx context.Context, run *result.Run, number int, marker 
 		found, ok := review.ParseMarker(comment.Body)
 		return ok && found.ID == marker.ID
 	})
-	if !c.Mode.writes(marker.State, existing >= 0) {
+	if !c.Mode.writes(marker.State, existing >= 0 || len(run.Unplanned) > 0) {
 		return nil
 	}
 	records, err := review.Encode(recordsFor(run, marker.Head))

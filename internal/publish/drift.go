@@ -44,7 +44,7 @@ func (d *Drift) Deliver(ctx context.Context, run *result.Run) error {
 	checked, issueErr := d.Issues.keep(ctx, run, keepIssues, d.Now().UTC())
 	errs := []error{issueErr}
 
-	news := newsOf(run, checked, d.Issues.Repository.Workflow.Repository, d.RunID)
+	news := newsOf(run, checked, d.Issues.Repository.Workflow, d.RunID)
 	for _, channel := range d.Channels {
 		missed, err := channel.Send(ctx, news)
 		errs = append(errs, err)

@@ -18,11 +18,19 @@ var stateLabels = [...]github.Label{
 	result.StateError:     {Name: "tfwarden:error", Color: "5319e7", Description: "The plan failed"},
 }
 
-// setLabel leaves the pull request with the state's label, and none of our others.
-func setLabel(ctx context.Context, client *github.Client, pull *github.PullRequest, state result.State) error {
+// labelFor is no label where "no changes" would be said of a change that was not all planned.
+func labelFor(state result.State, unplanned bool) github.Label {
+	if state == result.StateNoChanges && unplanned {
+		return github.Label{}
+	}
+	return stateLabels[state]
+}
+
+// setLabel leaves the pull request with that label, and none of our others.
+func setLabel(ctx context.Context, client *github.Client, pull *github.PullRequest, own github.Label) error {
 	var errs []error
 	for _, label := range stateLabels {
-		wanted := label == stateLabels[state]
+		wanted := label == own
 		present := slices.ContainsFunc(pull.Labels, func(name string) bool { return strings.EqualFold(name, label.Name) })
 		switch {
 		case wanted && !present:

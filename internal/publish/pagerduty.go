@@ -31,13 +31,24 @@ func (PagerDuty) Rewind(state, before drift.State) drift.State {
 }
 
 // sendCheck keeps one alert for all the checks of a run that failed. Resolving it
-// is harmless when it is not open, so nothing has to remember it.
+// is harmless when it is not open, so nothing has to remember it. Bad input has an
+// alert of its own, under a key that the corrected inputs will give too.
 func (p PagerDuty) sendCheck(ctx context.Context, news News) error {
-	key := "tfwarden-check-" + news.ID
-	if news.Failure == nil {
-		return p.Integration.Resolve(ctx, key)
+	checkKey := "tfwarden-check-" + news.ID
+	inputKey := "tfwarden-input-" + news.JobID
+	if news.BadInput {
+		return p.Integration.Trigger(ctx, inputKey, *news.Failure)
 	}
-	return p.Integration.Trigger(ctx, key, *news.Failure)
+	var err error
+	if news.Failure == nil {
+		err = p.Integration.Resolve(ctx, checkKey)
+	} else {
+		err = p.Integration.Trigger(ctx, checkKey, *news.Failure)
+	}
+	if err != nil {
+		return err
+	}
+	return p.Integration.Resolve(ctx, inputKey)
 }
 
 // sendRoot pages only with an issue, which is what will end the alert.

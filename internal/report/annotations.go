@@ -18,7 +18,7 @@ func Annotations(run *result.Run) []result.Diagnostic {
 	if run.Failure != nil {
 		list.add(result.Diagnostic{Error: true, Summary: Headline(run), Detail: run.Failure.Message})
 	}
-	list.warn(run.Warnings)
+	list.warn(runWarnings(run))
 	roots := byDanger(run.Roots)
 	for _, root := range roots {
 		if root.State() >= result.StateDenied {

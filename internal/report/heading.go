@@ -27,6 +27,7 @@ var failureTitles = map[result.Reason]string{
 	result.ReasonSuperseded:  "not applied, because a newer commit supersedes it",
 	result.ReasonApply:       "apply failed",
 	result.ReasonPublish:     "the result could not be delivered",
+	result.ReasonUnavailable: "not finished, because a service did not answer",
 	result.ReasonCancelled:   "cancelled",
 }
 
@@ -46,6 +47,12 @@ func runHeading(run *result.Run) heading {
 		h.title = "No root is affected"
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+	}
+	if n := len(run.Unplanned); n > 0 && run.Failure == nil {
+		h.title += ", but " + prose.Plural(n, "changed file") + " not planned"
+		if h.state < result.StateDenied {
+			h.icon = "⚠️"
+		}
 	}
 	if run.Command != result.CommandDrift {
 		h.counts = counts(run.Counts(), run.Command == result.CommandApply && run.State() < result.StateDenied)
@@ -94,6 +101,8 @@ func rootOutcome(root *result.Root) string {
 		return "deleting the root is blocked"
 	case root.Removed:
 		return "the root is deleted, with consent"
+	case root.LeavesState && state == result.StateDenied && root.Blocked() == 0:
+		text = "leaving its state behind is blocked"
 	case root.Apply != nil:
 		text = applyOutcome(root)
 	case root.Drift != nil:
@@ -104,6 +113,8 @@ func rootOutcome(root *result.Root) string {
 		text = "denied by " + prose.Plural(root.PolicyDenials(), "policy finding")
 	case state == result.StateDenied:
 		text = "denied"
+	case root.LeavesState && root.Destroys() == 0:
+		text = "leaves its state behind, with consent"
 	case state == result.StateDestroy:
 		text = prose.Plural(root.Destroys(), "destroy") + ", with consent"
 	case state == result.StateChanges:

@@ -110,7 +110,7 @@ func (e *entry) hasDetail() bool {
 
 func buildOutline(run *result.Run) outline {
 	o := outline{head: runHeading(run), footer: footer(run), links: []link{{"run", run.URL}}}
-	warnings := textSection("⚠️", rankWarnings, "warning", run.Warnings)
+	warnings := textSection("⚠️", rankWarnings, "warning", runWarnings(run))
 	if len(run.Roots) == 1 {
 		if d := run.Roots[0].Drift; d != nil {
 			o.links = append(o.links, link{"issue", d.IssueURL})
@@ -136,6 +136,18 @@ func buildOutline(run *result.Run) outline {
 	return o
 }
 
+// maxUnplanned is how many of the files that were not planned are named.
+const maxUnplanned = 20
+
+func runWarnings(run *result.Run) []string {
+	if len(run.Unplanned) == 0 {
+		return run.Warnings
+	}
+	unplanned := "No root of this run reads " + prose.Codes(run.Unplanned, maxUnplanned) + ", so nothing here says what that change does. " +
+		"Add its root to `roots` in the config, or plan it in a job of its own."
+	return append([]string{unplanned}, run.Warnings...)
+}
+
 func byDanger(roots []result.Root) []*result.Root {
 	type ranked struct {
 		root            *result.Root
@@ -153,12 +165,12 @@ func byDanger(roots []result.Root) []*result.Root {
 	return sorted
 }
 
-func rootSections(root *result.Root, runWarnings section) []section {
+func rootSections(root *result.Root, ofRun section) []section {
 	sections := []section{failureSection(root.Failure), toolErrors(root)}
 	if root.Partial != "" {
 		sections = append(sections, textSection("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
 	}
-	warnings := []section{runWarnings, textSection("⚠️", rankWarnings, "warning", root.Warnings), toolWarnings(root)}
+	warnings := []section{ofRun, textSection("⚠️", rankWarnings, "warning", root.Warnings), toolWarnings(root)}
 	notes := textSection("ℹ️", rankNotes, "note", root.Notes)
 	if len(root.Identities) > 0 {
 		text := "Ran as " + prose.Codes(root.Identities, manyEntries)

@@ -4,8 +4,9 @@ import "github.com/go-json-experiment/json/jsontext"
 
 // Apply is what an apply did to one root. A root that was refused has none.
 type Apply struct {
-	Proof   string                    `json:"proof,omitzero"` // what showed that the plan was reviewed
-	Outputs map[string]jsontext.Value `json:"outputs,omitempty"`
+	Proof        string                    `json:"proof,omitzero"`          // what showed that the plan was reviewed
+	PullRequests []int                     `json:"pull_requests,omitempty"` // those whose records it used
+	Outputs      map[string]jsontext.Value `json:"outputs,omitempty"`
 
 	// How far an apply that failed came, by address.
 	Done    []string `json:"done,omitempty"`

@@ -21,6 +21,7 @@ const (
 	ReasonSuperseded  Reason = "superseded"
 	ReasonApply       Reason = "apply"
 	ReasonPublish     Reason = "publish"
+	ReasonUnavailable Reason = "unavailable"
 	ReasonCancelled   Reason = "cancelled"
 )
 

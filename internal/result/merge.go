@@ -27,6 +27,7 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 		case leg.Run.Failure != nil:
 			r.Failure = cmp.Or(r.Failure, leg.Run.Failure)
 		}
+		r.WrongCheckout = r.WrongCheckout || leg.Run.WrongCheckout
 		for _, warning := range leg.Run.Warnings {
 			if !slices.Contains(r.Warnings, warning) {
 				r.Warnings = append(r.Warnings, warning)

@@ -6,10 +6,11 @@ import "time"
 // of its destroys and for the apply after the merge. Package review makes and
 // checks it.
 type Record struct {
+	Version     int    `json:"v,omitzero"` // 0 is version 1
 	Root        string `json:"root"`
 	Location    string `json:"location,omitzero"` // a digest of where the state is
 	PullRequest int    `json:"pr"`
-	Branch      string `json:"branch"` // the pull request's target
+	Branch      string `json:"branch"` // the target branch whose rules judged the plan
 	Head        string `json:"head"`
 	Passed      bool   `json:"passed,omitzero"`
 

@@ -34,6 +34,11 @@ type Run struct {
 	Warnings []string  `json:"warnings,omitempty"`
 	Roots    []Root    `json:"roots"`
 
+	// Unplanned are the changed Terraform and Terragrunt files that no root of the run reads.
+	Unplanned []string `json:"unplanned,omitempty"`
+	// WrongCheckout says that the code was not the pull request's, so nothing is posted there.
+	WrongCheckout bool `json:"wrong_checkout,omitzero"`
+
 	Listed []Listed `json:"listed,omitempty"` // the answer of command: roots
 	Merged bool     `json:"merged,omitzero"`  // it was made of other reports
 }
@@ -52,8 +57,11 @@ type Root struct {
 	Tool       string   `json:"tool,omitzero"`        // with its version
 	Identities []string `json:"identities,omitempty"` // who the cloud credentials are, where expect-identity asked
 
-	Removed bool `json:"removed,omitzero"` // the change deletes the whole root
-	Skipped bool `json:"skipped,omitzero"` // one that it depends on was not applied
+	Removed     bool `json:"removed,omitzero"`      // the change deletes the whole root
+	LeavesState bool `json:"leaves_state,omitzero"` // the change points the root at a state that lacks what the old one holds
+	Skipped     bool `json:"skipped,omitzero"`      // one that it depends on was not applied
+	// WrongCredentials says that it failed at expect-identity.
+	WrongCredentials bool `json:"-"`
 
 	Location    string `json:"location,omitzero"` // a digest of where the state is
 	Fingerprint string `json:"fingerprint,omitzero"`

@@ -44,7 +44,7 @@ func (r *Root) State() State {
 		return r.Failure.state()
 	case len(r.Guard.Denials) > 0 || r.Blocked() > 0 || r.PolicyDenials() > 0:
 		return StateDenied
-	case r.Removed:
+	case r.Removed, r.LeavesState:
 		return StateDestroy
 	case r.Drift == nil && r.Destroys() > 0:
 		return StateDestroy

@@ -25,19 +25,21 @@ type Decision struct {
 	Why        []string
 	Unreviewed []string          // the names of the changes that nobody saw
 	Reviewed   map[string]string // for each of the others, where it was reviewed
+
+	PullRequests []int // those whose records prove something
 }
 
 // Decide holds a fresh plan against the records of the merged pull requests.
 // Every change must be in one of them. A destroy counts only with all the
 // changes of its record, since half of a create-and-delete is just a delete.
-// And it counts once: ids repeat, so the same digest may be a later destroy.
+// A record counts once: values and ids repeat, so the same digest may be a later
+// change. An apply after one merge uses up the records of all those before it.
 // The pull requests are in the order of their merges.
 func Decide(p Fingerprint, merged []Merged) Decision {
 	d := Decision{Reviewed: map[string]string{}}
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
-	fresh := set(digests(p.Items))
 	reason := result.ReasonNotReviewed
 	for i, m := range merged {
 		r, problem := m.finalRecord()
@@ -52,7 +54,8 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 		if reason != result.ReasonDenied {
 			reason = result.ReasonPlanChanged
 		}
-		d.addProof(p, fresh, m, r, deniedIn(merged[i+1:], p))
+		m.Applied = slices.ContainsFunc(merged[i:], func(later Merged) bool { return later.Applied })
+		d.addProof(p.asIn(r.Version), m, r, deniedIn(merged[i+1:], p))
 	}
 	for _, item := range p.Items {
 		if d.Reviewed[item.Name] == "" {
@@ -67,30 +70,34 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 }
 
 // addProof notes the items of p that m's record r shows were reviewed, and why
-// others in it do not count. fresh holds the digests of p, and deniedLater the
-// names of its destroys that a later pull request was denied with.
-func (d *Decision) addProof(p Fingerprint, fresh map[string]bool, m Merged, r *result.Record, deniedLater map[string]bool) {
+// others in it do not count. deniedLater names the destroys of p that a later
+// pull request was denied with.
+func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLater map[string]bool) {
 	name := m.name()
+	fresh := set(digests(p.Items))
 	same := r.Fingerprint == p.Sum
 	reviewed := set(r.Changes)
 	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
-	var spent, halved bool
+	var proves, spent, halved bool
 	for _, item := range p.Items {
 		destroys := item.Destroy != ""
-		usedUp := m.Applied || deniedLater[item.Name]
 		switch {
 		case !same && !reviewed[item.Digest]:
-		case destroys && usedUp:
+		case m.Applied || deniedLater[item.Name]:
 			spent = true
 		case destroys && !same && lacksSome:
 			halved = true
 		default:
 			d.Reviewed[item.Name] = "reviewed in " + name
+			proves = true
 		}
+	}
+	if proves {
+		d.PullRequests = append(d.PullRequests, m.Number)
 	}
 	switch {
 	case spent:
-		d.Why = append(d.Why, "A destroy that was reviewed in "+name+" has since been applied, or denied.")
+		d.Why = append(d.Why, "A change that was reviewed in "+name+" has since been applied, or denied. A review counts once.")
 	case halved:
 		d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
 	case !same && len(r.Changes) == 0:
@@ -139,10 +146,11 @@ func (m Merged) finalRecord() (*result.Record, string) {
 	return nil, strings.Join(slices.Compact(problems), "; ")
 }
 
-// Expected reports whether a person gave the plan's fingerprint, or the start of it.
+// Expected reports whether a person gave the plan's fingerprint, of either version, or the start of it.
 func Expected(p Fingerprint, given []string) bool {
 	return slices.ContainsFunc(given, func(prefix string) bool {
-		return len(prefix) >= MinFingerprint && strings.HasPrefix(p.Sum, prefix)
+		matches := strings.HasPrefix(p.Sum, prefix) || strings.HasPrefix(p.asIn(1).Sum, prefix)
+		return len(prefix) >= MinFingerprint && matches
 	})
 }
 

@@ -8,12 +8,17 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/tfwarden/tfwarden/internal/commentdata"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 const (
-	recordsVersion = "v1"
+	// recordVersion is that of new records. Their signature covers every member,
+	// so one can be added without a new version.
+	recordVersion = 2
 	// recordsBytes is how much of a comment the records may take. They are served
 	// first, but leave room for the verdict and the destroys.
 	recordsBytes = 40 << 10
@@ -43,6 +48,7 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 // a plan. earlier is the pull request's last record for the root, if any.
 // forApply says whether the plan is certainly that of the pull request's code.
 func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool, key Key) {
+	r.Version = recordVersion
 	if forApply {
 		r.Fingerprint = p.Sum
 		r.Changes = digests(p.Items)
@@ -61,6 +67,7 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 
 // Posted names the destroys of a plan that a record has too.
 func Posted(r *result.Record, p Fingerprint) []string {
+	p = p.asIn(r.Version)
 	var names []string
 	all := r.DestroySet == digestSet(p.destroys())
 	listed := set(r.Destroys)
@@ -84,8 +91,17 @@ func set(list []string) map[string]bool {
 // without the key can drop them for room.
 func signature(r *result.Record, key Key) string {
 	mac := key.hash("record")
-	fmt.Fprintf(mac, "%q %q %d %q %q %t %q %q %d",
-		r.Root, r.Location, r.PullRequest, r.Branch, r.Head, r.Passed, r.Fingerprint, r.DestroySet, r.Since.Unix())
+	if r.Version < 2 {
+		fmt.Fprintf(mac, "%q %q %d %q %q %t %q %q %d",
+			r.Root, r.Location, r.PullRequest, r.Branch, r.Head, r.Passed, r.Fingerprint, r.DestroySet, r.Since.Unix())
+		return shortDigest(mac.Sum(nil))
+	}
+	signed := *r
+	signed.Changes = nil
+	signed.Destroys = nil
+	signed.Signature = ""
+	signed.Since = r.Since.UTC().Truncate(time.Second)
+	_ = json.MarshalWrite(mac, signed, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
 	return shortDigest(mac.Sum(nil))
 }
 
@@ -99,7 +115,7 @@ func Encode(records []result.Record) (string, error) {
 	for longest := 4096; ; longest /= 2 {
 		text := commentdata.Pack(withoutLongLists(records, longest))
 		if len(text) <= recordsBytes {
-			return "<!-- tfwarden:records " + recordsVersion + " " + text + " -->\n", nil
+			return fmt.Sprintf("<!-- tfwarden:records v%d %s -->\n", recordVersion, text), nil
 		}
 		if longest == 0 {
 			return "", errors.New("the records of so many roots do not fit in one comment")
@@ -187,7 +203,7 @@ func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string 
 
 func decodeRecords(body string) ([]result.Record, error) {
 	m := recordsLine.FindStringSubmatch(body)
-	if m[1] != recordsVersion {
+	if m[1] != "v1" && m[1] != "v2" {
 		return nil, errors.New("its record was written by a newer tfwarden")
 	}
 	records, err := commentdata.Unpack[[]result.Record](m[2])

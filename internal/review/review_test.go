@@ -61,16 +61,43 @@ func TestWhatTheFingerprintCovers(t *testing.T) {
 	}
 }
 
-// A change here makes every open pull request's record worthless.
-func TestFingerprintsAreStableAcrossReleases(t *testing.T) {
-	var lines []string
-	for _, name := range []string{
-		"aws-destructive.terraform", "sensitive-update.tofu", "import-update.tofu", "action-trigger.terraform", "deposed.tofu",
-	} {
-		planJSON := testkit.Read(t, testkit.Plan(name))
-		lines = append(lines, fmt.Sprintln(name, fingerprintOf(t, planJSON, "").Sum, fingerprintOf(t, planJSON, testKey).Sum))
+func TestOnlyASecretsOwnCharactersAreLeftOut(t *testing.T) {
+	planWith := func(after string) string {
+		return testkit.PlanOf([]testkit.Change{
+			{Address: "a_b.source", Actions: "create", After: `{"account":"111122223333"}`, AfterMask: `{"account":true}`},
+			{Address: "a_b.copy", Actions: "update", Before: `{"text":"none"}`, After: after},
+		})
 	}
-	testkit.Golden(t, testkit.Path("testdata/formats/fingerprints-v1.txt"), strings.Join(lines, ""))
+	for name, after := range map[string]string{
+		"a string":        `{"text":"arn:aws:iam::111122223333:role/reader"}`,
+		"a JSON document": `{"text":"{\"Principal\":\"111122223333\",\"Action\":\"reader\"}"}`,
+		"a key":           `{"text":{"111122223333/reader":1}}`,
+	} {
+		base := planWith(after)
+		sum := fingerprintOf(t, base, "").Sum
+		if fingerprintOf(t, strings.ReplaceAll(base, "reader", "admin"), "").Sum == sum {
+			t.Errorf("%s: the digest is blind to what stands around the secret", name)
+		}
+		if fingerprintOf(t, strings.ReplaceAll(base, "111122223333", "999988887777"), "").Sum != sum {
+			t.Errorf("%s: the digest lets one guess the secret", name)
+		}
+	}
+}
+
+// A change here makes every open pull request's record worthless. No secret is
+// copied in these plans, so every version digests them alike.
+func TestFingerprintsAreStableAcrossReleases(t *testing.T) {
+	for line := range strings.Lines(testkit.Read(t, testkit.Path("testdata/formats/fingerprints-v1.txt"))) {
+		name, _, _ := strings.Cut(line, " ")
+		planJSON := testkit.Read(t, testkit.Plan(name))
+		unkeyed := fingerprintOf(t, planJSON, "")
+		keyed := fingerprintOf(t, planJSON, testKey)
+		for version := 1; version <= recordVersion; version++ {
+			if got := fmt.Sprintln(name, unkeyed.asIn(version).Sum, keyed.asIn(version).Sum); got != line {
+				t.Errorf("stored is\n%sand version %d now gives\n%s", line, version, got)
+			}
+		}
+	}
 }
 
 // changes is a Fingerprint of made-up changes; those that start with "-" destroy.
@@ -179,8 +206,8 @@ func TestWhichRecordsAreTrusted(t *testing.T) {
 			testKey, "altered"},
 		"another pull request's": {comment(t, recordOf(p, "", func(r *result.Record) { r.PullRequest = 2 })), "", "copied"},
 		"another backend":        {comment(t, recordOf(p, "", func(r *result.Record) { r.Location = "x" })), "", "another backend"},
-		"a newer version":        {Comment{Body: strings.Replace(good.Body, "records v1", "records v2", 1)}, "", "newer tfwarden"},
-		"damaged":                {Comment{Body: strings.Replace(good.Body, "records v1 ", "records v1 //", 1)}, "", "damaged"},
+		"a newer version":        {Comment{Body: strings.Replace(good.Body, "records v2", "records v3", 1)}, "", "newer tfwarden"},
+		"damaged":                {Comment{Body: strings.Replace(good.Body, "records v2 ", "records v2 //", 1)}, "", "damaged"},
 	} {
 		trusted, doubts := Records([]Comment{c.comment}, 1, Subject{"prod", "loc"}, c.key)
 		if (len(trusted) == 1) != (c.why == "") || !strings.Contains(strings.Join(doubts, ""), c.why) {

@@ -11,7 +11,8 @@ import (
 // VersionFiles pin the tool's version for the roots below them.
 var VersionFiles = []string{".terraform-version", ".opentofu-version", ".tool-versions"}
 
-// Change is the files that a change touches. A renamed file is there under both paths.
+// Change is the files that a change touches. A renamed file is there under both
+// paths, and one outside the tree starts with "../".
 type Change struct {
 	Paths      []string
 	Incomplete bool     // any other file may have changed too
@@ -21,7 +22,8 @@ type Change struct {
 // Affected returns the roots among wanted whose plan or verdict the change may
 // alter. all is every root that is known. What cannot be ruled out is affected.
 func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
-	if change.Incomplete || slices.ContainsFunc(change.Paths, func(file string) bool { return IsPolicy(file, change.Policies) }) {
+	affectsAll := func(file string) bool { return IsPolicy(file, change.Policies) || isVersionFileAbove(file) }
+	if change.Incomplete || slices.ContainsFunc(change.Paths, affectsAll) {
 		return wanted
 	}
 	changed := map[string]bool{}
@@ -78,6 +80,11 @@ func liesInAny(dir string, changed map[string]bool) bool {
 		dir = parent
 	}
 	return true
+}
+
+// isVersionFileAbove reports whether a file pins the tool from a folder that holds the whole tree.
+func isVersionFileAbove(file string) bool {
+	return path.Base(path.Dir(file)) == ".." && slices.Contains(VersionFiles, path.Base(file))
 }
 
 // IsPolicy reports whether a file is Rego, or is among the given policies and their data.

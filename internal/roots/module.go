@@ -20,8 +20,10 @@ type Module struct {
 	Broken bool // one of them cannot be read or parsed, so the rest may be incomplete
 	Tofu   bool // some are OpenTofu's own
 
-	Backend          string // its type; "cloud" for a cloud block
-	Providers        bool   // it, or a module that it downloads, may need one
+	Backend          string   // its type; "cloud" for a cloud block
+	BackendFile      string   // the path of the file that declares it
+	Paths            []string // of the configuration files
+	Providers        bool     // it, or a module that it downloads, may need one
 	RequiredVersions []string
 	Calls            []string // the directories of the local modules that it calls
 	Links            []string // where its symbolic links lead
@@ -69,6 +71,7 @@ func Load(fsys fs.FS, dir string) *Module {
 
 func (m *Module) readFile(fsys fs.FS, dir, name string) {
 	m.Files++
+	m.Paths = append(m.Paths, path.Join(dir, name))
 	if strings.Contains(name, ".tofu") {
 		m.Tofu = true
 	}
@@ -84,7 +87,7 @@ func (m *Module) readFile(fsys fs.FS, dir, name string) {
 		m.Broken = true
 	}
 	if body != nil {
-		m.readBlocks(body, dir)
+		m.readBlocks(body, dir, name)
 	}
 }
 
@@ -141,13 +144,13 @@ var (
 	}}
 )
 
-func (m *Module) readBlocks(body hcl.Body, dir string) {
+func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 	content, _, diags := body.PartialContent(fileSchema)
 	m.Broken = m.Broken || diags.HasErrors()
 	for _, block := range content.Blocks {
 		switch block.Type {
 		case "terraform":
-			m.readSettings(block.Body)
+			m.readSettings(block.Body, path.Join(dir, name))
 		case "provider", "resource", "data", "ephemeral", "check":
 			m.Providers = m.Providers || !strings.HasPrefix(block.Labels[0], "terraform_")
 		case "module":
@@ -175,21 +178,33 @@ func (m *Module) readCall(body hcl.Body, dir string) {
 	}
 }
 
-func (m *Module) readSettings(body hcl.Body) {
+func (m *Module) readSettings(body hcl.Body, file string) {
 	if constraint := stringOf(constant(body, "required_version")); constraint != "" {
 		m.RequiredVersions = append(m.RequiredVersions, constraint)
 	}
 	content, _, _ := body.PartialContent(terraformSchema)
 	for _, block := range content.Blocks {
-		switch block.Type {
-		case "required_providers":
+		switch {
+		case block.Type == "required_providers":
 			m.Providers = true
-		case "cloud":
-			m.Backend = block.Type
-		default:
-			m.Backend = block.Labels[0]
+		case IsOverride(file) || !IsOverride(m.BackendFile):
+			m.Backend = backendType(block)
+			m.BackendFile = file
 		}
 	}
+}
+
+func backendType(block *hcl.Block) string {
+	if block.Type == "cloud" {
+		return block.Type
+	}
+	return block.Labels[0]
+}
+
+// IsOverride reports whether the tools read a configuration file last, over the others.
+func IsOverride(file string) bool {
+	stem, _, _ := strings.Cut(path.Base(file), ".t")
+	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
 // constant evaluates an attribute: null if it is absent, unknown if it is no constant.

@@ -93,12 +93,10 @@ func (r *Root) fromTop(file string) string {
 	return path.Join(r.Path, file)
 }
 
-// SameAs reports whether two entries are one root, though it was renamed or moved.
-func (r Root) SameAs(o Root) bool {
-	if r.Name == o.Name {
-		return true
-	}
-	return r.defaultName() == o.defaultName() && slices.Equal(r.BackendConfig, o.BackendConfig)
+// SameEnvironment reports whether two roots are one directory with the same settings for the tool.
+func (r Root) SameEnvironment(o Root) bool {
+	sameFiles := slices.Equal(r.VarFiles, o.VarFiles) && slices.Equal(r.BackendConfig, o.BackendConfig)
+	return r.Path == o.Path && r.Workspace == o.Workspace && sameFiles
 }
 
 // SameEntry reports whether two roots have the same settings.

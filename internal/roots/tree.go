@@ -55,7 +55,7 @@ func (t *Tree) owner(file string) string {
 	if IsConfig(path.Base(file)) {
 		return dir
 	}
-	for dir != "." && dir != "/" && t.Module(dir).Files == 0 {
+	for dir != "." && dir != "/" && path.Base(dir) != ".." && t.Module(dir).Files == 0 {
 		dir = path.Dir(dir)
 	}
 	return dir
@@ -63,5 +63,8 @@ func (t *Tree) owner(file string) string {
 
 // Within reports whether a file is the path, or is in it.
 func Within(file, dir string) bool {
-	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
+	if dir == "." {
+		return !strings.HasPrefix(file, "../")
+	}
+	return file == dir || strings.HasPrefix(file, dir+"/")
 }

@@ -18,14 +18,22 @@ type Request struct {
 	Roots       []string    // All, Changed or names
 	Directories []string    // paths or globs; they count only without Roots
 	Settings    config.Root // what the step adds to each root's own
+	Vars        []string    // name=value, which a backend may use
 }
 
 // IsWholeRepository reports whether the run answers for every root there is.
 func (r Request) IsWholeRepository() bool { return r.isOnly(All) || r.isOnly(Changed) }
 
-// isOpenEnded reports whether a root can drop out of the run without an edit to the request.
-func (r Request) isOpenEnded() bool {
+// IsOpenEnded reports whether a root can drop out of the run without an edit to the request.
+func (r Request) IsOpenEnded() bool {
 	return r.IsWholeRepository() || slices.ContainsFunc(r.Directories, roots.IsGlob)
 }
+
+// answersForRemovals reports whether the run is the one to judge a root that is
+// gone. A job that names its root leaves that to the job that made the matrix.
+func (r Request) answersForRemovals() bool { return r.IsWholeRepository() || len(r.Roots) == 0 }
+
+// IsAll reports whether the run is for all roots, whatever the change.
+func (r Request) IsAll() bool { return r.isOnly(All) }
 
 func (r Request) isOnly(word string) bool { return slices.Equal(r.Roots, []string{word}) }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -26,6 +25,8 @@ type Repository struct {
 	Config  config.File
 	Change  change.Change
 	Notices *runlog.Notices
+
+	InWorkflow bool
 }
 
 // Selection is the roots of a run.
@@ -36,14 +37,19 @@ type Selection struct {
 
 // Select returns the roots that the request chooses.
 func Select(ctx context.Context, repo Repository, request Request) (Selection, error) {
-	known, err := roots.Arrange(repo.Config.Roots)
+	known, err := Known(repo, request)
 	if err != nil {
-		return Selection{}, fmt.Errorf("read %s: %w", prose.Code(repo.Config.Name), err)
+		return Selection{}, err
+	}
+	searches := len(request.Roots) == 0 || len(repo.Config.Roots) == 0
+	if searches && request.IsOpenEnded() {
+		if err := checkWhole(ctx, repo, request); err != nil {
+			return Selection{}, err
+		}
 	}
 	if len(known) == 0 && len(request.Roots) > 0 {
-		known, err = discover(ctx, repo)
-		if err != nil {
-			return Selection{}, err
+		if _, inGit := repo.Git.Prefix(ctx); !inGit {
+			return Selection{}, errors.New("there is no root here, and no repository. Check the repository out first")
 		}
 	}
 	chosen, err := choose(ctx, repo, request, known)
@@ -51,6 +57,22 @@ func Select(ctx context.Context, repo Repository, request Request) (Selection, e
 		return Selection{}, err
 	}
 	return Selection{Chosen: chosen, Known: known}, nil
+}
+
+// Known returns the roots that the config lists, or else for the roots input those that are found.
+func Known(repo Repository, request Request) ([]roots.Root, error) {
+	listed, err := roots.Arrange(repo.Config.Roots)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", prose.Code(repo.Config.Name), err)
+	}
+	if len(listed) > 0 || len(request.Roots) == 0 {
+		return listed, nil
+	}
+	dirs, err := repo.Tree.Discover()
+	if err != nil {
+		return nil, fmt.Errorf("look for roots: %w. List them under `roots` in %s", err, prose.Code(repo.Config.Name))
+	}
+	return rootsAt(dirs), nil
 }
 
 func choose(ctx context.Context, repo Repository, request Request, known []roots.Root) ([]roots.Root, error) {
@@ -71,17 +93,6 @@ func withSettings(known []roots.Root, settings config.Root) []roots.Root {
 		all = append(all, root.With(settings))
 	}
 	return all
-}
-
-func discover(ctx context.Context, repo Repository) ([]roots.Root, error) {
-	dirs, err := repo.Tree.Discover()
-	if err != nil {
-		return nil, fmt.Errorf("look for roots: %w. List them under `roots` in %s", err, prose.Code(repo.Config.Name))
-	}
-	if _, inGit := repo.Git.Prefix(ctx); len(dirs) == 0 && !inGit {
-		return nil, errors.New("there is no root here, and no repository. Check the repository out first")
-	}
-	return rootsAt(dirs), nil
 }
 
 func rootsAt(dirs []string) []roots.Root {
@@ -117,60 +128,4 @@ func expand(repo Repository, given string) ([]string, error) {
 		return repo.Tree.Glob(given)
 	}
 	return []string{given}, nil
-}
-
-// affected returns the roots whose files or whose entries in the config the change touches.
-func affected(ctx context.Context, repo Repository, known []roots.Root, settings config.Root) ([]roots.Root, error) {
-	changed, err := repo.Change.Files.SinceBase(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("list the changed files: %w. "+
-			"Give the job `contents: read` and `pull-requests: read`, or use `roots: all`", err)
-	}
-	if changed.Incomplete {
-		repo.Notices.Warnf("every root counts as affected, because there is no base to compare with, " +
-			"or GitHub lists only some of the changed files")
-	}
-	all := withSettings(known, settings)
-	names := roots.Names(repo.Tree.Affected(all, all, changed))
-	if editsConfig(repo, changed) {
-		before, err := listedInBase(ctx, repo)
-		if err != nil {
-			return nil, err
-		}
-		if len(repo.Config.Roots)+len(before) > 0 {
-			names = append(names, roots.Names(withSettings(editedEntries(known, before), settings))...)
-		}
-	}
-	return slices.DeleteFunc(all, func(root roots.Root) bool { return !slices.Contains(names, root.Name) }), nil
-}
-
-// editedEntries returns the roots that the base did not list just so.
-func editedEntries(known, before []roots.Root) []roots.Root {
-	return slices.DeleteFunc(slices.Clone(known), func(root roots.Root) bool { return slices.ContainsFunc(before, root.SameEntry) })
-}
-
-func editsConfig(repo Repository, changed roots.Change) bool {
-	return slices.ContainsFunc(repo.Dir.Clean(repo.Config.Candidates...), func(name string) bool {
-		return slices.Contains(changed.Paths, name)
-	})
-}
-
-// listedInBase returns the roots in the base's config.
-func listedInBase(ctx context.Context, repo Repository) ([]roots.Root, error) {
-	base, err := repo.Change.Bases.Base(ctx)
-	if err != nil {
-		return nil, err
-	}
-	before, err := repo.Change.Contents.Config(ctx, base, repo.Config.Candidates)
-	if err != nil {
-		return nil, fmt.Errorf("read the base's %s: %w. Give the job `contents: read`", prose.Code(repo.Config.Name), err)
-	}
-	if before.Config == nil {
-		return nil, nil
-	}
-	var listed []roots.Root
-	for _, entry := range before.Config.Roots {
-		listed = append(listed, roots.New(entry))
-	}
-	return listed, nil
 }

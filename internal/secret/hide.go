@@ -91,9 +91,16 @@ func (s *Set) hidesWhole(v *value.Value, guess bool) bool {
 	}
 	return slices.ContainsFunc(s.find(v.Text), func(at span) bool {
 		found := v.Text[at.start:at.end]
-		spansSyntax := isDocument && strings.ContainsAny(found, `"{}[],\`)
+		spansSyntax := isDocument && strings.ContainsAny(found, jsonSyntax)
 		return spansSyntax || found == trimmed
 	})
+}
+
+const jsonSyntax = `"{}[],\`
+
+// SpansSyntax reports whether a secret in a JSON text may reach beyond one of its strings.
+func (s *Set) SpansSyntax(text string) bool {
+	return slices.ContainsFunc(s.find(text), func(at span) bool { return strings.ContainsAny(text[at.start:at.end], jsonSyntax) })
 }
 
 func (s *Set) holds(text string, guess bool) bool {

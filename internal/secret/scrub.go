@@ -26,6 +26,9 @@ func (s *Set) ScrubValue(text string) string {
 // guesses. It is for text that is printed already, where a guess would take
 // "password = (known after apply)" for a secret.
 func (s *Set) ScrubKnown(text string) string {
+	if len(s.forms) == 0 {
+		return text
+	}
 	return replace(text, s.findForms(text))
 }
 

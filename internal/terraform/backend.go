@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -74,6 +75,11 @@ type Backend struct {
 	Location []string // the settings that locate the state, and the workspace
 
 	config *value.Value
+}
+
+// IsWorkspace reports whether the state is that workspace's. Every one is that of "", which names none.
+func (b Backend) IsWorkspace(name string) bool {
+	return name == "" || slices.Contains(b.Location, "workspace="+name)
 }
 
 // Has reports whether a setting is on or given.

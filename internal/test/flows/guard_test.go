@@ -129,7 +129,7 @@ func TestAProtectedDestroyNeedsAValidApproval(t *testing.T) {
 	pr.plan(nil).passes()
 
 	w.github.Faults.Inject(faults.Rule{Kind: faults.ErrorBefore, Path: "/reviews", Always: true})
-	pr.plan(with{"comment": "never"}).fails("input").says("needs the approvals")
+	pr.plan(with{"comment": "never"}).fails("unavailable").says("needs the approvals")
 	w.github.Faults.Clear()
 	w.run(pr.land("squash"), nil).passes("to-destroy=2")
 }
@@ -147,7 +147,7 @@ func TestWhereTheBaseComesFrom(t *testing.T) {
 	w.runIn(full, pr.event(), with{"plan-json": destroys, "github-token": ""}).isDenied()
 
 	w.github.Faults.Inject(faults.Rule{Kind: faults.ErrorBefore, Path: "/contents/", Always: true})
-	pr.plan(with{"plan-json": destroys}).fails("input").says("needs the base's .tfwarden.yml", "fetch-depth: 0")
+	pr.plan(with{"plan-json": destroys}).fails("unavailable").says("needs the base's .tfwarden.yml", "Run the job again")
 	pr.plan(with{"plan-json": testkit.Plan("create-only.tofu")}).passes()
 	w.runIn(full, pr.event(), with{"plan-json": destroys}).isDenied()
 	w.github.Faults.Clear()

@@ -1,0 +1,15 @@
+package change
+
+import (
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Explain words a failure to fetch something. The remedy is for a refusal: an
+// outage is nobody's bad input, and needs only another run.
+func Explain(doing string, err error, remedy string) error {
+	if github.Unavailable(err) {
+		return result.Failf(result.ReasonUnavailable, "%s: %v. Run the job again when GitHub answers", doing, err)
+	}
+	return result.Failf(result.ReasonInput, "%s: %v. %s", doing, err, remedy)
+}

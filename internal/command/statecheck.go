@@ -1,0 +1,86 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/scope"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// stateCheck looks at which state a root was planned against, which the plan itself does not say.
+type stateCheck struct {
+	comparison scope.Comparison
+	request    scope.Request
+	guard      gate.Guard
+	tree       *roots.Tree
+	dir        workdir.Dir
+	hasTool    bool
+}
+
+func newStateCheck(s *setup, cover covered, guard gate.Guard) stateCheck {
+	return stateCheck{
+		comparison: cover.Comparison,
+		request:    newRequest(s),
+		guard:      guard,
+		tree:       s.tree,
+		dir:        s.dir,
+		hasTool:    s.options.PlanJSON == "",
+	}
+}
+
+// judge denies a root that leaves its state behind, and warns of one that should have had a state.
+func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Planned) error {
+	if !c.hasTool {
+		return nil
+	}
+	if move, moved := c.comparison.MoveOf(r.root); moved {
+		return c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(r.root))
+	}
+	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0
+	if isEmpty && result.Count(r.draft.Changes).Add > 0 && c.comparison.BaseHad(r.root) {
+		const warning = "The state is empty, though the base has this root, so the plan creates everything. " +
+			"If the root was ever applied, this is the wrong state: check the backend's settings, the workspace and the credentials."
+		r.draft.Warnings = slices.Insert(r.draft.Warnings, 0, warning)
+	}
+	return nil
+}
+
+func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {
+	relocation := gate.Relocation{Differs: move.Differs}
+	var err error
+	relocation.New, err = planner.ReadInventory(ctx, r.dir)
+	if err != nil {
+		relocation.Unread = fmt.Errorf("the new one was not read: %w", err)
+	}
+	if len(relocation.New) == 0 {
+		return relocation // whatever the old one holds, this is no migration
+	}
+	relocation.Old, err = planner.ReadInventoryAt(ctx, r.dir, move.From.Portable(c.dir.Abs), move.From.Root.Workspace)
+	if err != nil {
+		relocation.Unread = fmt.Errorf("the old one was not read: %w", err)
+	}
+	return relocation
+}
+
+// namesState reports whether consent must name the root's state: whether the step's
+// inputs or its environment can point the same name at another.
+func (c stateCheck) namesState(root roots.Root) bool {
+	given := c.request.Settings
+	if given.Name != "" || len(given.BackendConfig)+len(given.VarFiles) > 0 {
+		return true
+	}
+	backend := c.tree.Backend(root, nil)
+	return backend.UsesVariables || !scope.State{Root: root, Backend: backend}.NamesItself()
+}
+
+// guardedPlan is what the guard needs of a root's plan.
+func (c stateCheck) guardedPlan(r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Plan {
+	return gate.Plan{Plan: planned.Plan, Fingerprint: fingerprint, NamesState: r.draft.Destroys() > 0 && c.namesState(r.root)}
+}

@@ -1,0 +1,30 @@
+package gate
+
+import (
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/prose"
+)
+
+// Relocation is what is known of a root that the change points at another state.
+type Relocation struct {
+	Differs  []string // the names of the settings
+	Old, New plan.Inventory
+	Unread   error // why one of the two states was not read
+}
+
+// IsMigration decides whether the new state has taken over from the old, and
+// says what happened in either case. Addresses would not do: another environment's
+// state has the same ones, for other objects.
+func IsMigration(r Relocation) (migrated bool, what string) {
+	what = "The change points the root at another state: its " + prose.Codes(r.Differs, 5) + " is not the base's."
+	lacking := r.New.Lacking(r.Old)
+	switch {
+	case r.Unread != nil:
+		return false, what + " The two could not be compared, because " + r.Unread.Error() + "."
+	case len(r.New) == 0:
+		return false, what + " The new state is empty."
+	case len(lacking) > 0:
+		return false, what + " The new state lacks " + prose.Codes(lacking, 5) + "."
+	}
+	return true, what + " The new state holds every resource that the old one does, so this is a migration."
+}

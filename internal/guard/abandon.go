@@ -1,0 +1,33 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// JudgeRemoval rules on a root that the change deletes.
+func JudgeRemoval(root *result.Root, c Case) {
+	const what = "Deleting a root destroys nothing: whatever its state still holds lives on, unmanaged and unseen."
+	c.judgeAbandonment(root, what, "Destroy or move its resources in an earlier change.")
+}
+
+// JudgeMove rules on a root that the change points at another state. what says
+// how it moved, and what is known of the two states.
+func JudgeMove(root *result.Root, c Case, what string) {
+	root.LeavesState = true
+	what += " Whatever only the old state holds lives on, unmanaged and unseen."
+	c.judgeAbandonment(root, what, "To move the state, copy it first with `init -migrate-state`, and run this job again.")
+}
+
+func (c Case) judgeAbandonment(root *result.Root, what, remedy string) {
+	if slices.ContainsFunc(c.Fresh, func(e config.Allow) bool { return e.Removed && isForRoot(e, root) }) {
+		root.Notes = append(root.Notes, what+" It has consent.")
+		return
+	}
+	root.Guard.Denials = append(root.Guard.Denials, what+" "+remedy)
+	help := c.allowListHelp()
+	help.Items = []string{c.allowEntry(root, "removed: true")}
+	root.Guard.Help = append(root.Guard.Help, help)
+}

@@ -1,0 +1,46 @@
+package guard
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+)
+
+// stateDigits is how much of a state's digest an entry is printed with.
+const stateDigits = 8
+
+// printedReason is how entries named their pull request before they had a key for it.
+var printedReason = regexp.MustCompile(`^intended in pull request (\d+)\b`)
+
+// PullRequestOf returns the pull request that an entry is for, or 0 if it names none.
+func PullRequestOf(entry config.Allow) int {
+	if m := printedReason.FindStringSubmatch(entry.Reason); m != nil && entry.PullRequest == 0 {
+		number, _ := strconv.Atoi(m[1]) // one too large is no pull request's
+		return number
+	}
+	return entry.PullRequest
+}
+
+// ForPullRequests spends the entries that name any other pull request. A revert
+// can bring back an old entry, which the base lacks and which would else look new.
+func (r Rules) ForPullRequests(numbers []int) Rules {
+	fresh := r.Fresh
+	r.Fresh = nil
+	r.Spent = slices.Clone(r.Spent)
+	for _, entry := range fresh {
+		if number := PullRequestOf(entry); number == 0 || slices.Contains(numbers, number) {
+			r.Fresh = append(r.Fresh, entry)
+		} else {
+			r.Spent = append(r.Spent, entry)
+		}
+	}
+	return r
+}
+
+// isForState reports whether an entry counts for the state with that digest.
+func isForState(entry config.Allow, location string) bool {
+	return strings.HasPrefix(location, entry.State)
+}

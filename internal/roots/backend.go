@@ -1,0 +1,142 @@
+package roots
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Backend is a root's backend as its files and its settings declare it.
+type Backend struct {
+	Type     string               // "" if it declares none
+	Settings map[string]cty.Value // a nested block is an object. They may hold credentials.
+
+	UsesVariables bool
+	// Inexact says that a setting could not be evaluated. It then holds its source
+	// and the values that it refers to, which can be compared but not used.
+	Inexact bool
+}
+
+// Backend reads a root's backend. vars are name=value, the last of which counts.
+func (t *Tree) Backend(root Root, vars []string) Backend {
+	module := t.Module(root.Path)
+	backend := Backend{Type: module.Backend, Settings: map[string]cty.Value{}}
+	if block, source := t.backendBlock(module.BackendFile); block != nil {
+		reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return t.scope(root, vars) }}
+		backend.Settings = reader.read(block.Body)
+		backend.UsesVariables = reader.usedScope
+		backend.Inexact = reader.inexact
+	}
+	for _, item := range root.BackendConfig {
+		if name, text, isSetting := strings.Cut(item, "="); isSetting {
+			backend.Settings[strings.TrimSpace(name)] = cty.StringVal(text)
+			continue
+		}
+		for name, value := range t.assignmentsIn(root.file(item)) {
+			backend.Settings[name] = value
+		}
+	}
+	return backend
+}
+
+func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
+	body, source := t.parseFile(file)
+	if body == nil {
+		return nil, nil
+	}
+	content, _, _ := body.PartialContent(fileSchema)
+	for _, settings := range content.Blocks.OfType("terraform") {
+		inner, _, _ := settings.Body.PartialContent(terraformSchema)
+		for _, block := range inner.Blocks {
+			if block.Type != "required_providers" {
+				return block, source
+			}
+		}
+	}
+	return nil, nil
+}
+
+// parseFile returns nil for a file that is missing. What is wrong with one is left for the tool to say.
+func (t *Tree) parseFile(file string) (hcl.Body, []byte) {
+	source, err := fs.ReadFile(t.fsys, file)
+	if err != nil {
+		return nil, nil
+	}
+	body, _ := parse(file, source)
+	return body, source
+}
+
+// assignmentsIn reads a var file or a backend file.
+func (t *Tree) assignmentsIn(file string) map[string]cty.Value {
+	body, source := t.parseFile(file)
+	if body == nil {
+		return nil
+	}
+	reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return nil }}
+	return reader.read(body)
+}
+
+// file spells one of the root's var files or backend files from the top of the tree.
+func (r *Root) file(name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return path.Join(r.Path, name)
+}
+
+type settingsReader struct {
+	source []byte
+	scope  func() *hcl.EvalContext
+
+	usedScope bool
+	inexact   bool
+}
+
+func (r *settingsReader) read(body hcl.Body) map[string]cty.Value {
+	settings := map[string]cty.Value{}
+	attributes, _ := body.JustAttributes() // it complains of nested blocks, and still has the attributes
+	for name, attribute := range attributes {
+		settings[name] = r.evaluate(attribute.Expr)
+	}
+	if native, ok := body.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks {
+			settings[block.Type] = cty.ObjectVal(r.read(block.Body))
+		}
+	}
+	return settings
+}
+
+func (r *settingsReader) evaluate(expression hcl.Expression) cty.Value {
+	var scope *hcl.EvalContext
+	if len(expression.Variables()) > 0 {
+		scope = r.scope()
+		r.usedScope = true
+	}
+	value, diagnostics := expression.Value(scope)
+	if !diagnostics.HasErrors() && value.IsWhollyKnown() && !dependsOnStandIn(value) {
+		return value
+	}
+	r.inexact = true
+	return standIn(expression, r.source, scope)
+}
+
+// standInMark starts the text that stands for a value which needs more than we can evaluate, such as a function.
+const standInMark = "\x00"
+
+func standIn(expression hcl.Expression, source []byte, scope *hcl.EvalContext) cty.Value {
+	text := standInMark + string(expression.Range().SliceBytes(source))
+	for _, reference := range expression.Variables() {
+		if scope == nil {
+			break
+		}
+		value, _ := reference.TraverseAbs(scope) // unknown on both sides of a comparison, if it fails
+		text += " " + value.GoString()
+	}
+	return cty.StringVal(text)
+}
+
+func dependsOnStandIn(value cty.Value) bool { return strings.Contains(stringOf(value), standInMark) }

@@ -1,0 +1,88 @@
+package roots
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// scope is the variables and locals that OpenTofu lets a backend block use.
+func (t *Tree) scope(root Root, vars []string) *hcl.EvalContext {
+	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(t.variableValues(root, vars))}}
+	declared := t.locals(root.Path)
+	values := map[string]cty.Value{}
+	// Each pass settles the locals that refer only to settled ones.
+	const deepestChain = 8
+	for range deepestChain {
+		scope.Variables["local"] = cty.ObjectVal(maps.Clone(values))
+		for name, local := range declared {
+			reader := settingsReader{source: local.source, scope: func() *hcl.EvalContext { return scope }}
+			values[name] = reader.evaluate(local.expression)
+		}
+	}
+	scope.Variables["local"] = cty.ObjectVal(values)
+	return scope
+}
+
+func (t *Tree) variableValues(root Root, vars []string) map[string]cty.Value {
+	values := map[string]cty.Value{}
+	for _, variable := range t.Module(root.Path).Variables {
+		values[variable.Name] = variable.Default
+	}
+	for _, file := range t.AutoVarFiles(root.Path) {
+		maps.Copy(values, t.assignmentsIn(file))
+	}
+	for _, file := range root.VarFiles {
+		maps.Copy(values, t.assignmentsIn(root.file(file)))
+	}
+	for _, pair := range vars {
+		name, text, _ := strings.Cut(pair, "=")
+		values[name] = cty.StringVal(text)
+	}
+	return values
+}
+
+// AutoVarFiles lists the var files in dir that the tools load unasked, in their order.
+func (t *Tree) AutoVarFiles(dir string) []string {
+	entries, _ := fs.ReadDir(t.fsys, dir) // a directory that cannot be read has none
+	var first, rest []string
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case !IsAutoVarFile(name):
+		case strings.HasPrefix(name, "terraform.tfvars"):
+			first = append(first, path.Join(dir, name))
+		default:
+			rest = append(rest, path.Join(dir, name))
+		}
+	}
+	return append(first, rest...)
+}
+
+type local struct {
+	expression hcl.Expression
+	source     []byte
+}
+
+var localsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}}}
+
+func (t *Tree) locals(dir string) map[string]local {
+	declared := map[string]local{}
+	for _, file := range t.Module(dir).Paths {
+		body, source := t.parseFile(file)
+		if body == nil {
+			continue
+		}
+		content, _, _ := body.PartialContent(localsSchema)
+		for _, block := range content.Blocks {
+			attributes, _ := block.Body.JustAttributes()
+			for name, attribute := range attributes {
+				declared[name] = local{attribute.Expr, source}
+			}
+		}
+	}
+	return declared
+}

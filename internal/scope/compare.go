@@ -1,0 +1,163 @@
+package scope
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// Comparison is how a run's roots stand to those of its base.
+type Comparison struct {
+	Departures
+	// Unplanned are the changed Terraform and Terragrunt files that no root of the run reads.
+	Unplanned []string
+
+	inBase []roots.Root
+}
+
+// BaseHad reports whether the base had the root too.
+func (c Comparison) BaseHad(root roots.Root) bool {
+	return slices.ContainsFunc(c.inBase, root.SameEnvironment)
+}
+
+// Compare holds the selected roots against the base's. No plan can show a state
+// that is left behind: the tool never opens it. Without a base it finds nothing.
+func Compare(ctx context.Context, repo Repository, request Request, selection Selection) (Comparison, error) {
+	comparison, err := compare(ctx, repo, request, selection)
+	if err != nil {
+		return Comparison{}, change.Explain("find out whether the change leaves a state behind", err,
+			"Give the job `contents: read`, or check out with `fetch-depth: 0`")
+	}
+	return comparison, nil
+}
+
+func compare(ctx context.Context, repo Repository, request Request, selection Selection) (Comparison, error) {
+	changed, err := repo.Change.Files.SinceBase(ctx)
+	if err != nil {
+		return Comparison{}, err
+	}
+	if changed == nil {
+		return Comparison{}, warnOfUnseenBase(ctx, repo)
+	}
+	sides, err := findSides(ctx, repo, request, selection, changed)
+	if err != nil {
+		return Comparison{}, err
+	}
+	doubtful := sides.withoutUntouched(repo.Tree, changed, request.Vars)
+	before, after, err := readVersions(ctx, repo, doubtful, changed)
+	if err != nil {
+		return Comparison{}, err
+	}
+	if sides.discoveredBefore {
+		doubtful.before = wereRoots(doubtful, before, after, changed)
+	}
+	doubtful.before = slices.DeleteFunc(doubtful.before, func(root roots.Root) bool { return before.Module(root.Path).Files == 0 })
+
+	comparison := Comparison{
+		Departures: findDepartures(statesOf(doubtful.before, before, request.Vars), statesOf(doubtful.now, after, request.Vars)),
+		Unplanned:  unplanned(repo, request, selection, changed),
+	}
+	if !request.answersForRemovals() {
+		comparison.Removed = nil
+	}
+	for _, root := range sides.now {
+		if slices.ContainsFunc(sides.before, root.SameEnvironment) && hasOlderFile(repo.Tree.Module(root.Path), changed) {
+			comparison.inBase = append(comparison.inBase, root)
+		}
+	}
+	return comparison, nil
+}
+
+func warnOfUnseenBase(ctx context.Context, repo Repository) error {
+	base, err := repo.Change.Bases.Base(ctx)
+	if base.Exists && repo.InWorkflow {
+		repo.Notices.Warnf("a root that is deleted or pointed at another state goes unnoticed, because the base is not in git " +
+			"and there is no `github-token`. Give one, or check out with `fetch-depth: 0`")
+	}
+	return err
+}
+
+func hasOlderFile(module *roots.Module, changed change.Listing) bool {
+	return slices.ContainsFunc(module.Paths, func(file string) bool { return changed[file] == change.Edited })
+}
+
+// readVersions returns the tree before and after the change, as far as the roots'
+// backends go. After is as committed: a job may fill in a backend's placeholders.
+func readVersions(ctx context.Context, repo Repository, doubtful sides, changed change.Listing) (before, after *roots.Tree, err error) {
+	files := doubtful.filesToRead(repo.Tree, changed)
+	if len(files) == 0 {
+		return repo.Tree, repo.Tree, nil
+	}
+	base, err := repo.Change.Bases.Base(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	fork, err := repo.Change.Bases.ForkPoint(ctx, base)
+	if err != nil {
+		return nil, nil, err
+	}
+	head, mayBeRewritten := repo.Change.Checkout.Committed(ctx)
+	old := map[string]roots.Version{}
+	committed := map[string]roots.Version{}
+	for _, file := range files {
+		old[file] = roots.Version{}
+		if changed[file] != change.Added {
+			old[file], err = repo.Change.Contents.File(ctx, fork, file)
+		}
+		if err == nil && mayBeRewritten {
+			committed[file], err = repo.Change.Contents.File(ctx, head, file)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return repo.Tree.With(old), repo.Tree.With(committed), nil
+}
+
+// wereRoots keeps the directories that discovery took for roots, and that can have left a state.
+func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing) []roots.Root {
+	return slices.DeleteFunc(doubtful.before, func(root roots.Root) bool {
+		stays := slices.ContainsFunc(doubtful.now, func(now roots.Root) bool { return now.Path == root.Path })
+		if stays || before.Module(root.Path).Backend != "" {
+			return false
+		}
+		// Whatever called it as a module has changed too, or else is broken now.
+		emptied := after.Module(root.Path).Files == 0
+		return !emptied || len(before.OnlyRoots([]string{root.Path}, configDirs(changed))) == 0
+	})
+}
+
+func statesOf(all []roots.Root, tree *roots.Tree, vars []string) []State {
+	states := make([]State, len(all))
+	for i, root := range all {
+		states[i] = State{Root: root, Backend: tree.Backend(root, vars)}
+	}
+	return states
+}
+
+// configDirs returns the directories in which the change touches a configuration file, sorted.
+func configDirs(changed change.Listing) []string {
+	dirs := map[string]bool{}
+	for file := range changed {
+		if roots.IsConfig(path.Base(file)) && !isForeign(file) {
+			dirs[path.Dir(file)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(dirs))
+}
+
+// warnOfRootsLeftOut is for a change that starts to list the roots. Those with a backend are denied.
+func warnOfRootsLeftOut(repo Repository, discovered []string, listed []roots.Root) {
+	dirs := slices.DeleteFunc(slices.Clone(discovered), func(dir string) bool {
+		isListed := slices.ContainsFunc(listed, func(root roots.Root) bool { return root.Path == dir })
+		return isListed || repo.Tree.Module(dir).Backend != ""
+	})
+	if len(dirs) > 0 {
+		repo.Notices.Warnf("the new list of `roots` leaves out %s, which will no longer be planned or checked", prose.Codes(dirs, 20))
+	}
+}

@@ -1,0 +1,73 @@
+package scope
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/roots"
+)
+
+// unplanned returns the changed Terraform and Terragrunt files that the run says nothing about, sorted.
+func unplanned(repo Repository, request Request, selection Selection, changed change.Listing) []string {
+	readers := selection.Chosen
+	if len(request.Roots) > 0 {
+		// A known root is planned if the change affects it: here, or in another job of the matrix.
+		readers = withSettings(selection.Known, request.Settings)
+	}
+	dirs := map[string]bool{}
+	var named []string
+	for _, root := range readers {
+		named = append(named, root.Files()...)
+		for _, dir := range repo.Tree.Closure(root.Path) {
+			dirs[dir] = true
+			named = append(named, repo.Tree.Module(dir).Links...)
+		}
+	}
+	isRead := func(file string) bool {
+		if dirs[path.Dir(file)] && !strings.HasSuffix(file, ".hcl") {
+			return true
+		}
+		return slices.ContainsFunc(named, func(name string) bool { return roots.Within(file, name) })
+	}
+	return slices.DeleteFunc(inside(slices.Sorted(maps.Keys(changed))), func(file string) bool {
+		return changed[file] == change.Untracked || isForeign(file) || isRead(file) || !isCode(repo, request, file)
+	})
+}
+
+// isCode reports whether Terraform or Terragrunt would read the file.
+func isCode(repo Repository, request Request, file string) bool {
+	name := path.Base(file)
+	switch {
+	case roots.IsConfig(name):
+		// A directory that is gone was a module, or else a root whose deletion the run judges.
+		return repo.Tree.Module(path.Dir(file)).Files > 0 || !request.IsOpenEnded()
+	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars"):
+		_, err := fs.Stat(repo.Dir.FS(), file)
+		return err == nil
+	case strings.HasSuffix(name, ".hcl") && !strings.HasPrefix(name, "."):
+		return strings.HasPrefix(name, "terragrunt.") || hasTerragruntUnits(repo, path.Dir(file))
+	}
+	return false
+}
+
+// hasTerragruntUnits reports whether there is one in dir or below it.
+func hasTerragruntUnits(repo Repository, dir string) bool {
+	found := false
+	_ = fs.WalkDir(repo.Dir.FS(), dir, func(_ string, entry fs.DirEntry, err error) error { // what cannot be read has none
+		switch {
+		case err != nil:
+			return fs.SkipDir
+		case entry.IsDir() && roots.Foreign(entry.Name()):
+			return fs.SkipDir
+		case entry.Name() == "terragrunt.hcl":
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
