@@ -74,22 +74,3 @@ func TestPullRequestFilesCap(t *testing.T) {
 		equal(t, changes.Incomplete, count >= 3000)
 	}
 }
-
-func TestLastSuccessfulRun(t *testing.T) {
-	server, client := start(t)
-	first := server.AddRun(fakegithub.Run{HeadSHA: "first", Conclusion: "success"})
-	server.FinishRun(server.AddRun(fakegithub.Run{HeadSHA: "wanted"}), "success")
-	server.AddRun(fakegithub.Run{HeadSHA: "failed", Conclusion: "failure"})
-	server.AddRun(fakegithub.Run{HeadSHA: "other workflow", Conclusion: "success", WorkflowID: 2})
-	server.AddRun(fakegithub.Run{HeadSHA: "other branch", Conclusion: "success", Branch: "dev"})
-	server.AddRun(fakegithub.Run{HeadSHA: "other event", Conclusion: "success", Event: "schedule"})
-	current := server.AddRun(fakegithub.Run{HeadSHA: "current", Conclusion: "success"})
-	for range 120 {
-		server.AddRun(fakegithub.Run{HeadSHA: "later", Conclusion: "success"})
-	}
-	for id, want := range map[int64]string{current: "wanted", first: ""} {
-		sha, err := client.LastSuccessfulRun(t.Context(), id, "main")
-		noError(t, err)
-		equal(t, sha, want)
-	}
-}

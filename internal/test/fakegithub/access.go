@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"strings"
 )
@@ -17,6 +18,8 @@ const (
 type Grant struct {
 	// Login ends in [bot] for an app, whose GET /user is refused. Any other makes a personal token.
 	Login string
+	// Permissions is nil for all of them. A call that lacks one is answered with 403.
+	Permissions Permissions
 	// ReadOnly answers writes with 403.
 	ReadOnly bool
 	// NoContents answers 404 for files, branches and commits.
@@ -26,6 +29,7 @@ type Grant struct {
 // AddToken makes a token known. The empty token stands for requests without one, which otherwise get 401.
 func (s *Server) AddToken(token string, grant Grant) {
 	defer s.lock()()
+	grant.Permissions = maps.Clone(grant.Permissions)
 	s.tokens[token] = grant
 }
 
@@ -35,39 +39,17 @@ func (s *Server) SetPermission(login, role string) {
 	s.permissions[strings.ToLower(login)] = role
 }
 
-func needsWrite(next handler) handler {
-	return func(c call) reply {
-		if c.grant.ReadOnly {
-			return notAccessible()
-		}
-		return next(c)
-	}
-}
-
-func needsContents(next handler) handler {
-	return func(c call) reply {
-		if c.grant.NoContents {
-			return notFound()
-		}
-		return next(c)
-	}
-}
-
 func notAccessible() reply {
 	return failure(http.StatusForbidden, "Resource not accessible by integration")
 }
 
 func isBot(login string) bool { return strings.HasSuffix(login, "[bot]") }
 
-type userJSON struct {
-	Login string `json:"login"`
-}
-
 func getUser(c call) reply {
 	if isBot(c.grant.Login) {
 		return notAccessible()
 	}
-	return ok(userJSON{Login: c.grant.Login})
+	return ok(user(c.grant.Login))
 }
 
 func (s *Server) getPermission(c call) reply {

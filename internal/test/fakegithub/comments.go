@@ -70,6 +70,7 @@ func (s *Server) Comments(number int) []Comment {
 func (s *Server) newComment(on *issue, author, body string) *comment {
 	id := s.nextID()
 	now := s.tick()
+	on.updatedAt = now
 	url := fmt.Sprintf("%s#issuecomment-%d", on.URL, id)
 	made := &comment{number: on.Number, Comment: Comment{ID: id, Author: author, Body: body, URL: url, CreatedAt: now, UpdatedAt: now}}
 	s.comments = append(s.comments, made)
@@ -115,6 +116,9 @@ func (s *Server) editComment(c call) reply {
 	if found == nil {
 		return notFound()
 	}
+	if !c.grant.allows(s.issues[found.number].scope(), levelWrite) {
+		return notAccessible()
+	}
 	body := decode[commentJSON](c).Body
 	if problem := bodyProblem(body); problem != "" {
 		return invalid("body", problem)
@@ -147,7 +151,7 @@ func (c *comment) nodeID() string { return fmt.Sprintf("IC_%d", c.ID) }
 
 func (c *comment) json() commentJSON {
 	return commentJSON{
-		ID: c.ID, NodeID: c.nodeID(), User: userJSON{Login: c.Author}, Body: c.Body, URL: c.URL,
+		ID: c.ID, NodeID: c.nodeID(), User: user(c.Author), Body: c.Body, URL: c.URL,
 		CreatedAt: c.CreatedAt, UpdatedAt: c.UpdatedAt,
 	}
 }

@@ -20,8 +20,12 @@ type graphQLReply struct {
 }
 
 type graphQLData struct {
-	Viewer *userJSON      `json:"viewer,omitempty"`
+	Viewer *viewerNode    `json:"viewer,omitempty"`
 	Nodes  []*commentNode `json:"nodes,omitempty"`
+}
+
+type viewerNode struct {
+	Login string `json:"login"`
 }
 
 // graphQL recognises tfwarden's two queries. It does not parse them, so it cannot vouch for their syntax.
@@ -29,24 +33,28 @@ func (s *Server) graphQL(c call) reply {
 	request := decode[graphQLRequest](c)
 	switch {
 	case strings.Contains(request.Query, "nodes(ids:"):
-		return ok(s.commentNodes(request.Variables.IDs))
+		return ok(s.commentNodes(c.grant, request.Variables.IDs))
 	case strings.Contains(request.Query, "viewer"):
-		return ok(graphQLReply{Data: &graphQLData{Viewer: &userJSON{Login: c.grant.Login}}})
+		return ok(graphQLReply{Data: &graphQLData{Viewer: &viewerNode{Login: c.grant.Login}}})
 	}
 	return ok(graphQLReply{Errors: []errorJSON{{Message: "the fake does not know this query"}}})
 }
 
-func (s *Server) commentNodes(ids []string) graphQLReply {
+func (s *Server) commentNodes(grant Grant, ids []string) graphQLReply {
 	if len(ids) > 100 {
 		return graphQLReply{Errors: []errorJSON{{Type: "ARGUMENT_LIMIT", Message: "You may not provide more than 100 node ids"}}}
 	}
 	answer := graphQLReply{Data: &graphQLData{Nodes: make([]*commentNode, len(ids))}}
 	for i, id := range ids {
-		if at := slices.IndexFunc(s.comments, func(c *comment) bool { return c.nodeID() == id }); at >= 0 {
+		at := slices.IndexFunc(s.comments, func(c *comment) bool { return c.nodeID() == id })
+		switch {
+		case at < 0:
+			answer.Errors = append(answer.Errors, errorJSON{Type: "NOT_FOUND", Message: "Could not resolve to a node with the global id of '" + id + "'"})
+		case !grant.allows(s.issues[s.comments[at].number].scope(), levelRead):
+			answer.Errors = append(answer.Errors, errorJSON{Type: "FORBIDDEN", Message: "Resource not accessible by integration"})
+		default:
 			answer.Data.Nodes[i] = s.comments[at].node()
-			continue
 		}
-		answer.Errors = append(answer.Errors, errorJSON{Type: "NOT_FOUND", Message: "Could not resolve to a node with the global id of '" + id + "'"})
 	}
 	return answer
 }

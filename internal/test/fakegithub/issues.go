@@ -22,7 +22,8 @@ type Issue struct {
 // issue is an issue or a pull request: GitHub numbers, labels and lists them together.
 type issue struct {
 	Issue
-	pull *pull
+	pull      *pull
+	updatedAt time.Time // of the last comment, push, close or reopening
 }
 
 // AddIssue seeds an issue and returns its number. Author defaults to Bot; the number, URL and times are filled in.
@@ -81,7 +82,7 @@ func (s *Server) newIssue(seed Issue, pull *pull) *issue {
 		kind = "pull"
 	}
 	seed.URL = fmt.Sprintf("%s/%s/%s/%d", s.URL, s.Repository, kind, seed.Number)
-	made := &issue{Issue: seed, pull: pull}
+	made := &issue{Issue: seed, pull: pull, updatedAt: s.now}
 	made.Labels = nil
 	s.attach(made, seed.Labels)
 	s.issues[made.Number] = made
@@ -97,6 +98,7 @@ func (s *Server) setClosed(found *issue, closed bool) {
 	if closed {
 		found.ClosedAt = s.tick()
 	}
+	found.updatedAt = s.now
 }
 
 func (s *Server) byNumber() []*issue {

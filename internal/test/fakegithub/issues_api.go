@@ -13,10 +13,14 @@ const maxTitle = 256
 
 func (s *Server) onIssue(next func(call, *issue) reply) handler {
 	return func(c call) reply {
-		if found := s.issues[int(c.id("number"))]; found != nil {
-			return next(c, found)
+		found := s.issues[int(c.id("number"))]
+		switch {
+		case found == nil:
+			return notFound()
+		case !c.grant.allows(found.scope(), c.level()):
+			return notAccessible()
 		}
-		return notFound()
+		return next(c, found)
 	}
 }
 
@@ -106,11 +110,11 @@ type issueJSON struct {
 
 func (i *issue) json() issueJSON {
 	encoded := issueJSON{
-		Number: i.Number, User: userJSON{Login: i.Author}, Title: i.Title, Body: i.Body, URL: i.URL, State: i.state(),
+		Number: i.Number, User: user(i.Author), Title: i.Title, Body: i.Body, URL: i.URL, State: i.state(),
 		Labels: i.labelsJSON(), Assignees: []userJSON{}, CreatedAt: i.CreatedAt, ClosedAt: orNull(i.ClosedAt),
 	}
 	for _, login := range i.Assignees {
-		encoded.Assignees = append(encoded.Assignees, userJSON{Login: login})
+		encoded.Assignees = append(encoded.Assignees, user(login))
 	}
 	if i.pull != nil {
 		encoded.PullRequest = &struct{}{}

@@ -51,6 +51,11 @@ func (s *Server) label(name string) (Label, bool) {
 	return Label{}, false
 }
 
+func (s *Server) lacksLabel(name string) bool {
+	_, defined := s.label(name)
+	return !defined
+}
+
 func (s *Server) attach(on *issue, names []string) {
 	for _, name := range names {
 		label, defined := s.label(name)
@@ -96,6 +101,9 @@ func (s *Server) addLabels(c call, on *issue) reply {
 	names := decode[[]string](c)
 	if slices.ContainsFunc(names, badLabelName) {
 		return invalid("name", "is invalid")
+	}
+	if !c.grant.allows(scopeIssues, levelWrite) && slices.ContainsFunc(names, s.lacksLabel) {
+		return failure(http.StatusForbidden, "You do not have permission to create labels on this repository.")
 	}
 	if len(names) == 0 {
 		on.Labels = nil

@@ -60,6 +60,7 @@ func (s *Server) SetHead(number int, sha string) {
 	s.t.Helper()
 	defer s.lock()()
 	pull := s.mustPull(number)
+	s.issues[number].updatedAt = s.now
 	pull.headSHA = cmp.Or(s.history.Resolve(sha), sha)
 	pull.baseSHA = cmp.Or(s.history.Resolve("refs/heads/"+pull.baseRef), pull.baseSHA)
 }
@@ -97,7 +98,7 @@ func (s *Server) AddReview(number int, author, state string) int64 {
 	s.t.Helper()
 	defer s.lock()()
 	pull := s.mustPull(number)
-	review := reviewJSON{ID: s.nextID(), User: userJSON{Login: author}, State: state}
+	review := reviewJSON{ID: s.nextID(), User: user(author), State: state}
 	if state != "PENDING" {
 		review.SubmittedAt = s.tick()
 	}

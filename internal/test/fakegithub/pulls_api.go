@@ -1,12 +1,17 @@
 package fakegithub
 
 import (
+	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
 )
 
 const maxPullRequestFiles = 3000
+
+// versionWithMergeCommit is the one version of the API whose pull requests have a merge_commit_sha.
+const versionWithMergeCommit = "2022-11-28"
 
 func (s *Server) onPull(next func(call, *issue) reply) handler {
 	return s.onIssue(func(c call, found *issue) reply {
@@ -17,10 +22,40 @@ func (s *Server) onPull(next func(call, *issue) reply) handler {
 	})
 }
 
-func (s *Server) getPull(_ call, found *issue) reply {
-	encoded := found.lookUp()
+func (s *Server) getPull(c call, found *issue) reply {
+	encoded := s.lookUp(c, found)
 	encoded.Merged = new(encoded.MergedAt != nil)
 	return ok(encoded)
+}
+
+// listPulls uses up no lag.
+func (s *Server) listPulls(c call) reply {
+	query := c.URL.Query()
+	state := cmp.Or(query.Get("state"), "open")
+	var matching []*issue
+	for _, found := range s.byNumber() {
+		if found.pull == nil {
+			continue
+		}
+		inState := state == "all" || state == found.state()
+		intoBase := !query.Has("base") || query.Get("base") == found.pull.baseRef
+		if inState && intoBase {
+			matching = append(matching, found)
+		}
+	}
+	direction := "desc"
+	if query.Get("sort") == "updated" {
+		direction = "asc"
+		slices.SortStableFunc(matching, func(a, b *issue) int { return a.updatedAt.Compare(b.updatedAt) })
+	}
+	if cmp.Or(query.Get("direction"), direction) == "desc" {
+		slices.Reverse(matching)
+	}
+	list := []pullJSON{}
+	for _, found := range page(c, matching) {
+		list = append(list, s.pullJSON(c, found))
+	}
+	return ok(list)
 }
 
 // listPullsOfCommit gives only merged pull requests for a commit that one of them brought, and otherwise open ones too.
@@ -49,12 +84,15 @@ func (s *Server) listPullsOfCommit(c call) reply {
 			found.pull.lag.Missing--
 			continue
 		}
-		list = append(list, found.lookUp())
+		list = append(list, s.lookUp(c, found))
 	}
 	return ok(page(c, list))
 }
 
 func (s *Server) listPullFiles(c call, found *issue) reply {
+	if s.diffsTooLarge {
+		return diffTooLarge()
+	}
 	files := found.pull.files
 	if files == nil && s.hasCommits {
 		var err error
@@ -76,34 +114,61 @@ type reviewJSON struct {
 }
 
 type pullJSON struct {
-	Number   int         `json:"number"`
-	User     userJSON    `json:"user"`
-	URL      string      `json:"html_url"`
-	State    string      `json:"state"`
-	Labels   []labelJSON `json:"labels"`
-	Head     refJSON     `json:"head"`
-	Base     refJSON     `json:"base"`
-	MergeSHA *string     `json:"merge_commit_sha"`
-	MergedAt *time.Time  `json:"merged_at"`
-	Merged   *bool       `json:"merged,omitempty"` // never in a list
+	Number    int         `json:"number"`
+	NodeID    string      `json:"node_id"`
+	User      userJSON    `json:"user"`
+	Title     string      `json:"title"`
+	Body      *string     `json:"body"`
+	Draft     bool        `json:"draft"`
+	URL       string      `json:"html_url"`
+	State     string      `json:"state"`
+	Labels    []labelJSON `json:"labels"`
+	Head      refJSON     `json:"head"`
+	Base      refJSON     `json:"base"`
+	MergeSHA  **string    `json:"merge_commit_sha,omitempty"` // absent, null or a commit
+	CreatedAt time.Time   `json:"created_at"`
+	UpdatedAt time.Time   `json:"updated_at"`
+	ClosedAt  *time.Time  `json:"closed_at"`
+	MergedAt  *time.Time  `json:"merged_at"`
+	Merged    *bool       `json:"merged,omitempty"` // never in a list
 }
 
 type refJSON struct {
-	Ref string `json:"ref,omitempty"`
-	SHA string `json:"sha"`
+	Ref        string          `json:"ref,omitempty"`
+	SHA        string          `json:"sha"`
+	Repository *repositoryJSON `json:"repo,omitempty"`
 }
 
 // lookUp encodes a pull request, and uses up one lookup of its lag.
-func (i *issue) lookUp() pullJSON {
-	pull := i.pull
+func (s *Server) lookUp(c call, found *issue) pullJSON {
+	encoded := s.pullJSON(c, found)
+	found.pull.lag.NullMergeCommit = max(found.pull.lag.NullMergeCommit-1, 0)
+	return encoded
+}
+
+func (s *Server) pullJSON(c call, found *issue) pullJSON {
+	pull := found.pull
 	encoded := pullJSON{
-		Number: i.Number, User: userJSON{Login: i.Author}, URL: i.URL, State: i.state(), Labels: i.labelsJSON(),
-		Head: refJSON{SHA: pull.headSHA}, Base: refJSON{Ref: pull.baseRef, SHA: pull.baseSHA},
-		MergeSHA: orNull(pull.mergeSHA), MergedAt: orNull(pull.mergedAt),
+		Number:    found.Number,
+		NodeID:    fmt.Sprintf("PR_%d", found.Number),
+		User:      user(found.Author),
+		Title:     fmt.Sprintf("Change %d", found.Number),
+		URL:       found.URL,
+		State:     found.state(),
+		Labels:    found.labelsJSON(),
+		Head:      refJSON{Ref: fmt.Sprintf("change-%d", found.Number), SHA: pull.headSHA, Repository: s.repositoryJSON()},
+		Base:      refJSON{Ref: pull.baseRef, SHA: pull.baseSHA, Repository: s.repositoryJSON()},
+		CreatedAt: found.CreatedAt,
+		UpdatedAt: found.updatedAt,
+		ClosedAt:  orNull(found.ClosedAt),
+		MergedAt:  orNull(pull.mergedAt),
 	}
+	mergeSHA := orNull(pull.mergeSHA)
 	if pull.lag.NullMergeCommit > 0 {
-		pull.lag.NullMergeCommit--
-		encoded.MergeSHA = nil
+		mergeSHA = nil
+	}
+	if c.Header.Get("X-GitHub-Api-Version") == versionWithMergeCommit {
+		encoded.MergeSHA = &mergeSHA
 	}
 	return encoded
 }

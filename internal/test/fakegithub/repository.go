@@ -13,7 +13,7 @@ const (
 )
 
 func (s *Server) getRepository(call) reply {
-	return ok(map[string]string{"full_name": s.Repository, "default_branch": s.defaultBranch})
+	return ok(s.repositoryJSON())
 }
 
 func (s *Server) getRef(c call) reply {
@@ -62,6 +62,16 @@ func (s *Server) getContents(c call) reply {
 	return ok(contentJSON{Type: kind, Size: len(content), Encoding: "base64", Content: encoded})
 }
 
+// RefuseDiffs makes comparisons and the file lists of pull requests fail for their size, with 422, or work again.
+func (s *Server) RefuseDiffs(refuse bool) {
+	defer s.lock()()
+	s.diffsTooLarge = refuse
+}
+
+func diffTooLarge() reply {
+	return failure(http.StatusUnprocessableEntity, "Server Error: Sorry, this diff is taking too long to generate.")
+}
+
 type comparisonJSON struct {
 	Status       string    `json:"status"`
 	MergeBase    refJSON   `json:"merge_base_commit"`
@@ -77,6 +87,9 @@ func (s *Server) compare(c call) reply {
 	head := s.history.Resolve(headName)
 	if base == "" || head == "" {
 		return notFound()
+	}
+	if s.diffsTooLarge {
+		return diffTooLarge()
 	}
 	files, err := s.history.Changes(base, head)
 	if err != nil {

@@ -23,40 +23,40 @@ type reply struct {
 
 type handler func(call) reply
 
+// routes names the scope that each route needs. On an issue or a pull request, the scope is that of the thing itself.
 func (s *Server) routes(rest, graphQL string) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", s.serve(func(call) reply { return notFound() }))
-	mux.Handle("POST "+graphQL, s.serve(s.graphQL))
-	mux.Handle("GET "+rest+"/user", s.serve(getUser))
+	mux.Handle("POST "+graphQL, s.serve(s.meteredGraphQL(s.graphQL)))
+	mux.Handle("GET "+rest+"/user", s.serve(s.meteredREST(getUser)))
 	for route, handle := range map[string]handler{
 		"GET ":                                  s.getRepository,
 		"GET /collaborators/{login}/permission": s.getPermission,
-		"GET /issues":                           s.listIssues,
-		"POST /issues":                          s.createIssue,
+		"GET /issues":                           needs(s.listIssues, scopeIssues),
+		"POST /issues":                          needs(s.createIssue, scopeIssues),
 		"PATCH /issues/{number}":                s.onIssue(s.editIssue),
 		"GET /issues/{number}/comments":         s.onIssue(s.listComments),
 		"POST /issues/{number}/comments":        s.onIssue(s.createComment),
 		"PATCH /issues/comments/{id}":           s.editComment,
 		"POST /issues/{number}/labels":          s.onIssue(s.addLabels),
 		"DELETE /issues/{number}/labels/{name}": s.onIssue(removeLabel),
-		"GET /labels/{name}":                    s.getLabel,
-		"POST /labels":                          s.createLabel,
+		"GET /labels/{name}":                    needs(s.getLabel, scopeIssues, scopePullRequests),
+		"POST /labels":                          needs(s.createLabel, scopeIssues),
+		"GET /pulls":                            needs(s.listPulls, scopePullRequests),
 		"GET /pulls/{number}":                   s.onPull(s.getPull),
 		"GET /pulls/{number}/files":             s.onPull(s.listPullFiles),
 		"GET /pulls/{number}/reviews":           s.onPull(listReviews),
-		"GET /commits/{sha}/pulls":              s.listPullsOfCommit,
+		"GET /commits/{sha}/pulls":              needs(s.listPullsOfCommit, scopePullRequests),
 		"GET /commits/{ref...}":                 needsContents(s.getCommit),
 		"GET /contents/{path...}":               needsContents(s.getContents),
 		"GET /git/ref/{ref...}":                 needsContents(s.getRef),
+		"GET /git/trees/{tree...}":              needsContents(s.getTree),
 		"GET /compare/{range...}":               needsContents(s.compare),
-		"GET /actions/runs/{id}":                s.getRun,
-		"GET /actions/workflows/{id}/runs":      s.listRuns,
+		"GET /actions/runs/{id}":                needs(s.getRun, scopeActions),
+		"GET /actions/workflows/{id}/runs":      needs(s.listRuns, scopeActions),
 	} {
 		method, path, _ := strings.Cut(route, " ")
-		if method != http.MethodGet {
-			handle = needsWrite(handle)
-		}
-		mux.Handle(method+" "+rest+"/repos/"+s.Repository+path, s.serve(handle))
+		mux.Handle(method+" "+rest+"/repos/"+s.Repository+path, s.serve(s.meteredREST(handle)))
 	}
 	return mux
 }

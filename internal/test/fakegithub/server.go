@@ -56,6 +56,11 @@ type Server struct {
 	lastID         int64
 	lastNumber     int
 	issuesDisabled bool
+	diffsTooLarge  bool
+	treeLimit      int
+	folders        map[string][]TreeEntry // by id
+	restQuota      quota
+	graphQLQuota   quota
 }
 
 // Request is an entry in the log of requests.
@@ -91,6 +96,8 @@ func newServer(t testing.TB, options Options, url string) *Server {
 		tokens:        map[string]Grant{Token: {Login: Bot}, ReadOnlyToken: {Login: Bot, ReadOnly: true}},
 		permissions:   map[string]string{},
 		issues:        map[int]*issue{},
+		treeLimit:     maxTreeEntries,
+		folders:       map[string][]TreeEntry{},
 		lastID:        1000,
 	}
 	if s.history == nil {
