@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"time"
 )
 
@@ -13,18 +14,29 @@ import (
 type bufferingTransport struct {
 	next    http.RoundTripper
 	timeout time.Duration
+	budget  *timeBudget
 }
 
 func (t bufferingTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
+	timeout, err := t.budget.nextTimeout(t.timeout)
+	if err != nil {
+		return nil, err
+	}
+	started := time.Now()
+	ctx, cancel := context.WithTimeout(req.Context(), timeout)
 	defer cancel()
 	resp, err := t.read(req.WithContext(ctx))
-	timedOut := ctx.Err() != nil && req.Context().Err() == nil
-	if err != nil && timedOut {
+	switch {
+	case err == nil || req.Context().Err() != nil:
+		return resp, err
+	case ctx.Err() != nil:
+		t.budget.charge(timeout)
 		// Not context.DeadlineExceeded, which callers would take for the end of their own context.
-		return nil, fmt.Errorf("no complete reply within %s", t.timeout)
+		return nil, fmt.Errorf("no complete reply within %s", timeout)
+	case os.IsTimeout(err): // connecting and the TLS handshake have limits of their own
+		t.budget.charge(time.Since(started))
 	}
-	return resp, err
+	return nil, err
 }
 
 func (t bufferingTransport) read(req *http.Request) (*http.Response, error) {

@@ -3,6 +3,7 @@
 package httpx
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -29,7 +30,8 @@ var errTooLarge = fmt.Errorf("the reply is over the limit of %d MiB", maxBody>>2
 // error comes back as its reply and a rate limit as a *RateLimitError: a 403 reply is never a rate limit.
 // The proxy variables of the environment apply.
 func NewClient(policy Policy) *http.Client {
-	var oneTry http.RoundTripper = bufferingTransport{next: policy.transport(), timeout: policy.timeout()}
+	budget := &timeBudget{left: policy.timeoutBudget()}
+	var oneTry http.RoundTripper = bufferingTransport{next: policy.transport(), timeout: policy.timeout(), budget: budget}
 	if policy.Trace != nil {
 		oneTry = tracingTransport{next: oneTry, trace: policy.Trace}
 	}
@@ -39,8 +41,11 @@ func NewClient(policy Policy) *http.Client {
 			// Redirects are left to the outer client, so that each hop gets its own tries.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-		RetryMax:   policy.MaxTries() - 1,
-		CheckRetry: checkRetry,
+		RetryMax: policy.MaxTries() - 1,
+		CheckRetry: func(ctx context.Context, resp *http.Response, err error) (bool, error) {
+			retry, err := checkRetry(ctx, resp, err)
+			return retry && !budget.spent(), err
+		},
 		Backoff: func(_, _ time.Duration, retries int, resp *http.Response) time.Duration {
 			return policy.pace(retryDelay(resp, retries))
 		},

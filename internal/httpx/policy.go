@@ -10,14 +10,18 @@ import (
 )
 
 const (
-	defaultTimeout = 30 * time.Second
-	defaultTries   = 4
+	defaultTimeout       = 30 * time.Second
+	defaultTimeoutBudget = time.Minute
+	defaultTries         = 4
 )
 
 // Policy says how long and how often a call is tried. The zero value is the default.
 type Policy struct {
 	// Timeout bounds one try, the reply's body included. The default is 30 s.
 	Timeout time.Duration
+	// TimeoutBudget is the time that one client may lose in tries that time out. The default is 60 s. After that each
+	// call gets one try of 3 s, and once six of those have timed out, calls fail at once.
+	TimeoutBudget time.Duration
 	// Tries is the most times that one request is sent. The default is 4.
 	Tries int
 	// Pace turns each wait between tries into the time really waited. Nil waits in full; tests use NoWait.
@@ -56,6 +60,13 @@ func (p Policy) timeout() time.Duration {
 		return p.Timeout
 	}
 	return defaultTimeout
+}
+
+func (p Policy) timeoutBudget() time.Duration {
+	if p.TimeoutBudget > 0 {
+		return p.TimeoutBudget
+	}
+	return defaultTimeoutBudget
 }
 
 func (p Policy) pace(wait time.Duration) time.Duration {
