@@ -20,7 +20,22 @@ func (s *Source) failure(doing string, name terraform.Name, err error) error {
 	if len(cause) > maxCause {
 		cause = strings.ToValidUTF8(cause[:maxCause], "") + "…"
 	}
-	return result.Failf(result.ReasonInit, "%s from %s: %s. %s", doing, s.Site(name), cause, s.remedy(err))
+	reason := result.ReasonInit
+	if unavailable(err) {
+		reason = result.ReasonUnavailable
+	}
+	return result.Failf(reason, "%s from %s: %s. %s", doing, s.Site(name), cause, s.remedy(err))
+}
+
+// unavailable reports whether the site did not answer or is out of order, so that running again may help.
+func unavailable(err error) bool {
+	refused, answered := errors.AsType[*statusError](err)
+	if answered {
+		busy := refused.status == http.StatusTooManyRequests || refused.status == http.StatusRequestTimeout
+		return busy || refused.status >= http.StatusInternalServerError
+	}
+	_, unanswered := errors.AsType[*networkError](err)
+	return unanswered
 }
 
 func (s *Source) remedy(err error) string {
@@ -53,6 +68,8 @@ func (s *Source) remedy(err error) string {
 			"The makers may have changed their key: upgrade tfwarden, or give `tool-path`"
 	case badChecksum:
 		return "The checksum check failed, so nothing was run. Try again, then check the mirror or proxy that served it"
+	case unavailable(err):
+		return "Run again. If it lasts, check the network, `HTTPS_PROXY` and `tool-mirror`, or install the tool and give `tool-path`"
 	case onDisk:
 		return "Check that the cache and the temporary folder have room, and can hold programs"
 	}

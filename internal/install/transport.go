@@ -2,7 +2,10 @@ package install
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -71,6 +74,9 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	// This also drops the URL from an error; after a redirect it may be a signed one.
 	response, err := (&retryablehttp.RoundTripper{Client: t.retrying}).RoundTrip(r)
+	if err != nil {
+		err = markNetworkError(err)
+	}
 	if err == nil && response.StatusCode != http.StatusOK {
 		_ = response.Body.Close()
 		err = &statusError{path: r.URL.Path, status: response.StatusCode}
@@ -85,7 +91,37 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		response.Header.Set("Content-Type", contentType)
 	}
 	response.ContentLength = max(response.ContentLength, 0)
+	response.Body = watchedBody{ReadCloser: response.Body, transport: t}
 	return response, nil
+}
+
+// watchedBody notes a reply that breaks off, which the libraries would report as a wrong checksum.
+type watchedBody struct {
+	io.ReadCloser
+	transport *transport
+}
+
+func (b watchedBody) Read(into []byte) (int, error) {
+	count, err := b.ReadCloser.Read(into)
+	if err != nil && !errors.Is(err, io.EOF) {
+		b.transport.lastErr = markNetworkError(err)
+	}
+	return count, err
+}
+
+// networkError is a connection that failed, broke off or timed out.
+type networkError struct{ cause error }
+
+func (e *networkError) Error() string { return e.cause.Error() }
+
+// markNetworkError leaves alone what a second run would not cure, such as a bad certificate, and a cancellation.
+func markNetworkError(err error) error {
+	// The library knows the lasting failures only inside a *url.Error.
+	passing, _ := retryablehttp.DefaultRetryPolicy(context.Background(), nil, &url.Error{Err: err})
+	if !passing || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return &networkError{cause: err}
 }
 
 type statusError struct {
