@@ -58,13 +58,22 @@ func TestSlackCountsWhatDoesNotFit(t *testing.T) {
 	long := alert.Message{Title: "prod", Lines: slices.Repeat([]string{"x"}, 13)}
 	server := fakealerts.New(t)
 	for want, messages := range map[string][]alert.Message{
-		"And 6 more roots": slices.Repeat([]alert.Message{huge}, 30),
-		"And 1 more roots": slices.Repeat([]alert.Message{drift}, 25),
-		"• and 3 more":     {long},
+		"And 29 more roots": slices.Repeat([]alert.Message{huge}, 30),
+		"And 1 more roots":  slices.Repeat([]alert.Message{drift}, 25),
+		"• and 3 more":      {long},
 	} {
 		noError(t, slack(server).Send(t.Context(), messages))
 		wantWholeText(t, server.TakeMessages(), want)
 	}
+}
+
+func TestSlackShowsOrCountsEveryRoot(t *testing.T) {
+	wordy := alert.Message{Title: "prod", Lines: slices.Repeat([]string{strings.Repeat("x", 100)}, 10), Links: drift.Links}
+	server := fakealerts.New(t)
+	noError(t, slack(server).Send(t.Context(), slices.Repeat([]alert.Message{wordy}, 20)))
+	posts := server.TakeMessages()
+	equal(t, strings.Count(posts[0], `prod\n`), 7)
+	wantWholeText(t, posts, "And 13 more roots")
 }
 
 func TestAPagerDutyAlertLastsUntilItsKeyIsResolved(t *testing.T) {

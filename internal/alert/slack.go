@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -13,6 +14,9 @@ const (
 	maxSlackMessages = 24 // of two blocks each
 	maxSlackSection  = 3000
 )
+
+// maxSlackPost is in bytes of JSON. Slack documents no limit on the whole, but refuses some 13,000 characters.
+const maxSlackPost = 9500
 
 // maxSlackLines keeps one message short enough to read in a channel.
 const maxSlackLines = 10
@@ -49,18 +53,33 @@ func (s Slack) Send(ctx context.Context, messages []Message) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	payload := slackPayload{Text: escapeAndClip(messages[0].Title)}
 	shown := min(len(messages), maxSlackMessages)
-	for _, m := range messages[:shown] {
-		payload.Blocks = append(payload.Blocks, messageBlocks(m)...)
+	for shown > 0 && !payloadOf(messages, shown).fits() {
+		shown--
 	}
-	if omitted := len(messages) - shown; omitted > 0 {
-		payload.Blocks = append(payload.Blocks, sectionBlock(fmt.Sprintf("And %d more roots. The run has them all.", omitted)))
-	}
-	if err := post(ctx, s.HTTP, s.Webhook, payload); err != nil {
+	err := post(ctx, s.HTTP, s.Webhook, payloadOf(messages, shown))
+	if err != nil {
 		return fmt.Errorf("tell Slack: %w. Check `slack-webhook`", err)
 	}
 	return nil
+}
+
+// payloadOf shows the first of the messages, and counts the rest.
+func payloadOf(messages []Message, shown int) slackPayload {
+	payload := slackPayload{Text: slackEscaper.Replace(clip(messages[0].Title, maxLineBytes))}
+	for _, m := range messages[:shown] {
+		payload.Blocks = append(payload.Blocks, messageBlocks(m)...)
+	}
+	omitted := len(messages) - shown
+	if omitted > 0 {
+		payload.Blocks = append(payload.Blocks, sectionBlock(fmt.Sprintf("And %d more roots. The run has them all.", omitted)))
+	}
+	return payload
+}
+
+func (p slackPayload) fits() bool {
+	body, err := json.Marshal(p)
+	return err == nil && len(body) <= maxSlackPost
 }
 
 func messageBlocks(m Message) []slackBlock {

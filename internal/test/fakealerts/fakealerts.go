@@ -1,5 +1,5 @@
 // Package fakealerts is a Slack webhook and a PagerDuty Events API on loopback.
-// Each refuses what is past the real one's documented limits.
+// Each refuses what is past the real one's documented limits, and Slack a post of 10,000 characters.
 package fakealerts
 
 import (
@@ -96,7 +96,7 @@ func (s *Server) slack(w http.ResponseWriter, r *http.Request) {
 		Blocks []struct{ Text *struct{ Text string } }
 	}
 	body, _ := io.ReadAll(r.Body)
-	valid := json.Unmarshal(body, &m) == nil && m.Text != "" && len(m.Blocks) <= 50
+	valid := json.Unmarshal(body, &m) == nil && m.Text != "" && len(m.Blocks) <= 50 && utf8.RuneCount(body) < 10_000
 	for _, block := range m.Blocks {
 		valid = valid && (block.Text == nil || block.Text.Text != "" && utf8.RuneCountInString(block.Text.Text) <= 3000)
 	}
