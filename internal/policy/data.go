@@ -49,7 +49,7 @@ func addFile(data document, f file) error {
 		return fmt.Errorf("does not parse: %s. Correct the file", oneLine(err.Error()))
 	}
 	if value == nil {
-		return nil
+		return errors.New("is empty, so a rule that needs it would find nothing to deny. Fill it in, or remove it")
 	}
 	for _, folder := range slices.Backward(f.folders) {
 		value = document{folder: value}
@@ -85,8 +85,11 @@ func merge(into, from document) []string {
 	return nil
 }
 
-// decodeJSON reads the text twice, since only the first decoder says where a syntax error is.
+// decodeJSON reads the text twice, since only the first decoder says where a syntax error is. An empty file is nil.
 func decodeJSON(content []byte) (any, error) {
+	if len(bytes.TrimSpace(content)) == 0 {
+		return nil, nil
+	}
 	_, err := jsontext.NewDecoder(bytes.NewReader(content), jsontext.AllowDuplicateNames(true)).ReadValue()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + bytes.Count(content[:syntax.ByteOffset], []byte("\n"))

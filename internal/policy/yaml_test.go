@@ -2,6 +2,7 @@ package policy
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -25,12 +26,33 @@ func TestYAMLIsReadAsJSON(t *testing.T) {
 	}
 }
 
-func TestAnEmptyYAMLFileAddsNoData(t *testing.T) {
-	for _, text := range []string{"", "\n", "# a comment\n", "---\n", "null"} {
-		data := document{}
-		err := addFile(data, file{name: "d/sub/a.yaml", folders: []string{"sub"}, content: []byte(text)})
-		if err != nil || len(data) > 0 {
-			t.Errorf("%q gives %v, %v", text, data, err)
+func TestAnEmptyDataFileIsAnError(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"a.yaml": {"", "\n", "# a comment\n", "---\n", "null", "~"},
+		"a.json": {"", " \n", "null"},
+	} {
+		for _, text := range texts {
+			err := addFile(document{}, file{name: name, folders: []string{"sub"}, content: []byte(text)})
+			if err == nil || !strings.HasPrefix(err.Error(), "is empty") {
+				t.Errorf("%s with %q gives %v", name, text, err)
+			}
+		}
+	}
+}
+
+func TestAYAMLErrorQuotesNoValue(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: !!int hunter2":        "a tag",
+		"a: *hunter2":             "an anchor",
+		"a: &hunter2 [*hunter2]":  "an anchor",
+		"? [hunter2]\n: b":        "a key",
+		"~: hunter2":              "a key",
+		"a: hunter2: b":           "mapping values are not allowed",
+		"a: b\nc: \"hunter2\\q\"": "line 2",
+	} {
+		_, err := decodeYAML([]byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q gives %v, want %q", text, err, want)
 		}
 	}
 }
