@@ -13,9 +13,11 @@ import (
 
 func (r *reader) resource(into *[]Change) error {
 	var (
-		c    Change
-		mode string
+		c     Change
+		mode  string
+		parts addressParts
 	)
+	isDrift := into == &r.plan.Drift
 	err := r.strictObject(func(name string) error {
 		switch name {
 		case "address":
@@ -35,8 +37,14 @@ func (r *reader) resource(into *[]Change) error {
 		case "change":
 			return r.change(&c)
 		}
+		if isDrift {
+			return r.addressPart(name, &parts)
+		}
 		return r.dec.SkipValue()
 	})
+	if c.Address == "" {
+		c.Address = parts.join(mode, c.Type)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -49,7 +57,7 @@ func (r *reader) resource(into *[]Change) error {
 		c.PreviousAddress = ""
 	}
 	r.noteChange(&c)
-	if into == &r.plan.Drift {
+	if isDrift {
 		r.current[c.Address] = c.values.After
 	} else {
 		r.shareSides(&c)
