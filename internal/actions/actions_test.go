@@ -98,3 +98,22 @@ func TestDebug(t *testing.T) {
 		}
 	}
 }
+
+func TestBranch(t *testing.T) {
+	for ref, want := range map[string]string{
+		"refs/heads/main": "main", "main": "main", "release/v1": "release/v1", "refs/tags/main": "", "refs/pull/1/merge": "", "": "",
+	} {
+		w := Workflow{Ref: ref}
+		if w.Branch() != want {
+			t.Errorf("%q: got %q, want %q", ref, w.Branch(), want)
+		}
+	}
+}
+
+func TestAttempt(t *testing.T) {
+	env := map[string]string{"GITHUB_ACTIONS": "true", "GITHUB_RUN_ATTEMPT": "2"}
+	w, err := Read(func(name string) string { return env[name] })
+	if err != nil || w.Attempt != 2 {
+		t.Errorf("got %d, %v", w.Attempt, err)
+	}
+}

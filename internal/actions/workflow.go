@@ -74,9 +74,11 @@ func Read(getenv func(string) string) (*Workflow, error) {
 	return w, nil
 }
 
-// Branch is the branch that the run is on, or "" for a tag or a pull request.
+// Branch is the branch that the run is on, or "" for a tag or a pull request. The runner has been seen to give a
+// branch's bare name as the ref.
 func (w *Workflow) Branch() string {
-	if branch, ok := strings.CutPrefix(w.Ref, "refs/heads/"); ok {
+	branch, isBranch := strings.CutPrefix(w.Ref, "refs/heads/")
+	if isBranch || !strings.HasPrefix(w.Ref, "refs/") {
 		return branch
 	}
 	return ""
