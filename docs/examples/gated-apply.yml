@@ -14,7 +14,7 @@ jobs:
   plan:
     runs-on: ubuntu-latest
     permissions:
-      actions: read
+      actions: read # to find the last run that succeeded
       contents: read
       id-token: write
       pull-requests: read # for the approval of a protected destroy

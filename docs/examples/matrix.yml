@@ -11,6 +11,7 @@
 name: terraform
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 
@@ -21,7 +22,7 @@ jobs:
   roots:
     runs-on: ubuntu-latest
     permissions:
-      actions: read
+      actions: read # to find the last run that succeeded
       contents: read
       pull-requests: read
     outputs:
@@ -39,7 +40,7 @@ jobs:
 
   plan:
     needs: roots
-    if: github.event_name == 'pull_request' && needs.roots.outputs.count > 0
+    if: github.event_name != 'push' && needs.roots.outputs.count > 0
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -74,10 +75,11 @@ jobs:
 
   report:
     needs: [roots, plan]
-    if: always() && github.event_name == 'pull_request'
+    if: always() && github.event_name != 'push' # a skipped job counts as a passed check
     runs-on: ubuntu-latest
     permissions:
       contents: read
+      issues: write # to create the labels
       pull-requests: write
     steps:
       - uses: actions/checkout@v5

@@ -2,6 +2,7 @@
 name: terraform
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 
@@ -9,12 +10,13 @@ permissions: {}
 
 jobs:
   plan:
-    if: github.event_name == 'pull_request'
+    if: github.event_name != 'push' # in a merge queue too: a skipped job counts as a passed check
     runs-on: ubuntu-latest
     concurrency: plan-${{ github.ref }}
     permissions:
       contents: read
       id-token: write
+      issues: write # to create the labels
       pull-requests: write
     steps:
       - uses: actions/checkout@v5

@@ -4,6 +4,9 @@
 #
 #   guard:
 #     disposable: ["*"]
+#
+# Don't make this a required check. It guards nothing, is skipped for forks, and
+# does not run in a merge queue.
 name: preview
 on:
   pull_request:

@@ -1,0 +1,161 @@
+package flows
+
+import (
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/test/fakealerts"
+	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
+)
+
+// exampleRunner stands in for GitHub's runner: it runs the tfwarden steps of a workflow, and carries outputs and
+// artifacts between them.
+type exampleRunner struct {
+	*world
+	example     example
+	expressions map[string]string
+	artifacts   files
+	refusals    *refusalLog
+	requests    map[string][]fakegithub.Request // by job
+}
+
+func newExampleRunner(w *world, e example) *exampleRunner {
+	w.alerts = fakealerts.New(w)
+	refusals := &refusalLog{next: http.DefaultTransport}
+	w.http.Transport = refusals
+	return &exampleRunner{
+		world:    w,
+		example:  e,
+		refusals: refusals,
+		requests: map[string][]fakegithub.Request{},
+		expressions: map[string]string{
+			"secrets.TFWARDEN_PLAN_KEY":       planKey,
+			"secrets.TFWARDEN_PREVIEW_KEY":    planKey,
+			"secrets.SLACK_WEBHOOK":           w.alerts.Webhook,
+			"secrets.PAGERDUTY_KEY":           fakealerts.RoutingKey,
+			"github.event.number":             "1",
+			"github.event.action == 'closed'": "false",
+			"matrix.name":                     "prod",
+			"inputs.expect-fingerprint":       "",
+			"inputs.allow-destroy":            "",
+			"inputs.pr-number":                "",
+		},
+	}
+}
+
+// trigger runs the jobs that an event starts, if any.
+func (r *exampleRunner) trigger(e event) {
+	r.Helper()
+	r.artifacts = files{}
+	for _, job := range r.example.jobs {
+		if r.example.starts(r.T, job, e.name) {
+			r.runJob(job, e)
+		}
+	}
+}
+
+func (r *exampleRunner) runJob(job exampleJob, e event) {
+	r.Helper()
+	r.Logf("job %s on %s", job.name, e.name)
+	workspace := r.checkout(e.sha)
+	for _, step := range job.Steps {
+		switch {
+		case step.isTfwarden():
+			r.runStep(job, step, workspace, e)
+		case strings.HasPrefix(step.Uses, "actions/upload-artifact@"):
+			r.upload(workspace, r.expand(step.With["path"]))
+		case strings.HasPrefix(step.Uses, "actions/download-artifact@"):
+			r.write(filepath.Join(workspace, step.With["path"]), r.artifacts)
+		}
+	}
+	for name, text := range job.Outputs {
+		r.expressions["needs."+job.name+".outputs."+name] = r.expand(text)
+	}
+}
+
+func (r *exampleRunner) upload(workspace, path string) {
+	r.Helper()
+	if path != "" {
+		r.artifacts[filepath.Base(path)] = testkit.Read(r, filepath.Join(workspace, path))
+	}
+}
+
+func (r *exampleRunner) runStep(job exampleJob, step exampleStep, workspace string, e event) {
+	r.Helper()
+	token := "token-of-the-job-" + job.name
+	r.github.AddToken(token, fakegithub.Grant{Login: fakegithub.Bot, Permissions: job.Permissions})
+	s := r.runIn(workspace, e, r.inputs(step, token)).passes()
+	run, err := result.Decode([]byte(testkit.Read(r, filepath.Join(workspace, s.outputs["report-path"]))))
+	if err != nil {
+		r.Fatal(err)
+	}
+	refused := r.refusals.take()
+	if len(run.Warnings) > 0 || len(refused) > 0 {
+		r.Fatalf("the step warns %q, and GitHub refused %q\n%s", run.Warnings, refused, s.log)
+	}
+	r.requests[job.name] = append(r.requests[job.name], s.requests...)
+	r.expressions["steps."+step.ID+".outputs.errored-state"] = ""
+	for name, text := range s.outputs {
+		r.expressions["steps."+step.ID+".outputs."+name] = text
+	}
+}
+
+// inputs is the step's own `with`, but for what would need a cloud or PagerDuty itself.
+func (r *exampleRunner) inputs(step exampleStep, token string) with {
+	r.Helper()
+	inputs := with{"github-token": token, "tool": ""}
+	for name, text := range step.With {
+		inputs[name] = r.expand(text)
+	}
+	delete(inputs, "expect-identity")
+	if strings.HasPrefix(inputs["backend-config"], "key=") { // S3's name for the state's address
+		inputs["backend-config"] = "address=" + r.backend.Address("main")
+	}
+	if inputs["pagerduty-key"] != "" {
+		inputs["pagerduty-url"] = r.alerts.PagerDutyURL
+	}
+	return inputs
+}
+
+var expressionPattern = regexp.MustCompile(`\$\{\{ .*? \}\}`)
+
+func (r *exampleRunner) expand(text string) string {
+	r.Helper()
+	return expressionPattern.ReplaceAllStringFunc(text, func(expression string) string {
+		value, known := r.expressions[strings.Trim(expression, "${ }")]
+		if !known {
+			r.Fatalf("%s has no value: add it to the table in newExampleRunner", expression)
+		}
+		return value
+	})
+}
+
+// refusalLog notes each 403, since a step may do without an answer and say nothing.
+type refusalLog struct {
+	next    http.RoundTripper
+	mu      sync.Mutex
+	refused []string
+}
+
+func (l *refusalLog) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := l.next.RoundTrip(req)
+	if err == nil && resp.StatusCode == http.StatusForbidden {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.refused = append(l.refused, req.Method+" "+req.URL.Path)
+	}
+	return resp, err
+}
+
+func (l *refusalLog) take() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	refused := l.refused
+	l.refused = nil
+	return refused
+}
