@@ -71,7 +71,7 @@ func explain(err error) error {
 	if !errors.As(err, &reply) {
 		return err
 	}
-	message := reply.Message
+	message := strings.TrimSuffix(reply.Message, ".") // callers go on with the sentence
 	for _, detail := range reply.Errors {
 		message += "; " + cmp.Or(detail.Message, strings.TrimSpace(detail.Field+" "+detail.Code))
 	}
