@@ -127,6 +127,22 @@ func TestOnlyTrustedBranchesKeepIssuesAndAlerts(t *testing.T) {
 	w.want("open+0", "New drift")
 }
 
+func TestThePageForABadInputEndsWhenItIsCorrected(t *testing.T) {
+	for input, mistake := range map[string]string{"page-after": "soon", "working-directory": "nowhere/*", "roots": "porod"} {
+		t.Run(input, func(t *testing.T) {
+			w := newWatch(withOneTool(t))
+			right := maps.Clone(w.inputs)
+			w.inputs[input] = mistake
+			w.check(clean).fails("input")
+			w.want("", "Drift check failed", "Drift check failed")
+
+			w.inputs = right
+			w.check(clean).passes()
+			w.want("", "")
+		})
+	}
+}
+
 func TestAnUndeliveredAlertFailsTheStepAndIsRepeated(t *testing.T) {
 	w := newWatch(withOneTool(t))
 	w.inputs["page-after"] = "0s"

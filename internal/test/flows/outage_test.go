@@ -80,6 +80,22 @@ func TestOutagesWhilePlanning(t *testing.T) {
 	}, lastingFaults)
 }
 
+func TestAnOutageIsNobodysBadInput(t *testing.T) {
+	w := withOneTool(t)
+	w.deploy(data("old", "x"))
+	pr := w.open(w.main())
+	planning := pr.event()
+	landed := pr.merge()
+	w.github.Faults.Inject(faults.Rule{Always: true, Reply: faults.Respond(http.StatusServiceUnavailable, "{}")})
+	for _, s := range []*step{
+		w.run(planning, with{"plan-json": testkit.Plan("removed-destroy.tofu")}),
+		w.run(planning, with{"command": "roots", "roots": "changed"}),
+		w.apply(landed, nil),
+	} {
+		lacks(t, s.fails("unavailable").says("Run the job again").summary, "Bad input", "Give the job")
+	}
+}
+
 func TestOutagesWhileCheckingDrift(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, now, issues string

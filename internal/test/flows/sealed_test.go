@@ -59,6 +59,19 @@ func TestASealedPlanAppliesOnlyWhereItWasMade(t *testing.T) {
 	})
 }
 
+func TestACancelledSealedApplyStillPosts(t *testing.T) {
+	w := withOneTool(t)
+	started := filepath.Join(t.TempDir(), "started")
+	pr := w.open(w.main(provisioned("slow", "touch "+started+"; exec sleep 300")))
+	landed := pr.merge()
+	hasStarted := func() bool {
+		_, err := os.Stat(started)
+		return err == nil
+	}
+	w.cancel(landed, plus(w.seal(landed, nil), "command", "apply"), hasStarted, func() {}).fails("cancelled")
+	contains(t, pr.comment().Body, "Cancelled")
+}
+
 func TestASealedPlanStaysInItsWorkspace(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		states := w.TempDir()

@@ -1,0 +1,145 @@
+package flows
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var changedRoots = with{"roots": "changed"}
+
+const partialBackend = "terraform {\n  backend \"http\" {}\n}\n"
+
+// deployIn commits a root in a directory, with its backend in a file of its own, and applies it.
+func (w *world) deployIn(dir string, blocks ...string) {
+	w.Helper()
+	w.commit(files{dir + "/backend.tf": w.backend.Block(dir), dir + "/main.tf": strings.Join(blocks, "\n")})
+	w.byHand(dir, "apply", "-auto-approve")
+}
+
+func TestPointingARootAtAnEmptyStateIsDenied(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		w.deployIn("prod", data("db", "rows"))
+		pr := w.open(files{"prod/backend.tf": w.backend.Block("production")})
+		pr.plan(changedRoots).isDenied().says("its address is not the base's", "The new state is empty", "init -migrate-state")
+		pr.wantLabels("tfwarden:denied")
+		w.apply(pr.merge(), changedRoots).isDenied()
+		if w.backend.Writes("production") > 0 {
+			w.Error("a second database was made")
+		}
+	})
+}
+
+func TestAStateThatWasCopiedFirstIsAMigration(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		w.deployIn("prod", data("db", "rows"))
+		w.deployIn("staging", data("db", "rows"))
+		pr := w.open(files{"prod/backend.tf": w.backend.Block("production")})
+
+		w.backend.SetState("production", w.backend.State("staging")) // the same addresses, for other objects
+		pr.plan(changedRoots).isDenied().says("The new state lacks terraform_data.db")
+
+		w.backend.SetState("production", w.backend.State("prod"))
+		pr.plan(changedRoots).passes("exitcode=0").says("this is a migration")
+		w.apply(pr.merge(), changedRoots).passes()
+	})
+}
+
+func TestAStateMayBeLeftBehindWithConsent(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	pr := w.open(files{"prod/backend.tf": w.backend.Block("fresh")})
+	pr.plan(changedRoots).isDenied()
+	pr.push(files{configFile: snippet(t, pr.comment().Body, "yaml")})
+	pr.plan(changedRoots).passes("to-add=1").says("It has consent")
+	w.apply(pr.merge(), changedRoots).passes("to-add=1")
+
+	w.open(files{"prod/backend.tf": w.backend.Block("fresher")}).plan(changedRoots).isDenied()
+}
+
+func TestARootThatLosesItsBackendIsDenied(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"old/versions.tf": `terraform { required_version = ">= 1.4" }`})
+	w.deployIn("old", data("db", "rows"))
+	for _, inputs := range []with{changedRoots, {"working-directory": "old"}} {
+		w.open(files{"old/backend.tf": "", "old/main.tf": ""}).plan(inputs).isDenied().says("its backend is not the base's")
+	}
+	override := files{"old/backend_override.tf": w.backend.Block("elsewhere")}
+	w.open(override).plan(changedRoots).isDenied().says("its address is not the base's")
+}
+
+func TestAnEntryThatNamesAnotherStateIsDenied(t *testing.T) {
+	w := withOneTool(t)
+	listing := func(name, backend string) string {
+		return fmt.Sprintf("roots: [{name: %s, path: app, backend-config: %q}]", name, backend)
+	}
+	address := func(state string) string { return "address=" + w.backend.Address(state) }
+	inFile := func(state string) string { return fmt.Sprintf("address = %q\n", w.backend.Address(state)) }
+	w.deployIn("app", data("db", "rows"))
+	w.commit(files{"app/backend.tf": partialBackend, configFile: listing("prod", address("app"))})
+
+	pr := w.open(files{configFile: listing("prod", address("prod-eu"))})
+	pr.plan(changedRoots).isDenied().says("points the root at another state")
+
+	// Another name, or another way to say the same address, is the same state.
+	w.open(files{configFile: listing("production", address("app"))}).plan(changedRoots).passes("exitcode=0")
+	same := w.open(files{configFile: listing("prod", "prod.tfbackend"), "app/prod.tfbackend": inFile("app")})
+	same.plan(changedRoots).passes("exitcode=0")
+	same.merge()
+
+	w.open(files{"app/prod.tfbackend": inFile("prod-eu")}).plan(changedRoots).isDenied().says("its address is not the base's")
+}
+
+func TestARootMayMoveToAnotherDirectoryWithItsState(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	pr := w.open(files{
+		"prod/backend.tf": "", "envs/prod/backend.tf": w.backend.Block("prod"),
+		"prod/main.tf": "", "envs/prod/main.tf": data("db", "rows"),
+	})
+	pr.plan(changedRoots).passes("exitcode=0")
+	w.apply(pr.merge(), changedRoots).passes()
+}
+
+func TestAnOldRootWithAnEmptyStateGetsAWarning(t *testing.T) {
+	w := withOneTool(t)
+	const warning = "The state is empty, though the base has this root"
+	first := w.open(files{"app/backend.tf": partialBackend, "app/main.tf": data("db", "rows")})
+	inputs := with{"working-directory": "app", "backend-config": "address=" + w.backend.Address("app")}
+	lacks(t, first.plan(inputs).passes().summary, warning)
+	w.apply(first.merge(), inputs).passes()
+
+	second := w.open(files{"app/main.tf": data("db", "more rows")})
+	lacks(t, second.plan(inputs).passes("to-change=1").summary, warning)
+	s := second.plan(plus(inputs, "backend-config", "address="+w.backend.Address("typo"))).passes("to-add=1").says(warning)
+	if strings.Index(s.summary, warning) > strings.Index(s.summary, "terraform_data.db") {
+		t.Errorf("the warning is below the changes:\n%s", s.summary)
+	}
+}
+
+func TestAListOfFilesThatIsCutHidesNoDeletedRoot(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"a/main.tf": w.root("a"), "z/main.tf": w.root("z", data("db", "rows"))})
+	change := files{"z/main.tf": ""}
+	for i := range 3000 {
+		change[fmt.Sprintf("docs/%d.md", i)] = "text"
+	}
+	pr := w.open(change)
+	e := pr.event()
+	workspace := w.checkout(e.sha)
+	w.runIn(workspace, e, changedRoots).isDenied().says("z: deleting the root is blocked")
+
+	w.github.TruncateTrees(100)
+	w.runIn(workspace, e, changedRoots).isDenied().says("z: deleting the root is blocked")
+}
+
+func TestASparseCheckoutHidesNoRoot(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"a/main.tf": w.root("a"), "z/main.tf": w.root("z")})
+	e := w.open(files{"a/data.tf": data("a", "a"), "z/data.tf": data("z", "z")}).event()
+	workspace := w.checkout(e.sha)
+	w.exec(workspace, "git", "sparse-checkout", "set", "a")
+
+	w.runIn(workspace, e, changedRoots).fails("input").says("The checkout is sparse and lacks z")
+	w.runIn(workspace, e, with{"working-directory": "a"}).passes("to-add=1")
+}
