@@ -1,0 +1,43 @@
+package gate
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/plan"
+)
+
+// holding is a state with one bucket of that name and those attributes, and a data source.
+func holding(t *testing.T, name, attributes string) plan.Inventory {
+	t.Helper()
+	inventory, err := plan.ReadInventory([]byte(`{"resources":[
+		{"mode":"data","type":"a_region","name":"` + name + `","instances":[{"attributes":{"id":"` + name + `"}}]},
+		{"mode":"managed","type":"a_bucket","name":"` + name + `","instances":[{"attributes":` + attributes + `}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inventory
+}
+
+func TestIsMigration(t *testing.T) {
+	old := holding(t, "logs", `{"id":"logs","arn":"account-1"}`)
+	for name, c := range map[string]struct {
+		relocation Relocation
+		says       string
+	}{
+		"a copy":                    {Relocation{Old: old, New: old}, "a migration"},
+		"a copy, renamed since":     {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
+		"the old one is gone":       {Relocation{New: old}, "a migration"},
+		"a copy of what has no ids": {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a migration"},
+		"an empty state":            {Relocation{Old: old}, "is empty"},
+		"another object":            {Relocation{Old: old, New: holding(t, "logs", `{"id":"other"}`)}, "lacks `a_bucket.logs`"},
+		"another account's":         {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
+		"no way to compare":         {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
+	} {
+		migrated, what := IsMigration(c.relocation)
+		if migrated != (c.says == "a migration") || !strings.Contains(what, c.says) {
+			t.Errorf("%s: got %t, %q", name, migrated, what)
+		}
+	}
+}
