@@ -1,0 +1,114 @@
+package histories
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var (
+	historyCount = flag.Int("histories", 0, "how many histories to play (default 1500, or 100 with -short)")
+	firstSeed    = flag.Int("seed", 1, "the seed of the first history; each next one has the next seed")
+	storyCount   = flag.Int("stories", 1, "how many histories to cut down and print for each broken promise")
+)
+
+const appliesTally = "runs that change a state"
+
+func historiesToPlay() int {
+	switch {
+	case *historyCount > 0:
+		return *historyCount
+	case testing.Short():
+		return 100
+	}
+	return 1500
+}
+
+func TestHistories(t *testing.T) {
+	// Little stays alive, so by default the collector would run many times in each history.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	count := historiesToPlay()
+	found := findings{tally: map[string]int{}, applies: map[int]int{}, seeds: map[string][]int{}}
+	t.Run("shard", func(t *testing.T) {
+		shards := runtime.GOMAXPROCS(0)
+		for shard := range shards {
+			t.Run(strconv.Itoa(shard), func(t *testing.T) {
+				t.Parallel()
+				play := inMemory(t)
+				for seed := *firstSeed + shard; seed < *firstSeed+count; seed += shards {
+					found.add(seed, play(scripts.Example(seed)))
+				}
+			})
+		}
+	})
+	t.Log(found.distribution())
+	for _, promise := range slices.Sorted(maps.Keys(found.seeds)) {
+		seeds := found.seeds[promise]
+		slices.Sort(seeds)
+		t.Errorf("%d of %d histories break the promise that %s.\n\n%s", len(seeds), count, promise, stories(t, promise, seeds))
+	}
+	several := count - found.applies[0] - found.applies[1]
+	if count >= 100 && several < count/2 && !t.Failed() {
+		t.Errorf("only %d of %d histories apply twice or more, so they prove little. Look at what refuses them", several, count)
+	}
+}
+
+// inMemory returns a function that plays scripts with the stand-ins, one at a time.
+func inMemory(t *testing.T) func(script) *world {
+	checkout := &workspace{t: t, dir: fastTempDir(t)}
+	temp := fastTempDir(t)
+	return func(s script) *world { return play(t, s, newMemoryMachine(checkout, s.setting), temp) }
+}
+
+// stories cuts down the first histories that break a promise, and tells them, the shortest first.
+func stories(t *testing.T, promise string, seeds []int) string {
+	play := inMemory(t)
+	breaksIt := func(s script) bool {
+		broken := play(s).broken
+		return broken != nil && broken.promise == promise
+	}
+	var told []string
+	for _, seed := range seeds[:min(len(seeds), *storyCount)] {
+		told = append(told, fmt.Sprintf("Seed %d, cut down. %s\n", seed, play(shrink(scripts.Example(seed), breaksIt))))
+	}
+	slices.SortStableFunc(told, func(a, b string) int { return len(a) - len(b) })
+	return strings.Join(told, "\n")
+}
+
+// findings is what the shards have seen.
+type findings struct {
+	mu      sync.Mutex
+	tally   map[string]int
+	applies map[int]int      // histories, by how many of their runs changed a state
+	seeds   map[string][]int // by the promise that they break
+}
+
+func (f *findings) add(seed int, w *world) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for event, n := range w.tally {
+		f.tally[event] += n
+	}
+	f.applies[w.tally[appliesTally]]++
+	if w.broken != nil {
+		f.seeds[w.broken.promise] = append(f.seeds[w.broken.promise], seed)
+	}
+}
+
+func (f *findings) distribution() string {
+	lines := []string{"What the histories reached:"}
+	for _, event := range slices.Sorted(maps.Keys(f.tally)) {
+		lines = append(lines, fmt.Sprintf("%8d  %s", f.tally[event], event))
+	}
+	for _, n := range slices.Sorted(maps.Keys(f.applies)) {
+		lines = append(lines, fmt.Sprintf("%8d  histories with %d applies", f.applies[n], n))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,152 @@
+package histories
+
+import (
+	"maps"
+	"slices"
+)
+
+// The promises that hold in every history, however disorderly.
+const (
+	planNeverWrites   = "a plan never writes"
+	onlyWhatWasShown  = "nothing is applied that a merged, passed plan did not show"
+	provedOnce        = "a pull request's plan proves a change once"
+	neverBack         = "an apply never takes a root back to an older commit"
+	neverBehindGreen  = "an apply never takes a root back behind a green run"
+	neverBehindEmpty  = "an apply never takes a root back behind its empty apply in a red run"
+	ownConsent        = "nothing is destroyed without that change's own consent"
+	secondPerson      = "nothing protected is destroyed without a second person"
+	checkAbandonsNone = "no state is abandoned under a green check"
+	runAbandonsNone   = "no state is abandoned under a green run"
+	tipIsApplied      = "a green run of the tip leaves every root at the tip"
+)
+
+// audit holds an attempt to the promises, and enters it in the books.
+func (w *world) audit(a attempt) {
+	if a.event != pushEvent {
+		w.auditCheck(a)
+		return
+	}
+	for _, c := range a.applied {
+		w.auditOrder(a, c)
+		w.auditReview(a, c)
+	}
+	w.noteApplies(a)
+	w.auditDepartures(a)
+	if a.passed && a.commit == w.tip() {
+		w.auditTip()
+	}
+}
+
+func (w *world) auditCheck(a attempt) {
+	if len(a.applied) > 0 {
+		w.violate(planNeverWrites, "%s applied %v", a.job, a.applied)
+	}
+	if !a.pull.isOpen() {
+		return
+	}
+	if a.event == pullEvent {
+		w.notePlans(a)
+	}
+	decidesMerge := a.head == a.pull.head && a.target == mainBranch && a.pull.target == mainBranch
+	if a.passed && decidesMerge {
+		w.auditProposedDepartures(a)
+	}
+}
+
+// auditOrder does not count a newer commit that a forced push has taken off main: going back is what that asks for.
+func (w *world) auditOrder(a attempt, c change) {
+	root := a.commit.code.rootAt(c.state)
+	for _, earlier := range w.books.applied {
+		newer := earlier.job.commit
+		isNewer := newer != a.commit && newer.history[a.commit] && w.tip().history[newer]
+		switch {
+		case earlier.root != root || !isNewer:
+		case earlier.changed:
+			w.violate(neverBack, "%s had already applied a newer commit to %s", earlier.job, root)
+		case sameRoot(newer.code, a.commit.code, root):
+		case earlier.passed:
+			w.violate(neverBehindGreen, "%s had already passed, with newer code for %s", earlier.job, root)
+		default:
+			w.violate(neverBehindEmpty, "%s had already found %s to match newer code", earlier.job, root)
+		}
+	}
+}
+
+// auditReview uses up the oldest proof that lets a change through.
+func (w *world) auditReview(a attempt, c change) {
+	merged := slices.DeleteFunc(slices.Clone(w.pulls), func(p *pull) bool { return !a.commit.history[p.merge] })
+	slices.SortFunc(merged, func(p, q *pull) int { return p.merge.number - q.merge.number })
+	showing := slices.DeleteFunc(slices.Clone(merged), func(p *pull) bool { return len(p.passedWith(c)) == 0 })
+	if len(showing) == 0 {
+		w.violate(onlyWhatWasShown, "no merged pull request passed with %s", c)
+		return
+	}
+	isUsed := func(p *pull) bool { return w.books.used[proof{pull: p, change: c}] }
+	unused := slices.DeleteFunc(slices.Clone(showing), isUsed)
+	if len(unused) == 0 {
+		w.violate(provedOnce, "the plan of #%d had already been used for %s", showing[0].number, c)
+		return
+	}
+	at := slices.IndexFunc(unused, func(p *pull) bool { return !c.destroys() || p.consentsTo(c) })
+	if at < 0 {
+		w.violate(ownConsent, "#%d has no consent of its own to %s", unused[0].number, c)
+		return
+	}
+	prover := unused[at]
+	protection := rule{list: protect, name: c.name}
+	isProtected := a.commit.code.rules[protection] || prover.merge.parents[0].code.rules[protection]
+	isApproved := slices.ContainsFunc(merged, func(p *pull) bool { return !isUsed(p) && p.isApprovedFor(c) })
+	if c.destroys() && isProtected && !isApproved {
+		w.violate(secondPerson, "%s is protected, and no standing approval came after a plan with %s", c.name, c)
+	}
+	w.books.used[proof{pull: prover, change: c}] = true
+}
+
+// passedWith returns the plans of the final head that showed a change and passed.
+func (p *pull) passedWith(c change) []shownPlan {
+	return slices.DeleteFunc(slices.Clone(p.plans), func(plan shownPlan) bool {
+		return plan.head != p.head || !plan.passed || !slices.Contains(plan.changes, c)
+	})
+}
+
+// consentsTo needs an entry that was pasted into this very pull request, or main's word that the resource is disposable.
+func (p *pull) consentsTo(c change) bool {
+	waiver := rule{list: disposable, name: c.name}
+	return slices.ContainsFunc(p.passedWith(c), func(plan shownPlan) bool {
+		return p.hasEntry(plan.root, addressOf(c.name)) || plan.main.code.rules[waiver] || p.merge.parents[0].code.rules[waiver]
+	})
+}
+
+func (p *pull) hasEntry(root, address string) bool {
+	for entry := range p.head.code.consents {
+		if entry.owner == p.number && entry.root == root && entry.address == address {
+			return true
+		}
+	}
+	return false
+}
+
+// isApprovedFor needs a standing approval from someone with write access who could see that this object is destroyed.
+func (p *pull) isApprovedFor(c change) bool {
+	showsDestroy := func(plan shownPlan) bool {
+		return slices.ContainsFunc(plan.changes, func(shown change) bool {
+			return shown.state == c.state && shown.name == c.name && shown.destroyed == c.destroyed
+		})
+	}
+	return slices.ContainsFunc(p.approvals, func(a *approval) bool {
+		return a.login == reviewer && !a.dismissed && slices.ContainsFunc(p.plans[:a.plansSeen], showsDestroy)
+	})
+}
+
+// auditTip lets a root be that was only changed by hand: finding that is the drift check's job.
+func (w *world) auditTip() {
+	wanted := w.tip().code
+	for _, root := range wanted.roots() {
+		name := wanted.states[root]
+		specs := wanted.specsOf(root)
+		live := w.machine.state(name).specs()
+		if !maps.Equal(w.books.appliedFrom[name], specs) && !maps.Equal(live, specs) {
+			w.violate(tipIsApplied, "%s holds %v, and main says %v", name, live, specs)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package histories
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tfwarden/tfwarden/internal/install"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
+
+var standInBinary = terraform.Binary{Name: terraform.Terraform, Version: version.Must(version.NewVersion(standInVersion))}
+
+// memoryTool stands in for the tool and its backend. Plans may run side by side, applies may not.
+type memoryTool struct {
+	states map[string]state
+	// idsRepeat makes an object's id its name, as for a bucket. Otherwise each is new, as for terraform_data.
+	idsRepeat bool
+	created   int
+	mishap    mishap // of the job that is running
+}
+
+func (*memoryTool) Find(context.Context, install.RootNeeds) (install.Found, error) {
+	return install.Found{Binary: standInBinary, Origin: "in memory", Why: "it stands in"}, nil
+}
+
+func (t *memoryTool) Start(_ terraform.Binary, settings terraform.Settings) (planner.Runner, error) {
+	return &memoryRunner{tool: t, settings: settings, plans: map[string]state{}}, nil
+}
+
+// makeObject returns what stands for a resource after its change.
+func (t *memoryTool) makeObject(c change, old object, wanted spec) object {
+	switch {
+	case c.action == deleteAction:
+		return object{}
+	case c.action == updateAction:
+		return object{id: old.id, spec: wanted}
+	case t.idsRepeat:
+		return object{id: c.name, spec: wanted}
+	}
+	t.created++
+	return object{id: fmt.Sprintf("made-%d", t.created), spec: wanted}
+}
+
+// memoryRunner is a planner.Runner.
+type memoryRunner struct {
+	tool     *memoryTool
+	settings terraform.Settings
+	module   module
+	plans    map[string]state // by file: the state that each was made from
+}
+
+func (r *memoryRunner) stateName() string { return path.Base(r.module.address) }
+
+func (r *memoryRunner) current() state { return r.tool.states[r.stateName()] }
+
+func (r *memoryRunner) Init(context.Context) error {
+	read, err := readModule(r.settings.Dir)
+	if err != nil {
+		return result.WithReason(result.ReasonInit, err)
+	}
+	r.module = read
+	for _, setting := range r.settings.BackendConfig {
+		if address, ok := strings.CutPrefix(setting, "address="); ok {
+			r.module.address = address
+		}
+	}
+	if r.module.address == "" {
+		return result.Failf(result.ReasonInit, "The http backend has no address.")
+	}
+	return nil
+}
+
+func (r *memoryRunner) Backend() (terraform.Backend, error) {
+	return terraform.Backend{Type: "http", Location: []string{"address=" + r.module.address, "type=http", "workspace=default"}}, nil
+}
+
+func (r *memoryRunner) Plan(_ context.Context, file string, _ terraform.PlanOptions) error {
+	r.plans[file] = r.current()
+	return nil
+}
+
+func (r *memoryRunner) Show(_ context.Context, file string, read func(io.Reader) error) error {
+	if file == "" {
+		return read(strings.NewReader(stateJSON(r.current())))
+	}
+	return read(strings.NewReader(planJSON(r.plans[file], r.module)))
+}
+
+func (r *memoryRunner) PullState(context.Context) ([]byte, error) { return encodeState(r.current()) }
+
+func (r *memoryRunner) Apply(_ context.Context, file string, _ []string) (terraform.Applied, error) {
+	applied := terraform.Applied{Steps: map[string]int{}, Failed: map[string]bool{}}
+	name := r.stateName()
+	if r.tool.mishap == stateRewritten {
+		r.tool.states[name] = state{serial: r.current().serial + 1, objects: r.current().objects}
+	}
+	planned, saved := r.plans[file]
+	if !saved || planned.serial != r.current().serial {
+		return applied, result.Failf(result.ReasonPlanChanged, "The plan is stale: the state has changed since it was made.")
+	}
+	changes := changesBetween(name, planned, r.module.resources)
+	for i, c := range changes {
+		address := addressOf(c.name)
+		if r.tool.mishap == lastResourceFails && i == len(changes)-1 {
+			applied.Failed[address] = true
+			return applied, result.Failf(result.ReasonApply, "`terraform apply` failed.")
+		}
+		made := r.tool.makeObject(c, planned.objects[c.name], r.module.resources[c.name])
+		r.tool.states[name] = r.current().with(c.name, made)
+		applied.Steps[address]++
+		if c.action == replaceAction {
+			applied.Steps[address]++
+		}
+	}
+	return applied, nil
+}
+
+func (*memoryRunner) Unformatted(context.Context) ([]string, error) { return nil, nil }
+
+func (*memoryRunner) Reported() []result.Diagnostic { return nil }
+
+func (*memoryRunner) Quietly(work func() error) error { return work() }
+
+func (*memoryRunner) WithEnv([]string) (restore func()) { return func() {} }
+
+func (r *memoryRunner) DataDir() string { return filepath.Join(r.settings.Dir, ".terraform") }
+
+func (*memoryRunner) Close() error { return nil }
