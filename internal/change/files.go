@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -42,7 +41,9 @@ type Files struct {
 	runs     *Runs
 
 	sinceBase     memo.Value[Listing]
+	pending       memo.Value[Pending]
 	sinceCheckout memo.Value[Newer]
+	upTo          memo.Map[string, Newer]
 }
 
 // SinceBase returns the files in which the checkout differs from the base. It
@@ -57,30 +58,50 @@ func (f *Files) SinceBase(ctx context.Context) (Listing, error) {
 	})
 }
 
-// Pending returns the files whose roots may not be as the checkout has them. Beside
-// those since the base, these are the files that a run which did not succeed may
-// have applied in another version, though the branch has since taken that back.
-func (f *Files) Pending(ctx context.Context) (roots.Change, error) {
+// Difference is how the checkout differs from a commit that the roots may be at.
+type Difference struct {
+	Base  Base
+	Files Listing
+}
+
+// Pending is all that the roots may have to catch up with.
+type Pending struct {
+	// Differences starts with the base's, and is empty without a base. The others are for
+	// runs that did not succeed, and may have applied what the branch has since taken back.
+	Differences []Difference
+	Incomplete  bool // some of those runs are left out
+}
+
+// Pending compares the checkout with each commit that the roots may be at.
+func (f *Files) Pending(ctx context.Context) (Pending, error) {
+	return f.pending.Get(func() (Pending, error) { return f.fetchPending(ctx) })
+}
+
+func (f *Files) fetchPending(ctx context.Context) (Pending, error) {
 	sinceBase, err := f.SinceBase(ctx)
 	if err != nil || sinceBase == nil {
-		return roots.Change{Incomplete: true}, err
+		return Pending{Incomplete: true}, err
 	}
-	unsettled, err := f.unsettled(ctx)
+	base, _ := f.bases.Base(ctx) // the listing came from it
+	pending := Pending{Differences: []Difference{{Base: base, Files: sinceBase}}}
+	unsettled, err := f.unsettled(ctx, base)
 	if err != nil || len(unsettled) > maxUnsettled {
-		return roots.Change{Incomplete: true}, err
+		pending.Incomplete = true
+		return pending, err
 	}
-	pending := maps.Clone(sinceBase)
 	for _, commit := range unsettled {
-		listing, err := f.lister.since(ctx, f.bases.ancestor(ctx, commit))
-		if github.Unavailable(err) {
-			return roots.Change{}, err
+		other := f.bases.ancestor(ctx, commit)
+		listing, err := f.lister.since(ctx, other)
+		switch {
+		case err == nil:
+			pending.Differences = append(pending.Differences, Difference{Base: other, Files: listing})
+		case github.Unavailable(err) || ctx.Err() != nil:
+			return Pending{}, err
+		default: // a forced push may have lost the commit for good
+			pending.Incomplete = true
 		}
-		if err != nil { // a forced push may have lost the commit for good
-			return roots.Change{Incomplete: true}, ctx.Err()
-		}
-		maps.Copy(pending, listing)
 	}
-	return f.AsChange(pending), nil
+	return pending, nil
 }
 
 // AsChange returns a listing as package roots takes it.
@@ -89,55 +110,30 @@ func (f *Files) AsChange(listing Listing) roots.Change {
 }
 
 // unsettled returns the commits that the branch has been at since its last green run.
-func (f *Files) unsettled(ctx context.Context) ([]string, error) {
-	base, err := f.bases.Base(ctx)
-	if err != nil || !base.Pushed {
-		return nil, err
+func (f *Files) unsettled(ctx context.Context, base Base) ([]string, error) {
+	if !base.Pushed {
+		return nil, nil
 	}
 	history, err := f.runs.History(ctx)
-	if history.LastGreen == "" {
-		return nil, err // the base is the commit before, and nothing older is looked at
-	}
-	known := []string{base.Commit, f.workflow.SHA}
-	return slices.DeleteFunc(slices.Clone(history.SinceGreen), func(commit string) bool { return slices.Contains(known, commit) }), err
-}
-
-// Newer is what a branch has after the run's commit.
-type Newer struct {
-	roots.Change
-	Tip     string // "" if that is the run's commit, or there is no token
-	Dropped bool   // the branch no longer has the run's commit
-}
-
-// SinceCheckout returns what the branch has changed after the run's commit.
-func (f *Files) SinceCheckout(ctx context.Context) (Newer, error) {
-	return f.sinceCheckout.Get(func() (Newer, error) { return f.fetchSinceCheckout(ctx) })
-}
-
-// ErrNoToken says that only GitHub knows the answer.
-var ErrNoToken = errors.New("there is no `github-token`")
-
-func (f *Files) fetchSinceCheckout(ctx context.Context) (Newer, error) {
-	commit := f.checkout.Commit(ctx)
-	branch := f.workflow.Branch()
-	if f.github == nil {
-		tip := f.lister.repo.Commit(ctx, "refs/remotes/origin/"+branch, "refs/heads/"+branch)
-		if tip == "" || !f.workflow.Act { // only under act is the checkout the developer's own, and current
-			return Newer{}, ErrNoToken
-		}
-		return Newer{Change: roots.Change{Incomplete: tip != commit}}, nil
-	}
-	tip, err := f.github.BranchTip(ctx, branch)
-	if err != nil || tip == commit {
-		return Newer{}, err
-	}
-	comparison, err := f.github.CompareFiles(ctx, commit, tip)
 	if err != nil {
-		return Newer{}, err
+		return nil, err
 	}
-	newer := Newer{Change: f.AsChange(f.lister.fromGitHub(ctx, comparison.Files)), Tip: tip, Dropped: comparison.Status != "ahead"}
-	newer.Incomplete = comparison.Incomplete || newer.Dropped
-	return newer, nil
+	var commits []string
+	if history.LastGreen != "" { // else the base is the commit before, and nothing older is looked at
+		commits = slices.Clone(history.SinceGreen)
+	}
+	// A forced push may have come back to this run's commit, after later runs had applied theirs.
+	if slices.ContainsFunc(history.Later, func(run github.Run) bool { return run.HeadSHA == f.workflow.SHA }) {
+		for _, run := range history.Later {
+			commits = append(commits, run.HeadSHA)
+		}
+	}
+	seen := map[string]bool{base.Commit: true, f.workflow.SHA: true}
+	return slices.DeleteFunc(commits, func(commit string) bool {
+		wasSeen := seen[commit]
+		seen[commit] = true
+		return wasSeen
+	}), nil
 }
 
 // isLeftover reports whether an untracked file is one that the tool or tfwarden leaves in a checkout.

@@ -25,19 +25,36 @@ type Merges struct {
 	pull     *PullRequest
 	bases    *Bases
 
-	sinceBase memo.Value[[]github.PullRequest]
-	upToTip   memo.Value[[]github.PullRequest]
+	since   memo.Map[string, []github.PullRequest]
+	upToTip memo.Value[[]github.PullRequest]
+	recent  memo.Value[[]github.PullRequest]
 }
 
 // SinceBase returns the pull requests that were merged since the base, oldest first.
 func (m *Merges) SinceBase(ctx context.Context) ([]github.PullRequest, error) {
-	return m.sinceBase.Get(func() ([]github.PullRequest, error) {
-		base, err := m.bases.Base(ctx)
-		if err != nil || m.github == nil {
-			return nil, err
-		}
+	base, err := m.bases.Base(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return m.Since(ctx, base.Commit)
+}
+
+// Since returns the pull requests that were merged after a commit, up to the run's own, oldest first.
+func (m *Merges) Since(ctx context.Context, commit string) ([]github.PullRequest, error) {
+	if m.github == nil {
+		return nil, nil
+	}
+	return m.since.Get(commit, func() ([]github.PullRequest, error) {
 		justMerged := m.workflow.Event == "push" || m.workflow.Merged
-		return m.between(ctx, base.Commit, m.checkout.Commit(ctx), justMerged)
+		return m.between(ctx, commit, m.checkout.Commit(ctx), justMerged)
+	})
+}
+
+// Recent returns the last few pull requests that were merged into the branch, whatever the base.
+func (m *Merges) Recent(ctx context.Context) ([]github.PullRequest, error) {
+	return m.recent.Get(func() ([]github.PullRequest, error) {
+		pulls, err := m.github.RecentlyMerged(ctx, m.workflow.Branch())
+		return pulls[:min(len(pulls), newestOfIt)], err
 	})
 }
 
@@ -66,6 +83,9 @@ func (m *Merges) between(ctx context.Context, base, head string, justMerged bool
 		comparison, err := m.github.Compare(ctx, base, head)
 		if err != nil {
 			return nil, fmt.Errorf("list the commits: %w", err)
+		}
+		if comparison.Status == "behind" {
+			return nil, nil // a forced push went back, to a merge that is older than the base
 		}
 		commits = comparison.Commits
 	}

@@ -102,7 +102,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil || !r.draft.Passes() {
 		return err
 	}
-	return a.execute(ctx, r, planned, proof)
+	return a.execute(ctx, r, planned, proof, fingerprint)
 }
 
 // plan plans afresh, or takes the root's part of the sealed plan.
@@ -127,7 +127,7 @@ func (a applying) plan(ctx context.Context, r *rootRun) (planner.Planned, error)
 	return planned, a.source.accept(ctx, r, planned)
 }
 
-func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Planned, proof gate.Proof) error {
+func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Planned, proof gate.Proof, fingerprint review.Fingerprint) error {
 	applied, err := planner.Apply(ctx, r.dir, planned, r.draft.Changes, a.rescue)
 	if applied.Result == nil {
 		return err
@@ -135,6 +135,7 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	r.draft.Apply = applied.Result
 	r.draft.Apply.Proof = proof.Summary
 	r.draft.Apply.PullRequests = proof.PullRequests
+	r.draft.Apply.Digests = fingerprint.Digests()
 	r.warn(applied.Warnings...)
 	if applied.StateCopy != "" {
 		a.outputs.AddLine("errored-state", applied.StateCopy)

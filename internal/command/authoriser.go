@@ -27,8 +27,17 @@ type authoriser struct {
 }
 
 func newAuthoriser(s *setup, cover covered, guard gate.Guard, checks gate.Checks, records *gate.Records) authoriser {
+	successors := gate.Successors{
+		Workflow: s.host.Workflow,
+		Change:   s.change,
+		Records:  records,
+		Config:   s.config,
+		Dir:      s.dir,
+		Tree:     s.tree,
+		Known:    cover.Known,
+	}
 	return authoriser{
-		successors: gate.Successors{Workflow: s.host.Workflow, Change: s.change, Records: records, Tree: s.tree, Known: cover.Known},
+		successors: successors,
 		prover:     gate.Prover{Merges: s.change.Merges, Records: records},
 		guard:      guard,
 		states:     newStateCheck(s, cover, guard),

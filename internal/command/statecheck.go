@@ -40,11 +40,15 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	if !c.hasTool {
 		return nil
 	}
-	if move, moved := c.comparison.MoveOf(r.root); moved {
-		return c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(r.root))
+	moves := c.comparison.MovesOf(r.root)
+	for _, move := range moves {
+		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(r.root))
+		if err != nil || r.draft.LeavesState {
+			return err // one entry consents to leaving them all
+		}
 	}
 	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0
-	if isEmpty && result.Count(r.draft.Changes).Add > 0 && c.comparison.BaseHad(r.root) {
+	if isEmpty && len(moves) == 0 && result.Count(r.draft.Changes).Add > 0 && c.comparison.BaseHad(r.root) {
 		const warning = "The state is empty, though the base has this root, so the plan creates everything. " +
 			"If the root was ever applied, this is the wrong state: check the backend's settings, the workspace and the credentials."
 		r.draft.Warnings = slices.Insert(r.draft.Warnings, 0, warning)
@@ -53,7 +57,7 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 }
 
 func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {
-	relocation := gate.Relocation{Differs: move.Differs}
+	relocation := gate.Relocation{Differs: move.Differs, Since: move.Since}
 	var err error
 	relocation.New, err = planner.ReadInventory(ctx, r.dir)
 	if err != nil {

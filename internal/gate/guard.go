@@ -65,7 +65,7 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 		return nil
 	}
 	// A run that failed over another root may have settled this one already.
-	if applied, err := g.Origins.AnyApplied(ctx, subjectOf(root)); applied || err != nil {
+	if applied, err := g.Origins.AppliedSince(ctx, r.Since, subjectOf(root)); applied || err != nil {
 		return err
 	}
 	c, err := g.newCase(ctx, root)

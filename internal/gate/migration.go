@@ -8,6 +8,7 @@ import (
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
 	Differs  []string // the names of the settings
+	Since    string   // a commit that had the root at the old state
 	Old, New plan.Inventory
 	Unread   error // why one of the two states was not read
 }

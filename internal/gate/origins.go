@@ -29,25 +29,26 @@ func (o Origins) Bind(ctx context.Context, rules guard.Rules, subject review.Sub
 	if !o.isPush(ctx) {
 		return rules, nil
 	}
-	waiting, _, err := o.sinceLastApply(ctx, subject)
+	base, _ := o.Change.Bases.Base(ctx) // isPush had it
+	waiting, _, err := o.sinceLastApply(ctx, base.Commit, subject)
 	return rules.ForPullRequests(waiting), err
 }
 
-// AnyApplied reports whether the root was applied after a merge that this push is compared across.
-func (o Origins) AnyApplied(ctx context.Context, subject review.Subject) (bool, error) {
+// AppliedSince reports whether the root was applied after a merge between a commit and this push.
+func (o Origins) AppliedSince(ctx context.Context, commit string, subject review.Subject) (bool, error) {
 	if !o.isPush(ctx) {
 		return false, nil
 	}
-	_, applied, err := o.sinceLastApply(ctx, subject)
+	_, applied, err := o.sinceLastApply(ctx, commit, subject)
 	return applied, err
 }
 
-// sinceLastApply returns the pull requests that were merged since the base and
+// sinceLastApply returns the pull requests that were merged since a commit and
 // since the root was last applied, and whether it was.
-func (o Origins) sinceLastApply(ctx context.Context, subject review.Subject) (numbers []int, applied bool, err error) {
+func (o Origins) sinceLastApply(ctx context.Context, commit string, subject review.Subject) (numbers []int, applied bool, err error) {
 	const doing = "find the merged pull requests that the consent is for"
 	const remedy = "Give the job `pull-requests: read` and `contents: read`, and run again"
-	pulls, err := o.Change.Merges.SinceBase(ctx)
+	pulls, err := o.Change.Merges.Since(ctx, commit)
 	if err != nil {
 		return nil, false, change.Explain(doing, err, remedy)
 	}

@@ -53,5 +53,31 @@ func (p Prover) merged(ctx context.Context, subject review.Subject, fingerprint 
 			break
 		}
 	}
+	if decision := review.Decide(fingerprint, merged); decision.Reason == "" || !decision.LacksPart {
+		return merged, nil
+	}
+	return p.withDone(ctx, merged)
+}
+
+// withDone finds the changes that other applies have made. A pull request that is
+// planned between another's merge and its apply shows that one's changes too.
+func (p Prover) withDone(ctx context.Context, merged []review.Merged) ([]review.Merged, error) {
+	recent, err := p.Merges.Recent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var comments []review.Comment
+	for _, pull := range recent {
+		thread, err := p.Records.thread(ctx, pull.Number)
+		if err != nil {
+			return nil, err
+		}
+		comments = append(comments, thread.withDoubts()...)
+	}
+	for i := range merged {
+		for _, record := range merged[i].Records {
+			merged[i].Done = append(merged[i].Done, review.AppliedChanges(comments, record)...)
+		}
+	}
 	return merged, nil
 }

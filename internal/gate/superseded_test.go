@@ -34,11 +34,11 @@ func TestCanBeSuperseded(t *testing.T) {
 
 func TestWhySuperseded(t *testing.T) {
 	for succession, want := range map[Succession]string{
-		{}:                   "",
-		{Destroys: true}:     "destroys",
-		{Dropped: true}:      "no longer on the branch",
-		{Rerun: true}:        "run again",
-		{NewerApplied: true}: "take the root back",
+		{}:                "",
+		{Destroys: true}:  "destroys",
+		{Dropped: true}:   "no longer on the branch",
+		{Rerun: true}:     "run again",
+		{Overtaken: true}: "take the root back",
 	} {
 		got := WhySuperseded(succession)
 		if (got == "") != (want == "") || !strings.Contains(got, want) {

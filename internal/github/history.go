@@ -9,10 +9,11 @@ import (
 	"time"
 )
 
-// Run is a workflow run. One that is still going has not succeeded.
+// Run is a workflow run.
 type Run struct {
-	HeadSHA   string
-	Succeeded bool
+	HeadSHA string
+	// Ended says that it ran to its end, green or red. A cancelled one may never have left the queue.
+	Ended bool
 }
 
 // RunHistory is what happened around one run, among the runs of its workflow that a push to one branch started.
@@ -103,11 +104,11 @@ func historyOf(current runReply, branch string, runs []runReply) RunHistory {
 		if run.ID == current.ID || run.Event != "push" || run.Branch != branch {
 			continue
 		}
-		succeeded := run.Conclusion == "success"
 		switch {
 		case compareAge(run, current) > 0:
-			history.Later = append(history.Later, Run{HeadSHA: run.HeadSHA, Succeeded: succeeded})
-		case succeeded:
+			ended := slices.Contains([]string{"success", "failure", "timed_out"}, run.Conclusion)
+			history.Later = append(history.Later, Run{HeadSHA: run.HeadSHA, Ended: ended})
+		case run.Conclusion == "success":
 			history.LastGreen = run.HeadSHA
 			return history
 		case !slices.Contains(history.SinceGreen, run.HeadSHA):

@@ -30,7 +30,7 @@ func TestRunHistory(t *testing.T) {
 	equal(t, history, github.RunHistory{
 		LastGreen:  "green",
 		SinceGreen: []string{"going", "twice", "cancelled"},
-		Later:      []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Succeeded: true}},
+		Later:      []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Ended: true}},
 	})
 	equal(t, len(server.Requests()), 2)
 

@@ -48,26 +48,42 @@ func (c *Client) Merged(ctx context.Context, branch string, commits []string, ju
 }
 
 func (c *Client) addRecentMerges(ctx context.Context, pushed push, found mergeSet) error {
-	filter := url.Values{"state": {"closed"}, "sort": {"updated"}, "direction": {"desc"}}
-	if pushed.branch != "" {
-		filter.Set("base", pushed.branch)
-	}
 	for page := 1; page <= maxRecentPages; page++ {
-		replies, resp, err := get[[]pullReply](ctx, c, "/pulls", onPage(filter, page))
+		pulls, more, err := c.listClosed(ctx, pushed.branch, page)
 		if err != nil {
-			return fmt.Errorf("list closed pull requests: %w", err)
-		}
-		var pulls []PullRequest
-		for _, reply := range replies {
-			pulls = append(pulls, toPullRequest(reply))
+			return err
 		}
 		merged, _ := pushed.merges(pulls)
 		found.add(merged)
-		if resp.NextPage == 0 || found.accountsFor(pushed.commits) {
+		if !more || found.accountsFor(pushed.commits) {
 			break
 		}
 	}
 	return nil
+}
+
+// RecentlyMerged returns the merged ones among the 100 closed pull requests into a branch that were updated last,
+// the latest merge first.
+func (c *Client) RecentlyMerged(ctx context.Context, branch string) ([]PullRequest, error) {
+	pulls, _, err := c.listClosed(ctx, branch, 1)
+	pulls = slices.DeleteFunc(pulls, func(pull PullRequest) bool { return !pull.Merged })
+	slices.SortStableFunc(pulls, func(a, b PullRequest) int { return b.MergedAt.Compare(a.MergedAt) })
+	return pulls, err
+}
+
+func (c *Client) listClosed(ctx context.Context, branch string, page int) (pulls []PullRequest, more bool, err error) {
+	filter := url.Values{"state": {"closed"}, "sort": {"updated"}, "direction": {"desc"}}
+	if branch != "" {
+		filter.Set("base", branch)
+	}
+	replies, resp, err := get[[]pullReply](ctx, c, "/pulls", onPage(filter, page))
+	if err != nil {
+		return nil, false, fmt.Errorf("list closed pull requests: %w", err)
+	}
+	for _, reply := range replies {
+		pulls = append(pulls, toPullRequest(reply))
+	}
+	return pulls, resp.NextPage != 0, nil
 }
 
 // mergeSet holds merged pull requests by number.

@@ -34,7 +34,12 @@ func judged(t failer, command result.Command, planJSON string) *result.Run {
 		root.Drift = drift.Check(p, drift.Rules{Place: drift.Place{Root: "prod", ConfigName: ".tfwarden.yml", Apply: []string{"terraform", "-chdir=envs/prod", "apply"}}}, d)
 	} else {
 		root.Undone = drift.Undone(p, d)
-		guard.Judge(&root, guard.Case{Rules: guard.Rules{Basis: guard.Base}, ConfigName: ".tfwarden.yml", DefaultReason: "intended in pull request 12"})
+		guard.Judge(&root, guard.Case{
+			Rules:         guard.Rules{Basis: guard.Base},
+			ConfigName:    ".tfwarden.yml",
+			PullRequest:   12,
+			DefaultReason: "intended in pull request 12",
+		})
 	}
 	return &result.Run{Command: command, Commit: "1a2b3c4d5e", Roots: []result.Root{root}}
 }

@@ -17,6 +17,9 @@ type Merged struct {
 	Records []result.Record
 	Doubts  []string
 	Applied bool // the root was applied after this merge
+
+	// Done holds the digests in its records that the apply of another pull request has made since.
+	Done []string
 }
 
 // Decision says whether a plan was reviewed. It was if Reason is "".
@@ -27,11 +30,12 @@ type Decision struct {
 	Reviewed   map[string]string // for each of the others, where it was reviewed
 
 	PullRequests []int // those whose records prove something
+	LacksPart    bool  // a destroy is refused for the changes that the plan lacks, which Merged.Done may explain
 }
 
 // Decide holds a fresh plan against the records of the merged pull requests.
-// Every change must be in one of them. A destroy counts only with all the
-// changes of its record, since half of a create-and-delete is just a delete.
+// Every change must be in one of them. A destroy counts only if all the
+// changes of its record are in the plan or done, since half of a create-and-delete is just a delete.
 // A record counts once: values and ids repeat, so the same digest may be a later
 // change. An apply after one merge uses up the records of all those before it.
 // The pull requests are in the order of their merges.
@@ -74,10 +78,10 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 // pull request was denied with.
 func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLater map[string]bool) {
 	name := m.name()
-	fresh := set(digests(p.Items))
+	accountedFor := set(slices.Concat(p.Digests(), m.Done))
 	same := r.Fingerprint == p.Sum
 	reviewed := set(r.Changes)
-	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] })
+	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !accountedFor[digest] })
 	var proves, spent, halved bool
 	for _, item := range p.Items {
 		destroys := item.Destroy != ""
@@ -92,6 +96,7 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 			proves = true
 		}
 	}
+	d.LacksPart = d.LacksPart || halved
 	if proves {
 		d.PullRequests = append(d.PullRequests, m.Number)
 	}

@@ -66,6 +66,9 @@ func (p Fingerprint) asIn(version int) Fingerprint {
 	return p
 }
 
+// Digests lists those of the items.
+func (p Fingerprint) Digests() []string { return digests(p.Items) }
+
 func digests(items []Item) []string {
 	list := make([]string, len(items))
 	for i, item := range items {

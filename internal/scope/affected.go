@@ -2,7 +2,6 @@ package scope
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -23,35 +22,33 @@ func affected(ctx context.Context, repo Repository, known []roots.Root, settings
 		repo.Notices.Warnf("every root counts as affected, because there is no base to compare with, or too many runs have failed since")
 		return all, nil
 	}
-	names := roots.Names(repo.Tree.Affected(all, all, pending))
-	edited, err := editedEntries(ctx, repo, known, pending)
-	if err != nil {
-		return nil, change.Explain("read the base's "+prose.Code(repo.Config.Name), err, remedy)
+	var names []string
+	for _, difference := range pending.Differences {
+		edited, err := editedEntries(ctx, repo, known, difference)
+		if err != nil {
+			return nil, change.Explain("read the base's "+prose.Code(repo.Config.Name), err, remedy)
+		}
+		touched := repo.Tree.Affected(all, all, repo.Change.Files.AsChange(difference.Files))
+		names = slices.Concat(names, roots.Names(touched), roots.Names(withSettings(edited, settings)))
 	}
-	names = append(names, roots.Names(withSettings(edited, settings))...)
 	return slices.DeleteFunc(all, func(root roots.Root) bool { return !slices.Contains(names, root.Name) }), nil
 }
 
-// editedEntries returns the roots that the base did not list just so.
-func editedEntries(ctx context.Context, repo Repository, known []roots.Root, pending roots.Change) ([]roots.Root, error) {
-	if !editsConfig(repo, pending.Paths) {
+// editedEntries returns the roots that a base did not list just so.
+func editedEntries(ctx context.Context, repo Repository, known []roots.Root, difference change.Difference) ([]roots.Root, error) {
+	if !editsConfig(repo, difference.Files) {
 		return nil, nil
 	}
-	sinceBase, err := repo.Change.Files.SinceBase(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if !editsConfig(repo, slices.Collect(maps.Keys(sinceBase))) {
-		// It was edited and put back, and what a run applied in between is not known.
-		return roots.Arrange(repo.Config.Roots)
-	}
-	before, err := listedBefore(ctx, repo, sinceBase)
+	before, err := listedBefore(ctx, repo, difference)
 	if err != nil || len(repo.Config.Roots)+len(before) == 0 {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(known), func(root roots.Root) bool { return slices.ContainsFunc(before, root.SameEntry) }), nil
 }
 
-func editsConfig(repo Repository, paths []string) bool {
-	return slices.ContainsFunc(repo.Dir.Clean(repo.Config.Candidates...), func(name string) bool { return slices.Contains(paths, name) })
+func editsConfig(repo Repository, changed change.Listing) bool {
+	return slices.ContainsFunc(repo.Dir.Clean(repo.Config.Candidates...), func(name string) bool {
+		_, differs := changed[name]
+		return differs
+	})
 }

@@ -25,8 +25,8 @@ func (c Comparison) BaseHad(root roots.Root) bool {
 	return slices.ContainsFunc(c.inBase, root.SameEnvironment)
 }
 
-// Compare holds the selected roots against the base's. No plan can show a state
-// that is left behind: the tool never opens it. Without a base it finds nothing.
+// Compare holds the selected roots against the base's, and those of the runs that failed since.
+// No plan can show a state that is left behind: the tool never opens it. Without a base it finds nothing.
 func Compare(ctx context.Context, repo Repository, request Request, selection Selection) (Comparison, error) {
 	comparison, err := compare(ctx, repo, request, selection)
 	if err != nil {
@@ -37,40 +37,45 @@ func Compare(ctx context.Context, repo Repository, request Request, selection Se
 }
 
 func compare(ctx context.Context, repo Repository, request Request, selection Selection) (Comparison, error) {
-	changed, err := repo.Change.Files.SinceBase(ctx)
+	pending, err := repo.Change.Files.Pending(ctx)
 	if err != nil {
 		return Comparison{}, err
 	}
-	if changed == nil {
+	if len(pending.Differences) == 0 {
 		return Comparison{}, warnOfUnseenBase(ctx, repo)
 	}
-	sides, err := findSides(ctx, repo, request, selection, changed)
-	if err != nil {
-		return Comparison{}, err
-	}
-	doubtful := sides.withoutUntouched(repo.Tree, changed, request.Vars)
-	before, after, err := readVersions(ctx, repo, doubtful, changed)
-	if err != nil {
-		return Comparison{}, err
-	}
-	if sides.discoveredBefore {
-		doubtful.before = wereRoots(doubtful, before, after, changed)
-	}
-	doubtful.before = slices.DeleteFunc(doubtful.before, func(root roots.Root) bool { return before.Module(root.Path).Files == 0 })
-
-	comparison := Comparison{
-		Departures: findDepartures(statesOf(doubtful.before, before, request.Vars), statesOf(doubtful.now, after, request.Vars)),
-		Unplanned:  unplanned(repo, request, selection, changed),
+	comparison := Comparison{Unplanned: unplanned(repo, request, selection, pending.Differences[0].Files)}
+	for i, difference := range pending.Differences {
+		sides, err := findSides(ctx, repo, request, selection, difference)
+		if err != nil {
+			return Comparison{}, err
+		}
+		departures, err := departuresSince(ctx, repo, sides, difference, request.Vars)
+		if err != nil {
+			return Comparison{}, err
+		}
+		comparison.add(departures, difference.Base.Commit)
+		if i == 0 {
+			comparison.inBase = sides.inBoth(repo.Tree, difference.Files)
+		}
 	}
 	if !request.answersForRemovals() {
 		comparison.Removed = nil
 	}
-	for _, root := range sides.now {
-		if slices.ContainsFunc(sides.before, root.SameEnvironment) && hasOlderFile(repo.Tree.Module(root.Path), changed) {
-			comparison.inBase = append(comparison.inBase, root)
-		}
-	}
 	return comparison, nil
+}
+
+func departuresSince(ctx context.Context, repo Repository, all sides, difference change.Difference, vars []string) (Departures, error) {
+	doubtful := all.withoutUntouched(repo.Tree, difference.Files, vars)
+	before, after, err := readVersions(ctx, repo, doubtful, difference)
+	if err != nil {
+		return Departures{}, err
+	}
+	if all.discoveredBefore {
+		doubtful.before = wereRoots(doubtful, before, after, difference.Files)
+	}
+	doubtful.before = slices.DeleteFunc(doubtful.before, func(root roots.Root) bool { return before.Module(root.Path).Files == 0 })
+	return findDepartures(statesOf(doubtful.before, before, vars), statesOf(doubtful.now, after, vars)), nil
 }
 
 func warnOfUnseenBase(ctx context.Context, repo Repository) error {
@@ -82,22 +87,14 @@ func warnOfUnseenBase(ctx context.Context, repo Repository) error {
 	return err
 }
 
-func hasOlderFile(module *roots.Module, changed change.Listing) bool {
-	return slices.ContainsFunc(module.Paths, func(file string) bool { return changed[file] == change.Edited })
-}
-
 // readVersions returns the tree before and after the change, as far as the roots'
 // backends go. After is as committed: a job may fill in a backend's placeholders.
-func readVersions(ctx context.Context, repo Repository, doubtful sides, changed change.Listing) (before, after *roots.Tree, err error) {
-	files := doubtful.filesToRead(repo.Tree, changed)
+func readVersions(ctx context.Context, repo Repository, doubtful sides, difference change.Difference) (before, after *roots.Tree, err error) {
+	files := doubtful.filesToRead(repo.Tree, difference.Files)
 	if len(files) == 0 {
 		return repo.Tree, repo.Tree, nil
 	}
-	base, err := repo.Change.Bases.Base(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	fork, err := repo.Change.Bases.ForkPoint(ctx, base)
+	fork, err := repo.Change.Bases.ForkPoint(ctx, difference.Base)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -106,7 +103,7 @@ func readVersions(ctx context.Context, repo Repository, doubtful sides, changed 
 	committed := map[string]roots.Version{}
 	for _, file := range files {
 		old[file] = roots.Version{}
-		if changed[file] != change.Added {
+		if difference.Files[file] != change.Added {
 			old[file], err = repo.Change.Contents.File(ctx, fork, file)
 		}
 		if err == nil && mayBeRewritten {

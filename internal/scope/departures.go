@@ -11,6 +11,7 @@ type Move struct {
 	From    State
 	To      roots.Root
 	Differs []string // the names of the settings
+	Since   string   // a commit that had the root at From
 }
 
 // Departures are the states that a change takes its roots away from.
@@ -19,13 +20,27 @@ type Departures struct {
 	Moves   []Move
 }
 
-// MoveOf returns the move of a root, if it has one.
-func (d Departures) MoveOf(root roots.Root) (Move, bool) {
-	i := slices.IndexFunc(d.Moves, func(move Move) bool { return move.To.SameEnvironment(root) })
-	if i < 0 {
-		return Move{}, false
+// MovesOf returns the states that a root is taken away from.
+func (d Departures) MovesOf(root roots.Root) []Move {
+	return slices.DeleteFunc(slices.Clone(d.Moves), func(move Move) bool { return !move.To.SameEnvironment(root) })
+}
+
+// add takes in what left since another commit.
+func (d *Departures) add(more Departures, since string) {
+	for _, root := range more.Removed {
+		if !slices.Contains(roots.Names(d.Removed), root.Name) {
+			d.Removed = append(d.Removed, root)
+		}
 	}
-	return d.Moves[i], true
+	for _, move := range more.Moves {
+		move.Since = since
+		isSame := func(known Move) bool {
+			return known.To.SameEnvironment(move.To) && len(differences(known.From, move.From)) == 0
+		}
+		if !slices.ContainsFunc(d.Moves, isSame) {
+			d.Moves = append(d.Moves, move)
+		}
+	}
 }
 
 // findDepartures decides what became of each state in before. now holds every

@@ -2,7 +2,6 @@ package scope
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,16 +19,16 @@ type sides struct {
 	discoveredBefore bool
 }
 
-func findSides(ctx context.Context, repo Repository, request Request, selection Selection, changed change.Listing) (sides, error) {
-	listed, err := listedBefore(ctx, repo, changed)
+func findSides(ctx context.Context, repo Repository, request Request, selection Selection, difference change.Difference) (sides, error) {
+	listed, err := listedBefore(ctx, repo, difference)
 	if err != nil {
 		return sides{}, err
 	}
 	var found sides
 	if len(request.Roots) == 0 {
-		found = directorySides(repo, request, selection, listed, changed)
+		found = directorySides(repo, request, selection, listed, difference.Files)
 	} else {
-		found = knownSides(repo, request, selection, listed, changed)
+		found = knownSides(repo, request, selection, listed, difference.Files)
 	}
 	// What a sparse checkout leaves out is not deleted.
 	absent := dirsOf(notCheckedOut(ctx, repo))
@@ -37,15 +36,11 @@ func findSides(ctx context.Context, repo Repository, request Request, selection 
 	return found, nil
 }
 
-// listedBefore returns the roots in the base's config.
-func listedBefore(ctx context.Context, repo Repository, changed change.Listing) ([]roots.Root, error) {
+// listedBefore returns the roots in a base's config.
+func listedBefore(ctx context.Context, repo Repository, difference change.Difference) ([]roots.Root, error) {
 	entries := repo.Config.Roots
-	if editsConfig(repo, slices.Collect(maps.Keys(changed))) {
-		base, err := repo.Change.Bases.Base(ctx)
-		if err != nil {
-			return nil, err
-		}
-		fork, err := repo.Change.Bases.ForkPoint(ctx, base)
+	if editsConfig(repo, difference.Files) {
+		fork, err := repo.Change.Bases.ForkPoint(ctx, difference.Base)
 		if err != nil {
 			return nil, err
 		}
@@ -99,6 +94,14 @@ func directorySides(repo Repository, request Request, selection Selection, liste
 		found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
 	}
 	return found
+}
+
+// inBoth returns the roots that had a file before the change too.
+func (s sides) inBoth(tree *roots.Tree, changed change.Listing) []roots.Root {
+	isOlder := func(file string) bool { return changed[file] == change.Edited }
+	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool {
+		return !slices.ContainsFunc(s.before, root.SameEnvironment) || !slices.ContainsFunc(tree.Module(root.Path).Paths, isOlder)
+	})
 }
 
 // withoutUntouched drops the roots whose state the change cannot have moved. That
