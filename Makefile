@@ -25,7 +25,7 @@ lint:
 
 # The tests that need nothing but Go, git and bash.
 unit:
-	go test -short $$(go list ./... | grep -v /internal/test/flows)
+	go test -short $$(go list ./... | grep -v -e /test/flows -e /test/histories)
 
 test: lint
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt

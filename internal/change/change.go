@@ -8,6 +8,7 @@ package change
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
@@ -42,10 +43,11 @@ type Change struct {
 	Merges      *Merges
 }
 
-// New connects the sources. It fetches nothing.
-func New(o Options) Change {
-	repo := o.Git(o.Dir.Path)
-	checkout := &Checkout{repo: repo, workflow: o.Workflow}
+// New finds the checkout, and connects the sources. It asks GitHub nothing.
+func New(ctx context.Context, o Options) Change {
+	folder := findCheckout(ctx, o)
+	repo := o.Git(o.Dir.Abs(folder))
+	checkout := &Checkout{Folder: folder, repo: repo, workflow: o.Workflow}
 	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}
 	runs := &Runs{workflow: o.Workflow, github: o.GitHub, notices: o.Notices}
 	bases := &Bases{
@@ -60,6 +62,8 @@ func New(o Options) Change {
 		runs:     runs,
 	}
 	list := lister{dir: o.Dir, repo: repo, github: o.GitHub, checkout: checkout, bases: bases}
+	// What a job's earlier steps generate is no part of the change, and only a full clone would show it.
+	list.withUntracked = !o.Workflow.Active || o.Workflow.Act || o.Base != ""
 	if o.Base == "" && o.Workflow.Event != "push" && o.Workflow.Event != "merge_group" {
 		list.pullRequest = pull.Number
 	}

@@ -3,6 +3,9 @@ package change
 import (
 	"cmp"
 	"context"
+	"path"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
@@ -10,8 +13,30 @@ import (
 
 // Checkout says which commit a run works on. It asks git each time, since an apply can run anything.
 type Checkout struct {
+	Folder string // from the run's directory: "." unless it is further down
+
 	repo     git.Reader
 	workflow *actions.Workflow
+}
+
+// findCheckout follows a job that gave the checkout action a path.
+func findCheckout(ctx context.Context, o Options) string {
+	if !o.Workflow.Active {
+		return "."
+	}
+	nested, _ := doublestar.Glob(o.Dir.FS(), "{*,*/*}/.git") // what cannot be read is no checkout
+	if len(nested) == 0 || o.Git(o.Dir.Path).Commit(ctx, "HEAD") != "" {
+		return "."
+	}
+	for _, wanted := range []string{o.Workflow.HeadSHA, o.Workflow.SHA} {
+		for _, gitDir := range nested {
+			folder := path.Dir(gitDir)
+			if wanted != "" && o.Git(o.Dir.Abs(folder)).Commit(ctx, "HEAD") == wanted {
+				return folder
+			}
+		}
+	}
+	return "."
 }
 
 // Commit is the commit that is checked out, or without git the event's.

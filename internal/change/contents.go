@@ -1,8 +1,10 @@
 package change
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -98,4 +100,15 @@ func parsedOrNil(data []byte) *config.Config {
 		return nil
 	}
 	return parsed
+}
+
+// IsGenerated reports whether a step of the job has made or rewritten a file. When in doubt, it has.
+func (c Change) IsGenerated(ctx context.Context, name string) bool {
+	head, mayBeRewritten := c.Checkout.Committed(ctx)
+	if !mayBeRewritten {
+		return false
+	}
+	committed, gitErr := c.Contents.File(ctx, head, name)
+	onDisk, diskErr := os.ReadFile(c.Contents.dir.Abs(name))
+	return gitErr != nil || diskErr != nil || !bytes.Equal(committed.Content, onDisk)
 }

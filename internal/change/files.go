@@ -13,9 +13,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// maxUnsettled is how many runs since the last green one are compared with, one
-// request each. After more, every root counts as affected.
-const maxUnsettled = 5
+// maxUnsettled is how many runs since the last green one are compared with on
+// GitHub, one or two requests each. After more, every root counts as affected.
+const maxUnsettled = 8
 
 // Status is how a changed file differs from the base.
 type Status int
@@ -85,12 +85,12 @@ func (f *Files) fetchPending(ctx context.Context) (Pending, error) {
 	base, _ := f.bases.Base(ctx) // the listing came from it
 	pending := Pending{Differences: []Difference{{Base: base, Files: sinceBase}}}
 	unsettled, err := f.unsettled(ctx, base)
-	if err != nil || len(unsettled) > maxUnsettled {
+	onGitHub := slices.DeleteFunc(slices.Clone(unsettled), func(other Base) bool { return other.Local })
+	if err != nil || len(onGitHub) > maxUnsettled {
 		pending.Incomplete = true
 		return pending, err
 	}
-	for _, commit := range unsettled {
-		other := f.bases.ancestor(ctx, commit)
+	for _, other := range unsettled {
 		listing, err := f.lister.since(ctx, other)
 		switch {
 		case err == nil:
@@ -110,7 +110,7 @@ func (f *Files) AsChange(listing Listing) roots.Change {
 }
 
 // unsettled returns the commits that the branch has been at since its last green run.
-func (f *Files) unsettled(ctx context.Context, base Base) ([]string, error) {
+func (f *Files) unsettled(ctx context.Context, base Base) ([]Base, error) {
 	if !base.Pushed {
 		return nil, nil
 	}
@@ -129,11 +129,14 @@ func (f *Files) unsettled(ctx context.Context, base Base) ([]string, error) {
 		}
 	}
 	seen := map[string]bool{base.Commit: true, f.workflow.SHA: true}
-	return slices.DeleteFunc(commits, func(commit string) bool {
-		wasSeen := seen[commit]
+	var others []Base
+	for _, commit := range commits {
+		if !seen[commit] {
+			others = append(others, f.bases.ancestor(ctx, commit))
+		}
 		seen[commit] = true
-		return wasSeen
-	}), nil
+	}
+	return others, nil
 }
 
 // isLeftover reports whether an untracked file is one that the tool or tfwarden leaves in a checkout.

@@ -19,7 +19,8 @@ type lister struct {
 	checkout *Checkout
 	bases    *Bases
 	// pullRequest is the one whose own list of files is the change, or 0.
-	pullRequest int
+	pullRequest   int
+	withUntracked bool
 }
 
 func (l lister) since(ctx context.Context, base Base) (Listing, error) {
@@ -60,7 +61,10 @@ func (l lister) fromGit(ctx context.Context, commit string) (Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := l.repo.Untracked(ctx)
+	var untracked []string
+	if l.withUntracked {
+		untracked, err = l.repo.Untracked(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +144,7 @@ func (l lister) relative(ctx context.Context, fromTop Listing) Listing {
 	}
 	listing := make(Listing, len(fromTop))
 	for file, status := range fromTop {
-		listing[workdir.Relative(path.Join("/", prefix), "/"+file)] = status
+		listing[path.Join(l.checkout.Folder, workdir.Relative(path.Join("/", prefix), "/"+file))] = status
 	}
 	return listing
 }

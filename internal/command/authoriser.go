@@ -63,7 +63,7 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	if err != nil {
 		return gate.Proof{}, err
 	}
-	guarded := a.states.guardedPlan(r, planned, fingerprint)
+	guarded := a.states.guardedPlan(ctx, r, planned, fingerprint)
 	guarded.Reviewed = proof.Reviewed
 	if err := a.guard.Judge(ctx, r.draft, guarded); err != nil {
 		return gate.Proof{}, err

@@ -25,10 +25,10 @@ func checkOwnCode(ctx context.Context, s *setup, run *result.Run) error {
 		return nil
 	}
 	pull, err := s.change.PullRequest.Get(ctx)
-	if pull != nil && pull.Merged {
+	if pull != nil && !pull.Open { // a teardown has no branch left to check out
 		return nil
 	}
-	if pull == nil && w.HeadSHA == "" {
+	if pull == nil && (w.HeadSHA == "" || number != w.PullRequest) {
 		if err != nil {
 			return change.Explain("find the pull request's head", err, "Give the job `pull-requests: read`")
 		}
@@ -47,7 +47,7 @@ func whyNotOwnCode(ctx context.Context, s *setup, pull *github.PullRequest) erro
 	w := s.host.Workflow
 	number := s.change.PullRequest.Number
 	var heads []string
-	if number == w.PullRequest {
+	if number == w.PullRequest && w.HeadSHA != "" {
 		heads = append(heads, w.HeadSHA)
 	}
 	if pull != nil {
@@ -57,26 +57,42 @@ func whyNotOwnCode(ctx context.Context, s *setup, pull *github.PullRequest) erro
 				"push a commit, or close and reopen the pull request", prose.Code(w.BaseRef), prose.Code(pull.BaseRef))
 		}
 	}
-	// A job may keep the pull request in a folder of its own, beside the target.
-	var other gate.Checkout
-	for _, dir := range append([]string{"."}, s.options.WorkingDirectory...) {
-		checkout := gate.ReadCheckout(ctx, s.git(s.dir.Abs(literalPart(dir))))
-		if checkout.IsOf(heads...) {
-			return nil
-		}
-		if checkout.Commit != "" {
-			other = checkout
-		}
-	}
 	remedy := fmt.Sprintf("Give the checkout `ref: refs/pull/%d/merge`, if its code may run with this job's credentials", number)
-	if other.Commit != "" {
-		return fmt.Errorf("the checkout is %s, which is neither the head of pull request %d nor its test merge. %s",
-			prose.Code(other.Commit[:min(len(other.Commit), 7)]), number, remedy)
-	}
-	if w.Event != "pull_request" {
-		s.notices.Warnf("without git nothing shows that the checkout is pull request %d's, and on this event it is not by default. %s", number, remedy)
+	main := s.git(s.dir.Abs(s.change.Checkout.Folder))
+	for _, dir := range plannedDirs(s) {
+		repo := s.git(s.dir.Abs(dir))
+		commit := repo.Commit(ctx, "HEAD")
+		switch {
+		case commit == "" && w.Event != "pull_request":
+			s.notices.Warnf("without git nothing shows that the checkout is pull request %d's, and on this event it is not by default. %s", number, remedy)
+		case commit == "", gate.HoldsAny(ctx, repo, heads):
+		case gate.HoldsAny(ctx, main, heads) && isOfAnotherRepository(ctx, s, commit, heads[0]):
+		default:
+			return fmt.Errorf("the checkout in %s is %s, which is neither the head of pull request %d nor its test merge. %s",
+				prose.Code(dir), prose.Code(commit[:min(len(commit), 7)]), number, remedy)
+		}
 	}
 	return nil
+}
+
+func plannedDirs(s *setup) []string {
+	if len(s.options.Roots) > 0 {
+		return []string{s.change.Checkout.Folder}
+	}
+	var dirs []string
+	for _, dir := range newRequest(s).Directories {
+		dirs = append(dirs, literalPart(dir))
+	}
+	return dirs
+}
+
+// isOfAnotherRepository is for a job that checks out an application's pull request, and the infrastructure's code beside it.
+func isOfAnotherRepository(ctx context.Context, s *setup, commit, head string) bool {
+	if s.github == nil {
+		return false
+	}
+	_, err := s.github.CompareFiles(ctx, commit, head)
+	return github.NotFound(err)
 }
 
 // literalPart is the directory that a working-directory's glob starts in.

@@ -104,7 +104,7 @@ func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
-	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(r, planned, fingerprint)); err != nil {
+	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(ctx, r, planned, fingerprint)); err != nil {
 		return err
 	}
 	if err := p.states.judge(ctx, r, planned); err != nil {

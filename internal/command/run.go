@@ -43,7 +43,7 @@ func runFrom(ctx context.Context, table []Command, options Options, host Host) *
 	if err == nil {
 		err = s.log.Recover(func() error { return s.prepare(ctx, command, guest != nil) })
 	}
-	s.connectChange() // a failure is posted too
+	s.connectChange(ctx) // a failure is posted too
 	if err == nil {
 		err = s.log.Recover(func() error { return command.run(ctx, s, run) })
 	}

@@ -147,8 +147,8 @@ func (s *setup) preRun(ctx context.Context) error {
 }
 
 // connectChange comes last, since its git runs in the environment that the others make.
-func (s *setup) connectChange() {
-	s.change = change.New(change.Options{
+func (s *setup) connectChange(ctx context.Context) {
+	s.change = change.New(ctx, change.Options{
 		Base:        s.options.Base,
 		PullRequest: s.options.PullRequest,
 		Policies:    slices.Concat(s.options.Policy, s.options.PolicyData),

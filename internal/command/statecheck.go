@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -17,22 +19,31 @@ import (
 // stateCheck looks at which state a root was planned against, which the plan itself does not say.
 type stateCheck struct {
 	comparison scope.Comparison
-	request    scope.Request
 	guard      gate.Guard
 	tree       *roots.Tree
 	dir        workdir.Dir
+	change     change.Change
 	hasTool    bool
+	// variesByJob says that something beside the repository can point one root name at several states.
+	variesByJob bool
 }
 
 func newStateCheck(s *setup, cover covered, guard gate.Guard) stateCheck {
 	return stateCheck{
-		comparison: cover.Comparison,
-		request:    newRequest(s),
-		guard:      guard,
-		tree:       s.tree,
-		dir:        s.dir,
-		hasTool:    s.options.PlanJSON == "",
+		comparison:  cover.Comparison,
+		guard:       guard,
+		tree:        s.tree,
+		dir:         s.dir,
+		change:      s.change,
+		hasTool:     s.options.PlanJSON == "",
+		variesByJob: variesByJob(s.options, s.environ),
 	}
+}
+
+func variesByJob(o Options, environ []string) bool {
+	isSet := func(name string) bool { return env.Get(environ, name) != "" }
+	byInputs := o.Name != "" || o.Label != "" || len(o.BackendConfig)+len(o.VarFiles) > 0
+	return byInputs || slices.ContainsFunc([]string{"TF_CLI_ARGS", "TF_CLI_ARGS_init"}, isSet)
 }
 
 // judge denies a root that leaves its state behind, and warns of one that should have had a state.
@@ -42,7 +53,7 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	}
 	moves := c.comparison.MovesOf(r.root)
 	for _, move := range moves {
-		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(r.root))
+		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(ctx, r.root))
 		if err != nil || r.draft.LeavesState {
 			return err // one entry consents to leaving them all
 		}
@@ -73,18 +84,18 @@ func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) g
 	return relocation
 }
 
-// namesState reports whether consent must name the root's state: whether the step's
-// inputs or its environment can point the same name at another.
-func (c stateCheck) namesState(root roots.Root) bool {
-	given := c.request.Settings
-	if given.Name != "" || len(given.BackendConfig)+len(given.VarFiles) > 0 {
+// namesState reports whether consent must name the root's state: whether another
+// job can have the same root name for another state.
+func (c stateCheck) namesState(ctx context.Context, root roots.Root) bool {
+	backend := c.tree.Backend(root, nil)
+	if c.variesByJob || backend.UsesVariables || !(scope.State{Root: root, Backend: backend}).NamesItself() {
 		return true
 	}
-	backend := c.tree.Backend(root, nil)
-	return backend.UsesVariables || !scope.State{Root: root, Backend: backend}.NamesItself()
+	module := c.tree.Module(root.Path)
+	return module.Backend != "" && c.change.IsGenerated(ctx, module.BackendFile)
 }
 
 // guardedPlan is what the guard needs of a root's plan.
-func (c stateCheck) guardedPlan(r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Plan {
-	return gate.Plan{Plan: planned.Plan, Fingerprint: fingerprint, NamesState: r.draft.Destroys() > 0 && c.namesState(r.root)}
+func (c stateCheck) guardedPlan(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Plan {
+	return gate.Plan{Plan: planned.Plan, Fingerprint: fingerprint, NamesState: r.draft.Destroys() > 0 && c.namesState(ctx, r.root)}
 }

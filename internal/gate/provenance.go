@@ -22,12 +22,22 @@ func ReadCheckout(ctx context.Context, repo git.Reader) Checkout {
 	return Checkout{Commit: commit, Parents: repo.Parents(ctx, commit)}
 }
 
-// IsOf reports whether the checkout is one of the heads, or a merge of one with something else.
-func (c Checkout) IsOf(heads ...string) bool {
-	return slices.ContainsFunc(heads, func(head string) bool {
-		isMerge := len(c.Parents) == 2 && slices.Contains(c.Parents, head)
-		return head != "" && (c.Commit == head || isMerge)
-	})
+// HoldsAny reports whether a checkout has the code of one of the heads: it is that
+// commit, a merge of it, or one that the job has made on top, as a formatter does.
+func HoldsAny(ctx context.Context, repo git.Reader, heads []string) bool {
+	const deepest = 4 // commits on top
+	checkout := ReadCheckout(ctx, repo)
+	for range deepest {
+		isHead := func(commit string) bool { return slices.Contains(heads, commit) }
+		if isHead(checkout.Commit) || slices.ContainsFunc(checkout.Parents, isHead) {
+			return true
+		}
+		if len(checkout.Parents) != 1 {
+			break
+		}
+		checkout = Checkout{Commit: checkout.Parents[0], Parents: repo.Parents(ctx, checkout.Parents[0])}
+	}
+	return false
 }
 
 // Provenance is where a pull request's plan came from.

@@ -75,9 +75,7 @@ func (p Prover) withDone(ctx context.Context, merged []review.Merged) ([]review.
 		comments = append(comments, thread.withDoubts()...)
 	}
 	for i := range merged {
-		for _, record := range merged[i].Records {
-			merged[i].Done = append(merged[i].Done, review.AppliedChanges(comments, record)...)
-		}
+		merged[i].Done = append(merged[i].Done, review.AppliedChanges(comments, merged[i].Records)...)
 	}
 	return merged, nil
 }

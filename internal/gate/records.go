@@ -64,13 +64,16 @@ func (r *Records) OfMerged(ctx context.Context, pull github.PullRequest, subject
 		return review.Merged{}, err
 	}
 	trusted, doubts := TrustedRecords(thread, subject, r.Key)
+	// A preview may have been applied from the pull request while it was open.
+	sinceMerge := slices.DeleteFunc(thread.withDoubts(), func(c review.Comment) bool { return c.UpdatedAt.Before(pull.MergedAt) })
 	return review.Merged{
 		Number:  pull.Number,
 		Head:    pull.HeadSHA,
 		Branch:  pull.BaseRef,
 		Records: trusted,
 		Doubts:  doubts,
-		Applied: review.Applied(thread.withDoubts(), subject),
+		Applied: review.Applied(sinceMerge, subject),
+		Done:    review.AppliedChanges(sinceMerge, trusted),
 	}, nil
 }
 

@@ -18,7 +18,7 @@ func JudgeRemoval(root *result.Root, c Case) {
 func JudgeMove(root *result.Root, c Case, what string) {
 	root.LeavesState = true
 	what += " Whatever only the old state holds lives on, unmanaged and unseen."
-	c.judgeAbandonment(root, what, "To move the state, copy it first with `init -migrate-state`, and run this job again.")
+	c.judgeAbandonment(root, what, "To move the state, copy it with `init -migrate-state`, and run this job again with access to both.")
 }
 
 func (c Case) judgeAbandonment(root *result.Root, what, remedy string) {

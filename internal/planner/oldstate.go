@@ -50,7 +50,11 @@ func ReadInventoryAt(ctx context.Context, d *WorkingDir, backend roots.Backend, 
 	}
 	defer runner.Close()
 	_ = runner.Init(ctx) // it fails over the providers; if it failed over the backend, so does the pull
-	if opened, err := runner.Backend(); err != nil || !opened.IsWorkspace(workspace) {
+	opened, err := runner.Backend()
+	if err != nil {
+		return nil, errors.New("its backend did not open")
+	}
+	if !opened.IsWorkspace(workspace) {
 		return nil, errors.New("its workspace is gone")
 	}
 	return pullInventory(ctx, runner)

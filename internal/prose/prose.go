@@ -69,7 +69,7 @@ func Sentence(text string) string {
 	if text == "" {
 		return text
 	}
-	if !strings.HasSuffix(text, ".") {
+	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
 		text += "."
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

@@ -38,7 +38,10 @@ func (a ApplyComments) Post(ctx context.Context, run *result.Run) error {
 	if silent || run.State() == result.StateNoChanges || a.Repository.Client == nil {
 		return nil
 	}
-	const notPosted = "the result was not posted"
+	notPosted := "the result was not posted"
+	if len(usedRecords(run)) > 0 {
+		notPosted += ", so nothing marks the review as used"
+	}
 	if err := a.Repository.checkWritable(); err != nil {
 		return fmt.Errorf("%s: %w", notPosted, err)
 	}

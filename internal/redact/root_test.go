@@ -31,7 +31,7 @@ var exempt = map[string][]string{
 		"Help.Language", "Help.Head", "Help.Items",
 	},
 	"a digest, or part of a record that is signed": {
-		"Root.Location", "Root.Fingerprint",
+		"Root.Location", "Root.Fingerprint", "Apply.Digests",
 		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
 		"Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},

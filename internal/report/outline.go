@@ -144,7 +144,7 @@ func runWarnings(run *result.Run) []string {
 		return run.Warnings
 	}
 	unplanned := "No root of this run reads " + prose.Codes(run.Unplanned, maxUnplanned) + ", so nothing here says what that change does. " +
-		"Add its root to `roots` in the config, or plan it in a job of its own."
+		"Unless another job plans it, add its root to this one."
 	return append([]string{unplanned}, run.Warnings...)
 }
 

@@ -10,14 +10,14 @@ import (
 
 var appliedLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:applied v1 ([0-9a-f ]*) -->`)
 
-// The line has room for this many ids. The roots come first; the changes only spare a refusal.
+// The line has room for this many ids. The roots come first.
 const (
 	maxAppliedRoots   = 1000
 	maxAppliedChanges = 300
 )
 
 // AppliedLine returns the hidden line of an apply's comment that names the roots
-// which it applied in full, and their changes.
+// which it applied in full, and the changes that it made.
 func AppliedLine(roots []result.Root) string {
 	var ofRoots, ofChanges []string
 	for i := range roots {
@@ -25,7 +25,9 @@ func AppliedLine(roots []result.Root) string {
 		if root.Apply == nil || root.Failure != nil || !root.HasChanges() {
 			continue
 		}
-		ofRoots = append(ofRoots, ID(root.Name, root.Location))
+		if root.Partial == "" { // after a targeted apply, the rest of a record is still good
+			ofRoots = append(ofRoots, ID(root.Name, root.Location))
+		}
 		for _, digest := range root.Apply.Digests {
 			ofChanges = append(ofChanges, ID(root.Name, root.Location, digest))
 		}
@@ -34,17 +36,24 @@ func AppliedLine(roots []result.Root) string {
 	return "<!-- tfwarden:applied v1 " + strings.Join(ids, " ") + " -->\n"
 }
 
-// AppliedChanges returns the digests of a record that, as one of the comments says, were applied after it was posted.
-func AppliedChanges(comments []Comment, r result.Record) []string {
-	var ids []string
+// AppliedChanges returns the digests in the records that, as one of the comments says, were applied after they were posted.
+func AppliedChanges(comments []Comment, records []result.Record) []string {
+	var done []string
 	for _, c := range comments {
 		m := appliedLine.FindStringSubmatch(c.Body)
-		if m != nil && !c.UpdatedAt.Before(r.Since) {
-			ids = append(ids, strings.Fields(m[1])...)
+		if m == nil {
+			continue
+		}
+		applied := set(strings.Fields(m[1]))
+		for _, r := range records {
+			for _, digest := range r.Changes {
+				if applied[ID(r.Root, r.Location, digest)] && !c.UpdatedAt.Before(r.Since) {
+					done = append(done, digest)
+				}
+			}
 		}
 	}
-	applied := set(ids)
-	return slices.DeleteFunc(slices.Clone(r.Changes), func(digest string) bool { return !applied[ID(r.Root, r.Location, digest)] })
+	return done
 }
 
 // Applied reports whether one of our comments on a pull request says that the

@@ -18,7 +18,7 @@ type Merged struct {
 	Doubts  []string
 	Applied bool // the root was applied after this merge
 
-	// Done holds the digests in its records that the apply of another pull request has made since.
+	// Done holds the digests in its records that an apply has made since: a targeted one, or another pull request's.
 	Done []string
 }
 
@@ -78,16 +78,17 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 // pull request was denied with.
 func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLater map[string]bool) {
 	name := m.name()
-	accountedFor := set(slices.Concat(p.Digests(), m.Done))
+	fresh := set(p.Digests())
+	done := set(m.Done)
 	same := r.Fingerprint == p.Sum
 	reviewed := set(r.Changes)
-	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !accountedFor[digest] })
+	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] && !done[digest] })
 	var proves, spent, halved bool
 	for _, item := range p.Items {
 		destroys := item.Destroy != ""
 		switch {
 		case !same && !reviewed[item.Digest]:
-		case m.Applied || deniedLater[item.Name]:
+		case m.Applied || done[item.Digest] || deniedLater[item.Name]:
 			spent = true
 		case destroys && !same && lacksSome:
 			halved = true

@@ -2,7 +2,6 @@ package roots
 
 import (
 	"io/fs"
-	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -36,7 +35,7 @@ func (t *Tree) Backend(root Root, vars []string) Backend {
 			backend.Settings[strings.TrimSpace(name)] = cty.StringVal(text)
 			continue
 		}
-		for name, value := range t.assignmentsIn(root.file(item)) {
+		for name, value := range t.assignmentsIn(root.fromTop(item)) {
 			backend.Settings[name] = value
 		}
 	}
@@ -78,14 +77,6 @@ func (t *Tree) assignmentsIn(file string) map[string]cty.Value {
 	}
 	reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return nil }}
 	return reader.read(body)
-}
-
-// file spells one of the root's var files or backend files from the top of the tree.
-func (r *Root) file(name string) string {
-	if path.IsAbs(name) {
-		return name
-	}
-	return path.Join(r.Path, name)
 }
 
 type settingsReader struct {

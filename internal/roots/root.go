@@ -86,6 +86,11 @@ func (r *Root) Files() []string {
 	return files
 }
 
+// IsVarFile reports whether a file is named as one.
+func IsVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
 func (r *Root) fromTop(file string) string {
 	if path.IsAbs(file) {
 		return file

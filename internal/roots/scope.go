@@ -37,7 +37,7 @@ func (t *Tree) variableValues(root Root, vars []string) map[string]cty.Value {
 		maps.Copy(values, t.assignmentsIn(file))
 	}
 	for _, file := range root.VarFiles {
-		maps.Copy(values, t.assignmentsIn(root.file(file)))
+		maps.Copy(values, t.assignmentsIn(root.fromTop(file)))
 	}
 	for _, pair := range vars {
 		name, text, _ := strings.Cut(pair, "=")

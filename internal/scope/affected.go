@@ -19,7 +19,7 @@ func affected(ctx context.Context, repo Repository, known []roots.Root, settings
 	}
 	all := withSettings(known, settings)
 	if pending.Incomplete {
-		repo.Notices.Warnf("every root counts as affected, because there is no base to compare with, or too many runs have failed since")
+		warnOfAllAffected(repo, pending)
 		return all, nil
 	}
 	var names []string
@@ -32,6 +32,15 @@ func affected(ctx context.Context, repo Repository, known []roots.Root, settings
 		names = slices.Concat(names, roots.Names(touched), roots.Names(withSettings(edited, settings)))
 	}
 	return slices.DeleteFunc(all, func(root roots.Root) bool { return !slices.Contains(names, root.Name) }), nil
+}
+
+func warnOfAllAffected(repo Repository, pending change.Pending) {
+	if len(pending.Differences) == 0 {
+		repo.Notices.Warnf("every root counts as affected, because there is no base to compare with")
+		return
+	}
+	repo.Notices.Warnf("every root counts as affected, because the runs after the last green one cannot all be compared with. " +
+		"Check out with `fetch-depth: 0` to compare with any number")
 }
 
 // editedEntries returns the roots that a base did not list just so.

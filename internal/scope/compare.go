@@ -50,14 +50,20 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 		if err != nil {
 			return Comparison{}, err
 		}
-		departures, err := departuresSince(ctx, repo, sides, difference, request.Vars)
+		departures, err := departuresSince(ctx, repo, request, sides, difference)
 		if err != nil {
 			return Comparison{}, err
 		}
 		comparison.add(departures, difference.Base.Commit)
-		if i == 0 {
-			comparison.inBase = sides.inBoth(repo.Tree, difference.Files)
+		if i > 0 {
+			continue
 		}
+		comparison.inBase = sides.inBoth(repo.Tree, difference.Files)
+		unlisted, err := deletedUnlisted(ctx, repo, request, sides, difference)
+		if err != nil {
+			return Comparison{}, err
+		}
+		comparison.Unplanned = union(comparison.Unplanned, unlisted)
 	}
 	if !request.answersForRemovals() {
 		comparison.Removed = nil
@@ -65,8 +71,8 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 	return comparison, nil
 }
 
-func departuresSince(ctx context.Context, repo Repository, all sides, difference change.Difference, vars []string) (Departures, error) {
-	doubtful := all.withoutUntouched(repo.Tree, difference.Files, vars)
+func departuresSince(ctx context.Context, repo Repository, request Request, all sides, difference change.Difference) (Departures, error) {
+	doubtful := all.withoutUntouched(repo.Tree, difference.Files, request.Vars)
 	before, after, err := readVersions(ctx, repo, doubtful, difference)
 	if err != nil {
 		return Departures{}, err
@@ -75,7 +81,11 @@ func departuresSince(ctx context.Context, repo Repository, all sides, difference
 		doubtful.before = wereRoots(doubtful, before, after, difference.Files)
 	}
 	doubtful.before = slices.DeleteFunc(doubtful.before, func(root roots.Root) bool { return before.Module(root.Path).Files == 0 })
-	return findDepartures(statesOf(doubtful.before, before, vars), statesOf(doubtful.now, after, vars)), nil
+	old := statesOf(doubtful.before, before, request.Vars)
+	for i := range old {
+		old[i].takeBackInputs(request, before, after)
+	}
+	return findDepartures(old, statesOf(doubtful.now, after, request.Vars)), nil
 }
 
 func warnOfUnseenBase(ctx context.Context, repo Repository) error {
@@ -102,8 +112,12 @@ func readVersions(ctx context.Context, repo Repository, doubtful sides, differen
 	old := map[string]roots.Version{}
 	committed := map[string]roots.Version{}
 	for _, file := range files {
+		isAdded := difference.Files[file] == change.Added
+		if isAdded && doubtful.wereGiven(file) {
+			continue // the job is for a new environment, which has no earlier state to leave
+		}
 		old[file] = roots.Version{}
-		if difference.Files[file] != change.Added {
+		if !isAdded {
 			old[file], err = repo.Change.Contents.File(ctx, fork, file)
 		}
 		if err == nil && mayBeRewritten {

@@ -98,10 +98,16 @@ func directorySides(repo Repository, request Request, selection Selection, liste
 
 // inBoth returns the roots that had a file before the change too.
 func (s sides) inBoth(tree *roots.Tree, changed change.Listing) []roots.Root {
-	isOlder := func(file string) bool { return changed[file] == change.Edited }
+	isOlder := func(file string) bool { return changed[file] != change.Added && changed[file] != change.Untracked }
 	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool {
 		return !slices.ContainsFunc(s.before, root.SameEnvironment) || !slices.ContainsFunc(tree.Module(root.Path).Paths, isOlder)
 	})
+}
+
+// wereGiven reports whether a root of the base has the file among its var files or
+// backend files. If the base lacks that file, only the step's inputs can have named it.
+func (s sides) wereGiven(file string) bool {
+	return slices.ContainsFunc(s.before, func(root roots.Root) bool { return slices.Contains(root.Files(), file) })
 }
 
 // withoutUntouched drops the roots whose state the change cannot have moved. That

@@ -31,6 +31,22 @@ func (s State) NamesItself() bool {
 	return slices.ContainsFunc(ownSettings, func(name string) bool { return settings[name] != "" })
 }
 
+// takeBackInputs is for a state of the base, whose workflow is not known and so is taken
+// to be today's. Where the change removes a setting from the code, the input that now
+// gives it is probably new, and the base had the code's value.
+func (s *State) takeBackInputs(request Request, before, after *roots.Tree) {
+	own := s.Root
+	own.BackendConfig = slices.DeleteFunc(slices.Clone(own.BackendConfig), func(item string) bool {
+		return slices.Contains(request.Settings.BackendConfig, item)
+	})
+	kept := after.Backend(own, request.Vars).Settings
+	for name, value := range before.Backend(own, request.Vars).Settings {
+		if textOf(value) != "" && textOf(kept[name]) == "" {
+			s.Backend.Settings[name] = value
+		}
+	}
+}
+
 // differences names what two states are located differently by.
 func differences(before, after State) []string {
 	if before.backendType() != after.backendType() {

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"path"
@@ -38,14 +39,36 @@ func unplanned(repo Repository, request Request, selection Selection, changed ch
 	})
 }
 
+// deletedUnlisted returns the backend files of the roots that the change deletes and
+// the list never had. No run planned those, so none can judge their deletion.
+func deletedUnlisted(ctx context.Context, repo Repository, request Request, all sides, difference change.Difference) ([]string, error) {
+	if all.discoveredBefore || !request.IsWholeRepository() {
+		return nil, nil
+	}
+	gone := slices.DeleteFunc(inside(configDirs(difference.Files)), func(dir string) bool {
+		return repo.Tree.Module(dir).Files > 0 || slices.Contains(pathsOf(all.before), dir)
+	})
+	before, _, err := readVersions(ctx, repo, sides{before: rootsAt(gone)}, difference)
+	if err != nil {
+		return nil, err
+	}
+	var files []string
+	for _, dir := range gone {
+		if module := before.Module(dir); module.Backend != "" {
+			files = append(files, module.BackendFile)
+		}
+	}
+	return files, nil
+}
+
 // isCode reports whether Terraform or Terragrunt would read the file.
 func isCode(repo Repository, request Request, file string) bool {
 	name := path.Base(file)
 	switch {
 	case roots.IsConfig(name):
-		// A directory that is gone was a module, or else a root whose deletion the run judges.
+		// A directory that is gone was a module, or a root that the run judges, or one for deletedUnlisted.
 		return repo.Tree.Module(path.Dir(file)).Files > 0 || !request.IsOpenEnded()
-	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars"):
+	case roots.IsVarFile(name):
 		_, err := fs.Stat(repo.Dir.FS(), file)
 		return err == nil
 	case strings.HasSuffix(name, ".hcl") && !strings.HasPrefix(name, "."):

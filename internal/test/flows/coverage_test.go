@@ -35,6 +35,48 @@ func TestACheckoutOfTheTargetNeverSpeaksForThePullRequest(t *testing.T) {
 	}
 }
 
+func TestWhichCheckoutsAreThePullRequests(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(w.main(data("db", "rows")))
+	pr := w.open(files{"notes.md": "text"})
+	e := pr.event()
+
+	formatted := w.checkout(e.sha)
+	w.exec(formatted, "git", "commit", "-q", "--allow-empty", "-m", "format")
+	w.runIn(formatted, e, nil).passes().says("won't be applied on merge")
+
+	withTarget := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "base": w.checkout(w.git("rev-parse", "main"))})
+	w.runIn(withTarget, e, with{"working-directory": "base"}).fails("input").says("The checkout in base")
+
+	infra := newWorld(t, w.tool)
+	infraCommit := infra.commit(infra.main(data("network", "x")))
+	withInfra := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "infra": infra.checkout(infraCommit)})
+	w.runIn(withInfra, e, with{"working-directory": "infra"}).passes("to-add=1")
+
+	w.github.Close(pr.number) // its teardown has only the target to check out
+	w.runIn(w.checkout(w.git("rev-parse", "main")), e, nil).passes()
+}
+
+func TestDeletingARootThatTheListLacksIsNamed(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{
+		configFile:  "roots: [{name: a, path: a}]",
+		"a/main.tf": w.root("a"), "billing/main.tf": w.root("billing"), "unused/main.tf": "# a module",
+	})
+	s := w.open(files{"billing/main.tf": "", "unused/main.tf": ""}).plan(changedRoots).passes().says("billing/main.tf")
+	lacks(t, s.summary, "✅", "unused")
+}
+
+func TestWhatAJobGeneratesAffectsNoRoot(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"a/main.tf": w.root("a"), "b/main.tf": w.root("b")})
+	landed := w.open(files{"a/data.tf": data("a", "a")}).merge()
+	full := t.TempDir()
+	w.git("clone", "-q", w.origin, full)
+	w.write(full, files{"b/provider.tf": "# generated"})
+	w.runIn(full, landed, plus(changedRoots, "command", "roots")).passes().wantRoots("a")
+}
+
 func TestAllRootsOfARepositoryWithNoneIsAnError(t *testing.T) {
 	w := withOneTool(t)
 	for _, command := range []string{"plan", "apply", "drift", "roots"} {

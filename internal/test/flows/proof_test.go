@@ -68,6 +68,58 @@ func TestAnAppliedRecordProvesNoLaterUpdate(t *testing.T) {
 	w.refuses(opened, nil, "plan-changed", "A review counts once")
 }
 
+func TestAnOldJobCannotApplyAnEntryThatWasReverted(t *testing.T) {
+	w := withOneTool(t)
+	listing := func(varFile string) files {
+		return files{configFile: "roots: [{name: prod, path: ., var-file: " + varFile + "}]"}
+	}
+	w.commit(files{"closed.tfvars": `cidr = "10.0.0.0/8"`, "open.tfvars": `cidr = "0.0.0.0/0"`})
+	w.commit(w.main(`variable "cidr" {}`, `resource "terraform_data" "rule" { input = var.cidr }`))
+	w.commit(listing("closed.tfvars"))
+	w.byHand(".", "apply", "-auto-approve", "-var-file=closed.tfvars")
+	opened := w.inRun(w.reviewed(listing("open.tfvars"), nil), 11) // and its run is dropped
+	w.inRun(w.revert(opened).merge(), 12)
+	w.github.FinishRun(12, "success")
+
+	w.refuses(opened, nil, "superseded")
+}
+
+func TestATargetedApplyUsesOnlyItsPartOfARecord(t *testing.T) {
+	w := withOneTool(t)
+	w.deploy()
+	landed := w.reviewed(w.main(data("first", "x"), data("second", "x")), nil)
+	empty := w.backend.State("main")
+	targeted := with{"target": "terraform_data.first"}
+	w.apply(landed, targeted).passes("to-add=1")
+	half := w.backend.State("main")
+
+	w.backend.SetState("main", empty)
+	w.refuses(landed, targeted, "plan-changed", "A review counts once")
+	w.backend.SetState("main", half)
+	w.apply(landed, nil).passes("to-add=1")
+}
+
+func TestAnApplyBeforeTheMergeUsesNoLaterRecord(t *testing.T) {
+	w := withOneTool(t)
+	pr := w.open(w.main(data("a", "1")))
+	e := pr.event()
+	w.apply(e, plus(w.seal(e, nil), "trusted-branches", "refs/pull/*")).passes("to-add=1")
+	withKey := with{"plan-key": planKey}
+	pr.push(w.main(data("a", "2")))
+	pr.plan(withKey).passes()
+	w.apply(pr.merge(), withKey).passes("to-change=1")
+}
+
+func TestADestroyThatWasPlannedBeforeAnEarlierMergeWasAppliedGoesAhead(t *testing.T) {
+	w := withOneTool(t)
+	w.deploy(data("old", "x"))
+	first := w.reviewed(files{"new.tf": data("new", "x")}, nil)
+	second := w.open(w.main())
+	second.plan(with{"allow-destroy": "terraform_data.old"}).passes("to-add=1", "to-destroy=1")
+	w.apply(first, nil).passes("to-add=1")
+	w.apply(second.merge(), nil).passes("to-add=0", "to-destroy=1")
+}
+
 func TestTwoQuickMergesBothGoGreen(t *testing.T) {
 	for name, firstRunsFirst := range map[string]bool{"in their order": true, "the second first": false} {
 		t.Run(name, func(t *testing.T) {
@@ -150,6 +202,23 @@ func TestConsentForOneEnvironmentDoesNotCoverAnotherOfTheSameName(t *testing.T) 
 	pr.push(files{configFile: snippet(t, pr.plan(leg("staging")).isDenied().says("state: ").summary, "yaml")})
 	pr.plan(leg("staging")).passes()
 	pr.plan(leg("prod")).isDenied()
+}
+
+func TestConsentNamesTheStateOfAGeneratedBackend(t *testing.T) {
+	w := withOneTool(t)
+	w.deploy(replaced("db", "v0"))
+	w.backend.SetState("staging", w.backend.State("main"))
+	w.commit(files{"main.tf": replaced("db", "v0")})
+	pr := w.open(files{"main.tf": replaced("db", "v1")})
+	planAgainst := func(state string) *step {
+		e := pr.event()
+		workspace := w.checkout(e.sha)
+		w.write(workspace, files{"backend.tf": w.backend.Block(state)})
+		return w.runIn(workspace, e, nil)
+	}
+	pr.push(files{configFile: snippet(t, planAgainst("staging").isDenied().summary, "yaml")})
+	planAgainst("staging").passes()
+	planAgainst("main").isDenied()
 }
 
 // trustPolicy has a secret inside a string that is not marked.

@@ -90,6 +90,36 @@ func TestAnEntryThatNamesAnotherStateIsDenied(t *testing.T) {
 	w.open(files{"app/prod.tfbackend": inFile("prod-eu")}).plan(changedRoots).isDenied().says("its address is not the base's")
 }
 
+func TestASettingThatMovesIntoTheWorkflowIsStillCompared(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	pr := w.open(files{"prod/backend.tf": partialBackend})
+	at := func(state string) with {
+		address := w.backend.Address(state)
+		return with{"working-directory": "prod", "backend-config": "address=" + address}
+	}
+	pr.plan(at("prod")).passes("exitcode=0")
+	pr.plan(at("production")).isDenied().says("its address is not the base's")
+}
+
+func TestANewEnvironmentLeavesNoStateBehind(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"app/main.tf": partialBackend + data("db", "rows")})
+	pr := w.open(files{"app/qa.tfbackend": fmt.Sprintf("address = %q\n", w.backend.Address("qa"))})
+	pr.plan(with{"working-directory": "app", "backend-config": "qa.tfbackend"}).passes("to-add=1")
+}
+
+func TestACheckoutInAFolderOfTheWorkspaceIsCompared(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	plan := func(changes files, inputs with) *step {
+		e := w.open(changes).event()
+		return w.runIn(w.workspaceOf(map[string]string{"repo": w.checkout(e.sha)}), e, inputs)
+	}
+	plan(files{"prod/backend.tf": w.backend.Block("production")}, with{"working-directory": "repo/prod"}).isDenied()
+	plan(files{"prod/main.tf": data("db", "more rows")}, changedRoots).passes("to-change=1")
+}
+
 func TestARootMayMoveToAnotherDirectoryWithItsState(t *testing.T) {
 	w := withOneTool(t)
 	w.deployIn("prod", data("db", "rows"))

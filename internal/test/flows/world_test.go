@@ -136,6 +136,21 @@ func (w *world) checkout(sha string) string {
 	return dir
 }
 
+// workspaceOf moves checkouts into the folders of a new workspace, as the checkout action's path does.
+func (w *world) workspaceOf(checkouts map[string]string) string {
+	w.Helper()
+	workspace := filepath.Join(w.TempDir(), "workspace")
+	if checkouts["."] == "" {
+		w.write(workspace, files{"notes.txt": "not in git"})
+	}
+	for folder, checkout := range inOrder(checkouts) {
+		if err := os.Rename(checkout, filepath.Join(workspace, folder)); err != nil {
+			w.Fatal(err)
+		}
+	}
+	return workspace
+}
+
 // byHand runs the tool on main's root, as someone at their own machine would.
 func (w *world) byHand(root string, args ...string) string {
 	w.Helper()

@@ -60,6 +60,19 @@ func TestHistories(t *testing.T) {
 	}
 }
 
+// foundFaults are seeds whose histories once broke a promise, too rarely for the first 1,500 to have them all.
+// A change to the moves draws other histories from them.
+var foundFaults = []int{2538, 3580, 4904, 7279, 7925, 10022}
+
+func TestSeedsThatFoundFaults(t *testing.T) {
+	play := inMemory(t)
+	for _, seed := range foundFaults {
+		if w := play(scripts.Example(seed)); w.broken != nil {
+			t.Errorf("Seed %d breaks the promise that %s. %s", seed, w.broken.promise, w)
+		}
+	}
+}
+
 // inMemory returns a function that plays scripts with the stand-ins, one at a time.
 func inMemory(t *testing.T) func(script) *world {
 	checkout := &workspace{t: t, dir: fastTempDir(t)}
