@@ -136,6 +136,9 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	r.draft.Apply.Proof = proof.Summary
 	r.draft.Apply.PullRequests = proof.PullRequests
 	r.draft.Apply.Digests = fingerprint.Digests()
+	if err != nil {
+		r.draft.Apply.Digests = fingerprint.DigestsOf(r.draft.Apply.Done)
+	}
 	r.warn(applied.Warnings...)
 	if applied.StateCopy != "" {
 		a.outputs.AddLine("errored-state", applied.StateCopy)

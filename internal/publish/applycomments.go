@@ -66,7 +66,7 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	hidden := marker.String() + review.AppliedLine(run.Roots)
 	body := hidden + report.Markdown(run, report.CommentBytes-len(hidden))
 	if a.Mode == CommentNever {
-		body = hidden + "The reviewed plan was applied. This comment keeps it from being applied again.\n"
+		body = hidden + "An apply used the reviewed plan. This comment keeps its changes from being applied again.\n"
 	}
 	var first error
 	for i, pull := range pulls {
@@ -80,11 +80,11 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	return first
 }
 
-// usedRecords returns the pull requests whose records proved a root that is now applied.
+// usedRecords returns the pull requests whose records proved a change that is now made.
 func usedRecords(run *result.Run) []int {
 	var numbers []int
 	for i := range run.Roots {
-		if root := &run.Roots[i]; root.Apply != nil && root.Failure == nil {
+		if root := &run.Roots[i]; root.Apply != nil && len(root.Apply.Digests) > 0 {
 			numbers = append(numbers, root.Apply.PullRequests...)
 		}
 	}

@@ -6,7 +6,7 @@ import "github.com/go-json-experiment/json/jsontext"
 type Apply struct {
 	Proof        string                    `json:"proof,omitzero"`          // what showed that the plan was reviewed
 	PullRequests []int                     `json:"pull_requests,omitempty"` // those whose records it used
-	Digests      []string                  `json:"-"`                       // of its changes, for its comment
+	Digests      []string                  `json:"-"`                       // of the changes that it made, for its comment
 	Outputs      map[string]jsontext.Value `json:"outputs,omitempty"`
 
 	// How far an apply that failed came, by address.

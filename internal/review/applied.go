@@ -22,10 +22,10 @@ func AppliedLine(roots []result.Root) string {
 	var ofRoots, ofChanges []string
 	for i := range roots {
 		root := &roots[i]
-		if root.Apply == nil || root.Failure != nil || !root.HasChanges() {
+		if root.Apply == nil || !root.HasChanges() {
 			continue
 		}
-		if root.Partial == "" { // after a targeted apply, the rest of a record is still good
+		if root.Failure == nil && root.Partial == "" { // after a failed or targeted apply, the rest of a record is still good
 			ofRoots = append(ofRoots, ID(root.Name, root.Location))
 		}
 		for _, digest := range root.Apply.Digests {

@@ -69,6 +69,12 @@ func (p Fingerprint) asIn(version int) Fingerprint {
 // Digests lists those of the items.
 func (p Fingerprint) Digests() []string { return digests(p.Items) }
 
+// DigestsOf lists those of the items with these names.
+func (p Fingerprint) DigestsOf(names []string) []string {
+	named := set(names)
+	return digests(slices.DeleteFunc(slices.Clone(p.Items), func(item Item) bool { return !named[item.Name] }))
+}
+
 func digests(items []Item) []string {
 	list := make([]string, len(items))
 	for i, item := range items {
