@@ -9,12 +9,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/tfwarden/tfwarden/internal/alert"
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakealerts"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 var noWait = httpx.Policy{Pace: httpx.NoWait}
@@ -42,10 +41,10 @@ func pagerDuty(server *fakealerts.Server) alert.PagerDuty {
 
 func TestSlackGetsOnePostInWhichNothingIsMarkup(t *testing.T) {
 	server := fakealerts.New(t)
-	noError(t, slack(server).Send(t.Context(), nil))
-	equal(t, server.TakeRequests(), nil)
+	testkit.NoError(t, slack(server).Send(t.Context(), nil))
+	testkit.Equal(t, server.TakeRequests(), nil)
 
-	noError(t, slack(server).Send(t.Context(), []alert.Message{drift, {Title: "*dev*"}}))
+	testkit.NoError(t, slack(server).Send(t.Context(), []alert.Message{drift, {Title: "*dev*"}}))
 	equalJSON(t, server.TakeMessages(), `{"text": "Drift in &lt;!channel&gt; &amp; prod", "mrkdwn": false, "blocks": [
 		{"type": "section", "text": {"type": "plain_text", "text": "Drift in &lt;!channel&gt; &amp; prod\n• t.a changed", "emoji": false}},
 		{"type": "context", "elements": [{"type": "mrkdwn", "text": "<https://github.test/run?a&amp;b|Run>", "verbatim": true}]},
@@ -62,7 +61,7 @@ func TestSlackCountsWhatDoesNotFit(t *testing.T) {
 		"And 1 more roots":  slices.Repeat([]alert.Message{drift}, 25),
 		"• and 3 more":      {long},
 	} {
-		noError(t, slack(server).Send(t.Context(), messages))
+		testkit.NoError(t, slack(server).Send(t.Context(), messages))
 		wantWholeText(t, server.TakeMessages(), want)
 	}
 }
@@ -70,18 +69,18 @@ func TestSlackCountsWhatDoesNotFit(t *testing.T) {
 func TestSlackShowsOrCountsEveryRoot(t *testing.T) {
 	wordy := alert.Message{Title: "prod", Lines: slices.Repeat([]string{strings.Repeat("x", 100)}, 10), Links: drift.Links}
 	server := fakealerts.New(t)
-	noError(t, slack(server).Send(t.Context(), slices.Repeat([]alert.Message{wordy}, 20)))
+	testkit.NoError(t, slack(server).Send(t.Context(), slices.Repeat([]alert.Message{wordy}, 20)))
 	posts := server.TakeMessages()
-	equal(t, strings.Count(posts[0], `prod\n`), 7)
+	testkit.Equal(t, strings.Count(posts[0], `prod\n`), 7)
 	wantWholeText(t, posts, "And 13 more roots")
 }
 
 func TestAPagerDutyAlertLastsUntilItsKeyIsResolved(t *testing.T) {
 	server := fakealerts.New(t)
 	pager := pagerDuty(server)
-	noError(t, pager.Trigger(t.Context(), "prod", alert.Message{Title: "Earlier"}))
-	noError(t, pager.Trigger(t.Context(), "prod", drift))
-	noError(t, pager.Resolve(t.Context(), "dev"))
+	testkit.NoError(t, pager.Trigger(t.Context(), "prod", alert.Message{Title: "Earlier"}))
+	testkit.NoError(t, pager.Trigger(t.Context(), "prod", drift))
+	testkit.NoError(t, pager.Resolve(t.Context(), "dev"))
 	equalJSON(t, server.OpenAlerts(), `{
 		"routing_key": "`+fakealerts.RoutingKey+`", "event_action": "trigger", "dedup_key": "prod",
 		"links": [{"text": "Run", "href": "https://github.test/run?a&b"}],
@@ -91,22 +90,22 @@ func TestAPagerDutyAlertLastsUntilItsKeyIsResolved(t *testing.T) {
 		}
 	}`)
 
-	noError(t, pager.Resolve(t.Context(), "prod"))
-	equal(t, server.OpenAlerts(), nil)
+	testkit.NoError(t, pager.Resolve(t.Context(), "prod"))
+	testkit.Equal(t, server.OpenAlerts(), nil)
 }
 
 func TestPagerDutyCountsWhatDoesNotFit(t *testing.T) {
 	server := fakealerts.New(t)
-	noError(t, pagerDuty(server).Trigger(t.Context(), "prod", alert.Message{Title: strings.Repeat("é", 2000), Lines: huge.Lines}))
+	testkit.NoError(t, pagerDuty(server).Trigger(t.Context(), "prod", alert.Message{Title: strings.Repeat("é", 2000), Lines: huge.Lines}))
 	wantWholeText(t, server.OpenAlerts(), "and 400 more")
 }
 
 func TestAServerErrorIsRetried(t *testing.T) {
 	server := fakealerts.New(t)
 	server.Faults.Inject(faults.Rule{Kind: faults.ErrorBefore})
-	noError(t, slack(server).Send(t.Context(), []alert.Message{drift}))
-	equal(t, len(server.TakeRequests()), 2)
-	equal(t, len(server.TakeMessages()), 1)
+	testkit.NoError(t, slack(server).Send(t.Context(), []alert.Message{drift}))
+	testkit.Equal(t, len(server.TakeRequests()), 2)
+	testkit.Equal(t, len(server.TakeMessages()), 1)
 }
 
 func TestErrorsHoldNoURLAndNoKey(t *testing.T) {
@@ -120,8 +119,8 @@ func TestErrorsHoldNoURLAndNoKey(t *testing.T) {
 		server.Faults.Inject(rule)
 		slackErr := slack(server).Send(t.Context(), []alert.Message{drift})
 		pagerErr := pagerDuty(server).Resolve(t.Context(), "prod")
-		wantError(t, slackErr, "tell Slack: "+want)
-		wantError(t, pagerErr, "tell PagerDuty: "+want)
+		testkit.WantError(t, slackErr, "tell Slack: "+want)
+		testkit.WantError(t, pagerErr, "tell PagerDuty: "+want)
 		text := slackErr.Error() + pagerErr.Error()
 		if strings.Contains(text, fakealerts.WebhookPath) || strings.Contains(text, fakealerts.RoutingKey) {
 			t.Errorf("a secret is in %q", text)
@@ -130,16 +129,16 @@ func TestErrorsHoldNoURLAndNoKey(t *testing.T) {
 
 	broken := slack(fakealerts.New(t))
 	broken.Webhook += "\n"
-	equal(t, fmt.Sprint(broken.Send(t.Context(), []alert.Message{drift})), "tell Slack: its URL is not valid. Check `slack-webhook`")
+	testkit.Equal(t, fmt.Sprint(broken.Send(t.Context(), []alert.Message{drift})), "tell Slack: its URL is not valid. Check `slack-webhook`")
 }
 
 // equalJSON expects one body.
 func equalJSON(t *testing.T, bodies []string, want string) {
 	t.Helper()
 	var gotValue, wantValue any
-	noError(t, json.Unmarshal([]byte(strings.Join(bodies, "")), &gotValue))
-	noError(t, json.Unmarshal([]byte(want), &wantValue))
-	equal(t, gotValue, wantValue)
+	testkit.NoError(t, json.Unmarshal([]byte(strings.Join(bodies, "")), &gotValue))
+	testkit.NoError(t, json.Unmarshal([]byte(want), &wantValue))
+	testkit.Equal(t, gotValue, wantValue)
 }
 
 // wantWholeText expects the text in bodies in which no character was cut in two.
@@ -151,26 +150,5 @@ func wantWholeText(t *testing.T, bodies []string, text string) {
 	}
 	if strings.Contains(got, `\ufffd`) || strings.ContainsRune(got, utf8.RuneError) {
 		t.Errorf("a character was cut in %s", got)
-	}
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got %v, want an error with %q", err, text)
 	}
 }

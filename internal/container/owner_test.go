@@ -3,12 +3,9 @@ package container
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
@@ -41,7 +38,7 @@ func TestNewOrRewritten(t *testing.T) {
 			for _, at := range newOrRewritten(before, c.now) {
 				got = append(got, at.name)
 			}
-			equal(t, got, c.want)
+			testkit.Equal(t, got, c.want)
 		})
 	}
 }
@@ -60,12 +57,12 @@ func TestChownStaysWithinItsFolder(t *testing.T) {
 	outside := t.TempDir()
 	testkit.Write(t, dir+"/file", "")
 	testkit.Write(t, outside+"/file", "")
-	noError(t, os.Symlink(outside, dir+"/link"))
+	testkit.NoError(t, os.Symlink(outside, dir+"/link"))
 
 	// Anyone may give a file to themselves.
 	g := &Guest{uid: os.Geteuid(), gid: os.Getegid()}
-	noError(t, g.chown(location{dir: dir, name: "file"}))
-	wantError(t, g.chown(location{dir: dir, name: "link/file"}), "escapes")
+	testkit.NoError(t, g.chown(location{dir: dir, name: "file"}))
+	testkit.WantError(t, g.chown(location{dir: dir, name: "link/file"}), "escapes")
 }
 
 // Only root can give a file away. For any other user the same steps must change no owner.
@@ -79,19 +76,19 @@ func TestLeaveHandsOverOnlyWhatRootMade(t *testing.T) {
 	for _, name := range []string{"workspace/old", "workspace/rewritten", "home/old", "ours/linked", "ours/target"} {
 		testkit.Write(t, filepath.Join(top, name), "")
 	}
-	noError(t, os.Chown(top+"/workspace", host, -1))
-	noError(t, os.Chown(top+"/home", host, -1))
+	testkit.NoError(t, os.Chown(top+"/workspace", host, -1))
+	testkit.NoError(t, os.Chown(top+"/home", host, -1))
 
 	guest := Enter(top+"/workspace", top+"/home", top+"/ours", top+"/missing", "")
-	equal(t, guest != nil, us == 0)
+	testkit.Equal(t, guest != nil, us == 0)
 	for _, name := range []string{"workspace/dir/new", "home/new", "ours/new"} {
 		testkit.Write(t, filepath.Join(top, name), "")
 	}
-	noError(t, os.Chtimes(top+"/workspace/rewritten", time.Time{}, time.Unix(1, 0)))
-	noError(t, os.Symlink(top+"/ours/target", top+"/workspace/symlink"))
-	noError(t, os.Link(top+"/ours/linked", top+"/workspace/hardlink"))
+	testkit.NoError(t, os.Chtimes(top+"/workspace/rewritten", time.Time{}, time.Unix(1, 0)))
+	testkit.NoError(t, os.Symlink(top+"/ours/target", top+"/workspace/symlink"))
+	testkit.NoError(t, os.Link(top+"/ours/linked", top+"/workspace/hardlink"))
 	if guest != nil {
-		noError(t, guest.Leave())
+		testkit.NoError(t, guest.Leave())
 	}
 
 	for name, want := range map[string]int{
@@ -107,30 +104,9 @@ func TestLeaveHandsOverOnlyWhatRootMade(t *testing.T) {
 		"ours/target":         us,
 	} {
 		var stat syscall.Stat_t
-		noError(t, syscall.Lstat(filepath.Join(top, name), &stat))
+		testkit.NoError(t, syscall.Lstat(filepath.Join(top, name), &stat))
 		if int(stat.Uid) != want {
 			t.Errorf("%s belongs to %d, want %d", name, stat.Uid, want)
 		}
-	}
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got %v, want an error with %q", err, text)
 	}
 }

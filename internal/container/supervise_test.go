@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestOnlyProcessOneSupervises(t *testing.T) {
@@ -12,22 +14,22 @@ func TestOnlyProcessOneSupervises(t *testing.T) {
 		t.Fatal("as process 1 this test would start itself again; run it through `go test`")
 	}
 	_, supervised := Supervise()
-	equal(t, supervised, false)
+	testkit.Equal(t, supervised, false)
 }
 
 // startShell starts a child for which nothing else waits.
 func startShell(t *testing.T, script string) int {
 	t.Helper()
 	cmd := exec.Command("sh", "-c", script)
-	noError(t, cmd.Start())
+	testkit.NoError(t, cmd.Start())
 	pid := cmd.Process.Pid
-	noError(t, cmd.Process.Release())
+	testkit.NoError(t, cmd.Process.Release())
 	return pid
 }
 
 func TestReapUntilGivesAShellsExitStatus(t *testing.T) {
 	for script, want := range map[string]int{"exit 0": 0, "exit 3": 3, "kill -TERM $$": 143} {
-		equal(t, reapUntil(startShell(t, script)), want)
+		testkit.Equal(t, reapUntil(startShell(t, script)), want)
 	}
 }
 
@@ -35,5 +37,5 @@ func TestReapUntilReapsOthersMeanwhile(t *testing.T) {
 	other := startShell(t, "exit 7")
 	// A process can be found until it is reaped, even after it has ended.
 	waitsForOther := fmt.Sprintf("while kill -0 %d; do sleep 0.01; done; exit 3", other)
-	equal(t, reapUntil(startShell(t, waitsForOther)), 3)
+	testkit.Equal(t, reapUntil(startShell(t, waitsForOther)), 3)
 }

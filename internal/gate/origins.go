@@ -52,7 +52,12 @@ func (o Origins) sinceLastApply(ctx context.Context, commit string, subject revi
 	if err != nil {
 		return nil, false, change.Explain(doing, err, remedy)
 	}
+	history, _ := o.Change.Runs.History(ctx) // the base came from it
 	for _, pull := range slices.Backward(pulls) {
+		// It was on the branch before the base was, so a forced push took it off, and another change has brought it back.
+		if slices.Contains(history.BeforeGreen, pull.MergeCommitSHA) {
+			continue
+		}
 		merged, err := o.Records.OfMerged(ctx, pull, subject)
 		if err != nil {
 			return nil, false, change.Explain(doing, err, remedy)

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
@@ -84,32 +82,32 @@ func newHistory(t *testing.T) history {
 func TestCommitTakesTheFirstRevisionThatNamesOne(t *testing.T) {
 	h := newHistory(t)
 	h.git("tag", "--annotate", "--message=v1", "v1", h.fork)
-	equal(t, h.Commit(t.Context(), "", "missing", "main", "topic"), h.main)
-	equal(t, h.Commit(t.Context(), "v1"), h.fork)
-	equal(t, h.Commit(t.Context(), "--all", "HEAD^{tree}", strings.Repeat("1", 40)), "")
+	testkit.Equal(t, h.Commit(t.Context(), "", "missing", "main", "topic"), h.main)
+	testkit.Equal(t, h.Commit(t.Context(), "v1"), h.fork)
+	testkit.Equal(t, h.Commit(t.Context(), "--all", "HEAD^{tree}", strings.Repeat("1", 40)), "")
 }
 
 func TestParents(t *testing.T) {
 	h := newHistory(t)
 	h.git("merge", "--no-edit", "main")
-	equal(t, h.Parents(t.Context(), "HEAD"), []string{h.topic, h.main})
-	equal(t, h.Parents(t.Context(), h.fork), nil)
-	equal(t, h.Parents(t.Context(), "missing"), nil)
+	testkit.Equal(t, h.Parents(t.Context(), "HEAD"), []string{h.topic, h.main})
+	testkit.Equal(t, h.Parents(t.Context(), h.fork), nil)
+	testkit.Equal(t, h.Parents(t.Context(), "missing"), nil)
 
 	clone := h.shallowClone()
-	equal(t, clone.Commit(t.Context(), h.topic), "")
-	equal(t, clone.Parents(t.Context(), "HEAD"), []string{h.topic, h.main})
+	testkit.Equal(t, clone.Commit(t.Context(), h.topic), "")
+	testkit.Equal(t, clone.Parents(t.Context(), "HEAD"), []string{h.topic, h.main})
 }
 
 func TestPrefix(t *testing.T) {
 	h := newHistory(t)
 	for dir, want := range map[string]string{".": "", "infra": "infra/"} {
 		prefix, inRepository := h.in(dir).Prefix(t.Context())
-		equal(t, prefix, want)
-		equal(t, inRepository, true)
+		testkit.Equal(t, prefix, want)
+		testkit.Equal(t, inRepository, true)
 	}
 	_, inRepository := emptyDir(t).Prefix(t.Context())
-	equal(t, inRepository, false)
+	testkit.Equal(t, inRepository, false)
 }
 
 func TestFileIsReadFromTheCommit(t *testing.T) {
@@ -117,22 +115,22 @@ func TestFileIsReadFromTheCommit(t *testing.T) {
 	testkit.Write(t, filepath.Join(h.Dir, "infra/a b.tf"), "edited")
 	for name, want := range map[string]string{"old.tf": "infra/old.tf", "a b.tf": "infra/a b.tf", "../README": "README", "new.tf": ""} {
 		content, found, err := h.in("infra").File(t.Context(), h.fork, name)
-		noError(t, err)
-		equal(t, string(content), want)
-		equal(t, found, want != "")
+		testkit.NoError(t, err)
+		testkit.Equal(t, string(content), want)
+		testkit.Equal(t, found, want != "")
 	}
 
 	// A commit that is not here must not pass for one without the file.
 	_, _, err := h.shallowClone().File(t.Context(), h.fork, "README")
-	wantError(t, err, "git ls-tree")
+	testkit.WantError(t, err, "git ls-tree")
 }
 
 func TestFileFollowsALink(t *testing.T) {
 	h := newHistory(t)
-	noError(t, os.Symlink("../README", filepath.Join(h.Dir, "infra/link.tf")))
+	testkit.NoError(t, os.Symlink("../README", filepath.Join(h.Dir, "infra/link.tf")))
 	content, _, err := h.File(t.Context(), h.commit(), "infra/link.tf")
-	noError(t, err)
-	equal(t, string(content), "README")
+	testkit.NoError(t, err)
+	testkit.Equal(t, string(content), "README")
 }
 
 func TestListsCoverTheWholeRepositoryFromAnyFolder(t *testing.T) {
@@ -142,50 +140,29 @@ func TestListsCoverTheWholeRepositoryFromAnyFolder(t *testing.T) {
 	testkit.Write(t, filepath.Join(h.Dir, ".git/info/exclude"), "ignored")
 	testkit.Write(t, filepath.Join(h.Dir, "ignored"), "")
 	repo := h.in("infra")
-	equal(t, repo.MergeBase(t.Context(), "main"), h.fork)
+	testkit.Equal(t, repo.MergeBase(t.Context(), "main"), h.fork)
 
 	changes, err := repo.Diff(t.Context(), h.fork)
-	noError(t, err)
-	equal(t, changes, []git.Change{
+	testkit.NoError(t, err)
+	testkit.Equal(t, changes, []git.Change{
 		{Path: "README"}, {Path: "docs/é\n.md", Added: true}, {Path: "infra/new.tf", Added: true}, {Path: "infra/old.tf"},
 	})
 	untracked, err := repo.Untracked(t.Context())
-	noError(t, err)
-	equal(t, untracked, []string{"docs/untracked.tf"})
+	testkit.NoError(t, err)
+	testkit.Equal(t, untracked, []string{"docs/untracked.tf"})
 	tree, err := repo.Tree(t.Context(), h.fork)
-	noError(t, err)
-	equal(t, len(tree), 3)
-	equal(t, tree["infra/a b.tf"], h.git("rev-parse", h.fork+":infra/a b.tf"))
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(tree), 3)
+	testkit.Equal(t, tree["infra/a b.tf"], h.git("rev-parse", h.fork+":infra/a b.tf"))
 
 	_, err = h.shallowClone().Diff(t.Context(), h.fork)
-	wantError(t, err, "git diff")
+	testkit.WantError(t, err, "git diff")
 }
 
 func TestASparseCheckoutSaysWhatItLeavesOut(t *testing.T) {
 	h := newHistory(t)
 	h.git("sparse-checkout", "set", "docs")
 	missing, err := h.in("docs").NotCheckedOut(t.Context())
-	noError(t, err)
-	equal(t, missing, []string{"infra/a b.tf", "infra/new.tf"})
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got %v, want an error with %q", err, text)
-	}
+	testkit.NoError(t, err)
+	testkit.Equal(t, missing, []string{"infra/a b.tf", "infra/new.tf"})
 }

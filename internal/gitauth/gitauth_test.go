@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/gitauth"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
@@ -33,10 +31,10 @@ func runGit(t *testing.T, environ []string, input string, args ...string) (strin
 func TestTheTokenGoesToItsServerAlone(t *testing.T) {
 	const token = `a'b"$c%s`
 	environ, err := gitauth.Token(token, "https://git.example.test/", env.Getter(nil))
-	noError(t, err)
+	testkit.NoError(t, err)
 	out, err := runGit(t, environ, "url=https://git.example.test/acme/modules.git\n", "credential", "fill")
-	noError(t, err)
-	equal(t, out, "protocol=https\nhost=git.example.test\nusername=x-access-token\npassword="+token+"\n")
+	testkit.NoError(t, err)
+	testkit.Equal(t, out, "protocol=https\nhost=git.example.test\nusername=x-access-token\npassword="+token+"\n")
 
 	for _, other := range []string{"http://git.example.test", "https://git.example.test:8443", "https://git.example.test.other.test"} {
 		if out, err := runGit(t, environ, "url="+other+"\n", "credential", "fill"); err == nil {
@@ -49,12 +47,12 @@ func TestTheUsersHelperIsKeptButNeverGetsTheToken(t *testing.T) {
 	store := filepath.Join(t.TempDir(), "store")
 	theirs := []string{"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=store --file='" + store + "'"}
 	ours, err := gitauth.Token("hunter2", "https://git.example.test", env.Getter(theirs))
-	noError(t, err)
+	testkit.NoError(t, err)
 	for _, address := range []string{"https://me:theirs@other.test", "https://x-access-token:hunter2@git.example.test"} {
 		_, err := runGit(t, env.With(theirs, ours...), "url="+address+"\n", "credential", "approve")
-		noError(t, err)
+		testkit.NoError(t, err)
 	}
-	equal(t, testkit.Read(t, store), "https://me:theirs@other.test\n")
+	testkit.Equal(t, testkit.Read(t, store), "https://me:theirs@other.test\n")
 }
 
 func TestTokenRefusesBadInput(t *testing.T) {
@@ -65,8 +63,8 @@ func TestTokenRefusesBadInput(t *testing.T) {
 		{"hunter2\nusername=x", "https://git.example.test", "a space or a line break"},
 	} {
 		_, err := gitauth.Token(c.token, c.server, env.Getter(nil))
-		wantError(t, err, c.want)
-		equal(t, strings.Contains(err.Error(), "hunter2"), false)
+		testkit.WantError(t, err, c.want)
+		testkit.Equal(t, strings.Contains(err.Error(), "hunter2"), false)
 	}
 }
 
@@ -76,30 +74,9 @@ func TestTrustOwnersKeepsTheSystemsSettingsIfTheyWereOn(t *testing.T) {
 	for noSystem, want := range map[string]string{"": "/theirs\n*\n", "False": "/theirs\n*\n", "1": "*\n"} {
 		theirs := []string{"GIT_CONFIG_SYSTEM=" + system, "GIT_CONFIG_NOSYSTEM=" + noSystem}
 		environ, err := gitauth.TrustOwners(t.TempDir(), env.Getter(theirs))
-		noError(t, err)
+		testkit.NoError(t, err)
 		got, err := runGit(t, environ, "", "config", "--get-all", "safe.directory")
-		noError(t, err)
-		equal(t, got, want)
-	}
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got %v, want an error with %q", err, text)
+		testkit.NoError(t, err)
+		testkit.Equal(t, got, want)
 	}
 }

@@ -28,11 +28,11 @@ type keyPair struct {
 func newKeyPair(t *testing.T) keyPair {
 	t.Helper()
 	public, private, err := ed25519.GenerateKey(nil)
-	noError(t, err)
+	testkit.NoError(t, err)
 	block, err := ssh.MarshalPrivateKey(private, "")
-	noError(t, err)
+	testkit.NoError(t, err)
 	sshPublic, err := ssh.NewPublicKey(public)
-	noError(t, err)
+	testkit.NoError(t, err)
 	line := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(sshPublic)))
 	return keyPair{key: private, private: string(pem.EncodeToMemory(block)), public: line, knownHost: "git.example.test " + line}
 }
@@ -41,15 +41,15 @@ func newKeyPair(t *testing.T) keyPair {
 func shortTempDir(t *testing.T) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("/tmp", "gitauth-")
-	noError(t, err)
-	t.Cleanup(func() { noError(t, os.RemoveAll(dir)) })
+	testkit.NoError(t, err)
+	t.Cleanup(func() { testkit.NoError(t, os.RemoveAll(dir)) })
 	return dir
 }
 
 func glob(t *testing.T, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(pattern)
-	noError(t, err)
+	testkit.NoError(t, err)
 	return paths
 }
 
@@ -57,10 +57,10 @@ func glob(t *testing.T, pattern string) []string {
 func keysOf(t *testing.T, s *gitauth.SSH) []string {
 	t.Helper()
 	conn, err := net.Dial("unix", env.Get(s.Environ, "SSH_AUTH_SOCK"))
-	noError(t, err)
+	testkit.NoError(t, err)
 	defer conn.Close()
 	keys, err := agent.NewClient(conn).List()
-	noError(t, err)
+	testkit.NoError(t, err)
 	var lines []string
 	for _, key := range keys {
 		lines = append(lines, key.String())
@@ -73,26 +73,26 @@ func TestAPastedKeyIsServedFromMemory(t *testing.T) {
 	pasted := "  " + strings.ReplaceAll(strings.TrimSpace(pair.private), "\n", "\r\n  ")
 	temp := shortTempDir(t)
 	s, err := gitauth.OpenSSH(pasted, " "+pair.knownHost+"\r\n", temp, env.Getter(nil))
-	noError(t, err)
-	equal(t, keysOf(t, s), []string{pair.public})
+	testkit.NoError(t, err)
+	testkit.Equal(t, keysOf(t, s), []string{pair.public})
 
 	dir := filepath.Dir(env.Get(s.Environ, "SSH_AUTH_SOCK"))
-	equal(t, glob(t, temp+"/*/*"), []string{dir + "/agent", dir + "/known_hosts"})
-	equal(t, testkit.Read(t, dir+"/known_hosts"), pair.knownHost+"\n")
+	testkit.Equal(t, glob(t, temp+"/*/*"), []string{dir + "/agent", dir + "/known_hosts"})
+	testkit.Equal(t, testkit.Read(t, dir+"/known_hosts"), pair.knownHost+"\n")
 	info, err := os.Stat(dir)
-	noError(t, err)
-	equal(t, info.Mode().Perm(), 0o700)
+	testkit.NoError(t, err)
+	testkit.Equal(t, info.Mode().Perm(), 0o700)
 
 	s.Close()
-	equal(t, glob(t, temp+"/*"), nil)
+	testkit.Equal(t, glob(t, temp+"/*"), nil)
 }
 
 func TestATempFolderTooDeepForASocket(t *testing.T) {
 	pair := newKeyPair(t)
 	s, err := gitauth.OpenSSH(pair.private, "", filepath.Join(t.TempDir(), strings.Repeat("x", 100)), env.Getter(nil))
-	noError(t, err)
+	testkit.NoError(t, err)
 	defer s.Close()
-	equal(t, keysOf(t, s), []string{pair.public})
+	testkit.Equal(t, keysOf(t, s), []string{pair.public})
 }
 
 // The user's command here prints the arguments that ssh would get.
@@ -104,23 +104,23 @@ func TestSSHOptionsFollowTheUsersCommand(t *testing.T) {
 	} {
 		temp := shortTempDir(t)
 		s, err := gitauth.OpenSSH(key, "", temp, env.Getter(theirs))
-		noError(t, err)
+		testkit.NoError(t, err)
 		t.Cleanup(s.Close)
 		out, err := exec.Command("sh", "-c", env.Get(s.Environ, "GIT_SSH_COMMAND")).Output()
-		noError(t, err)
+		testkit.NoError(t, err)
 
 		files := `"` + glob(t, temp+"/*/known_hosts")[0] + `" /etc/ssh/ssh_known_hosts /etc/ssh/ssh_known_hosts2` +
 			` "/home/o'brien x/.ssh/known_hosts"`
 		want := []string{"theirs", "BatchMode=yes", "StrictHostKeyChecking=yes", "UpdateHostKeys=no", "GlobalKnownHostsFile=" + files}
-		equal(t, strings.Split(strings.TrimSpace(string(out)), "\n-o\n"), append(want, agentOptions...))
-		equal(t, env.Get(s.Environ, "SSH_AUTH_SOCK") != "", key != "")
+		testkit.Equal(t, strings.Split(strings.TrimSpace(string(out)), "\n-o\n"), append(want, agentOptions...))
+		testkit.Equal(t, env.Get(s.Environ, "SSH_AUTH_SOCK") != "", key != "")
 	}
 }
 
 func TestABadKeyIsExplainedAndNotQuoted(t *testing.T) {
 	pair := newKeyPair(t)
 	locked, err := ssh.MarshalPrivateKeyWithPassphrase(pair.key, "", []byte("passphrase"))
-	noError(t, err)
+	testkit.NoError(t, err)
 	pemOf := func(kind string) string {
 		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: pair.key}))
 	}
@@ -135,9 +135,9 @@ func TestABadKeyIsExplainedAndNotQuoted(t *testing.T) {
 	} {
 		temp := shortTempDir(t)
 		_, err := gitauth.OpenSSH(c.key, "", temp, env.Getter(nil))
-		wantError(t, err, c.want)
-		equal(t, base64Run.FindString(err.Error()), "")
-		equal(t, glob(t, temp+"/*"), nil)
+		testkit.WantError(t, err, c.want)
+		testkit.Equal(t, base64Run.FindString(err.Error()), "")
+		testkit.Equal(t, glob(t, temp+"/*"), nil)
 	}
 }
 
@@ -145,11 +145,11 @@ func TestKnownHosts(t *testing.T) {
 	pair := newKeyPair(t)
 	good := "# a comment\n\n" + pair.knownHost + " a comment of many words\n@cert-authority " + pair.knownHost + "\n"
 	s, err := gitauth.OpenSSH("", good, shortTempDir(t), env.Getter(nil))
-	noError(t, err)
+	testkit.NoError(t, err)
 	s.Close()
 
 	for _, line := range []string{"git.example.test", pair.public, "git.example.test ssh-ed25519 SHA256:abc", "@revoked " + pair.public} {
 		_, err := gitauth.OpenSSH("", good+line, shortTempDir(t), env.Getter(nil))
-		wantError(t, err, "line 5 of `ssh-known-hosts`")
+		testkit.WantError(t, err, "line 5 of `ssh-known-hosts`")
 	}
 }

@@ -2,17 +2,15 @@ package github_test
 
 import (
 	"net/http"
-	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // start returns a fake with pull request #1, and a client that acts as the Actions bot.
@@ -31,29 +29,8 @@ func connect(t *testing.T, server *fakegithub.Server, token string) *github.Clie
 func connectWith(t *testing.T, server *fakegithub.Server, token string, policy httpx.Policy) *github.Client {
 	t.Helper()
 	client, err := github.New(github.Config{Token: token, APIURL: server.APIURL, Repository: server.Repository, HTTP: policy})
-	noError(t, err)
+	testkit.NoError(t, err)
 	return client
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got error %v, want one that says %q", err, text)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("(-want +got):\n%s", diff)
-	}
 }
 
 func TestURLs(t *testing.T) {
@@ -61,13 +38,13 @@ func TestURLs(t *testing.T) {
 		for _, slash := range []string{"", "/"} {
 			server := fakegithub.New(t, fakegithub.Options{Enterprise: enterprise})
 			client, err := github.New(github.Config{Token: fakegithub.Token + "\n", APIURL: server.APIURL + slash, Repository: "acme/infra"})
-			noError(t, err)
+			testkit.NoError(t, err)
 			_, err = client.OwnIssues(t.Context(), true)
-			noError(t, err)
+			testkit.NoError(t, err)
 			requests := server.Requests()
-			equal(t, server.URL+requests[0].Path, server.Env()["GITHUB_GRAPHQL_URL"])
-			equal(t, server.URL+requests[1].Path, server.Env()["GITHUB_API_URL"]+"/repos/acme/infra/issues")
-			equal(t, requests[1].Header.Get("X-GitHub-Api-Version"), "2022-11-28")
+			testkit.Equal(t, server.URL+requests[0].Path, server.Env()["GITHUB_GRAPHQL_URL"])
+			testkit.Equal(t, server.URL+requests[1].Path, server.Env()["GITHUB_API_URL"]+"/repos/acme/infra/issues")
+			testkit.Equal(t, requests[1].Header.Get("X-GitHub-Api-Version"), "2022-11-28")
 		}
 	}
 }
@@ -75,39 +52,39 @@ func TestURLs(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	for _, repository := range []string{"", "infra", "acme/", "a/b/c", "acme/..", "../infra", "acme/in fra"} {
 		_, err := github.New(github.Config{Repository: repository})
-		wantError(t, err, "owner/name")
+		testkit.WantError(t, err, "owner/name")
 	}
 	_, err := github.New(github.Config{Repository: "acme/.github", APIURL: "localhost/api/v3"})
-	wantError(t, err, "API URL")
+	testkit.WantError(t, err, "API URL")
 	_, err = github.New(github.Config{Repository: "acme/infra", GraphQLURL: "graphql"})
-	wantError(t, err, "GraphQL URL")
+	testkit.WantError(t, err, "GraphQL URL")
 }
 
 func TestEmptyTokenSendsNoHeader(t *testing.T) {
 	server, _ := start(t)
 	_, err := connect(t, server, "").DefaultBranch(t.Context())
-	equal(t, github.Forbidden(err), true)
-	equal(t, server.Requests()[0].Header.Values("Authorization"), nil)
+	testkit.Equal(t, github.Forbidden(err), true)
+	testkit.Equal(t, server.Requests()[0].Header.Values("Authorization"), nil)
 }
 
 func TestErrorKinds(t *testing.T) {
 	server, client := start(t)
 	_, err := connect(t, server, fakegithub.ReadOnlyToken).CreateComment(t.Context(), 1, "hello")
-	equal(t, err.Error(), "comment on #1: GitHub answered 403: Resource not accessible by integration")
-	equal(t, github.Forbidden(err), true)
-	equal(t, len(server.Writes()), 1)
+	testkit.Equal(t, err.Error(), "comment on #1: GitHub answered 403: Resource not accessible by integration")
+	testkit.Equal(t, github.Forbidden(err), true)
+	testkit.Equal(t, len(server.Writes()), 1)
 
 	_, err = client.PullRequest(t.Context(), 2)
-	equal(t, []bool{github.NotFound(err), github.Forbidden(err)}, []bool{true, false})
+	testkit.Equal(t, []bool{github.NotFound(err), github.Forbidden(err)}, []bool{true, false})
 
 	for _, kind := range []faults.Kind{faults.SecondaryLimit, faults.TooManyRequests} {
 		server.Faults.Inject(faults.Rule{Kind: kind, Always: true})
 		_, err = client.PullRequest(t.Context(), 1)
-		wantError(t, err, "rate limited")
-		equal(t, github.Forbidden(err), false)
+		testkit.WantError(t, err, "rate limited")
+		testkit.Equal(t, github.Forbidden(err), false)
 		server.Faults.Clear()
 		_, err = client.PullRequest(t.Context(), 1)
-		noError(t, err)
+		testkit.NoError(t, err)
 	}
 }
 
@@ -120,8 +97,8 @@ func TestRetryAfter(t *testing.T) {
 	}})
 	server.Faults.Inject(faults.Rule{Reply: faults.Respond(http.StatusForbidden, "{}", "Retry-After", "17")})
 	_, err := client.CreateComment(t.Context(), 1, "hello")
-	noError(t, err)
-	equal(t, waits, []time.Duration{17 * time.Second})
+	testkit.NoError(t, err)
+	testkit.Equal(t, waits, []time.Duration{17 * time.Second})
 }
 
 func TestLastRequestOfTheHourDoesNotLockTheClient(t *testing.T) {
@@ -130,7 +107,7 @@ func TestLastRequestOfTheHourDoesNotLockTheClient(t *testing.T) {
 		"X-RateLimit-Remaining", "0", "X-RateLimit-Reset", "99999999999")})
 	for range 2 {
 		_, err := client.DefaultBranch(t.Context())
-		noError(t, err)
+		testkit.NoError(t, err)
 	}
 }
 
@@ -144,17 +121,17 @@ func TestRedirects(t *testing.T) {
 
 	redirect(http.StatusFound, elsewhere.APIURL+"/repos/acme/infra")
 	_, err := client.DefaultBranch(t.Context())
-	wantError(t, err, "another host")
-	equal(t, len(elsewhere.Requests()), 0)
+	testkit.WantError(t, err, "another host")
+	testkit.Equal(t, len(elsewhere.Requests()), 0)
 
 	redirect(http.StatusMovedPermanently, comments)
 	_, err = client.CreateComment(t.Context(), 1, "hello")
-	wantError(t, err, "turn POST into GET")
+	testkit.WantError(t, err, "turn POST into GET")
 
 	redirect(http.StatusTemporaryRedirect, comments) // what a renamed repository answers
 	_, err = client.CreateComment(t.Context(), 1, "hello")
-	noError(t, err)
-	equal(t, len(server.Comments(1)), 1)
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(server.Comments(1)), 1)
 }
 
 func TestOddRepliesAreNotEmptyLists(t *testing.T) {
@@ -168,7 +145,7 @@ func TestOddRepliesAreNotEmptyLists(t *testing.T) {
 			server, client := start(t)
 			server.Faults.Inject(faults.Rule{Reply: reply, Always: true})
 			_, err := client.PullRequestFiles(t.Context(), 1)
-			wantError(t, err, "list files of #1")
+			testkit.WantError(t, err, "list files of #1")
 		})
 	}
 }
@@ -176,12 +153,12 @@ func TestOddRepliesAreNotEmptyLists(t *testing.T) {
 func TestNow(t *testing.T) {
 	server, client := start(t)
 	_, known := client.Now()
-	equal(t, known, false)
+	testkit.Equal(t, known, false)
 	server.Advance(72 * time.Hour)
 	_, err := client.PullRequest(t.Context(), 2)
-	equal(t, github.NotFound(err), true)
+	testkit.Equal(t, github.NotFound(err), true)
 	now, _ := client.Now()
-	equal(t, now, server.Now())
+	testkit.Equal(t, now, server.Now())
 }
 
 func TestViewer(t *testing.T) {
@@ -208,8 +185,8 @@ func TestViewer(t *testing.T) {
 				server.Faults.Inject(faults.Rule{Path: "/graphql", Reply: test.graphQL, Always: true})
 			}
 			got, err := connect(t, server, "token").Viewer(t.Context())
-			equal(t, got, test.want)
-			equal(t, err != nil, test.want == "")
+			testkit.Equal(t, got, test.want)
+			testkit.Equal(t, err != nil, test.want == "")
 		})
 	}
 }
@@ -225,5 +202,5 @@ func TestViewerIsAskedOnce(t *testing.T) {
 		})
 	}
 	group.Wait()
-	equal(t, len(server.Requests()), 1)
+	testkit.Equal(t, len(server.Requests()), 1)
 }

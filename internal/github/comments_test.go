@@ -8,6 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestOursOnPageThreeAmongPastedMarkers(t *testing.T) {
@@ -20,31 +21,31 @@ func TestOursOnPageThreeAmongPastedMarkers(t *testing.T) {
 	server.Faults.Inject(faults.Rule{Kind: faults.DropMidReply, Path: "/comments", Nth: 2})
 
 	comments, err := client.OwnComments(t.Context(), 1)
-	noError(t, err)
-	equal(t, len(comments), 1)
-	equal(t, comments[0].ID, id)
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(comments), 1)
+	testkit.Equal(t, comments[0].ID, id)
 
 	edited, err := client.EditComment(t.Context(), id, "new")
-	noError(t, err)
-	equal(t, edited.UpdatedAt.After(edited.CreatedAt), true)
-	equal(t, server.Comments(1)[250].Body, "new")
+	testkit.NoError(t, err)
+	testkit.Equal(t, edited.UpdatedAt.After(edited.CreatedAt), true)
+	testkit.Equal(t, server.Comments(1)[250].Body, "new")
 }
 
 func TestNumberZeroSendsNothing(t *testing.T) {
 	server, client := start(t)
 	_, err := client.OwnComments(t.Context(), 0)
-	wantError(t, err, "not the number")
-	equal(t, len(server.Requests()), 0)
+	testkit.WantError(t, err, "not the number")
+	testkit.Equal(t, len(server.Requests()), 0)
 }
 
 func TestBodyLimit(t *testing.T) {
 	_, client := start(t)
 	_, err := client.CreateComment(t.Context(), 1, strings.Repeat("é", 32768))
-	noError(t, err)
+	testkit.NoError(t, err)
 	_, err = client.CreateComment(t.Context(), 1, strings.Repeat("é", 32768)+".")
-	wantError(t, err, "too long")
+	testkit.WantError(t, err, "too long")
 	_, err = client.CreateComment(t.Context(), 1, "")
-	wantError(t, err, "blank")
+	testkit.WantError(t, err, "blank")
 }
 
 func TestEditedByOthers(t *testing.T) {
@@ -71,10 +72,10 @@ func TestEditedByOthers(t *testing.T) {
 		}
 	}
 	comments, err := client.OwnComments(t.Context(), 1)
-	noError(t, err)
+	testkit.NoError(t, err)
 	got, err := client.EditedByOthers(t.Context(), comments)
-	noError(t, err)
-	equal(t, got, want)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got, want)
 }
 
 func TestOurLaterEditDoesNotVouchForTheBodyAlreadyRead(t *testing.T) {
@@ -82,25 +83,25 @@ func TestOurLaterEditDoesNotVouchForTheBodyAlreadyRead(t *testing.T) {
 	id := server.AddComment(1, fakegithub.Bot, "record")
 	server.EditComment(id, "ana", "forged")
 	comments, err := client.OwnComments(t.Context(), 1)
-	noError(t, err)
+	testkit.NoError(t, err)
 	server.EditComment(id, fakegithub.Bot, "record")
 	got, err := client.EditedByOthers(t.Context(), comments)
-	noError(t, err)
-	equal(t, got[id], true)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got[id], true)
 }
 
 func TestUnknownEditorsAreAnError(t *testing.T) {
 	server, client := start(t)
 	comment, err := client.CreateComment(t.Context(), 1, "record")
-	noError(t, err)
+	testkit.NoError(t, err)
 	for _, reply := range []string{
 		`{}`, `{"data":{"nodes":[]}}`, `{"data":{"nodes":[null]}}`, `{"data":{"nodes":[{"id":"` + comment.NodeID + `"}]}}`,
 	} {
 		server.Faults.Inject(faults.Rule{Reply: faults.Respond(http.StatusOK, reply)})
 		_, err = client.EditedByOthers(t.Context(), []github.Comment{comment})
-		wantError(t, err, "the reply holds no")
+		testkit.WantError(t, err, "the reply holds no")
 	}
 	server.DeleteComment(comment.ID)
 	_, err = client.EditedByOthers(t.Context(), []github.Comment{comment})
-	equal(t, github.NotFound(err), true)
+	testkit.Equal(t, github.NotFound(err), true)
 }

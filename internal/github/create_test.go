@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // startWithFault returns a fake whose first POST to path fails, and a client that gives up on a hang soon.
@@ -27,10 +28,10 @@ func TestNoFaultDoublesAComment(t *testing.T) {
 			server, client := startWithFault(t, kind, "/comments")
 			server.AddComment(1, "stranger", "hello")
 			comment, err := client.CreateComment(t.Context(), 1, "hello")
-			noError(t, err)
-			equal(t, server.Faults.Fired(), 1)
-			equal(t, len(server.Comments(1)), 2)
-			equal(t, comment.URL, server.Comments(1)[1].URL)
+			testkit.NoError(t, err)
+			testkit.Equal(t, server.Faults.Fired(), 1)
+			testkit.Equal(t, len(server.Comments(1)), 2)
+			testkit.Equal(t, comment.URL, server.Comments(1)[1].URL)
 		})
 	}
 }
@@ -42,10 +43,10 @@ func TestNoFaultDoublesAnIssue(t *testing.T) {
 			t.Parallel()
 			server, client := startWithFault(t, kind, "/issues")
 			issue, err := client.CreateIssue(t.Context(), "Drift", "body", github.Label{Name: "drift"})
-			noError(t, err)
-			equal(t, server.Faults.Fired(), 1)
-			equal(t, len(server.Issues()), 1)
-			equal(t, issue.URL, server.Issues()[0].URL)
+			testkit.NoError(t, err)
+			testkit.Equal(t, server.Faults.Fired(), 1)
+			testkit.Equal(t, len(server.Issues()), 1)
+			testkit.Equal(t, issue.URL, server.Issues()[0].URL)
 		})
 	}
 }
@@ -55,24 +56,24 @@ func TestAnOldTwinIsNotTakenForTheNewComment(t *testing.T) {
 	server.AddComment(1, fakegithub.Bot, "hello")
 	server.Advance(time.Hour)
 	_, err := client.OwnComments(t.Context(), 1)
-	noError(t, err)
+	testkit.NoError(t, err)
 	_, err = client.CreateComment(t.Context(), 1, "hello")
-	noError(t, err)
-	equal(t, len(server.Comments(1)), 2)
+	testkit.NoError(t, err)
+	testkit.Equal(t, len(server.Comments(1)), 2)
 }
 
 func TestNoSecondPostWhenTheFirstCannotBeChecked(t *testing.T) {
 	server, client := startWithFault(t, faults.ErrorAfter, "/comments")
 	server.Faults.Inject(faults.Rule{Kind: faults.ErrorBefore, Method: http.MethodGet, Always: true})
 	_, err := client.CreateComment(t.Context(), 1, "hello")
-	wantError(t, err, "may have arrived")
-	equal(t, len(server.Writes()), 1)
+	testkit.WantError(t, err, "may have arrived")
+	testkit.Equal(t, len(server.Writes()), 1)
 }
 
 func TestCreateGivesUp(t *testing.T) {
 	server, client := start(t)
 	server.Faults.Inject(faults.Rule{Kind: faults.ErrorBefore, Method: http.MethodPost, Path: "/comments", Always: true})
 	_, err := client.CreateComment(t.Context(), 1, "hello")
-	wantError(t, err, "500")
-	equal(t, len(server.Writes()), 4)
+	testkit.WantError(t, err, "500")
+	testkit.Equal(t, len(server.Writes()), 4)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // calls has one call for each way in which a reply is read.
@@ -67,16 +68,16 @@ func TestARefusalIsNotUnavailable(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	check(cancelled, client)
-	equal(t, github.Unavailable(nil), false)
+	testkit.Equal(t, github.Unavailable(nil), false)
 }
 
 func TestTheHourlyBudget(t *testing.T) {
 	server, client := start(t)
 	server.SpendRequests(999)
-	noError(t, errorOf(client.DefaultBranch(t.Context())))
+	testkit.NoError(t, errorOf(client.DefaultBranch(t.Context())))
 	err := errorOf(client.DefaultBranch(t.Context()))
-	wantError(t, err, "rate limited for another 1h0m0s")
-	equal(t, github.Unavailable(err), true)
+	testkit.WantError(t, err, "rate limited for another 1h0m0s")
+	testkit.Equal(t, github.Unavailable(err), true)
 	server.Advance(time.Hour)
-	noError(t, errorOf(client.DefaultBranch(t.Context())))
+	testkit.NoError(t, errorOf(client.DefaultBranch(t.Context())))
 }

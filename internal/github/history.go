@@ -23,6 +23,8 @@ type RunHistory struct {
 	// SinceGreen holds the head commits of the runs between that one and this, newest first and without repeats.
 	// They failed, were cancelled, or are still going.
 	SinceGreen []string
+	// BeforeGreen holds the head commits of some of the runs before that one: those that came on the same page.
+	BeforeGreen []string
 	// Later holds the runs that were created after this one, newest first.
 	Later []Run
 }
@@ -108,9 +110,10 @@ func historyOf(current runReply, branch string, runs []runReply) RunHistory {
 		case compareAge(run, current) > 0:
 			ended := slices.Contains([]string{"success", "failure", "timed_out"}, run.Conclusion)
 			history.Later = append(history.Later, Run{HeadSHA: run.HeadSHA, Ended: ended})
+		case history.LastGreen != "":
+			history.BeforeGreen = append(history.BeforeGreen, run.HeadSHA)
 		case run.Conclusion == "success":
 			history.LastGreen = run.HeadSHA
-			return history
 		case !slices.Contains(history.SinceGreen, run.HeadSHA):
 			history.SinceGreen = append(history.SinceGreen, run.HeadSHA)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestRunHistory(t *testing.T) {
@@ -26,19 +27,20 @@ func TestRunHistory(t *testing.T) {
 	server.AddRun(fakegithub.Run{HeadSHA: "newest"})
 
 	history, err := client.RunHistory(t.Context(), current, "main")
-	noError(t, err)
-	equal(t, history, github.RunHistory{
-		LastGreen:  "green",
-		SinceGreen: []string{"going", "twice", "cancelled"},
-		Later:      []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Ended: true}},
+	testkit.NoError(t, err)
+	testkit.Equal(t, history, github.RunHistory{
+		LastGreen:   "green",
+		SinceGreen:  []string{"going", "twice", "cancelled"},
+		BeforeGreen: []string{"too old"},
+		Later:       []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Ended: true}},
 	})
-	equal(t, len(server.Requests()), 2)
+	testkit.Equal(t, len(server.Requests()), 2)
 
 	for id, want := range map[int64][]string{first: nil, second: {"too old"}} {
 		history, err = client.RunHistory(t.Context(), id, "main")
-		noError(t, err)
-		equal(t, history.LastGreen, "")
-		equal(t, history.SinceGreen, want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, history.LastGreen, "")
+		testkit.Equal(t, history.SinceGreen, want)
 	}
 }
 
@@ -53,16 +55,16 @@ func TestAGreenRunFarBackCostsOneFilteredRequest(t *testing.T) {
 		server.AddRun(fakegithub.Run{HeadSHA: "later", Conclusion: "success"})
 	}
 	history, err := client.RunHistory(t.Context(), current, "main")
-	noError(t, err)
-	equal(t, history.LastGreen, "") // the index does not have it yet
-	equal(t, len(server.Requests()), 5)
+	testkit.NoError(t, err)
+	testkit.Equal(t, history.LastGreen, "") // the index does not have it yet
+	testkit.Equal(t, len(server.Requests()), 5)
 
 	server.Advance(fakegithub.SearchLag)
 	history, err = client.RunHistory(t.Context(), current, "main")
-	noError(t, err)
-	equal(t, history.LastGreen, "green")
-	equal(t, len(history.SinceGreen), 179)
-	equal(t, len(history.Later), 120)
+	testkit.NoError(t, err)
+	testkit.Equal(t, history.LastGreen, "green")
+	testkit.Equal(t, len(history.SinceGreen), 179)
+	testkit.Equal(t, len(history.Later), 120)
 }
 
 // mergeEach merges so many pull requests into main, the highest number first.
@@ -80,7 +82,7 @@ func mergeEach(server *fakegithub.Server, count int) (commits []string, numbers 
 func mergedNumbers(t *testing.T, client *github.Client, commits []string) []int {
 	t.Helper()
 	pulls, err := client.Merged(t.Context(), "main", commits, true)
-	noError(t, err)
+	testkit.NoError(t, err)
 	var numbers []int
 	for _, pull := range pulls {
 		numbers = append(numbers, pull.Number)
@@ -95,8 +97,8 @@ func TestMergedHasABoundedCost(t *testing.T) {
 		server, client := start(t)
 		commits, numbers := mergeEach(server, 1200)
 		got := mergedNumbers(t, client, commits[len(commits)-c.commits:])
-		equal(t, got, append([]int(nil), numbers[len(numbers)-c.found:]...))
-		equal(t, len(server.Requests()), c.requests)
+		testkit.Equal(t, got, append([]int(nil), numbers[len(numbers)-c.found:]...))
+		testkit.Equal(t, len(server.Requests()), c.requests)
 	}
 }
 
@@ -106,7 +108,7 @@ func TestMergedWaitsForTheNewestAndKeepsTheOrderOfTheCommits(t *testing.T) {
 		commits, numbers := mergeEach(server, count)
 		server.AddComment(numbers[0], "ana", "the oldest is updated last")
 		server.SetLag(numbers[count-1], fakegithub.Lag{Missing: 1, NullMergeCommit: 1})
-		equal(t, mergedNumbers(t, client, append([]string{"pushed directly"}, commits...)), numbers)
+		testkit.Equal(t, mergedNumbers(t, client, append([]string{"pushed directly"}, commits...)), numbers)
 	}
 }
 
@@ -118,5 +120,5 @@ func TestMergedDoesNotTrustTheFiltersOfAList(t *testing.T) {
 		{"number": 71, "state": "closed", "merge_commit_sha": "merge4", "base": {"ref": "main"}},
 		{"number": 72, "merged_at": "2025-01-01T00:00:00Z", "merge_commit_sha": "merge5", "base": {"ref": "dev"}}
 	]`)})
-	equal(t, mergedNumbers(t, client, commits), numbers[10:])
+	testkit.Equal(t, mergedNumbers(t, client, commits), numbers[10:])
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestInProcess(t *testing.T) {
@@ -15,13 +16,13 @@ func TestInProcess(t *testing.T) {
 	server.Retarget(number, "release")
 	server.Close(number)
 	pull, err := client.PullRequest(t.Context(), number)
-	noError(t, err)
-	equal(t, pull.BaseRef, "release")
-	equal(t, pull.Open || pull.Merged, false)
+	testkit.NoError(t, err)
+	testkit.Equal(t, pull.BaseRef, "release")
+	testkit.Equal(t, pull.Open || pull.Merged, false)
 
 	server.Faults.Inject(faults.Rule{Kind: faults.DropAfter})
 	_, err = client.CreateComment(t.Context(), number, "hello")
-	noError(t, err)
-	equal(t, server.Faults.Fired(), 1)
-	equal(t, len(server.Comments(number)), 1)
+	testkit.NoError(t, err)
+	testkit.Equal(t, server.Faults.Fired(), 1)
+	testkit.Equal(t, len(server.Comments(number)), 1)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestIssueLifecycle(t *testing.T) {
@@ -15,25 +16,25 @@ func TestIssueLifecycle(t *testing.T) {
 	server.AddIssue(fakegithub.Issue{Author: "stranger", Title: "Drift"})
 
 	issue, err := client.CreateIssue(t.Context(), "Drift", "one", github.Label{Name: "drift", Color: "ff0000"})
-	noError(t, err)
-	noError(t, client.EditIssue(t.Context(), issue.Number, "More drift", "two"))
+	testkit.NoError(t, err)
+	testkit.NoError(t, client.EditIssue(t.Context(), issue.Number, "More drift", "two"))
 	server.Assign(issue.Number, "ana")
 	open, err := client.OwnIssues(t.Context(), true)
-	noError(t, err)
+	testkit.NoError(t, err)
 	issue.Title = "More drift"
 	issue.Body = "two"
 	issue.Assigned = true
-	equal(t, open, []github.Issue{issue})
+	testkit.Equal(t, open, []github.Issue{issue})
 
-	noError(t, client.CloseIssue(t.Context(), issue.Number, "three"))
+	testkit.NoError(t, client.CloseIssue(t.Context(), issue.Number, "three"))
 	closed, err := client.OwnIssues(t.Context(), false)
-	noError(t, err)
+	testkit.NoError(t, err)
 	issue.Body = "three"
 	issue.Open = false
 	issue.ClosedAt = server.Now()
-	equal(t, closed, []github.Issue{issue})
-	equal(t, server.Issues()[1].StateReason, "completed")
-	equal(t, server.Labels(issue.Number), []string{"drift"})
+	testkit.Equal(t, closed, []github.Issue{issue})
+	testkit.Equal(t, server.Issues()[1].StateReason, "completed")
+	testkit.Equal(t, server.Labels(issue.Number), []string{"drift"})
 }
 
 func TestOnlyClosedIssuesAreCapped(t *testing.T) {
@@ -45,9 +46,9 @@ func TestOnlyClosedIssuesAreCapped(t *testing.T) {
 	}
 	for open, want := range map[bool]int{true: 420, false: 300} {
 		issues, err := client.OwnIssues(t.Context(), open)
-		noError(t, err)
-		equal(t, len(issues), want)
-		equal(t, issues[0].Number, newest[open])
+		testkit.NoError(t, err)
+		testkit.Equal(t, len(issues), want)
+		testkit.Equal(t, issues[0].Number, newest[open])
 	}
 }
 
@@ -55,17 +56,17 @@ func TestCreatorIsCheckedAgain(t *testing.T) {
 	server, client := start(t)
 	server.Faults.Inject(faults.Rule{Path: "/issues", Reply: faults.Respond(http.StatusOK, `[{"number":5,"user":{"login":"stranger"}}]`)})
 	issues, err := client.OwnIssues(t.Context(), true)
-	noError(t, err)
-	equal(t, issues, nil)
+	testkit.NoError(t, err)
+	testkit.Equal(t, issues, nil)
 }
 
 func TestGone(t *testing.T) {
 	server, client := start(t)
 	server.DisableIssues()
 	_, err := client.CreateIssue(t.Context(), "Drift", "body", github.Label{})
-	wantError(t, err, "issues are disabled in acme/infra")
+	testkit.WantError(t, err, "issues are disabled in acme/infra")
 
 	server.Faults.Inject(faults.Rule{Reply: faults.Respond(http.StatusGone, `{"message":"Unsupported API version"}`)})
 	_, err = client.CreateIssue(t.Context(), "Drift", "body", github.Label{})
-	equal(t, err.Error(), "open issue: GitHub answered 410: Unsupported API version")
+	testkit.Equal(t, err.Error(), "open issue: GitHub answered 410: Unsupported API version")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestEachCallNeedsItsPermission(t *testing.T) {
@@ -37,11 +38,11 @@ func TestEachCallNeedsItsPermission(t *testing.T) {
 		oneLess := map[string]string{"write": "read", "read": "none"}
 		permissions[c.scope] = oneLess[c.level]
 		server.AddToken("token", fakegithub.Grant{Login: fakegithub.Bot, Permissions: permissions})
-		wantError(t, c.call(connect(t, server, "token")), "403")
+		testkit.WantError(t, c.call(connect(t, server, "token")), "403")
 
 		permissions[c.scope] = c.level
 		server.AddToken("token", fakegithub.Grant{Login: fakegithub.Bot, Permissions: permissions})
-		noError(t, c.call(connect(t, server, "token")))
+		testkit.NoError(t, c.call(connect(t, server, "token")))
 	}
 }
 
@@ -58,7 +59,7 @@ func TestTheMergeCommitDependsOnTheAPIVersion(t *testing.T) {
 	server.Merge(1, "merge")
 	for want, transport := range map[string]http.RoundTripper{"merge": server.Transport(), "": withoutVersion{server.Transport()}} {
 		pull, err := connectWith(t, server, fakegithub.Token, httpx.Policy{Transport: transport}).PullRequest(t.Context(), 1)
-		noError(t, err)
-		equal(t, pull.MergeCommitSHA, want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, pull.MergeCommitSHA, want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestPullRequestUntilMerged(t *testing.T) {
@@ -16,15 +17,15 @@ func TestPullRequestUntilMerged(t *testing.T) {
 		URL: server.URL + "/acme/infra/pull/7", Open: true, Labels: []string{"x"},
 	}
 	got, err := client.PullRequest(t.Context(), 7)
-	noError(t, err)
-	equal(t, got, want)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got, want)
 
 	lookUp := func(sha string) []github.PullRequest {
 		pulls, err := client.PullRequestsOf(t.Context(), sha)
-		noError(t, err)
+		testkit.NoError(t, err)
 		return pulls
 	}
-	equal(t, lookUp("pushed"), []github.PullRequest{want})
+	testkit.Equal(t, lookUp("pushed"), []github.PullRequest{want})
 
 	server.Merge(7, "tip", "rebased")
 	server.SetLag(7, fakegithub.Lag{Missing: 1, NullMergeCommit: 1})
@@ -32,10 +33,10 @@ func TestPullRequestUntilMerged(t *testing.T) {
 	want.Merged = true
 	want.MergedAt = server.Now()
 	want.MergeCommitSHA = ""
-	equal(t, lookUp("tip"), nil)
-	equal(t, lookUp("tip"), []github.PullRequest{want})
+	testkit.Equal(t, lookUp("tip"), nil)
+	testkit.Equal(t, lookUp("tip"), []github.PullRequest{want})
 	want.MergeCommitSHA = "tip"
-	equal(t, lookUp("rebased"), []github.PullRequest{want})
+	testkit.Equal(t, lookUp("rebased"), []github.PullRequest{want})
 }
 
 func TestReviews(t *testing.T) {
@@ -46,9 +47,9 @@ func TestReviews(t *testing.T) {
 	server.DismissReview(1, server.AddReview(1, "ana", "APPROVED"))
 	server.AddReview(1, "bo", "approved")
 	reviews, err := client.Reviews(t.Context(), 1)
-	noError(t, err)
-	equal(t, reviews[100].State, "DISMISSED")
-	equal(t, reviews[101], github.Review{Author: "bo", State: "APPROVED", SubmittedAt: server.Now()})
+	testkit.NoError(t, err)
+	testkit.Equal(t, reviews[100].State, "DISMISSED")
+	testkit.Equal(t, reviews[101], github.Review{Author: "bo", State: "APPROVED", SubmittedAt: server.Now()})
 }
 
 func TestCanWrite(t *testing.T) {
@@ -57,11 +58,11 @@ func TestCanWrite(t *testing.T) {
 	for role, want := range roles {
 		server.SetPermission("app[bot]", role)
 		got, err := client.CanWrite(t.Context(), "app[bot]")
-		noError(t, err)
-		equal(t, got, want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, got, want)
 	}
 	_, err := connect(t, server, "expired").CanWrite(t.Context(), "ana")
-	wantError(t, err, "401")
+	testkit.WantError(t, err, "401")
 }
 
 func TestPullRequestFilesCap(t *testing.T) {
@@ -69,8 +70,8 @@ func TestPullRequestFilesCap(t *testing.T) {
 	for _, count := range []int{0, 2999, 3000, 3001} {
 		number := server.AddPullRequest(fakegithub.PullRequest{Files: make([]fakegithub.File, count)})
 		changes, err := client.PullRequestFiles(t.Context(), number)
-		noError(t, err)
-		equal(t, len(changes.Files), min(count, 3000))
-		equal(t, changes.Incomplete, count >= 3000)
+		testkit.NoError(t, err)
+		testkit.Equal(t, len(changes.Files), min(count, 3000))
+		testkit.Equal(t, changes.Incomplete, count >= 3000)
 	}
 }

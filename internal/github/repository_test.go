@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // checkout is a git repository that a fake serves.
@@ -42,8 +43,8 @@ func (c checkout) commit(files map[string]string) string {
 	c.t.Helper()
 	for name, content := range files {
 		path := filepath.Join(c.dir, name)
-		noError(c.t, os.MkdirAll(filepath.Dir(path), 0o755))
-		noError(c.t, os.WriteFile(path, []byte(content), 0o644))
+		testkit.NoError(c.t, os.MkdirAll(filepath.Dir(path), 0o755))
+		testkit.NoError(c.t, os.WriteFile(path, []byte(content), 0o644))
 	}
 	c.git("add", ".")
 	c.git("commit", "--allow-empty", "--message=change")
@@ -59,13 +60,13 @@ func TestFile(t *testing.T) {
 
 	for name, want := range files {
 		content, found, err := client.File(t.Context(), "release/v1#2", "./"+name)
-		noError(t, err)
-		equal(t, found && string(content) == want, true)
+		testkit.NoError(t, err)
+		testkit.Equal(t, found && string(content) == want, true)
 	}
 	for _, ref := range []string{sha, "release/v1#2"} {
 		_, found, err := client.File(t.Context(), ref, "absent.yml")
-		noError(t, err)
-		equal(t, found, false)
+		testkit.NoError(t, err)
+		testkit.Equal(t, found, false)
 	}
 
 	server.AddToken("blind", fakegithub.Grant{Login: fakegithub.Bot, NoContents: true})
@@ -78,7 +79,7 @@ func TestFile(t *testing.T) {
 		{fakegithub.Token, "main", "../outside", "inside the repository"},
 	} {
 		_, _, err := connect(t, server, test.token).File(t.Context(), test.ref, test.name)
-		wantError(t, err, test.want)
+		testkit.WantError(t, err, test.want)
 	}
 }
 
@@ -88,16 +89,16 @@ func TestBranches(t *testing.T) {
 	repo.git("tag", "release/v1")
 	want := repo.commit(nil)
 	_, err := client.BranchTip(t.Context(), "release/v1")
-	equal(t, github.NotFound(err), true)
+	testkit.Equal(t, github.NotFound(err), true)
 
 	repo.git("branch", "release/v1")
 	tip, err := client.BranchTip(t.Context(), "release/v1")
-	noError(t, err)
-	equal(t, tip, want)
+	testkit.NoError(t, err)
+	testkit.Equal(t, tip, want)
 
 	branch, err := client.DefaultBranch(t.Context())
-	noError(t, err)
-	equal(t, branch, "main")
+	testkit.NoError(t, err)
+	testkit.Equal(t, branch, "main")
 }
 
 func TestChangesFromGit(t *testing.T) {
@@ -122,16 +123,16 @@ func TestChangesFromGit(t *testing.T) {
 		{head, head, github.Comparison{Status: "identical", MergeBase: head}},
 	} {
 		got, err := client.Compare(t.Context(), test.base, test.head)
-		noError(t, err)
-		equal(t, got, test.want)
+		testkit.NoError(t, err)
+		testkit.Equal(t, got, test.want)
 	}
 
 	number := server.AddPullRequest(fakegithub.PullRequest{HeadSHA: "topic/x"})
 	repo.git("merge", "--no-edit", "topic/x")
 	server.Merge(number, "main", head)
 	changes, err := client.PullRequestFiles(t.Context(), number)
-	noError(t, err)
-	equal(t, changes, want)
+	testkit.NoError(t, err)
+	testkit.Equal(t, changes, want)
 }
 
 func TestCompareCaps(t *testing.T) {
@@ -143,16 +144,16 @@ func TestCompareCaps(t *testing.T) {
 	}
 	commits := []string{repo.commit(files)}
 	got, err := client.Compare(t.Context(), base, "main")
-	noError(t, err)
-	equal(t, got.Incomplete, false)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got.Incomplete, false)
 
 	commits = append(commits, repo.commit(map[string]string{"y": "y", "z": "z"}))
 	for range 100 {
 		commits = append(commits, repo.git("commit-tree", "HEAD^{tree}", "-p", commits[len(commits)-1], "-m", "change"))
 	}
 	got, err = client.Compare(t.Context(), base, commits[len(commits)-1])
-	noError(t, err)
-	equal(t, got.Commits, commits)
-	equal(t, len(got.Files), 300)
-	equal(t, got.Incomplete, true)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got.Commits, commits)
+	testkit.Equal(t, len(got.Files), 300)
+	testkit.Equal(t, got.Incomplete, true)
 }

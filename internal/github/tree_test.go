@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestTreeIsWholeOrAnError(t *testing.T) {
@@ -18,19 +19,19 @@ func TestTreeIsWholeOrAnError(t *testing.T) {
 	}
 
 	got, err := client.Tree(t.Context(), "main")
-	noError(t, err)
-	equal(t, got, want)
-	equal(t, len(server.Requests()), 1)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got, want)
+	testkit.Equal(t, len(server.Requests()), 1)
 
 	server.TruncateTrees(3)
 	got, err = client.Tree(t.Context(), "main")
-	noError(t, err)
-	equal(t, got, want)
+	testkit.NoError(t, err)
+	testkit.Equal(t, got, want)
 
 	server.TruncateTrees(2)
 	got, err = client.Tree(t.Context(), "main")
-	wantError(t, err, "more than GitHub lists")
-	equal(t, got, nil)
+	testkit.WantError(t, err, "more than GitHub lists")
+	testkit.Equal(t, got, nil)
 }
 
 func TestCompareFilesIsOneRequest(t *testing.T) {
@@ -39,12 +40,12 @@ func TestCompareFilesIsOneRequest(t *testing.T) {
 	repo.commit(map[string]string{"kept": "two"})
 	repo.commit(map[string]string{"new": "new"})
 	got, err := client.CompareFiles(t.Context(), base, "main")
-	noError(t, err)
+	testkit.NoError(t, err)
 	files := []github.ChangedFile{{Path: "kept"}, {Path: "new", Added: true}}
-	equal(t, got, github.Comparison{Changes: github.Changes{Files: files}, Status: "ahead", MergeBase: base})
-	equal(t, len(server.Requests()), 1)
+	testkit.Equal(t, got, github.Comparison{Changes: github.Changes{Files: files}, Status: "ahead", MergeBase: base})
+	testkit.Equal(t, len(server.Requests()), 1)
 
 	server.RefuseDiffs(true)
 	_, err = client.CompareFiles(t.Context(), base, "main")
-	wantError(t, err, "422")
+	testkit.WantError(t, err, "422")
 }

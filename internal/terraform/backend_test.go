@@ -22,7 +22,7 @@ func TestLocatorHoldsNoCredentials(t *testing.T) {
 		"conn_str=host=db.test user=me password=hunter2 port=5432 dbname=state": "conn_str=host=db.test port=5432 dbname=state",
 		"address=https://me:hunter2%zz@state.test":                              "address=",
 	} {
-		equal(t, terraform.Locator(item), want)
+		testkit.Equal(t, terraform.Locator(item), want)
 	}
 }
 
@@ -44,14 +44,14 @@ func TestBackendLocation(t *testing.T) {
 		`{"type":"cloud","config":{"organization":null,"workspaces":{"tags":["a","b"]}}}`:    "organization=acme workspaces=a,b type=cloud",
 	} {
 		b, err := withRecord(t, `{"backend":`+backend+`}`, environ...).Backend()
-		noError(t, err)
-		equal(t, strings.Join(b.Location, " "), want+" workspace=prod")
+		testkit.NoError(t, err)
+		testkit.Equal(t, strings.Join(b.Location, " "), want+" workspace=prod")
 	}
 }
 
 func TestBackendHas(t *testing.T) {
 	b, err := withRecord(t, `{"backend":{"type":"s3","config":{"on":true,"given":"x","off":false,"null":null,"empty":""}}}`).Backend()
-	noError(t, err)
+	testkit.NoError(t, err)
 	for setting, want := range map[string]bool{"on": true, "given": true, "off": false, "null": false, "empty": false, "absent": false} {
 		if b.Has(setting) != want {
 			t.Errorf("Has(%q) = %t", setting, !want)
@@ -62,10 +62,10 @@ func TestBackendHas(t *testing.T) {
 func TestBackendWithoutASoundRecord(t *testing.T) {
 	r, _ := start(t, terraform.Settings{})
 	b, err := r.Backend()
-	noError(t, err)
-	equal(t, b.Location, []string{"type=local", "workspace=default"})
+	testkit.NoError(t, err)
+	testkit.Equal(t, b.Location, []string{"type=local", "workspace=default"})
 
 	_, err = withRecord(t, `{"password":hunter2`).Backend()
-	wantError(t, err, "are not JSON")
-	equal(t, strings.Contains(err.Error(), "hunter2"), false)
+	testkit.WantError(t, err, "are not JSON")
+	testkit.Equal(t, strings.Contains(err.Error(), "hunter2"), false)
 }

@@ -25,12 +25,12 @@ func TestInspect(t *testing.T) {
 		path := writeProgram(t, filepath.Join(t.TempDir(), "terraform"), "#!/bin/sh\n"+c.script+"\n")
 		b, err := terraform.Inspect(t.Context(), path, []string{"TF_CLI_ARGS_version=-json", "KEPT=yes"})
 		if c.problem != "" {
-			wantError(t, err, c.problem)
+			testkit.WantError(t, err, c.problem)
 			continue
 		}
-		noError(t, err)
-		equal(t, b.String(), c.want)
-		equal(t, b.Path, path)
+		testkit.NoError(t, err)
+		testkit.Equal(t, b.String(), c.want)
+		testkit.Equal(t, b.Path, path)
 	}
 }
 
@@ -45,7 +45,7 @@ func TestOnPath(t *testing.T) {
 	testkit.Write(t, top+"/folder/tofu/file", "")
 
 	path := strings.ReplaceAll("PATH=relative::@/plain:@/first:@/folder:@/second:@/first/", "@", top)
-	equal(t, terraform.OnPath(terraform.Tofu, []string{path}), []string{first, second})
+	testkit.Equal(t, terraform.OnPath(terraform.Tofu, []string{path}), []string{first, second})
 }
 
 func TestUnwrap(t *testing.T) {
@@ -60,17 +60,17 @@ func TestUnwrap(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			top, err := filepath.EvalSymlinks(t.TempDir())
-			noError(t, err)
+			testkit.NoError(t, err)
 			writeProgram(t, top+"/real/"+c.beside, "")
-			noError(t, os.Symlink(writeProgram(t, top+"/real/tool", c.script), top+"/link"))
+			testkit.NoError(t, os.Symlink(writeProgram(t, top+"/real/tool", c.script), top+"/link"))
 
 			got, err := terraform.Unwrap(top + "/link")
 			if c.problem != "" {
-				wantError(t, err, c.problem)
+				testkit.WantError(t, err, c.problem)
 				return
 			}
-			noError(t, err)
-			equal(t, got, top+"/"+c.want)
+			testkit.NoError(t, err)
+			testkit.Equal(t, got, top+"/"+c.want)
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestErrorsAreReadWithoutSourceLines(t *testing.T) {
@@ -55,8 +56,8 @@ Quote it.
 			tool.prints("init", "", c.stderr, 1)
 			err := r.Init(t.Context())
 			wantFailure(t, err, result.ReasonInit, "`terraform init` failed. Fix the errors below")
-			equal(t, strings.Contains(err.Error(), "hunter2"), false)
-			equal(t, r.Diagnostics, c.want)
+			testkit.Equal(t, strings.Contains(err.Error(), "hunter2"), false)
+			testkit.Equal(t, r.Diagnostics, c.want)
 		})
 	}
 }
@@ -70,16 +71,16 @@ func TestOnlyErrorsInTheStreamFailAPlanThatExitsWithTwo(t *testing.T) {
 	)
 	r, tool := start(t, terraform.Settings{})
 	tool.prints("plan", warning, "", 2)
-	noError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
+	testkit.NoError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
 
 	tool.prints("plan", failure, "", 2)
 	wantFailure(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}), result.ReasonPlan, "`terraform plan` failed")
-	equal(t, r.Diagnostics, []result.Diagnostic{
+	testkit.Equal(t, r.Diagnostics, []result.Diagnostic{
 		{Summary: "Old"},
 		{Error: true, Summary: "Bad", Detail: "Why", Address: "t.a", File: "main.tf", Line: 4},
 	})
-	equal(t, r.HasError("Ba"), true)
-	equal(t, r.HasError("Old"), false)
+	testkit.Equal(t, r.HasError("Ba"), true)
+	testkit.Equal(t, r.HasError("Old"), false)
 }
 
 func TestWhyAnApplyFailed(t *testing.T) {

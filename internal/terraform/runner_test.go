@@ -21,14 +21,14 @@ func TestInit(t *testing.T) {
 		Progress:      func(line string) { progress = append(progress, line) },
 	})
 	tool.prints("init", "Initializing...\nDownloading ./vpc for vpc...\n- Installing a/b v1...\n- Installed a/b v1\n", "", 0)
-	noError(t, r.Init(t.Context()))
-	equal(t, tool.args("init"),
+	testkit.NoError(t, r.Init(t.Context()))
+	testkit.Equal(t, tool.args("init"),
 		"init -no-color -input=false -backend=true -get=true -upgrade=false -reconfigure -backend-config=prod.hcl -backend-config=key=a")
-	equal(t, progress, []string{"Downloading ./vpc for vpc...", "Installing a/b v1..."})
+	testkit.Equal(t, progress, []string{"Downloading ./vpc for vpc...", "Installing a/b v1..."})
 
 	r, tool = start(t, terraform.Settings{})
-	noError(t, r.Init(t.Context()))
-	equal(t, tool.args("init"), "init -no-color -input=false -backend=true -get=true -upgrade=false")
+	testkit.NoError(t, r.Init(t.Context()))
+	testkit.Equal(t, tool.args("init"), "init -no-color -input=false -backend=true -get=true -upgrade=false")
 }
 
 func TestPlanFlags(t *testing.T) {
@@ -44,9 +44,9 @@ func TestPlanFlags(t *testing.T) {
 			"-lock=false -parallelism=3 -refresh=true -replace=t.b -destroy -target=t.a",
 		},
 	} {
-		noError(t, r.Plan(t.Context(), "out", c.options))
+		testkit.NoError(t, r.Plan(t.Context(), "out", c.options))
 		const always = "plan -no-color -input=false -detailed-exitcode -lock-timeout=7s -out=out -var-file=x.tfvars "
-		equal(t, tool.args("plan"), always+c.want+" -var a=1 -json")
+		testkit.Equal(t, tool.args("plan"), always+c.want+" -var a=1 -json")
 	}
 }
 
@@ -65,8 +65,8 @@ func TestApplyIsGivenOnlyTheVariablesThatNoPlanStores(t *testing.T) {
 			r, tool := start(t, terraform.Settings{Vars: []string{"size=1", "token=a=b"}, VarFiles: c.varFiles})
 			file := savedPlan(t)
 			_, err := r.Apply(t.Context(), file, c.ephemeral)
-			noError(t, err)
-			equal(t, tool.args("apply"), "apply -no-color -auto-approve -input=false -lock-timeout=7s"+c.want+" -json "+file)
+			testkit.NoError(t, err)
+			testkit.Equal(t, tool.args("apply"), "apply -no-color -auto-approve -input=false -lock-timeout=7s"+c.want+" -json "+file)
 		})
 	}
 }
@@ -96,27 +96,27 @@ func TestApplySaysHowFarItCame(t *testing.T) {
 
 	applied, err := r.Apply(t.Context(), savedPlan(t), nil)
 	wantFailure(t, err, result.ReasonApply, "Some changes may have been made")
-	equal(t, applied, terraform.Applied{Steps: map[string]int{"t.a": 2}, Failed: map[string]bool{"t.b": true}})
-	equal(t, progress, []string{"delete t.a: done", "create t.a: done", "update t.b: started", "update t.b: failed"})
-	equal(t, r.Diagnostics, []result.Diagnostic{{Error: true, Summary: "Denied"}})
+	testkit.Equal(t, applied, terraform.Applied{Steps: map[string]int{"t.a": 2}, Failed: map[string]bool{"t.b": true}})
+	testkit.Equal(t, progress, []string{"delete t.a: done", "create t.a: done", "update t.b: started", "update t.b: failed"})
+	testkit.Equal(t, r.Diagnostics, []result.Diagnostic{{Error: true, Summary: "Denied"}})
 }
 
 func TestShow(t *testing.T) {
 	r, tool := start(t, terraform.Settings{})
 	tool.prints("show", `{"a":1}`, "", 0)
 	var got strings.Builder
-	noError(t, r.Show(t.Context(), "tfplan", func(out io.Reader) error {
+	testkit.NoError(t, r.Show(t.Context(), "tfplan", func(out io.Reader) error {
 		_, err := io.Copy(&got, out)
 		return err
 	}))
-	equal(t, got.String(), `{"a":1}`)
-	equal(t, tool.args("show"), "show -json -no-color tfplan")
+	testkit.Equal(t, got.String(), `{"a":1}`)
+	testkit.Equal(t, tool.args("show"), "show -json -no-color tfplan")
 
 	// More than a pipe holds, so the tool can end only if the rest is read for it.
 	tool.prints("show", strings.Repeat("x", 1<<20), "", 0)
 	refuse := func(io.Reader) error { return errors.New("not a plan") }
-	wantError(t, r.Show(t.Context(), "", refuse), "not a plan")
-	equal(t, tool.args("show"), "show -json -no-color")
+	testkit.WantError(t, r.Show(t.Context(), "", refuse), "not a plan")
+	testkit.Equal(t, tool.args("show"), "show -json -no-color")
 
 	tool.prints("show", "", "Error: No such plan\n", 1)
 	wantFailure(t, r.Show(t.Context(), "tfplan", refuse), result.ReasonPlan, "`terraform show` failed")
@@ -126,9 +126,9 @@ func TestUnformatted(t *testing.T) {
 	r, tool := start(t, terraform.Settings{})
 	tool.prints("fmt", "a.tf\nb.tf\n", "", 3)
 	files, err := r.Unformatted(t.Context())
-	noError(t, err)
-	equal(t, files, []string{"a.tf", "b.tf"})
-	equal(t, tool.args("fmt"), "fmt -no-color -write=false -list=true -diff=false -check=true")
+	testkit.NoError(t, err)
+	testkit.Equal(t, files, []string{"a.tf", "b.tf"})
+	testkit.Equal(t, tool.args("fmt"), "fmt -no-color -write=false -list=true -diff=false -check=true")
 }
 
 func TestEnvironment(t *testing.T) {
@@ -138,8 +138,8 @@ func TestEnvironment(t *testing.T) {
 		DataDir: dataDir,
 		Environ: []string{"TF_VAR_a=x=y", "TF_CLI_ARGS_plan=-compact-warnings", "TF_LOG=trace", "TF_WORKSPACE=w", "TF_DATA_DIR=theirs"},
 	})
-	noError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
-	noError(t, r.Show(t.Context(), "out", ignoreOutput))
+	testkit.NoError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
+	testkit.NoError(t, r.Show(t.Context(), "out", ignoreOutput))
 	for name, want := range map[string]string{
 		"TF_VAR_a":           "x=y",
 		"TF_CLI_ARGS_plan":   "-compact-warnings",
@@ -174,9 +174,9 @@ func TestVariablesReachInitAndShowWhereTheyAreTaken(t *testing.T) {
 				VarFiles: []string{"x.tfvars"},
 				Environ:  []string{"TF_CLI_ARGS_init=-upgrade"},
 			})
-			noError(t, r.Init(t.Context()))
-			equal(t, tool.getenv("init", "TF_CLI_ARGS_init"), "-upgrade"+c.init)
-			equal(t, tool.getenv("init", "TF_CLI_ARGS_show"), c.show)
+			testkit.NoError(t, r.Init(t.Context()))
+			testkit.Equal(t, tool.getenv("init", "TF_CLI_ARGS_init"), "-upgrade"+c.init)
+			testkit.Equal(t, tool.getenv("init", "TF_CLI_ARGS_show"), c.show)
 		})
 	}
 }
@@ -184,14 +184,14 @@ func TestVariablesReachInitAndShowWhereTheyAreTaken(t *testing.T) {
 func TestWithEnvLastsUntilRestored(t *testing.T) {
 	r, tool := start(t, terraform.Settings{Environ: []string{"OLD=before"}})
 	restore := r.WithEnv([]string{"OLD=during", "NEW=during"})
-	noError(t, r.Init(t.Context()))
+	testkit.NoError(t, r.Init(t.Context()))
 	restore()
-	noError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
+	testkit.NoError(t, r.Plan(t.Context(), "out", terraform.PlanOptions{}))
 
-	equal(t, tool.getenv("init", "OLD"), "during")
-	equal(t, tool.getenv("init", "NEW"), "during")
-	equal(t, tool.getenv("plan", "OLD"), "before")
-	equal(t, tool.getenv("plan", "NEW"), "")
+	testkit.Equal(t, tool.getenv("init", "OLD"), "during")
+	testkit.Equal(t, tool.getenv("init", "NEW"), "during")
+	testkit.Equal(t, tool.getenv("plan", "OLD"), "before")
+	testkit.Equal(t, tool.getenv("plan", "NEW"), "")
 }
 
 func TestWorkspaceIsSelectedAndPutBack(t *testing.T) {
@@ -208,21 +208,21 @@ func TestWorkspaceIsSelectedAndPutBack(t *testing.T) {
 			testkit.Write(t, file, c.before)
 		}
 		r, _ := start(t, terraform.Settings{Dir: dir, Workspace: c.asked})
-		equal(t, r.Workspace(), c.during)
+		testkit.Equal(t, r.Workspace(), c.during)
 		if c.asked != "" {
-			equal(t, testkit.Read(t, file), c.asked)
+			testkit.Equal(t, testkit.Read(t, file), c.asked)
 		}
 
-		noError(t, r.Close())
+		testkit.NoError(t, r.Close())
 		after, err := os.ReadFile(file)
-		equal(t, string(after), c.before)
-		equal(t, os.IsNotExist(err), c.before == "")
+		testkit.Equal(t, string(after), c.before)
+		testkit.Equal(t, os.IsNotExist(err), c.before == "")
 	}
 }
 
 func TestInitMayNotFallBackOnTheDefaultWorkspace(t *testing.T) {
 	r, tool := start(t, terraform.Settings{Workspace: "prod"})
-	noError(t, r.Init(t.Context()))
+	testkit.NoError(t, r.Init(t.Context()))
 	tool.on("init", "printf default >.terraform/environment")
 	wantFailure(t, r.Init(t.Context()), result.ReasonInit, "The backend has no workspace `prod`")
 }
@@ -237,7 +237,7 @@ for _ in {1..1000}; do sleep 0.02; done`)
 
 	_, err := r.Apply(ctx, savedPlan(t), nil)
 	wantFailure(t, err, result.ReasonCancelled, "cancelled during `apply`")
-	equal(t, testkit.Read(t, filepath.Join(tool.dir, "state")), "saved\n")
+	testkit.Equal(t, testkit.Read(t, filepath.Join(tool.dir, "state")), "saved\n")
 }
 
 func TestTraceHasEveryCommandAndNoValue(t *testing.T) {
@@ -249,20 +249,20 @@ func TestTraceHasEveryCommandAndNoValue(t *testing.T) {
 		Trace:         func(command string) { lines = append(lines, command) },
 	})
 	file := savedPlan(t)
-	noError(t, r.Init(t.Context()))
-	noError(t, r.Plan(t.Context(), file, terraform.PlanOptions{}))
-	noError(t, r.Show(t.Context(), file, ignoreOutput))
+	testkit.NoError(t, r.Init(t.Context()))
+	testkit.NoError(t, r.Plan(t.Context(), file, terraform.PlanOptions{}))
+	testkit.NoError(t, r.Show(t.Context(), file, ignoreOutput))
 	_, err := r.Apply(t.Context(), file, []string{"pin"})
-	noError(t, err)
+	testkit.NoError(t, err)
 	_, err = r.Unformatted(t.Context())
-	noError(t, err)
+	testkit.NoError(t, err)
 
 	var commands []string
 	for _, line := range lines {
 		command, _, _ := strings.Cut(strings.TrimPrefix(line, r.Binary.Path+" "), " ")
 		commands = append(commands, command)
 	}
-	equal(t, commands, []string{"version", "init", "plan", "show", "apply", "fmt"})
+	testkit.Equal(t, commands, []string{"version", "init", "plan", "show", "apply", "fmt"})
 	trace := strings.Join(lines, "\n")
 	if strings.Contains(trace, "§") || strings.Contains(trace, "=Z") {
 		t.Errorf("a value was traced:\n%s", trace)

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/hashicorp/go-version"
 
 	"github.com/tfwarden/tfwarden/internal/env"
@@ -61,7 +60,7 @@ func startAs(t *testing.T, b terraform.Binary, s terraform.Settings) (*terraform
 	s.LockTimeout = "7s"
 	s.Environ = append(s.Environ, "PATH="+os.Getenv("PATH"))
 	r, err := terraform.NewRunner(b, s)
-	noError(t, err)
+	testkit.NoError(t, err)
 	return r, tool
 }
 
@@ -92,7 +91,7 @@ func (s standIn) getenv(command, name string) string {
 func writeProgram(t *testing.T, path, text string) string {
 	t.Helper()
 	testkit.Write(t, path, text)
-	noError(t, os.Chmod(path, 0o755))
+	testkit.NoError(t, os.Chmod(path, 0o755))
 	return path
 }
 
@@ -118,27 +117,6 @@ func errorLine(summary string) string {
 
 func wantFailure(t *testing.T, err error, reason result.Reason, text string) {
 	t.Helper()
-	wantError(t, err, text)
-	equal(t, result.ReasonOf(err, ""), reason)
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Fatalf("got %v, want an error with %q", err, text)
-	}
+	testkit.WantError(t, err, text)
+	testkit.Equal(t, result.ReasonOf(err, ""), reason)
 }
