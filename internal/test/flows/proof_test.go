@@ -9,9 +9,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 )
 
-// replaced is a resource that each new version replaces.
-func replaced(name, version string) string {
-	return fmt.Sprintf("resource \"terraform_data\" %q {\n  triggers_replace = %q\n}", name, version)
+// database is a resource that each new version replaces.
+func database(version string) string {
+	return fmt.Sprintf("resource \"terraform_data\" \"db\" {\n  triggers_replace = %q\n}", version)
 }
 
 // reviewed opens a pull request whose plan passes, and merges it.
@@ -170,10 +170,10 @@ func TestARevertRevivesNoSpentConsent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := withOneTool(t)
-			w.deploy(replaced("db", "v0"))
+			w.deploy(database("v0"))
 			var landed event
 			for number := 1; number <= 2; number++ {
-				change := w.main(replaced("db", fmt.Sprint("v", number)))
+				change := w.main(database(fmt.Sprint("v", number)))
 				change[configFile] = fmt.Sprintf(entry, number)
 				landed = w.reviewed(change, nil)
 				w.apply(landed, nil).passes("to-destroy=1")
@@ -187,7 +187,7 @@ func TestARevertRevivesNoSpentConsent(t *testing.T) {
 
 func TestConsentForOneEnvironmentDoesNotCoverAnotherOfTheSameName(t *testing.T) {
 	w := withOneTool(t)
-	code := func(version string) string { return partialBackend + "variable \"env\" {}\n" + replaced("db", version) }
+	code := func(version string) string { return partialBackend + "variable \"env\" {}\n" + database(version) }
 	leg := func(env string) with {
 		return with{"working-directory": "app", "var-file": env + "/eu.tfvars", "backend-config": "address=" + w.backend.Address(env)}
 	}
@@ -206,10 +206,10 @@ func TestConsentForOneEnvironmentDoesNotCoverAnotherOfTheSameName(t *testing.T) 
 
 func TestConsentNamesTheStateOfAGeneratedBackend(t *testing.T) {
 	w := withOneTool(t)
-	w.deploy(replaced("db", "v0"))
+	w.deploy(database("v0"))
 	w.backend.SetState("staging", w.backend.State("main"))
-	w.commit(files{"main.tf": replaced("db", "v0")})
-	pr := w.open(files{"main.tf": replaced("db", "v1")})
+	w.commit(files{"main.tf": database("v0")})
+	pr := w.open(files{"main.tf": database("v1")})
 	planAgainst := func(state string) *step {
 		e := pr.event()
 		workspace := w.checkout(e.sha)

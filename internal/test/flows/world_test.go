@@ -152,11 +152,11 @@ func (w *world) workspaceOf(checkouts map[string]string) string {
 }
 
 // byHand runs the tool on main's root, as someone at their own machine would.
-func (w *world) byHand(root string, args ...string) string {
+func (w *world) byHand(root string, args ...string) {
 	w.Helper()
 	dir := filepath.Join(w.checkout(w.git("rev-parse", "main")), root)
 	w.exec(dir, testkit.Tool(w, w.tool), "init", "-input=false")
-	return w.exec(dir, testkit.Tool(w, w.tool), args...)
+	w.exec(dir, testkit.Tool(w, w.tool), args...)
 }
 
 // root is a configuration with its state in the backend, under the name.

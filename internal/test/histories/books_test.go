@@ -99,8 +99,14 @@ func (w *world) noteApplies(a attempt) {
 		name := a.commit.code.states[root]
 		changed := slices.ContainsFunc(a.applied, func(c change) bool { return c.state == name })
 		finished := name != "" && allPass(w.reported(a, root))
-		if changed || finished {
+		// A late run that finds nothing to do may only have met what someone did by hand.
+		isLate := slices.ContainsFunc(w.books.applied, func(earlier application) bool {
+			return earlier.root == root && earlier.changed && earlier.job.push > a.push
+		})
+		if changed || finished && !isLate {
 			w.books.appliedFrom[name] = w.machine.state(name).specs()
+		}
+		if changed || finished {
 			delete(w.books.idle, name)
 		}
 		if changed || finished || a.passed {
