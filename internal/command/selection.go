@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -80,13 +81,19 @@ func compareWithBase(
 		return scope.Comparison{}, nil, err
 	}
 	var judged []result.Root
-	for _, root := range comparison.Removed {
-		out := result.Root{Name: root.Name, Path: root.Path, Removed: true}
-		if err := guard.JudgeRemoval(ctx, &out); err != nil {
+	for _, removal := range comparison.Removed {
+		out := result.Root{Name: removal.From.Root.Name, Path: removal.From.Root.Path, Removed: true}
+		if err := guard.JudgeRemoval(ctx, &out, removal.Since); err != nil {
 			return scope.Comparison{}, nil, err
 		}
 		redact.Root(&out, s.secrets)
-		judged = append(judged, out)
+		earlier := slices.IndexFunc(judged, func(other result.Root) bool { return other.Name == out.Name })
+		switch {
+		case earlier < 0:
+			judged = append(judged, out)
+		case !out.Passes(): // it has left two states, and the worse verdict counts
+			judged[earlier] = out
+		}
 	}
 	return comparison, judged, nil
 }

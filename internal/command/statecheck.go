@@ -54,8 +54,8 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	moves := c.comparison.MovesOf(r.root)
 	for _, move := range moves {
 		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(ctx, r.root))
-		if err != nil || r.draft.LeavesState {
-			return err // one entry consents to leaving them all
+		if err != nil || r.draft.LeavesState && !r.draft.Passes() {
+			return err
 		}
 	}
 	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0

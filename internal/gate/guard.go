@@ -47,9 +47,9 @@ func (g Guard) Judge(ctx context.Context, root *result.Root, p Plan) error {
 	return nil
 }
 
-// JudgeRemoval rules on a root that the change deletes.
-func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root) error {
-	c, err := g.newCase(ctx, root)
+// JudgeRemoval rules on a root that a commit had, and that the change deletes.
+func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, since string) error {
+	c, err := g.caseForDeparture(ctx, root, since)
 	if err != nil {
 		return err
 	}
@@ -68,13 +68,29 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 	if applied, err := g.Origins.AppliedSince(ctx, r.Since, subjectOf(root)); applied || err != nil {
 		return err
 	}
-	c, err := g.newCase(ctx, root)
+	c, err := g.caseForDeparture(ctx, root, r.Since)
 	if err != nil {
 		return err
 	}
 	c.NamesState = namesState
 	guard.JudgeMove(root, c, what)
 	return nil
+}
+
+// caseForDeparture spends the entries that were there while the root still was: they were for an earlier state.
+func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, since string) (guard.Case, error) {
+	c, err := g.newCase(ctx, root)
+	if err != nil || !c.Merged {
+		return c, err
+	}
+	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: since}, g.Rulebook.Own.Candidates)
+	if err != nil {
+		return guard.Case{}, change.Explain("read the config of an earlier push", err, "Give the job `contents: read`")
+	}
+	if earlier.Config != nil {
+		c.Rules = c.Without(earlier.Config.Allow)
+	}
+	return c, nil
 }
 
 func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {

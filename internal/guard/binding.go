@@ -27,14 +27,26 @@ func PullRequestOf(entry config.Allow) int {
 // ForPullRequests spends the entries that name any other pull request. A revert
 // can bring back an old entry, which the base lacks and which would else look new.
 func (r Rules) ForPullRequests(numbers []int) Rules {
+	return r.spend(func(entry config.Allow) bool {
+		number := PullRequestOf(entry)
+		return number != 0 && !slices.Contains(numbers, number)
+	})
+}
+
+// Without spends those entries.
+func (r Rules) Without(entries []config.Allow) Rules {
+	return r.spend(func(entry config.Allow) bool { return slices.Contains(entries, entry) })
+}
+
+func (r Rules) spend(isSpent func(config.Allow) bool) Rules {
 	fresh := r.Fresh
 	r.Fresh = nil
 	r.Spent = slices.Clone(r.Spent)
 	for _, entry := range fresh {
-		if number := PullRequestOf(entry); number == 0 || slices.Contains(numbers, number) {
-			r.Fresh = append(r.Fresh, entry)
-		} else {
+		if isSpent(entry) {
 			r.Spent = append(r.Spent, entry)
+		} else {
+			r.Fresh = append(r.Fresh, entry)
 		}
 	}
 	return r

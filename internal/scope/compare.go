@@ -44,27 +44,29 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 	if len(pending.Differences) == 0 {
 		return Comparison{}, warnOfUnseenBase(ctx, repo)
 	}
-	comparison := Comparison{Unplanned: unplanned(repo, request, selection, pending.Differences[0].Files)}
-	for i, difference := range pending.Differences {
-		sides, err := findSides(ctx, repo, request, selection, difference)
+	var (
+		comparison Comparison
+		compared   sides
+	)
+	fromBase := pending.Differences[0]
+	newestFirst := append(slices.Clone(pending.Differences[1:]), fromBase)
+	for _, difference := range newestFirst {
+		compared, err = findSides(ctx, repo, request, selection, difference)
 		if err != nil {
 			return Comparison{}, err
 		}
-		departures, err := departuresSince(ctx, repo, request, sides, difference)
+		departures, err := departuresSince(ctx, repo, request, compared, difference)
 		if err != nil {
 			return Comparison{}, err
 		}
 		comparison.add(departures, difference.Base.Commit)
-		if i > 0 {
-			continue
-		}
-		comparison.inBase = sides.inBoth(repo.Tree, difference.Files)
-		unlisted, err := deletedUnlisted(ctx, repo, request, sides, difference)
-		if err != nil {
-			return Comparison{}, err
-		}
-		comparison.Unplanned = union(comparison.Unplanned, unlisted)
 	}
+	unlisted, err := deletedUnlisted(ctx, repo, request, compared, fromBase)
+	if err != nil {
+		return Comparison{}, err
+	}
+	comparison.Unplanned = union(unplanned(repo, request, selection, fromBase.Files), unlisted)
+	comparison.inBase = compared.inBoth(repo.Tree, fromBase.Files)
 	if !request.answersForRemovals() {
 		comparison.Removed = nil
 	}

@@ -6,17 +6,23 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// Move is a root that the change points at another state.
-type Move struct {
-	From    State
-	To      roots.Root
-	Differs []string // the names of the settings
-	Since   string   // a commit that had the root at From
+// Departure is a state that a root is taken away from.
+type Departure struct {
+	From  State
+	Since string // the newest of the compared commits that had the root there
 }
 
-// Departures are the states that a change takes its roots away from.
+// Move is a root that the change points at another state.
+type Move struct {
+	Departure
+	To      roots.Root
+	Differs []string // the names of the settings
+}
+
+// Departures are the states that a change takes its roots away from. One root can
+// have several, if it was moved more than once since the last green run.
 type Departures struct {
-	Removed []roots.Root // the base had them, and nothing now has their state
+	Removed []Departure // the root is gone, and no other has its state
 	Moves   []Move
 }
 
@@ -25,22 +31,24 @@ func (d Departures) MovesOf(root roots.Root) []Move {
 	return slices.DeleteFunc(slices.Clone(d.Moves), func(move Move) bool { return !move.To.SameEnvironment(root) })
 }
 
-// add takes in what left since another commit.
+// add takes in what left since an older commit than those before.
 func (d *Departures) add(more Departures, since string) {
-	for _, root := range more.Removed {
-		if !slices.Contains(roots.Names(d.Removed), root.Name) {
-			d.Removed = append(d.Removed, root)
+	for _, removal := range more.Removed {
+		removal.Since = since
+		if !slices.ContainsFunc(d.Removed, removal.isSame) {
+			d.Removed = append(d.Removed, removal)
 		}
 	}
 	for _, move := range more.Moves {
 		move.Since = since
-		isSame := func(known Move) bool {
-			return known.To.SameEnvironment(move.To) && len(differences(known.From, move.From)) == 0
-		}
-		if !slices.ContainsFunc(d.Moves, isSame) {
+		if !slices.ContainsFunc(d.MovesOf(move.To), func(known Move) bool { return move.isSame(known.Departure) }) {
 			d.Moves = append(d.Moves, move)
 		}
 	}
+}
+
+func (d Departure) isSame(other Departure) bool {
+	return d.From.Root.Name == other.From.Root.Name && len(differences(d.From, other.From)) == 0
 }
 
 // findDepartures decides what became of each state in before. now holds every
@@ -68,7 +76,7 @@ func findDepartures(before, now []State) Departures {
 		if len(leaving) == 1 && len(coming) == 1 {
 			found.addMove(old, coming[0])
 		} else {
-			found.Removed = append(found.Removed, old.Root)
+			found.Removed = append(found.Removed, Departure{From: old})
 		}
 	}
 	return found
@@ -78,7 +86,7 @@ func (d *Departures) addMove(old, now State) {
 	// Without a backend the state was a file on a runner, which nothing kept.
 	getsItsFirstBackend := old.Backend.Type == "" && now.Backend.Type != ""
 	if differs := differences(old, now); len(differs) > 0 && !getsItsFirstBackend {
-		d.Moves = append(d.Moves, Move{From: old, To: now.Root, Differs: differs})
+		d.Moves = append(d.Moves, Move{Departure: Departure{From: old}, To: now.Root, Differs: differs})
 	}
 }
 

@@ -65,8 +65,8 @@ func TestWhatBecomesOfEachState(t *testing.T) {
 		for _, move := range found.Moves {
 			got = append(got, move.To.Name+" moves: "+strings.Join(move.Differs, ", "))
 		}
-		for _, root := range found.Removed {
-			got = append(got, root.Name+" is removed")
+		for _, removal := range found.Removed {
+			got = append(got, removal.From.Root.Name+" is removed")
 		}
 		slices.Sort(got)
 		if text := strings.Join(got, "; "); text != c.want {
