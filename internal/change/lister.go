@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"context"
+	"os"
 	"path"
 
 	"github.com/tfwarden/tfwarden/internal/git"
@@ -82,7 +83,9 @@ func (l lister) fromGit(ctx context.Context, commit string) (Listing, error) {
 
 func (l lister) listOnGitHub(ctx context.Context, base Base) (github.Changes, error) {
 	if l.pullRequest != 0 {
-		return l.github.PullRequestFiles(ctx, l.pullRequest)
+		listed, err := l.github.PullRequestFiles(ctx, l.pullRequest)
+		listed.Incomplete = listed.Incomplete || l.isMergedElsewhere(ctx, listed.Files)
+		return listed, err
 	}
 	comparison, err := l.github.CompareFiles(ctx, base.Commit, l.checkout.Commit(ctx))
 	forced := base.Ancestor && comparison.Status != "ahead" && comparison.Status != "identical"
@@ -90,6 +93,26 @@ func (l lister) listOnGitHub(ctx context.Context, base Base) (github.Changes, er
 		comparison.Incomplete = true // it misses what the lost commits did
 	}
 	return comparison.Changes, err
+}
+
+// isMergedElsewhere reports whether the test merge lacks a file of the pull request. The
+// target has then renamed it, and the merge has made the edit under a path that is not listed.
+func (l lister) isMergedElsewhere(ctx context.Context, files []github.ChangedFile) bool {
+	if l.checkout.mergedOnto(ctx) == "" {
+		return false
+	}
+	kept := Listing{}
+	for _, file := range files {
+		if !file.Removed {
+			kept[file.Path] = Edited
+		}
+	}
+	for file := range l.relative(ctx, kept) {
+		if _, err := os.Lstat(l.dir.Abs(file)); err != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (l lister) fromGitHub(ctx context.Context, files []github.ChangedFile) Listing {

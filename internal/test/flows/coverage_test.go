@@ -118,6 +118,15 @@ func TestAForcedPushBackAffectsTheRootInEveryKindOfClone(t *testing.T) {
 	}
 }
 
+func TestAnEditToARootThatTheTargetHasMovedAffectsIt(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"app/backend.tf": w.backend.Block("app"), "app/main.tf": data("db", "rows")})
+	pr := w.open(files{"app/main.tf": data("db", "more rows")})
+	w.git("mv", "app", "prod")
+	w.commit(nil)
+	pr.plan(plus(changedRoots, "command", "roots")).passes().wantRoots("prod")
+}
+
 func TestChangedFilesAreRightFromASubfolderAndWithUntrackedOnes(t *testing.T) {
 	w := withOneTool(t)
 	base := w.commit(files{
