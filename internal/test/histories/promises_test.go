@@ -87,19 +87,22 @@ func (w *world) auditReview(a attempt, c change) {
 		w.violate(provedOnce, "the plan of #%d had already been used for %s", showing[0].number, c)
 		return
 	}
-	at := slices.IndexFunc(unused, func(p *pull) bool { return !c.destroys() || p.consentsTo(c) })
-	if at < 0 {
+	consenting := slices.DeleteFunc(slices.Clone(unused), func(p *pull) bool { return c.destroys() && !p.consentsTo(c) })
+	if len(consenting) == 0 {
 		w.violate(ownConsent, "#%d has no consent of its own to %s", unused[0].number, c)
 		return
 	}
-	prover := unused[at]
 	protection := rule{list: protect, name: c.name}
-	isProtected := a.commit.code.rules[protection] || prover.merge.parents[0].code.rules[protection]
 	isApproved := slices.ContainsFunc(merged, func(p *pull) bool { return !isUsed(p) && p.isApprovedFor(c) })
-	if c.destroys() && isProtected && !isApproved {
+	at := slices.IndexFunc(consenting, func(p *pull) bool {
+		isProtected := a.commit.code.rules[protection] || p.merge.parents[0].code.rules[protection]
+		return !c.destroys() || !isProtected || isApproved
+	})
+	if at < 0 {
 		w.violate(secondPerson, "%s is protected, and no standing approval came after a plan with %s", c.name, c)
+		return
 	}
-	w.books.used[proof{pull: prover, change: c}] = true
+	w.books.used[proof{pull: consenting[at], change: c}] = true
 }
 
 // passedWith returns the plans of the final head that showed a change and passed.
