@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/git"
 )
@@ -20,24 +19,6 @@ func ReadCheckout(ctx context.Context, repo git.Reader) Checkout {
 		return Checkout{}
 	}
 	return Checkout{Commit: commit, Parents: repo.Parents(ctx, commit)}
-}
-
-// HoldsAny reports whether a checkout has the code of one of the heads: it is that
-// commit, a merge of it, or one that the job has made on top, as a formatter does.
-func HoldsAny(ctx context.Context, repo git.Reader, heads []string) bool {
-	const deepest = 4 // commits on top
-	checkout := ReadCheckout(ctx, repo)
-	for range deepest {
-		isHead := func(commit string) bool { return slices.Contains(heads, commit) }
-		if isHead(checkout.Commit) || slices.ContainsFunc(checkout.Parents, isHead) {
-			return true
-		}
-		if len(checkout.Parents) != 1 {
-			break
-		}
-		checkout = Checkout{Commit: checkout.Parents[0], Parents: repo.Parents(ctx, checkout.Parents[0])}
-	}
-	return false
 }
 
 // Provenance is where a pull request's plan came from.

@@ -18,6 +18,7 @@ type Reader interface {
 	Parents(ctx context.Context, commit string) []string
 	MergeBase(ctx context.Context, commit string) string
 	Prefix(ctx context.Context) (string, bool)
+	Origin(ctx context.Context) string
 	File(ctx context.Context, commit, name string) (content []byte, found bool, err error)
 	Diff(ctx context.Context, commit string) ([]Change, error)
 	Untracked(ctx context.Context) ([]string, error)

@@ -166,3 +166,24 @@ func TestASparseCheckoutSaysWhatItLeavesOut(t *testing.T) {
 	testkit.NoError(t, err)
 	testkit.Equal(t, missing, []string{"infra/a b.tf", "infra/new.tf"})
 }
+
+func TestOriginIsTheRepositoryOnAServer(t *testing.T) {
+	c := emptyDir(t)
+	c.git("init", "--quiet")
+	if got := c.Origin(t.Context()); got != "" {
+		t.Errorf("without a remote: got %q", got)
+	}
+	for address, want := range map[string]string{
+		"https://github.test/acme/app":                "acme/app",
+		"https://user:token@github.test/acme/app.git": "acme/app",
+		"ssh://git@github.test:2222/acme/app.git/":    "acme/app",
+		"git@github.test:acme/app.js.git":             "acme/app.js",
+		"file:///srv/acme/app":                        "",
+		"../acme/app":                                 "",
+	} {
+		c.git("config", "remote.origin.url", address)
+		if got := c.Origin(t.Context()); got != want {
+			t.Errorf("%s: got %q, want %q", address, got, want)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 type PullRequest struct {
 	Number                            int
 	Author, HeadSHA, BaseRef, BaseSHA string
+	HeadRepository                    string // owner/name; empty if the fork was deleted
 	// MergeCommitSHA is a test merge while the pull request is open, and can be empty just after it is merged.
 	MergeCommitSHA string
 	URL            string
@@ -95,8 +96,11 @@ type pullReply struct {
 }
 
 type refReply struct {
-	Ref string `json:"ref"`
-	SHA string `json:"sha"`
+	Ref        string `json:"ref"`
+	SHA        string `json:"sha"`
+	Repository struct {
+		FullName string `json:"full_name"`
+	} `json:"repo"`
 }
 
 func toPullRequest(pull pullReply) PullRequest {
@@ -104,6 +108,7 @@ func toPullRequest(pull pullReply) PullRequest {
 		Number:         pull.Number,
 		Author:         pull.User.Login,
 		HeadSHA:        pull.Head.SHA,
+		HeadRepository: pull.Head.Repository.FullName,
 		BaseRef:        pull.Base.Ref,
 		BaseSHA:        pull.Base.SHA,
 		MergeCommitSHA: pull.MergeCommitSHA,

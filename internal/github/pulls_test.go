@@ -14,7 +14,7 @@ func TestPullRequestUntilMerged(t *testing.T) {
 	server.SetHead(7, "pushed")
 	want := github.PullRequest{
 		Number: 7, Author: "ana", HeadSHA: "pushed", BaseRef: "main", BaseSHA: "base", MergeCommitSHA: "test",
-		URL: server.URL + "/acme/infra/pull/7", Open: true, Labels: []string{"x"},
+		URL: server.URL + "/acme/infra/pull/7", Open: true, Labels: []string{"x"}, HeadRepository: "acme/infra",
 	}
 	got, err := client.PullRequest(t.Context(), 7)
 	testkit.NoError(t, err)

@@ -45,12 +45,17 @@ func TestWhichCheckoutsAreThePullRequests(t *testing.T) {
 	w.exec(formatted, "git", "commit", "-q", "--allow-empty", "-m", "format")
 	w.runIn(formatted, e, nil).passes().says("won't be applied on merge")
 
-	withTarget := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "base": w.checkout(w.git("rev-parse", "main"))})
+	target := w.checkout(w.git("rev-parse", "main"))
+	w.exec(target, "git", "remote", "add", "origin", "https://github.test/"+w.github.Env()["GITHUB_REPOSITORY"])
+	w.exec(target, "git", "commit", "-q", "--allow-empty", "-m", "GitHub does not know this one")
+	withTarget := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "base": target})
 	w.runIn(withTarget, e, with{"working-directory": "base"}).fails("input").says("The checkout in base")
 
 	infra := newWorld(t, w.tool)
-	infraCommit := infra.commit(infra.main(data("network", "x")))
-	withInfra := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "infra": infra.checkout(infraCommit)})
+	infraCheckout := infra.checkout(infra.commit(infra.main(data("network", "x"))))
+	w.exec(infraCheckout, "git", "remote", "add", "origin", "git@github.test:platform/network.git")
+	w.runIn(infraCheckout, e, nil).fails("input").says("is of platform/network", "Check the pull request out first")
+	withInfra := w.workspaceOf(map[string]string{".": w.checkout(e.sha), "infra": infraCheckout})
 	w.runIn(withInfra, e, with{"working-directory": "infra"}).passes("to-add=1")
 
 	w.github.Close(pr.number) // its teardown has only the target to check out

@@ -145,6 +145,8 @@ func (r cloneReader) Diff(_ context.Context, revision string) ([]git.Change, err
 
 func (cloneReader) Untracked(context.Context) ([]string, error) { return nil, nil }
 
+func (cloneReader) Origin(context.Context) string { return "" }
+
 func (cloneReader) NotCheckedOut(context.Context) ([]string, error) { return nil, nil }
 
 func (r cloneReader) Tree(_ context.Context, revision string) (map[string]string, error) {
