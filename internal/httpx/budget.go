@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Once a client's budget is spent, it makes short tries until so many of them have timed out too.
+// Once a client's budget is spent, it makes short tries until it has lost the time of so many more.
 const (
 	shortTimeout  = 3 * time.Second
 	maxShortTries = 6
@@ -14,36 +14,33 @@ const (
 
 var errGivenUp = errors.New("not sent, because the server has stopped answering: run again later")
 
-// timeBudget bounds the time that one client loses to a server that hangs. It is safe for concurrent use.
+// timeBudget bounds the time that one client loses to a server that hangs or fails. It is safe for concurrent use.
 type timeBudget struct {
-	mu            sync.Mutex
-	left          time.Duration
-	shortTimeouts int
+	mu   sync.Mutex
+	left time.Duration // negative during the short tries
 }
 
 // nextTimeout returns how long the next try may take, or errGivenUp.
 func (b *timeBudget) nextTimeout(usual time.Duration) (time.Duration, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.shortTimeouts >= maxShortTries {
+	short := min(usual, shortTimeout)
+	if b.left <= -maxShortTries*short {
 		return 0, errGivenUp
 	}
-	return min(usual, max(b.left, shortTimeout)), nil
+	return min(usual, max(b.left, short)), nil
 }
 
-// charge records a try that timed out.
+// charge records a try that failed, or the pause after one.
 func (b *timeBudget) charge(lost time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.left <= 0 {
-		b.shortTimeouts++
-		return
-	}
 	b.left -= lost
 }
 
-func (b *timeBudget) spent() bool {
+// outlasts reports whether there is time for another try after a pause.
+func (b *timeBudget) outlasts(pause time.Duration) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.left <= 0
+	return b.left > pause
 }

@@ -2,51 +2,81 @@ package httpx_test
 
 import (
 	"net/http"
-	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/httpx"
 )
 
-// hangingServer counts tries, and answers none of them while it hangs.
-type hangingServer struct {
-	hangs bool
-	tries int
+// slowServer answers with a status after a delay.
+type slowServer struct {
+	delay      time.Duration
+	status     int
+	retryAfter string
 }
 
-func (s *hangingServer) RoundTrip(req *http.Request) (*http.Response, error) {
-	s.tries++
-	if s.hangs {
-		<-req.Context().Done()
+func (s *slowServer) RoundTrip(req *http.Request) (*http.Response, error) {
+	select {
+	case <-req.Context().Done():
 		return nil, req.Context().Err()
+	case <-time.After(s.delay):
+		return &http.Response{StatusCode: s.status, Header: http.Header{"Retry-After": {s.retryAfter}}, Body: http.NoBody}, nil
 	}
-	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 
-func TestAHungServerGetsEverFewerTries(t *testing.T) {
-	server := &hangingServer{}
-	client := httpx.NewClient(httpx.Policy{
-		Timeout: 2 * time.Millisecond, TimeoutBudget: 12 * time.Millisecond, Pace: httpx.NoWait, Transport: server,
+func succeeds(t *testing.T, client *http.Client) bool {
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://127.0.0.1:0", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		if !httpx.Unanswered(err) {
+			t.Errorf("got %v, which is no outage", err)
+		}
+		return false
+	}
+	_ = resp.Body.Close()
+	return resp.StatusCode == http.StatusOK
+}
+
+// The clock in these tests is synctest's, so they take no time and do not depend on the machine.
+func TestAnOutageCostsUnder90SecondsHoweverManyCallsAreMade(t *testing.T) {
+	for name, server := range map[string]*slowServer{
+		"it hangs":                    {delay: time.Hour},
+		"a gateway times out":         {delay: 10 * time.Second, status: http.StatusGatewayTimeout},
+		"it fails after a moment":     {delay: 2900 * time.Millisecond, status: http.StatusBadGateway},
+		"it fails at once":            {status: http.StatusInternalServerError},
+		"it asks for a minute's rest": {status: http.StatusServiceUnavailable, retryAfter: "59"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				client := httpx.NewClient(httpx.Policy{Transport: server})
+				started := time.Now()
+				for range 100 {
+					succeeds(t, client)
+				}
+				if lost := time.Since(started); lost >= 90*time.Second {
+					t.Errorf("the calls took %s", lost)
+				}
+			})
+		})
+	}
+}
+
+func TestAServerThatComesBackIsStillAsked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := &slowServer{delay: time.Hour}
+		client := httpx.NewClient(httpx.Policy{Transport: server})
+		if succeeds(t, client) || succeeds(t, client) {
+			t.Fatal("a hung server answered")
+		}
+		*server = slowServer{delay: time.Second, status: http.StatusOK}
+		for call := range 100 {
+			if !succeeds(t, client) {
+				t.Fatalf("call %d failed", call)
+			}
+		}
 	})
-	var tries []int
-	for _, hangs := range []bool{true, true, true, false, true, true, true, true, true, true, true} {
-		*server = hangingServer{hangs: hangs}
-		req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://127.0.0.1:0", nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		resp, err := client.Do(req)
-		if err == nil {
-			_ = resp.Body.Close()
-		}
-		if httpx.Unanswered(err) != hangs || (err != nil) != hangs {
-			t.Fatalf("call %d: got %v", len(tries)+1, err)
-		}
-		tries = append(tries, server.tries)
-	}
-	want := []int{4, 2, 1, 1, 1, 1, 1, 1, 1, 0, 0}
-	if !slices.Equal(tries, want) {
-		t.Errorf("the calls got %v tries, want %v", tries, want)
-	}
 }

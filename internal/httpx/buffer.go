@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"time"
 )
 
@@ -27,16 +26,17 @@ func (t bufferingTransport) RoundTrip(req *http.Request) (*http.Response, error)
 	defer cancel()
 	resp, err := t.read(req.WithContext(ctx))
 	switch {
-	case err == nil || req.Context().Err() != nil:
+	case req.Context().Err() != nil:
 		return resp, err
-	case ctx.Err() != nil:
+	case err == nil && resp.StatusCode < http.StatusInternalServerError:
+		return resp, nil
+	case err != nil && ctx.Err() != nil:
 		t.budget.charge(timeout)
 		// Not context.DeadlineExceeded, which callers would take for the end of their own context.
 		return nil, fmt.Errorf("no complete reply within %s", timeout)
-	case os.IsTimeout(err): // connecting and the TLS handshake have limits of their own
-		t.budget.charge(time.Since(started))
 	}
-	return nil, err
+	t.budget.charge(time.Since(started)) // a gateway takes its time to say 504, and connecting has limits of its own
+	return resp, err
 }
 
 func (t bufferingTransport) read(req *http.Request) (*http.Response, error) {

@@ -44,9 +44,10 @@ func NewClient(policy Policy) *http.Client {
 		RetryMax: policy.MaxTries() - 1,
 		CheckRetry: func(ctx context.Context, resp *http.Response, err error) (bool, error) {
 			retry, err := checkRetry(ctx, resp, err)
-			return retry && !budget.spent(), err
+			return retry && budget.outlasts(outageDelay(resp, 0)), err
 		},
 		Backoff: func(_, _ time.Duration, retries int, resp *http.Response) time.Duration {
+			budget.charge(outageDelay(resp, retries))
 			return policy.pace(retryDelay(resp, retries))
 		},
 		ErrorHandler: giveUp,

@@ -19,8 +19,8 @@ const (
 type Policy struct {
 	// Timeout bounds one try, the reply's body included. The default is 30 s.
 	Timeout time.Duration
-	// TimeoutBudget is the time that one client may lose in tries that time out. The default is 60 s. After that each
-	// call gets one try of 3 s, and once six of those have timed out, calls fail at once.
+	// TimeoutBudget is the time that one client may lose in tries that fail, and in the pauses after them. The default
+	// is 60 s. After that each call gets one try of 3 s, and once those have lost 18 s, calls fail at once.
 	TimeoutBudget time.Duration
 	// Tries is the most times that one request is sent. The default is 4.
 	Tries int

@@ -107,6 +107,14 @@ func retryDelay(resp *http.Response, retries int) time.Duration {
 	return min(time.Minute+time.Duration(retries)*30*time.Second, maxWait)
 }
 
+// outageDelay is retryDelay, or nothing for a rate limit: a server that asks for patience is not down.
+func outageDelay(resp *http.Response, retries int) time.Duration {
+	if resp != nil && rateLimited(resp) {
+		return 0
+	}
+	return retryDelay(resp, retries)
+}
+
 // until measures by the server's clock, which a runner's may not agree with. It gives at least a second, the
 // precision of both times.
 func until(resp *http.Response, then time.Time) time.Duration {
