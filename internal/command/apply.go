@@ -26,8 +26,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	records := newRecords(s)
-	guard := newGuard(s, records, run.Time)
+	guard := newGuard(s, run.Time)
 	cover, err := coverChange(ctx, s, guard)
 	if err != nil {
 		return err
@@ -37,7 +36,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	a := applying{
 		source:     newSource(s, cover.several(), checks.NeedPlan()),
 		unsealed:   unsealed,
-		authoriser: newAuthoriser(s, cover, guard, checks, records),
+		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard)),
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
 		checkout:   s.change.Checkout,

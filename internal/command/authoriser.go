@@ -26,11 +26,11 @@ type authoriser struct {
 	several  bool
 }
 
-func newAuthoriser(s *setup, cover covered, guard gate.Guard, checks gate.Checks, records *gate.Records) authoriser {
+func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck) authoriser {
 	successors := gate.Successors{
 		Workflow: s.host.Workflow,
 		Change:   s.change,
-		Records:  records,
+		Records:  s.records,
 		Config:   s.config,
 		Dir:      s.dir,
 		Tree:     s.tree,
@@ -38,9 +38,9 @@ func newAuthoriser(s *setup, cover covered, guard gate.Guard, checks gate.Checks
 	}
 	return authoriser{
 		successors: successors,
-		prover:     gate.Prover{Merges: s.change.Merges, Records: records},
-		guard:      guard,
-		states:     newStateCheck(s, cover, guard),
+		prover:     gate.Prover{Merges: s.change.Merges, Records: s.records},
+		guard:      states.guard,
+		states:     states,
 		checks:     checks,
 		workflow:   s.host.Workflow,
 		merges:     s.change.Merges,

@@ -23,15 +23,14 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	records := newRecords(s)
-	guard := newGuard(s, records, run.Time)
+	guard := newGuard(s, run.Time)
 	cover, err := coverChange(ctx, s, guard)
 	if err != nil {
 		return err
 	}
 	warnOfRuleEdits(ctx, s)
 
-	p := newPlanning(s, newSource(s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard), records)
+	p := newPlanning(s, newSource(s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
 	runs := openRoots(s, p.source.planner, cover.Chosen, cover.several())
 	planned := sideBySide(ctx, s, runs, p.initialise, func(r *rootRun) {
 		r.do(ctx, p.planAndJudge)
@@ -66,10 +65,10 @@ type planning struct {
 	parts map[*rootRun]bundle.Root // of the roots that passed, to be sealed
 }
 
-func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck, records *gate.Records) *planning {
+func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck) *planning {
 	src.request.ToSeal = s.options.PlanFile != ""
 	recorder := gate.Recorder{
-		Records:     records,
+		Records:     s.records,
 		PullRequest: s.change.PullRequest,
 		Workflow:    s.host.Workflow,
 		GivenAsJSON: src.json != nil,

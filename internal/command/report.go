@@ -51,7 +51,7 @@ func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run, legs []resu
 	if err != nil {
 		return err
 	}
-	guard := newGuard(s, newRecords(s), run.Time)
+	guard := newGuard(s, run.Time)
 	comparison, removed, err := compareWithBase(ctx, s, everything, scope.Selection{Known: known}, guard)
 	run.Unplanned = slices.DeleteFunc(comparison.Unplanned, func(file string) bool { return mayBeALegsVarFile(file, legs) })
 	for _, root := range removed {

@@ -13,7 +13,7 @@ func runRoots(ctx context.Context, s *setup, run *result.Run) error {
 	if err := checkOwnCode(ctx, s, run); err != nil {
 		return err
 	}
-	cover, err := coverChange(ctx, s, newGuard(s, newRecords(s), run.Time))
+	cover, err := coverChange(ctx, s, newGuard(s, run.Time))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/env"
+	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/gitauth"
 	"github.com/tfwarden/tfwarden/internal/github"
@@ -36,6 +37,7 @@ type setup struct {
 	step    *publish.Step
 	github  *github.Client // nil without a token
 	trust   *change.Trust
+	records *gate.Records
 	tree    *roots.Tree
 
 	config  config.File
@@ -62,6 +64,7 @@ func newSetup(options Options, host Host, run *result.Run) (*setup, error) {
 		step:    publish.NewStep(host.Workflow, host.Log, host.IsAction, options.Secrets),
 		github:  client,
 		trust:   change.NewTrust(host.Workflow, options.TrustedBranches, client, log),
+		records: &gate.Records{GitHub: client, Key: options.PlanKey},
 		tree:    roots.NewTree(dir.FS()),
 		environ: host.Environ,
 	}

@@ -121,16 +121,12 @@ func sealedFile(s *setup) planner.SealedFile {
 	return planner.SealedFile{Name: s.options.PlanFile, Key: s.options.PlanKey, Dir: s.dir}
 }
 
-func newRecords(s *setup) *gate.Records {
-	return &gate.Records{GitHub: s.github, Key: s.options.PlanKey}
-}
-
-func newGuard(s *setup, records *gate.Records, now time.Time) gate.Guard {
+func newGuard(s *setup, now time.Time) gate.Guard {
 	return gate.Guard{
 		Rulebook:  &gate.Rulebook{Own: s.config, Workflow: s.host.Workflow, Change: s.change, Log: s.log},
-		Approvals: &gate.Approvals{GitHub: s.github, Merges: s.change.Merges, Records: records},
+		Approvals: &gate.Approvals{GitHub: s.github, Merges: s.change.Merges, Records: s.records},
 		Standing:  s.options.AllowDestroy,
-		Origins:   gate.Origins{Change: s.change, Records: records},
+		Origins:   gate.Origins{Change: s.change, Records: s.records, Notices: s.notices},
 		Now:       now,
 	}
 }

@@ -6,14 +6,17 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/runlog"
 )
 
 // Origins finds the pull requests that a run's change consists of.
 type Origins struct {
 	Change  change.Change
 	Records *Records
+	Notices *runlog.Notices
 }
 
 // Bind spends the consent that names any other pull request, or one that the root
@@ -26,31 +29,55 @@ func (o Origins) Bind(ctx context.Context, rules guard.Rules, subject review.Sub
 	if own := o.Change.PullRequest.Number; own != 0 {
 		return rules.ForPullRequests([]int{own}), nil
 	}
-	if !o.isPush(ctx) {
+	base, _ := o.Change.Bases.Base(ctx) // the rules came from it
+	if !base.Pushed {
 		return rules, nil
 	}
-	base, _ := o.Change.Bases.Base(ctx) // isPush had it
+	if o.Records.GitHub == nil {
+		o.Notices.Warnf(unboundConsent, "`github-token`")
+		return rules, nil
+	}
 	waiting, _, err := o.sinceLastApply(ctx, base.Commit, subject)
-	return rules.ForPullRequests(waiting), err
+	// A workflow may be older than the key, and an entry without it asks for no new permission.
+	hasKey := slices.ContainsFunc(rules.Fresh, func(entry config.Allow) bool { return entry.PullRequest != 0 })
+	if isRefused(err) && !hasKey {
+		o.Notices.Warnf(unboundConsent, "`pull-requests: read`")
+		return rules, nil
+	}
+	if err != nil {
+		return guard.Rules{}, explainUnknownOrigins(err)
+	}
+	return rules.ForPullRequests(waiting), nil
 }
 
-// AppliedSince reports whether the root was applied after a merge between a commit and this push.
+const unboundConsent = "without %s nothing checks that an `allow` entry is for a pull request of this push"
+
+func explainUnknownOrigins(err error) error {
+	return change.Explain("find the merged pull requests that the consent is for", err,
+		"Give the job `pull-requests: read` and `contents: read`, and run again")
+}
+
+// isRefused reports whether the token lacks a permission.
+func isRefused(err error) bool { return github.Forbidden(err) && !github.Unavailable(err) }
+
+// AppliedSince reports whether the root is known to have been applied after a merge between a commit and this push.
 func (o Origins) AppliedSince(ctx context.Context, commit string, subject review.Subject) (bool, error) {
 	if !o.isPush(ctx) {
 		return false, nil
 	}
 	_, applied, err := o.sinceLastApply(ctx, commit, subject)
-	return applied, err
+	if err != nil && !isRefused(err) {
+		return false, explainUnknownOrigins(err)
+	}
+	return applied, nil
 }
 
 // sinceLastApply returns the pull requests that were merged since a commit and
 // since the root was last applied, and whether it was.
 func (o Origins) sinceLastApply(ctx context.Context, commit string, subject review.Subject) (numbers []int, applied bool, err error) {
-	const doing = "find the merged pull requests that the consent is for"
-	const remedy = "Give the job `pull-requests: read` and `contents: read`, and run again"
 	pulls, err := o.Change.Merges.Since(ctx, commit)
 	if err != nil {
-		return nil, false, change.Explain(doing, err, remedy)
+		return nil, false, err
 	}
 	history, _ := o.Change.Runs.History(ctx) // the base came from it
 	for _, pull := range slices.Backward(pulls) {
@@ -60,7 +87,7 @@ func (o Origins) sinceLastApply(ctx context.Context, commit string, subject revi
 		}
 		merged, err := o.Records.OfMerged(ctx, pull, subject)
 		if err != nil {
-			return nil, false, change.Explain(doing, err, remedy)
+			return nil, false, err
 		}
 		if merged.Applied {
 			return numbers, true, nil

@@ -99,7 +99,7 @@ func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned 
 	if affected && !succession.Overtaken && err == nil {
 		succession.Overtaken, err = s.appliedAfterMerge(ctx, tip.Commit, subjectOf(planned))
 	}
-	if github.Forbidden(err) && !github.Unavailable(err) {
+	if isRefused(err) {
 		planned.Warnings = append(planned.Warnings, "Without `pull-requests: read` nothing checks that no newer commit is being applied.")
 		return "", nil
 	}

@@ -3,6 +3,7 @@ package runlog
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -23,12 +24,14 @@ func NewNotices(run *result.Run, secrets *secret.Set) *Notices {
 	return &Notices{run: run, secrets: secrets}
 }
 
-// Warnf adds a warning.
+// Warnf adds a warning, once however many roots give it.
 func (n *Notices) Warnf(format string, args ...any) {
 	warning := prose.Sentence(n.secrets.Scrub(fmt.Sprintf(format, args...)))
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.run.Warnings = append(n.run.Warnings, warning)
+	if !slices.Contains(n.run.Warnings, warning) {
+		n.run.Warnings = append(n.run.Warnings, warning)
+	}
 }
 
 // Fail fails the run, for the error's own reason or else the fallback.

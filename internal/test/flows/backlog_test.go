@@ -52,3 +52,19 @@ func TestAnApplyFarBehindCostsFewRequests(t *testing.T) {
 		}
 	}
 }
+
+func TestAfterManyRedRunsEveryRootIsAffected(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"a/main.tf": w.root("a"), "b/main.tf": w.root("b")})
+	w.github.AddRun(fakegithub.Run{ID: 10, HeadSHA: w.git("rev-parse", "main"), Conclusion: "success"})
+	for i, commit := range w.mergeMany(9) {
+		w.github.AddRun(fakegithub.Run{ID: int64(11 + i), HeadSHA: commit, Conclusion: "failure"})
+	}
+	landed := w.inRun(w.open(files{"a/data.tf": data("a", "a")}).merge(), 50)
+	listing := plus(changedRoots, "command", "roots")
+	w.run(landed, listing).passes().wantRoots("a b").says("were not compared", "fetch-depth: 0")
+
+	full := t.TempDir()
+	w.git("clone", "-q", w.origin, full)
+	lacks(t, w.runIn(full, landed, listing).passes().wantRoots("a").summary, "were not compared")
+}

@@ -179,3 +179,13 @@ func TestAPlanWhoseDriftHasNoAddressesIsJudged(t *testing.T) {
 	w.commit(files{"plan.json": strings.Replace(planJSON, `"resource_drift":[]`, drift, 1)})
 	w.run(w.on("workflow_dispatch"), with{"plan-json": "plan.json"}).isDenied(`blocked=["a_b.gone"]`)
 }
+
+func TestAReportNamesOnlyTheVarFilesThatNoJobRead(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"app/main.tf": w.root("app", `variable "env" {}`)})
+	e := w.open(files{"envs/prod.tfvars": `env = "prod"`, "envs/forgotten.tfvars": `env = "forgotten"`}).event()
+	leg := w.run(e, with{"working-directory": "app", "var-file": "../envs/prod.tfvars", "comment": "never"}).passes()
+
+	merged := w.run(e, with{"command": "report", "reports": filepath.Join(leg.workspace, leg.outputs["report-path"])})
+	lacks(t, merged.passes().says("envs/forgotten.tfvars").summary, "envs/prod.tfvars")
+}
