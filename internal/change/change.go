@@ -45,7 +45,7 @@ type Change struct {
 
 // New finds the checkout, and connects the sources. It asks GitHub nothing.
 func New(ctx context.Context, o Options) Change {
-	folder := findCheckout(ctx, o)
+	folder := FindCheckout(ctx, o.Dir, o.Workflow, o.Git)
 	repo := o.Git(o.Dir.Abs(folder))
 	checkout := &Checkout{Folder: folder, repo: repo, workflow: o.Workflow}
 	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // Checkout says which commit a run works on. It asks git each time, since an apply can run anything.
@@ -19,19 +20,16 @@ type Checkout struct {
 	workflow *actions.Workflow
 }
 
-// findCheckout follows a job that gave the checkout action a path.
-func findCheckout(ctx context.Context, o Options) string {
-	if !o.Workflow.Active {
+// FindCheckout follows a job that gave the checkout action a path, and else returns ".".
+func FindCheckout(ctx context.Context, dir workdir.Dir, w *actions.Workflow, open func(dir string) git.Reader) string {
+	if !w.Active || workdir.IsDir(dir.Abs(".git")) || open(dir.Path).Commit(ctx, "HEAD") != "" {
 		return "."
 	}
-	nested, _ := doublestar.Glob(o.Dir.FS(), "{*,*/*}/.git") // what cannot be read is no checkout
-	if len(nested) == 0 || o.Git(o.Dir.Path).Commit(ctx, "HEAD") != "" {
-		return "."
-	}
-	for _, wanted := range []string{o.Workflow.HeadSHA, o.Workflow.SHA} {
+	nested, _ := doublestar.Glob(dir.FS(), "{*,*/*,*/*/*,*/*/*/*}/.git") // what cannot be read is no checkout
+	for _, wanted := range []string{w.HeadSHA, w.SHA} {
 		for _, gitDir := range nested {
 			folder := path.Dir(gitDir)
-			if wanted != "" && o.Git(o.Dir.Abs(folder)).Commit(ctx, "HEAD") == wanted {
+			if wanted != "" && open(dir.Abs(folder)).Commit(ctx, "HEAD") == wanted {
 				return folder
 			}
 		}

@@ -77,25 +77,25 @@ type BaseConfig struct {
 	Config *config.Config
 }
 
-// Config reads the first of the files that the base has.
-func (c *Contents) Config(ctx context.Context, base Base, candidates []string) (BaseConfig, error) {
+// Config reads the base's version of the checkout's config.
+func (c *Contents) Config(ctx context.Context, base Base, own config.File) (BaseConfig, error) {
 	if base.Commit == "" {
 		return BaseConfig{Base: base}, nil
 	}
-	for _, name := range candidates {
+	for _, name := range own.Candidates {
 		file, err := c.File(ctx, base, name)
 		if err != nil {
 			return BaseConfig{}, err
 		}
 		if file.Exists {
-			return BaseConfig{Base: base, Config: parsedOrNil(file.Content)}, nil
+			return BaseConfig{Base: base, Config: parsedOrNil(own, file.Content)}, nil
 		}
 	}
 	return BaseConfig{Base: base, Config: &config.Config{}}, nil
 }
 
-func parsedOrNil(data []byte) *config.Config {
-	parsed, err := config.Parse(data)
+func parsedOrNil(own config.File, data []byte) *config.Config {
+	parsed, err := own.ParseVersion(data)
 	if err != nil {
 		return nil
 	}

@@ -44,7 +44,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 func driftRules(o Options, file config.File, root roots.Root, tool terraform.Name) drift.Rules {
 	place := drift.Place{
 		Root:       root.Name,
-		ConfigName: file.Name,
+		ConfigName: file.NameInRepository(),
 		Apply:      applyCommand(root, tool),
 		Inputs:     len(root.BackendConfig)+len(o.Vars) > 0,
 	}

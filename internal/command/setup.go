@@ -85,7 +85,7 @@ func connect(token string, host Host, log *runlog.Log) (*github.Client, error) {
 
 // prepare does what a command's row asks for before it runs.
 func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) error {
-	if err := s.loadConfig(); err != nil {
+	if err := s.loadConfig(ctx); err != nil {
 		return err
 	}
 	if !command.anyBranch {
@@ -110,8 +110,9 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 	return nil
 }
 
-func (s *setup) loadConfig() error {
-	file, err := config.Load(s.options.Config, func(name string) ([]byte, error) {
+func (s *setup) loadConfig(ctx context.Context) error {
+	folder := change.FindCheckout(ctx, s.dir, s.host.Workflow, s.git)
+	file, err := config.Load(s.options.Config, folder, func(name string) ([]byte, error) {
 		data, err := workdir.ReadAtMost(s.dir.Abs(name), config.MaxBytes)
 		return data, workdir.Cause(err)
 	})

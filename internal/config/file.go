@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
@@ -13,38 +14,78 @@ type File struct {
 	*Config
 	Name       string   // the file that was read, or the one to create
 	Candidates []string // every name that it may have, here or in another commit
-}
 
-// Candidates are the files to look for, given the config input.
-func Candidates(input string) []string {
-	if input == Names[0] {
-		return Names
-	}
-	return []string{input}
+	folder string // the top of the repository, from the run's directory
 }
 
 // Load reads the config that the input names. Only a file with another than the
-// usual name must exist.
-func Load(input string, read func(name string) ([]byte, error)) (File, error) {
-	file := File{Config: &Config{}, Name: input, Candidates: Candidates(input)}
+// usual name must exist. Under the usual name it is looked for in the run's directory,
+// and then in the checkout's folder, which is "." unless the job gave the checkout a path.
+func Load(input, checkoutFolder string, read func(name string) ([]byte, error)) (File, error) {
+	if input != Names[0] {
+		file, _, err := load(File{Candidates: []string{input}, folder: "."}, read)
+		return file, err
+	}
+	file, found, err := load(File{Candidates: Names, folder: "."}, read)
+	if found || err != nil || checkoutFolder == "." {
+		return file, err
+	}
+	file, _, err = load(File{Candidates: inFolder(checkoutFolder, Names), folder: checkoutFolder}, read)
+	return file, err
+}
+
+func load(file File, read func(name string) ([]byte, error)) (loaded File, found bool, err error) {
+	file.Config = &Config{}
+	file.Name = file.Candidates[0]
 	optional := len(file.Candidates) > 1
-	found := false
 	for _, name := range file.Candidates {
 		data, err := read(name)
 		switch {
 		case optional && errors.Is(err, fs.ErrNotExist):
 			continue
 		case err != nil:
-			return File{}, fmt.Errorf("read %s: %w. Check `config`", prose.Code(name), err)
+			return File{}, false, fmt.Errorf("read %s: %w. Check `config`", prose.Code(name), err)
 		case found:
-			return File{}, fmt.Errorf("both %s and %s exist. Keep one", prose.Code(file.Name), prose.Code(name))
+			return File{}, false, fmt.Errorf("both %s and %s exist. Keep one", prose.Code(file.Name), prose.Code(name))
 		}
-		file.Config, err = Parse(data)
+		file.Config, err = file.ParseVersion(data)
 		if err != nil {
-			return File{}, fmt.Errorf("read %s: %w", prose.Code(name), err)
+			return File{}, false, fmt.Errorf("read %s: %w", prose.Code(name), err)
 		}
 		file.Name = name
 		found = true
 	}
-	return file, nil
+	return file, found, nil
+}
+
+// ParseVersion parses the file as some commit has it. Its paths are from the run's directory.
+func (f File) ParseVersion(data []byte) (*Config, error) {
+	parsed, err := Parse(data)
+	if err != nil || !f.isInFolder() {
+		return parsed, err
+	}
+	for i := range parsed.Roots {
+		root := &parsed.Roots[i]
+		root.Path = path.Join(f.folder, root.Path)
+		root.Watch = inFolder(f.folder, root.Watch)
+	}
+	return parsed, nil
+}
+
+// NameInRepository is Name as someone who edits the file knows it.
+func (f File) NameInRepository() string {
+	if f.isInFolder() {
+		return path.Base(f.Name)
+	}
+	return f.Name
+}
+
+func (f File) isInFolder() bool { return path.Clean(f.folder) != "." }
+
+func inFolder(folder string, names []string) []string {
+	var joined []string
+	for _, name := range names {
+		joined = append(joined, path.Join(folder, name))
+	}
+	return joined
 }

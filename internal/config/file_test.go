@@ -16,7 +16,7 @@ func TestWhichFileIsLoaded(t *testing.T) {
 		"a named one":         {"own.yml", "own.yml " + Names[0], "own.yml"},
 		"a named one missing": {"own.yml", Names[0], "Check `config`"},
 	} {
-		file, err := Load(c.input, func(name string) ([]byte, error) {
+		file, err := Load(c.input, ".", func(name string) ([]byte, error) {
 			if !strings.Contains(c.present, name) {
 				return nil, fs.ErrNotExist
 			}

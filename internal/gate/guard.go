@@ -83,7 +83,7 @@ func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, since st
 	if err != nil || !c.Merged {
 		return c, err
 	}
-	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: since}, g.Rulebook.Own.Candidates)
+	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: since}, g.Rulebook.Own)
 	if err != nil {
 		return guard.Case{}, change.Explain("read the config of an earlier push", err, "Give the job `contents: read`")
 	}
@@ -124,7 +124,7 @@ func (g Guard) newCase(ctx context.Context, root *result.Root) (guard.Case, erro
 	c := guard.Case{
 		Rules:         rules,
 		Standing:      g.Standing,
-		ConfigName:    g.Rulebook.Own.Name,
+		ConfigName:    g.Rulebook.Own.NameInRepository(),
 		PullRequest:   g.Origins.Change.PullRequest.Number,
 		Merged:        g.Origins.isPush(ctx),
 		DefaultReason: "intended in the change of " + g.Now.Format(time.DateOnly),

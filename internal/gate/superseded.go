@@ -118,7 +118,7 @@ func (s Successors) affects(ctx context.Context, newer change.Newer, root roots.
 	if !slices.ContainsFunc(s.Dir.Clean(s.Config.Candidates...), isChanged) {
 		return false, nil
 	}
-	later, err := s.Change.Contents.Config(ctx, change.Base{Commit: newer.Commit}, s.Config.Candidates)
+	later, err := s.Change.Contents.Config(ctx, change.Base{Commit: newer.Commit}, s.Config)
 	if err != nil || later.Config == nil { // nothing runs under one that does not parse
 		return false, err
 	}

@@ -44,7 +44,7 @@ func listedBefore(ctx context.Context, repo Repository, difference change.Differ
 		if err != nil {
 			return nil, err
 		}
-		before, err := repo.Change.Contents.Config(ctx, fork, repo.Config.Candidates)
+		before, err := repo.Change.Contents.Config(ctx, fork, repo.Config)
 		if err != nil {
 			return nil, err
 		}

@@ -120,6 +120,23 @@ func TestACheckoutInAFolderOfTheWorkspaceIsCompared(t *testing.T) {
 	plan(files{"prod/main.tf": data("db", "more rows")}, changedRoots).passes("to-change=1")
 }
 
+func TestACheckoutInAFolderHasItsConfig(t *testing.T) {
+	w := withOneTool(t)
+	const listing = "roots: [{name: live, path: prod}]\n"
+	w.commit(files{configFile: listing})
+	w.deployIn("prod", database("v0"))
+	pr := w.open(files{"prod/main.tf": database("v1")})
+	plan := func() *step {
+		e := pr.event()
+		workspace := w.workspaceOf(map[string]string{"src/acme/infra": w.checkout(e.sha)})
+		return w.runIn(workspace, e, changedRoots)
+	}
+	denied := plan().isDenied().says("root: live")
+	lacks(t, denied.summary, "infra/"+configFile)
+	pr.push(files{configFile: listing + snippet(t, denied.summary, "yaml")})
+	plan().passes("to-destroy=1")
+}
+
 func TestARootMayMoveToAnotherDirectoryWithItsState(t *testing.T) {
 	w := withOneTool(t)
 	w.deployIn("prod", data("db", "rows"))

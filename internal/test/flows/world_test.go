@@ -144,9 +144,9 @@ func (w *world) workspaceOf(checkouts map[string]string) string {
 		w.write(workspace, files{"notes.txt": "not in git"})
 	}
 	for folder, checkout := range inOrder(checkouts) {
-		if err := os.Rename(checkout, filepath.Join(workspace, folder)); err != nil {
-			w.Fatal(err)
-		}
+		target := filepath.Join(workspace, folder)
+		testkit.NoError(w, os.MkdirAll(filepath.Dir(target), 0o755))
+		testkit.NoError(w, os.Rename(checkout, target))
 	}
 	return workspace
 }
