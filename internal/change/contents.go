@@ -36,6 +36,16 @@ func (c *Contents) File(ctx context.Context, base Base, name string) (roots.Vers
 	})
 }
 
+// IsSame reports whether two commits have a file alike, or both lack it.
+func (c *Contents) IsSame(ctx context.Context, name string, a, b Base) (bool, error) {
+	inA, err := c.File(ctx, a, name)
+	if err != nil {
+		return false, err
+	}
+	inB, err := c.File(ctx, b, name)
+	return err == nil && inA.Exists == inB.Exists && bytes.Equal(inA.Content, inB.Content), err
+}
+
 func (c *Contents) read(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
 	file := c.dir.Abs(name)
 	dir := nearestDir(file)

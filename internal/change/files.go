@@ -13,7 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// maxUnsettled is how many runs since the last green one are compared with on
+// maxUnsettled is how many of the newest runs since the last green one are compared with on
 // GitHub, one or two requests each. After more, every root counts as affected.
 const maxUnsettled = 8
 
@@ -85,12 +85,18 @@ func (f *Files) fetchPending(ctx context.Context) (Pending, error) {
 	base, _ := f.bases.Base(ctx) // the listing came from it
 	pending := Pending{Differences: []Difference{{Base: base, Files: sinceBase}}}
 	unsettled, err := f.unsettled(ctx, base)
-	onGitHub := slices.DeleteFunc(slices.Clone(unsettled), func(other Base) bool { return other.Local })
-	if err != nil || len(onGitHub) > maxUnsettled {
-		pending.Incomplete = true
-		return pending, err
+	if err != nil {
+		return Pending{}, err
 	}
+	onGitHub := 0
 	for _, other := range unsettled {
+		if !other.Local {
+			onGitHub++
+		}
+		if !other.Local && onGitHub > maxUnsettled {
+			pending.Incomplete = true
+			continue
+		}
 		listing, err := f.lister.since(ctx, other)
 		switch {
 		case err == nil:

@@ -40,15 +40,17 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
 		checkout:   s.change.Checkout,
+		runs:       s.change.Runs,
 		key:        s.options.PlanKey,
 	}
 	a.source.request.Lock = true
 	for _, r := range openRoots(s, a.source.planner, cover.Chosen, false) {
 		r.do(ctx, after(run.Roots))
 		r.do(ctx, a.applyRoot)
+		a.noteForOtherRuns(ctx, r)
 		run.Roots = append(run.Roots, r.finish(s))
 	}
-	run.Roots = append(run.Roots, cover.removed...)
+	run.Roots = append(run.Roots, cover.removals.results()...)
 	noteUnplanned(s, run, cover)
 	return nil
 }
@@ -73,6 +75,7 @@ type applying struct {
 	rescue     planner.Rescue
 	outputs    *publish.Outputs
 	checkout   *change.Checkout
+	runs       *change.Runs
 	key        review.Key
 }
 
@@ -88,6 +91,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	a.authoriser.states.takeOver(ctx, r)
 	if a.unsealed == nil {
 		if err := a.authoriser.states.judge(ctx, r, planned); err != nil || !r.draft.Passes() {
 			return err
@@ -102,6 +106,16 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 		return err
 	}
 	return a.execute(ctx, r, planned, proof, fingerprint)
+}
+
+// noteForOtherRuns adds what the apply's comment must tell the runs before and after this one.
+func (a applying) noteForOtherRuns(ctx context.Context, r *rootRun) {
+	if r.draft.Apply == nil {
+		return
+	}
+	history, _ := a.runs.History(ctx) // without it no run is known to be going
+	r.draft.Apply.Overtakes = history.EarlierIsGoing
+	r.draft.Apply.SettlesMove = a.authoriser.states.settlesMove(ctx, r.root, a.unsealed != nil)
 }
 
 // plan plans afresh, or takes the root's part of the sealed plan.

@@ -38,7 +38,7 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 			r.draft.Record = p.recorder.Carry(ctx, r.draft)
 		}
 	})
-	run.Roots = slices.Concat(planned, cover.removed)
+	run.Roots = slices.Concat(planned, cover.removals.results())
 	noteUnplanned(s, run, cover)
 
 	if s.options.PlanFile == "" {
@@ -106,6 +106,7 @@ func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
 	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(ctx, r, planned, fingerprint)); err != nil {
 		return err
 	}
+	p.states.takeOver(ctx, r)
 	if err := p.states.judge(ctx, r, planned); err != nil {
 		return err
 	}

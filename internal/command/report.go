@@ -12,7 +12,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
@@ -41,11 +40,11 @@ func runReport(ctx context.Context, s *setup, run *result.Run) error {
 	if run.Command != result.CommandPlan || !s.change.Checkout.InGit(ctx) {
 		return nil
 	}
-	return addWhatNoJobSaw(ctx, s, run, legs)
+	return addWhatNoJobSaw(ctx, s, run)
 }
 
 // addWhatNoJobSaw adds the roots that the change deletes, and the files that belong to no root.
-func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run, legs []result.Leg) error {
+func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run) error {
 	everything := scope.Request{Roots: []string{scope.All}}
 	known, err := scope.Known(newRepository(s), everything)
 	if err != nil {
@@ -53,8 +52,8 @@ func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run, legs []resu
 	}
 	guard := newGuard(s, run.Time)
 	comparison, removed, err := compareWithBase(ctx, s, everything, scope.Selection{Known: known}, guard)
-	run.Unplanned = slices.DeleteFunc(comparison.Unplanned, func(file string) bool { return mayBeALegsVarFile(file, legs) })
-	for _, root := range removed {
+	run.Unplanned = slices.DeleteFunc(comparison.Unplanned, func(file string) bool { return wasGiven(file, run.Roots) })
+	for _, root := range removed.results() {
 		if !slices.ContainsFunc(run.Roots, func(other result.Root) bool { return other.Name == root.Name }) {
 			run.Roots = append(run.Roots, root)
 		}
@@ -62,10 +61,9 @@ func addWhatNoJobSaw(ctx context.Context, s *setup, run *result.Run, legs []resu
 	return err
 }
 
-// mayBeALegsVarFile allows for a var file that only a job's own inputs name.
-func mayBeALegsVarFile(file string, legs []result.Leg) bool {
-	doesNotMiss := func(leg result.Leg) bool { return !slices.Contains(leg.Run.Unplanned, file) }
-	return roots.IsVarFile(file) && slices.ContainsFunc(legs, doesNotMiss)
+// wasGiven allows for a file that only a job's own inputs name.
+func wasGiven(file string, planned []result.Root) bool {
+	return slices.ContainsFunc(planned, func(root result.Root) bool { return slices.Contains(root.Files, file) })
 }
 
 func findReports(dir workdir.Dir, globs []string) ([]string, error) {

@@ -33,7 +33,7 @@ func openRoots(s *setup, p *planner.Planner, chosen []roots.Root, holdLogs bool)
 			dir:     p.Open(root, secrets, log),
 			secrets: secrets,
 			log:     log,
-			draft:   &result.Root{Name: root.Name, Path: root.Path},
+			draft:   &result.Root{Name: root.Name, Path: root.Path, Files: root.Files()},
 		}
 	}
 	return runs

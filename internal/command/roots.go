@@ -17,7 +17,7 @@ func runRoots(ctx context.Context, s *setup, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	run.Roots = cover.removed
+	run.Roots = cover.removals.results()
 	noteUnplanned(s, run, cover)
 	for _, root := range cover.Chosen {
 		run.Listed = append(run.Listed, result.Listed{Name: root.Name, Path: root.Path, Layer: root.Layer})

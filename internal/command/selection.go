@@ -3,11 +3,9 @@ package command
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
@@ -45,10 +43,10 @@ func singleRootInput(o Options) string {
 type covered struct {
 	scope.Selection
 	scope.Comparison
-	removed []result.Root // judged already, since they have no plan
+	removals removals // judged already, since they have no plan
 }
 
-func (c covered) several() bool { return len(c.Chosen)+len(c.removed) > 1 }
+func (c covered) several() bool { return len(c.Chosen)+len(c.removals) > 1 }
 
 // coverChange selects the roots, and holds them against the base's.
 func coverChange(ctx context.Context, s *setup, guard gate.Guard) (covered, error) {
@@ -61,41 +59,27 @@ func coverChange(ctx context.Context, s *setup, guard gate.Guard) (covered, erro
 	// A given plan is of no checkout in particular, and a sealed one was compared when it was made.
 	isGiven := s.options.PlanJSON != "" || s.options.PlanFile != "" && s.options.Command == result.CommandApply
 	if request.IsOpenEnded() || !isGiven {
-		cover.Comparison, cover.removed, err = compareWithBase(ctx, s, request, selection, guard)
+		cover.Comparison, cover.removals, err = compareWithBase(ctx, s, request, selection, guard)
 		if err != nil {
 			return covered{}, err
 		}
 	}
-	if request.IsAll() && len(cover.Chosen)+len(cover.removed) == 0 {
+	if request.IsAll() && len(cover.Chosen)+len(cover.removals) == 0 {
 		return covered{}, scope.NoRoots(newRepository(s))
 	}
 	return cover, nil
 }
 
-// compareWithBase also returns the results of the roots that the change deletes.
+// compareWithBase also judges the roots that the change deletes.
 func compareWithBase(
 	ctx context.Context, s *setup, request scope.Request, selection scope.Selection, guard gate.Guard,
-) (scope.Comparison, []result.Root, error) {
+) (scope.Comparison, removals, error) {
 	comparison, err := scope.Compare(ctx, newRepository(s), request, selection)
 	if err != nil {
 		return scope.Comparison{}, nil, err
 	}
-	var judged []result.Root
-	for _, removal := range comparison.Removed {
-		out := result.Root{Name: removal.From.Root.Name, Path: removal.From.Root.Path, Removed: true}
-		if err := guard.JudgeRemoval(ctx, &out, removal.Since); err != nil {
-			return scope.Comparison{}, nil, err
-		}
-		redact.Root(&out, s.secrets)
-		earlier := slices.IndexFunc(judged, func(other result.Root) bool { return other.Name == out.Name })
-		switch {
-		case earlier < 0:
-			judged = append(judged, out)
-		case !out.Passes(): // it has left two states, and the worse verdict counts
-			judged[earlier] = out
-		}
-	}
-	return comparison, judged, nil
+	judged, err := judgeRemovals(ctx, s, guard, comparison.Removed)
+	return comparison, judged, err
 }
 
 // noteUnplanned names the changed files that the run says nothing about. A job for

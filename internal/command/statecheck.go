@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -19,6 +20,7 @@ import (
 // stateCheck looks at which state a root was planned against, which the plan itself does not say.
 type stateCheck struct {
 	comparison scope.Comparison
+	removals   removals
 	guard      gate.Guard
 	tree       *roots.Tree
 	dir        workdir.Dir
@@ -31,6 +33,7 @@ type stateCheck struct {
 func newStateCheck(s *setup, cover covered, guard gate.Guard) stateCheck {
 	return stateCheck{
 		comparison:  cover.Comparison,
+		removals:    cover.removals,
 		guard:       guard,
 		tree:        s.tree,
 		dir:         s.dir,
@@ -54,7 +57,7 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	moves := c.comparison.MovesOf(r.root)
 	for _, move := range moves {
 		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(ctx, r.root))
-		if err != nil || r.draft.LeavesState && !r.draft.Passes() {
+		if err != nil {
 			return err
 		}
 	}
@@ -68,7 +71,7 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 }
 
 func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {
-	relocation := gate.Relocation{Differs: move.Differs, Since: move.Since}
+	relocation := gate.Relocation{Differs: move.Differs, Departure: departure(move.Departure)}
 	var err error
 	relocation.New, err = planner.ReadInventory(ctx, r.dir)
 	if err != nil {
@@ -82,6 +85,37 @@ func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) g
 		relocation.Unread = fmt.Errorf("the old one was not read: %w", err)
 	}
 	return relocation
+}
+
+func departure(left scope.Departure) gate.Departure {
+	return gate.Departure{Since: left.Since, NextSince: left.NextSince}
+}
+
+// settlesMove reports whether a root that has passed may have done so with a move. A sealed plan's was judged by the job that made it.
+func (c stateCheck) settlesMove(ctx context.Context, root roots.Root, sealed bool) bool {
+	if !sealed {
+		return len(c.comparison.MovesOf(root)) > 0
+	}
+	base, _ := c.change.Bases.Base(ctx) // without it nothing is settled
+	return base.Pushed
+}
+
+// takeOver finds a deleted root whose state a new root has a copy of: that is one root, which has moved with its state.
+func (c stateCheck) takeOver(ctx context.Context, r *rootRun) {
+	if !c.hasTool {
+		return
+	}
+	for _, removed := range c.removals {
+		if removed.verdict.Passes() || !slices.ContainsFunc(removed.Newcomers, r.root.SameEnvironment) {
+			continue
+		}
+		both := c.readBoth(ctx, r, scope.Move{Departure: removed.Departure})
+		if migrated, _ := gate.IsMigration(both); migrated && len(both.Old) > 0 {
+			removed.takenOver.Store(true)
+			r.draft.Notes = append(r.draft.Notes, "This root's state holds every resource of the deleted root "+
+				prose.Code(removed.verdict.Name)+", so this is a migration.")
+		}
+	}
 }
 
 // namesState reports whether consent must name the root's state: whether another

@@ -48,8 +48,8 @@ func (g Guard) Judge(ctx context.Context, root *result.Root, p Plan) error {
 }
 
 // JudgeRemoval rules on a root that a commit had, and that the change deletes.
-func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, since string) error {
-	c, err := g.caseForDeparture(ctx, root, since)
+func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, left Departure) error {
+	c, err := g.caseForDeparture(ctx, root, left)
 	if err != nil {
 		return err
 	}
@@ -64,11 +64,11 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 		root.Notes = append(root.Notes, what)
 		return nil
 	}
-	// A run that failed over another root may have settled this one already.
-	if applied, err := g.Origins.AppliedSince(ctx, r.Since, subjectOf(root)); applied || err != nil {
+	// A red run may have let the move pass, and have gone on to change the new state.
+	if settled, err := g.Origins.MoveSettledSince(ctx, r.Since, subjectOf(root)); settled || err != nil {
 		return err
 	}
-	c, err := g.caseForDeparture(ctx, root, r.Since)
+	c, err := g.caseForDeparture(ctx, root, r.Departure)
 	if err != nil {
 		return err
 	}
@@ -77,20 +77,24 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 	return nil
 }
 
-// caseForDeparture spends the entries that were there while the root still was: they were for an earlier state.
-func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, since string) (guard.Case, error) {
+// caseForDeparture spends the entries that were for another state of the root: those that were
+// there while it still had this one, and those of the pull requests that never saw it there.
+func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Departure) (guard.Case, error) {
 	c, err := g.newCase(ctx, root)
 	if err != nil || !c.Merged {
 		return c, err
 	}
-	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: since}, g.Rulebook.Own)
+	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: left.Since}, g.Rulebook.Own)
 	if err != nil {
 		return guard.Case{}, change.Explain("read the config of an earlier push", err, "Give the job `contents: read`")
 	}
 	if earlier.Config != nil {
 		c.Rules = c.Without(earlier.Config.Allow)
 	}
-	return c, nil
+	if left.NextSince != "" {
+		c.Rules, err = g.Origins.WithoutMergedAfter(ctx, c.Rules, left.NextSince)
+	}
+	return c, err
 }
 
 func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {

@@ -5,10 +5,16 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
+// Departure says when a root had a state that it has now left.
+type Departure struct {
+	Since     string // the newest commit that had the root there
+	NextSince string // the same for the state that it had next, if it has left that one too
+}
+
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
+	Departure
 	Differs  []string // the names of the settings
-	Since    string   // a commit that had the root at the old state
 	Old, New plan.Inventory
 	Unread   error // why one of the two states was not read
 }

@@ -37,7 +37,7 @@ func (o Origins) Bind(ctx context.Context, rules guard.Rules, subject review.Sub
 		o.Notices.Warnf(unboundConsent, "`github-token`")
 		return rules, nil
 	}
-	waiting, _, err := o.sinceLastApply(ctx, base.Commit, subject)
+	waiting, _, err := o.newestUntil(ctx, base.Commit, subject, func(m review.Merged) bool { return m.Applied })
 	// A workflow may be older than the key, and an entry without it asks for no new permission.
 	hasKey := slices.ContainsFunc(rules.Fresh, func(entry config.Allow) bool { return entry.PullRequest != 0 })
 	if isRefused(err) && !hasKey {
@@ -60,21 +60,36 @@ func explainUnknownOrigins(err error) error {
 // isRefused reports whether the token lacks a permission.
 func isRefused(err error) bool { return github.Forbidden(err) && !github.Unavailable(err) }
 
-// AppliedSince reports whether the root is known to have been applied after a merge between a commit and this push.
-func (o Origins) AppliedSince(ctx context.Context, commit string, subject review.Subject) (bool, error) {
+// MoveSettledSince reports whether an apply between a commit and this push is known to have let the root's move pass.
+func (o Origins) MoveSettledSince(ctx context.Context, commit string, subject review.Subject) (bool, error) {
 	if !o.isPush(ctx) {
 		return false, nil
 	}
-	_, applied, err := o.sinceLastApply(ctx, commit, subject)
+	_, settled, err := o.newestUntil(ctx, commit, subject, func(m review.Merged) bool { return m.MoveSettled })
 	if err != nil && !isRefused(err) {
 		return false, explainUnknownOrigins(err)
 	}
-	return applied, nil
+	return settled, nil
 }
 
-// sinceLastApply returns the pull requests that were merged since a commit and
-// since the root was last applied, and whether it was.
-func (o Origins) sinceLastApply(ctx context.Context, commit string, subject review.Subject) (numbers []int, applied bool, err error) {
+// WithoutMergedAfter spends the consent of the pull requests that came after a commit.
+func (o Origins) WithoutMergedAfter(ctx context.Context, rules guard.Rules, commit string) (guard.Rules, error) {
+	pulls, err := o.Change.Merges.Since(ctx, commit)
+	if err != nil && !isRefused(err) { // Bind has spoken of a refusal
+		return guard.Rules{}, explainUnknownOrigins(err)
+	}
+	var numbers []int
+	for _, pull := range pulls {
+		numbers = append(numbers, pull.Number)
+	}
+	return rules.WithoutPullRequests(numbers), nil
+}
+
+// newestUntil goes back through the pull requests that were merged since a commit. It
+// returns those that are newer than the first to meet the condition, and whether one did.
+func (o Origins) newestUntil(
+	ctx context.Context, commit string, subject review.Subject, condition func(review.Merged) bool,
+) (numbers []int, met bool, err error) {
 	pulls, err := o.Change.Merges.Since(ctx, commit)
 	if err != nil {
 		return nil, false, err
@@ -89,7 +104,7 @@ func (o Origins) sinceLastApply(ctx context.Context, commit string, subject revi
 		if err != nil {
 			return nil, false, err
 		}
-		if merged.Applied {
+		if condition(merged) {
 			return numbers, true, nil
 		}
 		numbers = append(numbers, pull.Number)

@@ -67,13 +67,14 @@ func (r *Records) OfMerged(ctx context.Context, pull github.PullRequest, subject
 	// A preview may have been applied from the pull request while it was open.
 	sinceMerge := slices.DeleteFunc(thread.withDoubts(), func(c review.Comment) bool { return c.UpdatedAt.Before(pull.MergedAt) })
 	return review.Merged{
-		Number:  pull.Number,
-		Head:    pull.HeadSHA,
-		Branch:  pull.BaseRef,
-		Records: trusted,
-		Doubts:  doubts,
-		Applied: review.Applied(sinceMerge, subject),
-		Done:    review.AppliedChanges(sinceMerge, trusted),
+		Number:      pull.Number,
+		Head:        pull.HeadSHA,
+		Branch:      pull.BaseRef,
+		Records:     trusted,
+		Doubts:      doubts,
+		Applied:     review.Applied(sinceMerge, subject),
+		MoveSettled: review.MoveSettled(sinceMerge, subject),
+		Done:        review.AppliedChanges(sinceMerge, trusted),
 	}, nil
 }
 

@@ -34,11 +34,13 @@ func TestCanBeSuperseded(t *testing.T) {
 
 func TestWhySuperseded(t *testing.T) {
 	for succession, want := range map[Succession]string{
-		{}:                "",
-		{Destroys: true}:  "destroys",
-		{Dropped: true}:   "no longer on the branch",
-		{Rerun: true}:     "run again",
-		{Overtaken: true}: "take the root back",
+		{TipAffects: true}:                 "",
+		{Destroys: true, Rerun: true}:      "",
+		{TipAffects: true, Destroys: true}: "destroys",
+		{TipAffects: true, Dropped: true}:  "no longer on the branch",
+		{TipAffects: true, Rerun: true}:    "run again",
+		{TipAffects: true, Reverted: true}: "reverted",
+		{Overtaken: true}:                  "take the root back",
 	} {
 		got := WhySuperseded(succession)
 		if (got == "") != (want == "") || !strings.Contains(got, want) {

@@ -23,6 +23,8 @@ type RunHistory struct {
 	// SinceGreen holds the head commits of the runs between that one and this, newest first and without repeats.
 	// They failed, were cancelled, or are still going.
 	SinceGreen []string
+	// EarlierIsGoing says that one of those has yet to end.
+	EarlierIsGoing bool
 	// BeforeGreen holds the head commits of some of the runs before that one: those that came on the same page.
 	BeforeGreen []string
 	// Later holds the runs that were created after this one, newest first.
@@ -114,8 +116,11 @@ func historyOf(current runReply, branch string, runs []runReply) RunHistory {
 			history.BeforeGreen = append(history.BeforeGreen, run.HeadSHA)
 		case run.Conclusion == "success":
 			history.LastGreen = run.HeadSHA
-		case !slices.Contains(history.SinceGreen, run.HeadSHA):
-			history.SinceGreen = append(history.SinceGreen, run.HeadSHA)
+		default:
+			history.EarlierIsGoing = history.EarlierIsGoing || run.Conclusion == ""
+			if !slices.Contains(history.SinceGreen, run.HeadSHA) {
+				history.SinceGreen = append(history.SinceGreen, run.HeadSHA)
+			}
 		}
 	}
 	return history

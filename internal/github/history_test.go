@@ -29,10 +29,11 @@ func TestRunHistory(t *testing.T) {
 	history, err := client.RunHistory(t.Context(), current, "main")
 	testkit.NoError(t, err)
 	testkit.Equal(t, history, github.RunHistory{
-		LastGreen:   "green",
-		SinceGreen:  []string{"going", "twice", "cancelled"},
-		BeforeGreen: []string{"too old"},
-		Later:       []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Ended: true}},
+		LastGreen:      "green",
+		SinceGreen:     []string{"going", "twice", "cancelled"},
+		EarlierIsGoing: true,
+		BeforeGreen:    []string{"too old"},
+		Later:          []github.Run{{HeadSHA: "newest"}, {HeadSHA: "same second", Ended: true}},
 	})
 	testkit.Equal(t, len(server.Requests()), 2)
 

@@ -29,5 +29,8 @@ func (c Case) judgeAbandonment(root *result.Root, what, remedy string) {
 	root.Guard.Denials = append(root.Guard.Denials, what+" "+remedy)
 	help := c.allowListHelp()
 	help.Items = []string{c.allowEntry(root, "removed: true")}
-	root.Guard.Help = append(root.Guard.Help, help)
+	isPrinted := func(earlier result.Help) bool { return slices.Equal(earlier.Items, help.Items) }
+	if !slices.ContainsFunc(root.Guard.Help, isPrinted) { // a root can leave several states
+		root.Guard.Help = append(root.Guard.Help, help)
+	}
 }

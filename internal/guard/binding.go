@@ -33,6 +33,11 @@ func (r Rules) ForPullRequests(numbers []int) Rules {
 	})
 }
 
+// WithoutPullRequests spends the entries that name one of these.
+func (r Rules) WithoutPullRequests(numbers []int) Rules {
+	return r.spend(func(entry config.Allow) bool { return slices.Contains(numbers, PullRequestOf(entry)) })
+}
+
 // Without spends those entries.
 func (r Rules) Without(entries []config.Allow) Rules {
 	return r.spend(func(entry config.Allow) bool { return slices.Contains(entries, entry) })

@@ -34,8 +34,9 @@ type ApplyComments struct {
 
 // Post implements Poster.
 func (a ApplyComments) Post(ctx context.Context, run *result.Run) error {
-	silent := a.Mode == CommentNever && len(usedRecords(run)) == 0
-	if silent || run.State() == result.StateNoChanges || a.Repository.Client == nil {
+	tellsOtherRuns := len(usedRecords(run)) > 0 || slices.ContainsFunc(run.Roots, concernsOtherRuns)
+	tellsPeople := a.Mode != CommentNever && run.State() != result.StateNoChanges
+	if !tellsOtherRuns && !tellsPeople || a.Repository.Client == nil {
 		return nil
 	}
 	notPosted := "the result was not posted"
@@ -66,7 +67,7 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	hidden := marker.String() + review.AppliedLine(run.Roots)
 	body := hidden + report.Markdown(run, report.CommentBytes-len(hidden))
 	if a.Mode == CommentNever {
-		body = hidden + "An apply used the reviewed plan. This comment keeps its changes from being applied again.\n"
+		body = hidden + "An apply has run. This comment keeps an older job from undoing it, and its changes from being applied again.\n"
 	}
 	var first error
 	for i, pull := range pulls {
@@ -78,6 +79,11 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 		first = cmp.Or(first, err)
 	}
 	return first
+}
+
+// concernsOtherRuns reports whether a root had nothing to apply, which an earlier run could yet change.
+func concernsOtherRuns(root result.Root) bool {
+	return root.Apply != nil && root.Apply.Overtakes && !root.HasChanges()
 }
 
 // usedRecords returns the pull requests whose records proved a change that is now made.

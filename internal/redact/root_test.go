@@ -19,7 +19,7 @@ const planted = "planted-secret-42"
 // exempt lists the fields that Root does not scrub, as Type.Field, by the reason why.
 var exempt = map[string][]string{
 	"a name or an address, which consent and targets must repeat exactly, and which the tools never let be sensitive": {
-		"Root.Name", "Root.Path", "Root.Reads", "Root.Deferred",
+		"Root.Name", "Root.Path", "Root.Files", "Root.Reads", "Root.Deferred",
 		"Change.Address", "Change.Group", "Change.Type", "Change.Deposed", "Change.MovedFrom",
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule",
 		"Apply.Done", "Apply.Failed", "Apply.NotDone",

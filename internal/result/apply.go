@@ -9,6 +9,11 @@ type Apply struct {
 	Digests      []string                  `json:"-"`                       // of the changes that it made, for its comment
 	Outputs      map[string]jsontext.Value `json:"outputs,omitempty"`
 
+	// SettlesMove says that the root was pointed at another state, and that the guard let that pass.
+	SettlesMove bool `json:"-"`
+	// Overtakes says that an earlier run has yet to end, which must learn of this apply even if it changed nothing.
+	Overtakes bool `json:"-"`
+
 	// How far an apply that failed came, by address.
 	Done    []string `json:"done,omitempty"`
 	Failed  []string `json:"failed,omitempty"` // these may be half done

@@ -54,6 +54,7 @@ type Listed struct {
 type Root struct {
 	Name       string   `json:"name"`
 	Path       string   `json:"path"`
+	Files      []string `json:"files,omitempty"`      // the var files and backend files that it was given
 	Tool       string   `json:"tool,omitzero"`        // with its version
 	Identities []string `json:"identities,omitempty"` // who the cloud credentials are, where expect-identity asked
 

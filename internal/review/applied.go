@@ -10,31 +10,49 @@ import (
 
 var appliedLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:applied v1 ([0-9a-f ]*) -->`)
 
-// The line has room for this many ids. The roots come first.
+// The line has room for this many ids.
 const (
 	maxAppliedRoots   = 1000
 	maxAppliedChanges = 300
 )
 
-// AppliedLine returns the hidden line of an apply's comment that names the roots
-// which it applied in full, and the changes that it made.
+// AppliedLine returns the hidden line of an apply's comment. It names the roots that the
+// apply brought to its commit, those whose move to another state it settled, and the changes that it made.
 func AppliedLine(roots []result.Root) string {
-	var ofRoots, ofChanges []string
+	var ofRoots, ofParts, ofWholes []string
 	for i := range roots {
 		root := &roots[i]
-		if root.Apply == nil || !root.HasChanges() {
+		if root.Apply == nil {
 			continue
 		}
-		if root.Failure == nil && root.Partial == "" { // after a failed or targeted apply, the rest of a record is still good
-			ofRoots = append(ofRoots, ID(root.Name, root.Location))
+		if root.Apply.SettlesMove {
+			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location}))
 		}
-		for _, digest := range root.Apply.Digests {
-			ofChanges = append(ofChanges, ID(root.Name, root.Location, digest))
+		changes := changeIDs(root)
+		// After a failed or targeted apply the rest of a record is still good, if there is room to say which that is.
+		isPart := root.Failure != nil || root.Partial != ""
+		switch {
+		case isPart && len(ofParts)+len(changes) <= maxAppliedChanges:
+			ofParts = append(ofParts, changes...)
+		case root.HasChanges() || root.Apply.Overtakes:
+			ofRoots = append(ofRoots, ID(root.Name, root.Location))
+			ofWholes = append(ofWholes, changes...)
 		}
 	}
+	ofChanges := slices.Concat(ofParts, ofWholes)
 	ids := slices.Concat(ofRoots[:min(len(ofRoots), maxAppliedRoots)], ofChanges[:min(len(ofChanges), maxAppliedChanges)])
 	return "<!-- tfwarden:applied v1 " + strings.Join(ids, " ") + " -->\n"
 }
+
+func changeIDs(root *result.Root) []string {
+	var ids []string
+	for _, digest := range root.Apply.Digests {
+		ids = append(ids, ID(root.Name, root.Location, digest))
+	}
+	return ids
+}
+
+func movedID(subject Subject) string { return ID(subject.Root, subject.Location, "moved") }
 
 // AppliedChanges returns the digests in the records that, as one of the comments says, were applied after they were posted.
 func AppliedChanges(comments []Comment, records []result.Record) []string {
@@ -59,8 +77,15 @@ func AppliedChanges(comments []Comment, records []result.Record) []string {
 // Applied reports whether one of our comments on a pull request says that the
 // root was applied after its merge.
 func Applied(comments []Comment, subject Subject) bool {
+	return hasID(comments, ID(subject.Root, subject.Location))
+}
+
+// MoveSettled reports whether one of them says that an apply let the root's move to its state pass.
+func MoveSettled(comments []Comment, subject Subject) bool { return hasID(comments, movedID(subject)) }
+
+func hasID(comments []Comment, id string) bool {
 	return slices.ContainsFunc(comments, func(c Comment) bool {
 		m := appliedLine.FindStringSubmatch(c.Body)
-		return m != nil && strings.Contains(m[1], ID(subject.Root, subject.Location))
+		return m != nil && strings.Contains(m[1], id)
 	})
 }

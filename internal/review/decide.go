@@ -17,6 +17,8 @@ type Merged struct {
 	Records []result.Record
 	Doubts  []string
 	Applied bool // the root was applied after this merge
+	// MoveSettled says that an apply after this merge compared the root's state with its earlier ones, and let it pass.
+	MoveSettled bool
 
 	// Done holds the digests in its records that an apply has made since: a targeted one, or another pull request's.
 	Done []string

@@ -48,29 +48,32 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 		repo.Notices.Warnf("some of the failed runs since the last green one were not compared, so a state that only they " +
 			"used goes unnoticed. Check out with `fetch-depth: 0`")
 	}
-	var (
-		comparison Comparison
-		compared   sides
-	)
-	fromBase := pending.Differences[0]
-	newestFirst := append(slices.Clone(pending.Differences[1:]), fromBase)
-	for _, difference := range newestFirst {
-		compared, err = findSides(ctx, repo, request, selection, difference)
+	var comparison Comparison
+	compareWith := func(difference change.Difference) (sides, error) {
+		compared, err := findSides(ctx, repo, request, selection, difference)
 		if err != nil {
-			return Comparison{}, err
+			return sides{}, err
 		}
 		departures, err := departuresSince(ctx, repo, request, compared, difference)
-		if err != nil {
+		comparison.add(departures, difference.Base.Commit)
+		return compared, err
+	}
+	for _, fromRedRun := range pending.Differences[1:] { // the newest first, and the base last
+		if _, err := compareWith(fromRedRun); err != nil {
 			return Comparison{}, err
 		}
-		comparison.add(departures, difference.Base.Commit)
 	}
-	unlisted, err := deletedUnlisted(ctx, repo, request, compared, fromBase)
+	fromBase := pending.Differences[0]
+	withBase, err := compareWith(fromBase)
+	if err != nil {
+		return Comparison{}, err
+	}
+	unlisted, err := deletedUnlisted(ctx, repo, request, withBase, fromBase)
 	if err != nil {
 		return Comparison{}, err
 	}
 	comparison.Unplanned = union(unplanned(repo, request, selection, fromBase.Files), unlisted)
-	comparison.inBase = compared.inBoth(repo.Tree, fromBase.Files)
+	comparison.inBase = withBase.inBoth(repo.Tree, fromBase.Files)
 	if !request.answersForRemovals() {
 		comparison.Removed = nil
 	}

@@ -10,6 +10,10 @@ import (
 type Departure struct {
 	From  State
 	Since string // the newest of the compared commits that had the root there
+	// NextSince is the Since of the state that the root had next, if it has left that one too.
+	NextSince string
+	// Newcomers are, for a root that is gone, those that came meanwhile with a state of their own.
+	Newcomers []roots.Root
 }
 
 // Move is a root that the change points at another state.
@@ -35,20 +39,40 @@ func (d Departures) MovesOf(root roots.Root) []Move {
 func (d *Departures) add(more Departures, since string) {
 	for _, removal := range more.Removed {
 		removal.Since = since
+		removal.NextSince = d.oldestSince(removal.From.Root)
 		if !slices.ContainsFunc(d.Removed, removal.isSame) {
 			d.Removed = append(d.Removed, removal)
 		}
 	}
 	for _, move := range more.Moves {
 		move.Since = since
+		move.NextSince = d.oldestSince(move.From.Root)
 		if !slices.ContainsFunc(d.MovesOf(move.To), func(known Move) bool { return move.isSame(known.Departure) }) {
 			d.Moves = append(d.Moves, move)
 		}
 	}
 }
 
+// oldestSince returns the Since of the departure that was last added for a root, or "".
+func (d Departures) oldestSince(root roots.Root) string {
+	since := ""
+	for _, removal := range d.Removed {
+		if removal.From.Root.Name == root.Name {
+			since = removal.Since
+		}
+	}
+	for _, move := range d.Moves {
+		if move.From.Root.Name == root.Name {
+			since = move.Since
+		}
+	}
+	return since
+}
+
+// isSame reports whether both leave one state. The root may have been renamed in between.
 func (d Departure) isSame(other Departure) bool {
-	return d.From.Root.Name == other.From.Root.Name && len(differences(d.From, other.From)) == 0
+	comparable := d.From.Root.Name == other.From.Root.Name || d.From.NamesItself()
+	return comparable && len(differences(d.From, other.From)) == 0
 }
 
 // findDepartures decides what became of each state in before. now holds every
@@ -76,7 +100,7 @@ func findDepartures(before, now []State) Departures {
 		if len(leaving) == 1 && len(coming) == 1 {
 			found.addMove(old, coming[0])
 		} else {
-			found.Removed = append(found.Removed, Departure{From: old})
+			found.Removed = append(found.Removed, Departure{From: old, Newcomers: rootsOf(arrived)})
 		}
 	}
 	return found
@@ -104,6 +128,14 @@ func withoutRenamed(vanished, arrived []State) (stillVanished, stillArrived []St
 		}
 	}
 	return stillVanished, arrived
+}
+
+func rootsOf(states []State) []roots.Root {
+	var all []roots.Root
+	for _, state := range states {
+		all = append(all, state.Root)
+	}
+	return all
 }
 
 func inDirectory(states []State, dir string) []State {

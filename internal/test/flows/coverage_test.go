@@ -182,9 +182,9 @@ func TestAPlanWhoseDriftHasNoAddressesIsJudged(t *testing.T) {
 
 func TestAReportNamesOnlyTheVarFilesThatNoJobRead(t *testing.T) {
 	w := withOneTool(t)
-	w.commit(files{"app/main.tf": w.root("app", `variable "env" {}`)})
+	w.commit(files{"app/main.tf": w.root("app", `variable "env" {}`, data("a", "1"))})
 	e := w.open(files{"envs/prod.tfvars": `env = "prod"`, "envs/forgotten.tfvars": `env = "forgotten"`}).event()
-	leg := w.run(e, with{"working-directory": "app", "var-file": "../envs/prod.tfvars", "comment": "never"}).passes()
+	leg := w.run(e, with{"working-directory": "app", "var-file": "../envs/prod.tfvars", "comment": "never"}).passes("to-add=1")
 
 	merged := w.run(e, with{"command": "report", "reports": filepath.Join(leg.workspace, leg.outputs["report-path"])})
 	lacks(t, merged.passes().says("envs/forgotten.tfvars").summary, "envs/prod.tfvars")

@@ -148,6 +148,20 @@ func TestARootMayMoveToAnotherDirectoryWithItsState(t *testing.T) {
 	w.apply(pr.merge(), changedRoots).passes()
 }
 
+func TestARootMayMoveToAnotherDirectoryAndACopyOfItsState(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	pr := w.open(files{
+		"prod/backend.tf": "", "envs/prod/backend.tf": w.backend.Block("envs-prod"),
+		"prod/main.tf": "", "envs/prod/main.tf": data("db", "rows"),
+	})
+	pr.plan(changedRoots).isDenied().says("deleting the root is blocked")
+
+	w.backend.SetState("envs-prod", w.backend.State("prod"))
+	pr.plan(changedRoots).passes("exitcode=0").says("every resource of the deleted root prod")
+	w.apply(pr.merge(), changedRoots).passes()
+}
+
 func TestAnOldRootWithAnEmptyStateGetsAWarning(t *testing.T) {
 	w := withOneTool(t)
 	const warning = "The state is empty, though the base has this root"

@@ -1,0 +1,50 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/redact"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/scope"
+)
+
+// removal is a state whose root the change deletes.
+type removal struct {
+	scope.Departure
+	verdict   result.Root
+	takenOver atomic.Bool // a new root has turned out to hold a copy of the state
+}
+
+type removals []*removal
+
+func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures []scope.Departure) (removals, error) {
+	var judged removals
+	for _, left := range departures {
+		verdict := result.Root{Name: left.From.Root.Name, Path: left.From.Root.Path, Removed: true}
+		if err := guard.JudgeRemoval(ctx, &verdict, departure(left)); err != nil {
+			return nil, err
+		}
+		redact.Root(&verdict, s.secrets)
+		judged = append(judged, &removal{Departure: left, verdict: verdict})
+	}
+	return judged, nil
+}
+
+// results has one for each root that is really gone.
+func (all removals) results() []result.Root {
+	var results []result.Root
+	for _, removed := range all {
+		earlier := slices.IndexFunc(results, func(other result.Root) bool { return other.Name == removed.verdict.Name })
+		switch {
+		case removed.takenOver.Load():
+		case earlier < 0:
+			results = append(results, removed.verdict)
+		case !removed.verdict.Passes(): // it has left two states, and the worse verdict counts
+			results[earlier] = removed.verdict
+		}
+	}
+	return results
+}
