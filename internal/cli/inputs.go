@@ -39,9 +39,9 @@ func inputs(o *command.Options) []input {
 		{"tool-mirror", "", webURL(&o.ToolMirror), "Download the tool from here, in place of its makers' site."},
 
 		{"workspace", "", text(&o.Workspace), "The workspace. By default `TF_WORKSPACE`, or the selected one."},
-		{"var", "", assignments(&o.Vars, true), "List of `name=value`."},
+		{"var", "", variables(&o.Vars), "List of `name=value`."},
 		{"var-file", "", list(&o.VarFiles), "List of variable files, relative to the root."},
-		{"backend-config", "", assignments(&o.BackendConfig, false), "List of `name=value`, or of files relative to the root."},
+		{"backend-config", "", settings(&o.BackendConfig), "List of `name=value`, or of files relative to the root."},
 		{"target", "", list(&o.Targets), "List of addresses to limit the plan to."},
 		{"replace", "", list(&o.Replace), "List of addresses to replace."},
 		{"destroy", "false", boolean(&o.Destroy), "Plan to destroy everything. The guard still applies."},

@@ -57,6 +57,17 @@ func splitList(text string) []string {
 // splitAssignments is splitList for name=value, where # and most commas belong
 // to the value, and a list or map may go on for several lines.
 func splitAssignments(text string) []string {
+	items := splitPieces(text)
+	for i := range items {
+		items[i] = withoutComma(items[i])
+	}
+	return items
+}
+
+func withoutComma(piece string) string { return strings.TrimSpace(strings.TrimPrefix(piece, ",")) }
+
+// splitPieces is splitAssignments, but an item that shares a line with the one before keeps its comma.
+func splitPieces(text string) []string {
 	var items []string
 	lines := itemLines(text)
 	for i := 0; i < len(lines); i++ {
@@ -97,7 +108,7 @@ func splitAtNames(line string) []string {
 		isWhole := strings.Count(item, "=") == 1 || strings.HasSuffix(item, "}") || strings.HasSuffix(item, "]")
 		if isWhole && assignment.MatchString(strings.TrimSpace(line[at+1:])) {
 			items = append(items, strings.TrimSpace(item))
-			start = at + 1
+			start = at
 		}
 	}
 	return append(items, strings.TrimSpace(line[start:]))

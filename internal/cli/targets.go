@@ -84,19 +84,38 @@ func masks(into *[]string) target {
 
 var assignment = regexp.MustCompile(`^([\pL_][\pL\pN_.-]*)\s*=`)
 
-func assignments(into *[]string, only bool) target {
+// settings takes items that are name=value, or the names of files.
+func settings(into *[]string) target {
 	return target{placeholder: "ITEM", split: splitAssignments, whole: true, set: func(s string) error {
-		m := assignment.FindStringSubmatch(s)
-		if m == nil && only {
+		*into = append(*into, asOnCommandLine(s))
+		return nil
+	}}
+}
+
+func variables(into *[]roots.Var) target {
+	return target{placeholder: "ITEM", split: splitPieces, whole: true, set: func(s string) error {
+		var v roots.Var
+		if strings.HasPrefix(s, ",") {
+			v.Piece = s
+			s = withoutComma(s)
+		}
+		if !assignment.MatchString(s) {
 			// The item is not quoted: it may be a secret that lost its name.
 			return fmt.Errorf("item %d is not `name=value`", len(*into)+1)
 		}
-		if m != nil && len(m[0]) > len(m[1])+1 { // written as in a var file: name = "value"
-			s = m[1] + "=" + unquote(strings.TrimSpace(s[len(m[0]):]))
-		}
-		*into = append(*into, s)
+		v.Assignment = asOnCommandLine(s)
+		*into = append(*into, v)
 		return nil
 	}}
+}
+
+// asOnCommandLine respells an item that is written as in a var file: name = "value".
+func asOnCommandLine(item string) string {
+	m := assignment.FindStringSubmatch(item)
+	if m == nil || len(m[0]) == len(m[1])+1 {
+		return item
+	}
+	return m[1] + "=" + unquote(strings.TrimSpace(item[len(m[0]):]))
 }
 
 var booleans = map[string]bool{"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false}

@@ -34,7 +34,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	warnOfUnapplied(s, unsealed, cover.Chosen)
 
 	a := applying{
-		source:     newSource(s, cover.several(), checks.NeedPlan()),
+		source:     newSource(ctx, s, cover.several(), checks.NeedPlan()),
 		unsealed:   unsealed,
 		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard)),
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
@@ -44,12 +44,19 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		key:        s.options.PlanKey,
 	}
 	a.source.request.Lock = true
-	for _, r := range openRoots(s, a.source.planner, cover.Chosen, false) {
-		r.do(ctx, after(run.Roots))
+	runs := openRoots(s, a.source.planner, cover.Chosen, false)
+	var earlier []result.Root
+	for _, r := range runs {
+		r.do(ctx, after(earlier))
 		r.do(ctx, a.applyRoot)
 		a.noteForOtherRuns(ctx, r)
-		run.Roots = append(run.Roots, r.finish(s))
+		r.close(s)
+		earlier = append(earlier, *r.draft)
 	}
+	for _, r := range runs {
+		run.Roots = append(run.Roots, r.finish())
+	}
+	s.step.MaskLater(s.secrets.Values())
 	run.Roots = append(run.Roots, cover.removals.results()...)
 	noteUnplanned(s, run, cover)
 	return nil

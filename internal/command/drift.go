@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
-	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
@@ -24,20 +23,20 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		return scope.NoRoots(newRepository(s))
 	}
 	several := len(selection.Chosen) > 1
-	src := newSource(s, several, false)
-	check := func(ctx context.Context, r *rootRun) error {
-		planned, err := src.plan(ctx, r)
-		if err != nil {
-			return err
-		}
+	src := newSource(ctx, s, several, false)
+	plan := func(ctx context.Context, r *rootRun) (err error) {
+		r.planned, err = src.plan(ctx, r)
+		return err
+	}
+	check := func(_ context.Context, r *rootRun) error {
 		tool := cmp.Or(r.dir.Tool(), s.options.Tool, terraform.Terraform)
-		redactor := redact.Redactor{Secrets: r.secrets}
-		redactor.Plan(planned.Plan, r.draft)
-		r.draft.Drift = drift.Check(planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
+		redactor := r.startPrinting()
+		redactor.Plan(r.planned.Plan, r.draft)
+		r.draft.Drift = drift.Check(r.planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
 		return nil
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
-	run.Roots = sideBySide(ctx, s, runs, src.initialise, func(r *rootRun) { r.do(ctx, check) })
+	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: func(r *rootRun) { r.do(ctx, check) }})
 	return nil
 }
 

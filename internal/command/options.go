@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -31,7 +32,7 @@ type Options struct {
 	ToolMirror  string
 
 	Workspace     string
-	Vars          []string
+	Vars          []roots.Var
 	VarFiles      []string
 	BackendConfig []string
 	Targets       []string

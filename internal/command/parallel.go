@@ -10,20 +10,31 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// sideBySide takes the roots through two phases, and returns their results.
-// Every init comes first: one may rewrite a cached provider, which must not
-// happen while another root's plan runs it. then runs for a root that failed too.
-func sideBySide(ctx context.Context, s *setup, runs []*rootRun, initialise func(context.Context, *rootRun) error, then func(*rootRun)) []result.Root {
+// phases are what a command does with roots that run side by side. Each phase ends for all of them before the next starts.
+type phases struct {
+	// initialise may rewrite a cached provider, which must not happen while another root's plan runs it.
+	initialise func(context.Context, *rootRun) error
+	// plan learns the root's secrets, which may stand unmarked in another's.
+	plan func(context.Context, *rootRun) error
+	// conclude prints and judges. It runs for a root that has failed too.
+	conclude func(*rootRun)
+}
+
+// sideBySide takes the roots through the phases, and returns their results.
+func sideBySide(ctx context.Context, s *setup, runs []*rootRun, p phases) []result.Root {
 	limit := cmp.Or(s.options.Concurrency, runtime.NumCPU())
-	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, initialise) })
+	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.initialise) })
+	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.plan) })
 	results := make([]result.Root, len(runs))
 	inParallel(len(runs), limit, func(i int) {
 		runs[i].attempt(ctx, func() error {
-			then(runs[i])
+			p.conclude(runs[i])
 			return nil
 		})
-		results[i] = runs[i].finish(s)
+		runs[i].close(s)
+		results[i] = runs[i].finish()
 	})
+	s.step.MaskLater(s.secrets.Values())
 	return results
 }
 

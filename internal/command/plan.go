@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -30,21 +29,22 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 	}
 	warnOfRuleEdits(ctx, s)
 
-	p := newPlanning(s, newSource(s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
+	p := newPlanning(s, newSource(ctx, s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
 	runs := openRoots(s, p.source.planner, cover.Chosen, cover.several())
-	planned := sideBySide(ctx, s, runs, p.initialise, func(r *rootRun) {
-		r.do(ctx, p.planAndJudge)
+	conclude := func(r *rootRun) {
+		r.do(ctx, p.judge)
 		if r.draft.Failure != nil {
 			r.draft.Record = p.recorder.Carry(ctx, r.draft)
 		}
-	})
+	}
+	planned := sideBySide(ctx, s, runs, phases{initialise: p.initialise, plan: p.plan, conclude: conclude})
 	run.Roots = slices.Concat(planned, cover.removals.results())
 	noteUnplanned(s, run, cover)
 
 	if s.options.PlanFile == "" {
 		return nil
 	}
-	if err := sealedFile(s).Write(p.sealedParts(runs)); err != nil {
+	if err := sealedFile(s).Write(sealedParts(runs)); err != nil {
 		return err
 	}
 	s.step.Outputs.Set("plan-file", s.dir.FromTop(s.options.PlanFile))
@@ -60,9 +60,6 @@ type planning struct {
 	recorder gate.Recorder
 	checkout *change.Checkout
 	key      review.Key
-
-	mu    sync.Mutex
-	parts map[*rootRun]bundle.Root // of the roots that passed, to be sealed
 }
 
 func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck) *planning {
@@ -83,7 +80,6 @@ func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck) *p
 		recorder: recorder,
 		checkout: s.change.Checkout,
 		key:      s.options.PlanKey,
-		parts:    map[*rootRun]bundle.Root{},
 	}
 }
 
@@ -94,11 +90,18 @@ func (p *planning) initialise(ctx context.Context, r *rootRun) error {
 	return p.checks.Run(ctx, gate.AfterInit, subject(r, planner.Planned{}), r.draft)
 }
 
-func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
-	planned, err := p.source.plan(ctx, r)
-	if err != nil {
+// plan packs what is to be sealed at once: the next environment in the directory may write the same files.
+func (p *planning) plan(ctx context.Context, r *rootRun) (err error) {
+	r.planned, err = p.source.plan(ctx, r)
+	if err != nil || !p.source.request.ToSeal {
 		return err
 	}
+	r.packed.part, r.packed.warnings, r.packed.err = planner.Pack(r.dir, r.planned, p.checkout.Commit(ctx))
+	return nil
+}
+
+func (p *planning) judge(ctx context.Context, r *rootRun) error {
+	planned := r.planned
 	fingerprint, err := describe(r, planned, p.key)
 	if err != nil {
 		return err
@@ -117,9 +120,10 @@ func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
 		return err
 	}
 	if p.source.request.ToSeal && r.draft.Passes() {
-		if err := p.pack(ctx, r, planned); err != nil {
-			return err
+		if r.packed.err != nil {
+			return r.packed.err
 		}
+		r.warn(r.packed.warnings...)
 	}
 	record, warnings := p.recorder.Record(ctx, r.draft, fingerprint)
 	r.draft.Record = record
@@ -127,26 +131,20 @@ func (p *planning) planAndJudge(ctx context.Context, r *rootRun) error {
 	return nil
 }
 
-func (p *planning) pack(ctx context.Context, r *rootRun, planned planner.Planned) error {
-	part, warnings, err := planner.Pack(r.dir, planned, p.checkout.Commit(ctx))
-	if err != nil {
-		return err
-	}
-	r.warn(warnings...)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.parts[r] = part
-	return nil
+// packing is a root's part of the sealed plan, which counts only if the root passes.
+type packing struct {
+	part     bundle.Root
+	warnings []string
+	err      error
 }
 
-func (p *planning) sealedParts(runs []*rootRun) []bundle.Root {
+func sealedParts(runs []*rootRun) []bundle.Root {
 	parts := make([]bundle.Root, len(runs))
 	for i, r := range runs {
-		part, passed := p.parts[r]
-		if !passed {
-			part = planner.NotPassed(r.root.Name)
+		parts[i] = planner.NotPassed(r.root.Name)
+		if r.draft.Passes() {
+			parts[i] = r.packed.part
 		}
-		parts[i] = part
 	}
 	return parts
 }

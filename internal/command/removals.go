@@ -27,7 +27,7 @@ func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures [
 		if err := guard.JudgeRemoval(ctx, &verdict, departure(left)); err != nil {
 			return nil, err
 		}
-		redact.Root(&verdict, s.secrets)
+		redact.Root(&verdict, s.secrets, s.secrets)
 		judged = append(judged, &removal{Departure: left, verdict: verdict})
 	}
 	return judged, nil

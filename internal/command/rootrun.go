@@ -12,13 +12,20 @@ import (
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
-// rootRun keeps one root's failure and secrets apart from those of the others.
+// rootRun keeps one root's failure and log apart from those of the others.
 type rootRun struct {
 	root    roots.Root
 	dir     *planner.WorkingDir
-	secrets *secret.Set // the run's, and this root's own
+	secrets *secret.Set // those of all the run's roots
 	log     *runlog.Log
 	draft   *result.Root // not scrubbed: only finish lets it out
+
+	// What one phase leaves for the next, where roots run side by side.
+	planned planner.Planned
+	packed  packing
+
+	reasons          redact.Reasons
+	knownWhenPrinted int // the secrets' Len
 }
 
 // openRoots starts the work on each root. With holdLogs each one's log comes
@@ -26,12 +33,11 @@ type rootRun struct {
 func openRoots(s *setup, p *planner.Planner, chosen []roots.Root, holdLogs bool) []*rootRun {
 	runs := make([]*rootRun, len(chosen))
 	for i, root := range chosen {
-		secrets := s.secrets.Clone()
-		log := s.log.ForRoot(root.Name, secrets, holdLogs)
+		log := s.log.ForRoot(root.Name, holdLogs)
 		runs[i] = &rootRun{
 			root:    root,
-			dir:     p.Open(root, secrets, log),
-			secrets: secrets,
+			dir:     p.Open(root, s.secrets, log),
+			secrets: s.secrets,
 			log:     log,
 			draft:   &result.Root{Name: root.Name, Path: root.Path, Files: root.Files()},
 		}
@@ -54,17 +60,28 @@ func (r *rootRun) attempt(ctx context.Context, work func() error) {
 
 func (r *rootRun) warn(warnings ...string) { r.draft.Warnings = append(r.draft.Warnings, warnings...) }
 
-// finish closes the working directory and returns the root's result, scrubbed
-// now that every secret is known.
-func (r *rootRun) finish(s *setup) result.Root {
+// startPrinting returns the redactor for the root's plan.
+func (r *rootRun) startPrinting() redact.Redactor {
+	r.knownWhenPrinted = r.secrets.Len()
+	return redact.Redactor{Secrets: r.secrets, Reasons: &r.reasons}
+}
+
+// close ends the work with the tool.
+func (r *rootRun) close(s *setup) {
+	r.planned = planner.Planned{}
 	diagnostics, err := r.dir.Close()
 	if err != nil {
 		s.notices.Warnf("%v", err)
 	}
 	r.draft.Diagnostics = append(r.draft.Diagnostics, diagnostics...)
+}
+
+// finish returns the root's result, scrubbed. It comes when every secret of the run is known.
+func (r *rootRun) finish() result.Root {
 	out := *r.draft
-	err = r.log.Recover(func() error {
-		redact.Root(&out, r.secrets)
+	err := r.log.Recover(func() error {
+		r.reasons.Explain(&out)
+		redact.Root(&out, r.secrets, r.secrets.Since(r.knownWhenPrinted))
 		return nil
 	})
 	if err != nil { // what may be only half scrubbed is not shown
@@ -72,6 +89,5 @@ func (r *rootRun) finish(s *setup) result.Root {
 		out = result.Root{Name: out.Name, Path: out.Path, Failure: failure}
 	}
 	r.log.Flush(report.AlertTitle(&out))
-	s.step.MaskLater(r.secrets.Values())
 	return out
 }

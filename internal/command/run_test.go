@@ -86,11 +86,11 @@ func TestAPanicFailsTheRunAndLeavesItsStack(t *testing.T) {
 	}
 }
 
-func TestOneRootsPanicOrSecretStaysWithIt(t *testing.T) {
+func TestOneRootsPanicStaysWithItAndItsSecretsDoNot(t *testing.T) {
 	const learnt = "learnt-secret-42"
 	run := func(ctx context.Context, s *setup, run *result.Run) error {
 		chosen := []roots.Root{roots.New(config.Root{Path: "a"}), roots.New(config.Root{Path: "b"})}
-		runs := openRoots(s, newPlanner(s, true, false), chosen, true)
+		runs := openRoots(s, newPlanner(t.Context(), s, true, false), chosen, true)
 		first := func(_ context.Context, r *rootRun) error {
 			r.warn("it quotes " + learnt) // before it is known
 			if r.root.Name == "a" {
@@ -102,12 +102,15 @@ func TestOneRootsPanicOrSecretStaysWithIt(t *testing.T) {
 			r.secrets.Add(learnt)
 			return nil
 		}
-		run.Roots = sideBySide(ctx, s, runs, first, func(r *rootRun) { r.do(ctx, second) })
+		run.Roots = sideBySide(ctx, s, runs, phases{initialise: first, plan: second, conclude: func(*rootRun) {}})
 		return nil
 	}
 	got := try(t, Command{run: run}, "main", Options{})
 	if failure := got.run.Roots[0].Failure; failure == nil || !strings.Contains(got.log, "panic: boom") {
 		t.Errorf("a has the failure %v, and the log is:\n%s", failure, got.log)
+	}
+	if a := got.run.Roots[0]; a.Warnings[0] != "it quotes (sensitive)" {
+		t.Errorf("a, which never learnt the secret, warns %q", a.Warnings)
 	}
 	if b := got.run.Roots[1]; b.Failure != nil || b.Warnings[0] != "it quotes (sensitive)" {
 		t.Errorf("b is %+v", b)

@@ -31,7 +31,7 @@ type setup struct {
 	host    Host
 	dir     workdir.Dir
 
-	secrets *secret.Set // those that every root shares
+	secrets *secret.Set // of the inputs, the environment and every root
 	log     *runlog.Log
 	notices *runlog.Notices
 	step    *publish.Step

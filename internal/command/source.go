@@ -9,7 +9,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/workdir"
@@ -24,17 +23,17 @@ type source struct {
 	dir     workdir.Dir
 }
 
-func newSource(s *setup, several, needsJSON bool) source {
+func newSource(ctx context.Context, s *setup, several, needsJSON bool) source {
 	o := s.options
 	keepJSON := needsJSON || o.PlanJSONOut != ""
 	src := source{
-		planner: newPlanner(s, several, keepJSON),
+		planner: newPlanner(ctx, s, several, keepJSON),
 		request: planner.Request{Flags: planFlags(o), RefreshOnly: o.RefreshOnly, Lock: o.Lock},
 		jsonOut: o.PlanJSONOut,
 		dir:     s.dir,
 	}
 	if o.PlanJSON != "" {
-		src.json = &planner.JSONFile{Name: o.PlanJSON, Dir: s.dir, Stdin: s.host.Stdin, KeepJSON: keepJSON}
+		src.json = &planner.JSONFile{Name: o.PlanJSON, Dir: s.dir, Stdin: s.host.Stdin}
 	}
 	return src
 }
@@ -60,7 +59,7 @@ func (src source) runInit(ctx context.Context, r *rootRun) (planner.InitResult, 
 // plan makes or reads the root's plan.
 func (src source) plan(ctx context.Context, r *rootRun) (planned planner.Planned, err error) {
 	if src.json != nil {
-		planned, err = src.json.Read(ctx, src.request, r.secrets)
+		planned, err = src.json.Read(ctx, r.dir, src.request)
 	} else {
 		planned, err = planner.Plan(ctx, r.dir, src.request)
 	}
@@ -83,7 +82,7 @@ func (src source) accept(ctx context.Context, r *rootRun, planned planner.Planne
 
 // describe puts what a plan does into the result, and returns its fingerprint.
 func describe(r *rootRun, planned planner.Planned, key review.Key) (review.Fingerprint, error) {
-	redactor := redact.Redactor{Secrets: r.secrets}
+	redactor := r.startPrinting()
 	var (
 		fingerprint review.Fingerprint
 		undone      []result.Finding

@@ -2,8 +2,10 @@ package command
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -13,7 +15,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/policy"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
+	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -36,7 +40,7 @@ func newRequest(s *setup) scope.Request {
 	return scope.Request{
 		Roots:       o.Roots,
 		Directories: o.WorkingDirectory,
-		Vars:        slices.Concat(env.Variables(s.environ), o.Vars),
+		Vars:        slices.Concat(roots.VarsOf(env.Variables(s.environ)), o.Vars),
 		Settings: config.Root{
 			Name:           o.Name,
 			Workspace:      workspace(s),
@@ -55,7 +59,7 @@ func workspace(s *setup) string {
 	return s.options.Workspace
 }
 
-func newPlanner(s *setup, several, keepJSON bool) *planner.Planner {
+func newPlanner(ctx context.Context, s *setup, several, keepJSON bool) *planner.Planner {
 	o := s.options
 	cache := cacheDir(s)
 	modules := planner.ModuleAccess{
@@ -65,20 +69,33 @@ func newPlanner(s *setup, several, keepJSON bool) *planner.Planner {
 		SSHKnownHosts: o.SSHKnownHosts,
 	}
 	return planner.New(planner.Options{
-		Vars:        o.Vars,
-		LockTimeout: o.LockTimeout,
-		Parallelism: o.Parallelism,
-		Modules:     modules,
-		KeepJSON:    keepJSON,
-		Several:     several,
-		InWorkflow:  s.host.Workflow.Active,
-		Dir:         s.dir,
-		Environ:     s.environ,
-		Tree:        s.tree,
-		Tools:       newTools(s, cache),
-		Temp:        s.temp,
-		CacheDir:    cache,
+		Vars:            o.Vars,
+		LockTimeout:     o.LockTimeout,
+		Parallelism:     o.Parallelism,
+		Modules:         modules,
+		KeepJSON:        keepJSON,
+		Several:         several,
+		InWorkflow:      s.host.Workflow.Active,
+		Dir:             s.dir,
+		Environ:         s.environ,
+		Tree:            s.tree,
+		Tools:           newTools(s, cache),
+		Temp:            s.temp,
+		CacheDir:        cache,
+		DeclaredOutputs: declaredOutputs(ctx, s),
 	})
+}
+
+// declaredOutputs looks through the whole repository, though the run may be in a folder of it, and only once a plan reads another state.
+func declaredOutputs(ctx context.Context, s *setup) secret.DeclaredOutputs {
+	allRoots := sync.OnceValue(func() []string {
+		prefix, _ := s.git(s.dir.Path).Prefix(ctx)
+		dirs, _ := s.tree.DiscoverIn(workdir.Relative(path.Join("/", prefix), "/")) // what cannot be read declares nothing
+		return dirs
+	})
+	return func(backend string, settings map[string]string) []string {
+		return s.tree.SensitiveOutputs(allRoots(), backend, settings)
+	}
 }
 
 func newTools(s *setup, cache string) planner.Tools {

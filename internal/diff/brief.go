@@ -52,7 +52,7 @@ func (p Printer) brief(v *value.Value) string {
 		if v.Kind == value.List {
 			parts = append(parts, p.brief(m))
 		} else if !v.MayOmit(m) {
-			parts = append(parts, label(m.Key)+p.brief(m))
+			parts = append(parts, p.labelOf(m.Key, m.SecretKey)+p.brief(m))
 		}
 	}
 	if v.Kind == value.List {

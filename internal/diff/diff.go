@@ -47,7 +47,38 @@ func Exact(before, after *value.Value) *Node {
 	return comparer{exact: true}.node(value.Step{}, before, after)
 }
 
-type comparer struct{ exact bool }
+// Real is Compare for those who judge: it also looks inside what may not be shown.
+// Only its Concealed form may be printed, paths included.
+func Real(before, after *value.Value) *Node {
+	return comparer{real: true}.node(value.Step{}, before, after)
+}
+
+// Concealed returns the tree without what is below a concealed value, and with its secret keys scrubbed.
+func (n *Node) Concealed(scrub func(string) string) *Node {
+	if n == nil {
+		return nil
+	}
+	shown := *n
+	shown.Children = nil
+	if n.hasSecretKey() {
+		shown.Step.Key = scrub(n.Step.Key)
+	}
+	if n.Before.IsConcealed() || n.After.IsConcealed() {
+		shown.Shape = Whole
+		shown.Reordered = false
+		return &shown
+	}
+	for _, child := range n.Children {
+		shown.Children = append(shown.Children, child.Concealed(scrub))
+	}
+	return &shown
+}
+
+func (n *Node) hasSecretKey() bool {
+	return n.Before != nil && n.Before.SecretKey || n.After != nil && n.After.SecretKey
+}
+
+type comparer struct{ exact, real bool }
 
 func (c comparer) same(a, b *value.Value) bool {
 	if c.exact {
@@ -74,7 +105,7 @@ func (c comparer) node(step value.Step, a, b *value.Value) *Node {
 func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
 	n := &Node{Step: step, Before: a, After: b}
 	switch {
-	case a.IsHidden() || b.IsHidden():
+	case !c.real && (a.IsConcealed() || b.IsConcealed()):
 		n.Shape = Whole
 	case a.Is(value.Object) && b.Is(value.Object):
 		n.Shape = Object

@@ -20,10 +20,12 @@ const (
 
 // Printer prints differences as lines with a sign in column 0: + added,
 // - removed, ! changed, and a space for context. It never prints what is
-// Hidden, and every line is free of control characters.
+// Hidden or Withheld, and every line is free of control characters.
 type Printer struct {
 	// Scrub removes secrets from inside a string and keeps its line breaks.
 	Scrub func(string) string
+	// Withheld, if set, hears why a value that is not marked was left out.
+	Withheld func(value.Why)
 	// Forces are the paths that force a replacement.
 	Forces []value.Path
 	// Replacing says that the object is made anew, so that it is no news when
@@ -80,9 +82,16 @@ func (w *writer) changedAttributes(n *Node) {
 			unknownNames = append(unknownNames, name)
 			continue
 		}
-		w.node(child, path, 0, label(name))
+		w.node(child, path, 0, w.labelOf(name, child.hasSecretKey()))
 	}
 	w.unknowns('+', unknownNames)
+}
+
+func (p Printer) labelOf(key string, isSecret bool) string {
+	if isSecret {
+		key = p.Scrub(key)
+	}
+	return label(key)
 }
 
 func label(key string) string {
@@ -160,7 +169,7 @@ func (w *writer) object(n *Node, path value.Path, depth int) {
 		}
 	}
 	for _, child := range n.Children {
-		w.node(child, path.With(child.Step), depth, label(child.Step.Key))
+		w.node(child, path.With(child.Step), depth, w.labelOf(child.Step.Key, child.hasSecretKey()))
 	}
 }
 
@@ -173,7 +182,7 @@ func (w *writer) landmarks(n *Node) []string {
 		if !named && len(others) == maxContext {
 			return
 		}
-		if a.IsHidden() || b.IsHidden() || b.IsEmpty() || b.Is(value.Bool) || !value.Alike(a, b) {
+		if a.IsConcealed() || b.IsConcealed() || b.IsEmpty() || b.SecretKey || b.Is(value.Bool) || !value.Alike(a, b) {
 			return
 		}
 		text, ok := w.inline(b)
@@ -200,7 +209,7 @@ func (w *writer) list(n *Node, path value.Path, depth int) {
 		}
 	}
 	kept := len(n.After.Items) - len(changed)
-	if kept <= maxContext && allScalar(n.After.Items) && !holdsHidden(n.Before) {
+	if kept <= maxContext && allScalar(n.After.Items) && !holdsConcealed(n.Before) {
 		for i := range n.After.Items {
 			if text, ok := w.inline(&n.After.Items[i]); ok && changed[i] == nil {
 				w.line(' ', depth, text)
@@ -223,10 +232,10 @@ func allScalar(items []value.Value) bool {
 	return !slices.ContainsFunc(items, func(v value.Value) bool { return !v.IsScalar() })
 }
 
-func holdsHidden(root *value.Value) bool {
+func holdsConcealed(root *value.Value) bool {
 	found := false
 	root.Walk(func(v *value.Value) bool {
-		found = found || v.Hidden
+		found = found || v.IsConcealed()
 		return !found
 	})
 	return found
@@ -263,7 +272,7 @@ func (w *writer) replacedValue(before, after *value.Value, depth int, label stri
 	bothInline := fromIsInline && toIsInline
 	fitsOneLine := len(from)+len(to) <= width || after.Kind == value.Unknown
 	switch {
-	case bothInline && from == to:
+	case bothInline && from == to && to != sensitive:
 		w.line('!', depth, label+to+"  # changed where it cannot be shown")
 	case bothInline && fitsOneLine:
 		w.line('!', depth, label+from+" → "+to)

@@ -59,7 +59,7 @@ func (w *writer) members(sign byte, depth int, v *value.Value) {
 		case depth == 0 && m.Kind == value.Unknown && value.IsName(m.Key):
 			unknownNames = append(unknownNames, m.Key)
 		default:
-			w.value(sign, depth, label(m.Key), m)
+			w.value(sign, depth, w.labelOf(m.Key, m.SecretKey), m)
 		}
 	}
 	w.unknowns(sign, unknownNames)
@@ -88,7 +88,12 @@ func (w *writer) inline(v *value.Value) (string, bool) {
 		return "null", true
 	case v.Kind == value.Unknown:
 		return unknown, true
-	case v.Hidden || v.Document().IsHidden():
+	case v.Hidden:
+		return sensitive, true
+	case v.Withheld != 0:
+		if w.Withheld != nil {
+			w.Withheld(v.Withheld)
+		}
 		return sensitive, true
 	case v.Kind == value.String:
 		if doc := v.Document(); doc != nil {
@@ -98,13 +103,20 @@ func (w *writer) inline(v *value.Value) (string, bool) {
 		if multiline(v.Text) {
 			return "", false
 		}
-		return strconv.Quote(w.Scrub(v.Text)), true
+		return quote(w.Scrub(v.Text)), true
 	case v.Kind == value.Object:
 		return "{}", v.IsEmpty()
 	case v.Kind == value.List:
 		return w.inlineList(v.Items)
 	}
 	return v.Text, true
+}
+
+func quote(scrubbed string) string {
+	if scrubbed == sensitive {
+		return sensitive
+	}
+	return strconv.Quote(scrubbed)
 }
 
 func (w *writer) inlineList(items []value.Value) (string, bool) {

@@ -167,18 +167,19 @@ func isUnapplied(c *plan.Change, difference *diff.Node, ignored []value.Path) bo
 	return true
 }
 
-// difference compares the two sides of an entry, less what is ignored.
+// difference compares the two sides of an entry, less what is ignored. It has the real values: only finding may show it.
 func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node {
 	if entry == nil {
 		return nil
 	}
 	before, after := entry.Values()
+	if value.Alike(before, after) {
+		return nil
+	}
+	c.redactor.Flag(entry, before, after) // while the names that say what is secret are still there
 	for _, path := range ignored {
 		before.Remove(path)
 		after.Remove(path)
-	}
-	if value.Alike(before, after) {
-		return nil
 	}
 	// Against an empty collection, unlike null, each element is a difference of its own.
 	value.Members(before, after, func(_ string, a, b *value.Value) {
@@ -187,9 +188,7 @@ func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node
 			a.Kind = b.Kind
 		}
 	})
-	c.redactor.Secrets.Hide(before)
-	c.redactor.Secrets.Hide(after)
-	return diff.Compare(before, after)
+	return diff.Real(before, after)
 }
 
 // plannedDifference is what the plan sets on a resource that stays. An
@@ -234,18 +233,23 @@ func (c checker) finding(s subject, class result.Class, differences ...*diff.Nod
 	if s.planned != nil {
 		f.Action = s.planned.Action
 	}
-	var leaves []diff.Leaf
+	var (
+		leaves     []diff.Leaf
+		shownPaths []value.Path
+	)
 	for _, n := range differences {
 		leaves = append(leaves, n.Leaves()...)
-		f.Attributes = append(f.Attributes, c.redactor.Attributes(n)...)
-		f.Diff = append(f.Diff, c.redactor.Printer().Attributes(n)...)
+		shown := c.redactor.Show(entry.Address, n)
+		f.Attributes = append(f.Attributes, shown.Attributes...)
+		f.Diff = append(f.Diff, shown.Lines...)
+		shownPaths = append(shownPaths, shown.Paths...)
 	}
 	if class == result.Tolerated {
 		return f
 	}
 	f.Severity, f.Access = severity(entry.Type, f, leaves)
 	if c.Place.Root != "" {
-		f.WaysOut = c.Place.waysOut(f, leaves)
+		f.WaysOut = c.Place.waysOut(f, shownPaths)
 	}
 	return f
 }

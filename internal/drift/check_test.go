@@ -22,7 +22,7 @@ func check(t *testing.T, planJSON string, refreshOnly bool, configText string) *
 		t.Fatal(err, err2)
 	}
 	d := redact.Redactor{Secrets: &secret.Set{}}
-	d.Secrets.AddMarked(p.Marked)
+	d.Secrets.AddContents(&p.Contents, nil)
 	return Check(p, Rules{RefreshOnly: refreshOnly, Ignore: c.Drift.Ignore, Place: Place{Root: "."}}, d)
 }
 

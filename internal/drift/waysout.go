@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/config"
-	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -23,7 +22,7 @@ type Place struct {
 
 // waysOut are the three ends of a finding: revert it, codify it, or declare
 // that something else owns it.
-func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
+func (p Place) waysOut(f *result.Finding, changed []value.Path) []result.Help {
 	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
 	if p.Inputs {
 		apply.Head = "# after init with this root's backend-config, and with its var values"
@@ -43,13 +42,13 @@ func (p Place) waysOut(f *result.Finding, leaves []diff.Leaf) []result.Help {
 		apply.Text = "Revert it: run your apply workflow, or"
 	}
 
-	return []result.Help{apply, codify, p.ignoreHelp(f, leaves)}
+	return []result.Help{apply, codify, p.ignoreHelp(f, changed)}
 }
 
 // ignoreHelp gives the drift.ignore entry that hands the changed places over.
-func (p Place) ignoreHelp(f *result.Finding, leaves []diff.Leaf) result.Help {
+func (p Place) ignoreHelp(f *result.Finding, changed []value.Path) result.Help {
 	entry := "    - address: " + config.Scalar(f.Address)
-	if paths := ownedPaths(leaves); len(paths) > 0 {
+	if paths := ownedPaths(changed); len(paths) > 0 {
 		entry += "\n      attributes: [" + strings.Join(paths, ", ") + "]"
 	}
 	entry += "\n      root: " + config.Scalar(p.Root) + "\n      reason: owned by something other than the code"
@@ -67,7 +66,7 @@ func asCode(f *result.Finding) []string {
 	for _, a := range f.Attributes {
 		list, isElement := strings.CutSuffix(strings.TrimRight(a.Path, "0123456789]"), "[")
 		switch {
-		case isMirror(a.Path) || strings.Contains(a.New, "…") || strings.Contains(a.New, secret.Placeholder):
+		case isMirror(a.Path) || strings.Contains(a.New, "…") || strings.Contains(a.Path+a.New, secret.Placeholder):
 		case a.New == "null":
 			lines = append(lines, "# remove "+a.Path+" = "+a.Old)
 		case a.Old == "null" && isElement:
@@ -90,10 +89,13 @@ func isMirror(path string) bool {
 
 // ownedPaths spells the changed places for drift.ignore. An element's position
 // may be another at the next check, so each index is [*].
-func ownedPaths(leaves []diff.Leaf) []string {
+func ownedPaths(changed []value.Path) []string {
 	var paths []string
-	for _, leaf := range leaves {
-		path := slices.Clone(leaf.Path)
+	for _, path := range changed {
+		path = slices.Clone(path)
+		if at := slices.IndexFunc(path, hasSecretKey); at >= 0 {
+			path = path[:at]
+		}
 		for len(path) > 0 && path[len(path)-1].IsIndex {
 			path = path[:len(path)-1]
 		}
@@ -115,6 +117,8 @@ func ownedPaths(leaves []diff.Leaf) []string {
 	}
 	return spelt
 }
+
+func hasSecretKey(step value.Step) bool { return strings.Contains(step.Key, secret.Placeholder) }
 
 var plainWord = regexp.MustCompile(`^[\w./=:-]+$`)
 

@@ -48,7 +48,7 @@ func (c *Change) Masked() bool {
 // Values decodes both sides anew. What either side marks is Hidden on both,
 // and without masks every attribute is.
 func (c *Change) Values() (before, after *value.Value) {
-	before, after = c.markedValues()
+	before, after = c.values.decode(c.Type)
 	if !c.Masked() {
 		c.hideAttributes(before)
 		c.hideAttributes(after)
@@ -67,12 +67,12 @@ func (c *Change) hideAttributes(side *value.Value) {
 	}
 }
 
-func (c *Change) markedValues() (before, after *value.Value) {
-	before = decode(c.values.Before)
-	after = decode(c.values.After)
-	after.SetUnknown(decodeMask(c.values.AfterUnknown))
-	applyMask(c.Type, decodeMask(c.values.BeforeSensitive), before, after)
-	applyMask(c.Type, decodeMask(c.values.AfterSensitive), after, before)
+func (v *rawValues) decode(resourceType string) (before, after *value.Value) {
+	before = decode(v.Before)
+	after = decode(v.After)
+	after.SetUnknown(decodeMask(v.AfterUnknown))
+	applyMask(resourceType, decodeMask(v.BeforeSensitive), before, after)
+	applyMask(resourceType, decodeMask(v.AfterSensitive), after, before)
 	return before, after
 }
 

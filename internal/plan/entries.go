@@ -56,12 +56,12 @@ func (r *reader) resource(into *[]Change) error {
 	if c.PreviousAddress == c.Address {
 		c.PreviousAddress = ""
 	}
-	r.noteChange(&c)
 	if isDrift {
 		r.current[c.Address] = c.values.After
 	} else {
 		r.shareSides(&c)
 	}
+	r.plan.addResource(mode, c.Type, c.values)
 	if isManaged(mode) {
 		*into = append(*into, c)
 	} else if mode == "data" && slices.Contains(c.Actions, "read") {
@@ -137,7 +137,7 @@ func (r *reader) output(name string) error {
 	if err := r.change(&c); err != nil {
 		return err
 	}
-	r.noteChange(&c)
+	r.plan.addOutput(name, c.values)
 	if c.Action != result.NoOp {
 		r.plan.Outputs = append(r.plan.Outputs, c)
 	}
@@ -165,7 +165,7 @@ func (r *reader) invocation() error {
 		Reason:  raw.Trigger.Resource,
 		values:  rawValues{After: string(raw.Values), AfterSensitive: string(raw.Sensitive), AfterUnknown: string(raw.Unknown)},
 	}
-	r.noteChange(&c)
+	r.plan.addResource("action", c.Type, c.values)
 	r.plan.Invocations = append(r.plan.Invocations, c)
 	return nil
 }

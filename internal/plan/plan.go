@@ -14,6 +14,7 @@ import (
 
 // Plan is what tfwarden needs of a plan.
 type Plan struct {
+	Contents
 	ToolVersion string
 
 	Changes     []Change // the managed resources, unchanged ones included
@@ -27,10 +28,8 @@ type Plan struct {
 	// Values holds the root outputs that are known and not sensitive, as they will be.
 	Values map[string]jsontext.Value
 
-	// Variables holds the values of the root's variables, each under its Key.
-	Variables []value.Value
-	// Marked holds every value that the plan calls sensitive, anywhere.
-	Marked []value.Value
+	// HasEphemeral says that the configuration has ephemeral resources, whose values no plan holds.
+	HasEphemeral bool
 	// Managed lists the managed resources of the prior state.
 	Managed []Resource
 

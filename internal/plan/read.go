@@ -47,9 +47,7 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 		clean.Truncate(int(r.dec.InputOffset()))
 	}
 	for name, variable := range r.variables {
-		v := decode(variable.Value)
-		v.Key = name
-		r.plan.Variables = append(r.plan.Variables, *v)
+		r.plan.addVariable(name, whole(variable.Value, false))
 	}
 	r.noteConfiguration(&r.configuration.Root, func(name string) jsontext.Value { return r.variables[name].Value })
 	return r.plan, nil
@@ -88,9 +86,9 @@ func (r *reader) field(name string) error {
 	case "configuration":
 		return r.decode(&r.configuration)
 	case "planned_values":
-		return r.stateValues(nil)
+		return r.stateValues(plannedState)
 	case "prior_state":
-		return r.member("values", func() error { return r.stateValues(&p.Managed) })
+		return r.member("values", func() error { return r.stateValues(priorState) })
 	case "resource_changes":
 		return r.array(func() error { return r.resource(&p.Changes) })
 	case "resource_drift":

@@ -4,40 +4,45 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 // State is what tfwarden needs of the state after an apply.
 type State struct {
-	Marked  []value.Value
+	Contents
 	Outputs map[string]jsontext.Value // those that are not sensitive
 }
 
 // ReadState reads what `show -json` prints without a plan file.
 func ReadState(input io.Reader) (*State, error) {
 	r := reader{dec: jsontext.NewDecoder(&limiter{r: input}), plan: newPlan()}
-	if err := r.member("values", func() error { return r.stateValues(nil) }); err != nil {
+	if err := r.member("values", func() error { return r.stateValues(appliedState) }); err != nil {
 		return nil, explainDecodeError(err)
 	}
-	return &State{Marked: r.plan.Marked, Outputs: r.plan.Values}, nil
+	return &State{Contents: r.plan.Contents, Outputs: r.plan.Values}, nil
 }
 
-// stateValues reads planned_values or the prior state's values, and lists the
-// managed resources in managed if that is given.
-func (r *reader) stateValues(managed *[]Resource) error {
+// stateKind says which of the parts that are laid out as a state is being read.
+type stateKind int
+
+const (
+	priorState stateKind = iota
+	plannedState
+	appliedState
+)
+
+func (r *reader) stateValues(kind stateKind) error {
 	return r.object(func(name string) error {
 		switch name {
 		case "root_module":
-			return r.stateModule(managed)
+			return r.stateModule(kind)
 		case "outputs":
-			return r.object(func(name string) error { return r.stateOutput(name, managed == nil) })
+			return r.object(func(name string) error { return r.stateOutput(name, kind) })
 		}
 		return r.dec.SkipValue()
 	})
 }
 
-func (r *reader) stateOutput(name string, keep bool) error {
+func (r *reader) stateOutput(name string, kind stateKind) error {
 	var output struct {
 		Sensitive bool           `json:"sensitive"`
 		Value     jsontext.Value `json:"value"`
@@ -45,28 +50,26 @@ func (r *reader) stateOutput(name string, keep bool) error {
 	if err := r.decode(&output); err != nil {
 		return err
 	}
-	switch {
-	case output.Sensitive:
-		r.noteWhole(output.Value)
-	case keep && len(output.Value) > 0:
+	r.plan.addOutput(name, whole(output.Value, output.Sensitive))
+	if !output.Sensitive && kind != priorState && len(output.Value) > 0 {
 		r.plan.Values[name] = output.Value
 	}
 	return nil
 }
 
-func (r *reader) stateModule(managed *[]Resource) error {
+func (r *reader) stateModule(kind stateKind) error {
 	return r.object(func(name string) error {
 		switch name {
 		case "resources":
-			return r.array(func() error { return r.stateResource(managed) })
+			return r.array(func() error { return r.stateResource(kind) })
 		case "child_modules":
-			return r.array(func() error { return r.stateModule(managed) })
+			return r.array(func() error { return r.stateModule(kind) })
 		}
 		return r.dec.SkipValue()
 	})
 }
 
-func (r *reader) stateResource(managed *[]Resource) error {
+func (r *reader) stateResource(kind stateKind) error {
 	var resource struct {
 		Address   string         `json:"address"`
 		Mode      string         `json:"mode"`
@@ -77,14 +80,18 @@ func (r *reader) stateResource(managed *[]Resource) error {
 	if err := r.decode(&resource); err != nil {
 		return err
 	}
-	if managed != nil && isManaged(resource.Mode) {
-		values := r.share(resource.Address, string(resource.Values))
-		*managed = append(*managed, Resource{Address: resource.Address, Type: resource.Type, values: values})
+	isMasked := marksAnything(string(resource.Sensitive))
+	if kind == plannedState && !isMasked { // the changes have these values too
+		return nil
 	}
-	if mask := decodeMask(string(resource.Sensitive)); mask != nil {
-		values := decode(resource.Values)
-		applyMask(resource.Type, mask, values, nil)
-		r.noteHidden(values)
+	values := string(resource.Values)
+	isRepeated := r.current[resource.Address] == values
+	if kind == priorState && isManaged(resource.Mode) {
+		values = r.share(resource.Address, values)
+		r.plan.Managed = append(r.plan.Managed, Resource{Address: resource.Address, Type: resource.Type, values: values})
+	}
+	if isMasked || !isRepeated {
+		r.plan.addResource(resource.Mode, resource.Type, rawValues{Before: values, BeforeSensitive: string(resource.Sensitive)})
 	}
 	return nil
 }

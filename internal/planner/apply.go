@@ -36,6 +36,9 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {
 		return Applied{}, err
 	}
+	if planned.Plan.HasEphemeral {
+		withholdQuotedValues(d, "nothing tells which of them come from an ephemeral resource")
+	}
 	applied := Applied{Result: &result.Apply{}}
 	if err == nil {
 		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Reported()) > 0
@@ -104,17 +107,8 @@ func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[str
 		withholdProviderMessages(d.runner.Reported())
 		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
 	}
-	d.secrets.AddMarked(state.Marked)
+	d.secrets.AddContents(&state.Contents, d.options.DeclaredOutputs)
 	return state.Outputs, nil
-}
-
-func withholdProviderMessages(diagnostics []result.Diagnostic) {
-	for i := range diagnostics {
-		if diagnostic := &diagnostics[i]; diagnostic.File != "" || diagnostic.Address != "" {
-			diagnostic.Summary = "A message that may quote a new secret"
-			diagnostic.Detail = ""
-		}
-	}
 }
 
 func saysStateIsLost(d result.Diagnostic) bool {

@@ -11,25 +11,23 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // JSONFile is the plan-json input: what `show -json` made of someone else's plan.
 type JSONFile struct {
-	Name     string // "-" for standard input
-	Dir      workdir.Dir
-	Stdin    io.Reader
-	KeepJSON bool
+	Name  string // "-" for standard input
+	Dir   workdir.Dir
+	Stdin io.Reader
 }
 
-// Read reads the plan, and adds its secrets to the set. The request is the
+// Read reads the plan, and adds its secrets to the root's. The request is the
 // user's word for how it was made.
-func (f JSONFile) Read(ctx context.Context, request Request, secrets *secret.Set) (Planned, error) {
+func (f JSONFile) Read(ctx context.Context, d *WorkingDir, request Request) (Planned, error) {
 	if err := ctx.Err(); err != nil {
 		return Planned{}, err
 	}
-	planned, err := f.decode(ctx, secrets)
+	planned, err := f.decode(ctx, d)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w. Check `plan-json`", workdir.Cause(err))
 	}
@@ -40,13 +38,13 @@ func (f JSONFile) Read(ctx context.Context, request Request, secrets *secret.Set
 	return withCoverage(planned, plan.Origin{RefreshOnly: request.RefreshOnly})
 }
 
-func (f JSONFile) decode(ctx context.Context, secrets *secret.Set) (Planned, error) {
+func (f JSONFile) decode(ctx context.Context, d *WorkingDir) (Planned, error) {
 	input, err := f.open(ctx)
 	if err != nil {
 		return Planned{}, err
 	}
 	defer input.Close()
-	return read(input, secrets, f.KeepJSON)
+	return read(input, d)
 }
 
 func (f JSONFile) open(ctx context.Context) (io.ReadCloser, error) {

@@ -11,7 +11,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -64,6 +63,7 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 	})
 	if err != nil {
 		learnFromFailedPlan(ctx, d)
+		withholdQuotedValues(d, "the plan failed before it said which are sensitive")
 		return Planned{}, err
 	}
 	planned, err := show(ctx, d)
@@ -72,8 +72,8 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 	return planned, err
 }
 
-// learnFromFailedPlan reads what a failed plan saved, which still tells which
-// strings in its errors are secret.
+// learnFromFailedPlan reads what a failed plan saved, which still tells of
+// most secrets: all but those of the resources that failed.
 func learnFromFailedPlan(ctx context.Context, d *WorkingDir) {
 	if _, err := os.Stat(d.planFile); err != nil || ctx.Err() != nil {
 		return
@@ -87,26 +87,25 @@ func learnFromFailedPlan(ctx context.Context, d *WorkingDir) {
 // show reads the directory's saved plan.
 func show(ctx context.Context, d *WorkingDir) (planned Planned, err error) {
 	err = d.runner.Show(ctx, d.planFile, func(input io.Reader) (err error) {
-		planned, err = read(input, d.secrets, d.options.KeepJSON)
+		planned, err = read(input, d)
 		return err
 	})
 	return planned, err
 }
 
-// read decodes a plan, and adds its secrets to the set.
-func read(input io.Reader, secrets *secret.Set, keepJSON bool) (Planned, error) {
+// read decodes a plan, and adds its secrets to the directory's.
+func read(input io.Reader, d *WorkingDir) (Planned, error) {
 	var kept *bytes.Buffer
-	if keepJSON {
+	if d.options.KeepJSON {
 		kept = &bytes.Buffer{}
 	}
 	decoded, err := plan.ReadCopy(input, kept)
 	if err != nil {
 		return Planned{}, err
 	}
-	secrets.AddMarked(decoded.Marked)
-	secrets.AddNamed(decoded.Variables)
+	d.secrets.AddContents(&decoded.Contents, d.options.DeclaredOutputs)
 	planned := Planned{Plan: decoded}
-	if keepJSON {
+	if d.options.KeepJSON {
 		planned.JSON = kept.Bytes()
 	}
 	return planned, nil

@@ -17,7 +17,7 @@ import (
 
 // Options are what the roots of a run have in common.
 type Options struct {
-	Vars        []string
+	Vars        []roots.Var
 	LockTimeout time.Duration
 	Parallelism int
 	Modules     ModuleAccess
@@ -32,6 +32,8 @@ type Options struct {
 	Tools    Tools
 	Temp     string // private, and removed after the run
 	CacheDir string // for downloads
+
+	DeclaredOutputs secret.DeclaredOutputs
 }
 
 // Planner opens the working directories of one run.

@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -57,11 +55,7 @@ func Pack(d *WorkingDir, planned Planned, commit string) (bundle.Root, []string,
 }
 
 func sealWarnings(backendConfig []string) []string {
-	hasCredentials := slices.ContainsFunc(backendConfig, func(item string) bool {
-		name, _, _ := strings.Cut(item, "=")
-		return secret.Named(name)
-	})
-	if !hasCredentials {
+	if !slices.ContainsFunc(backendConfig, isCredential) {
 		return nil
 	}
 	return []string{"A saved plan remembers the credentials in `backend-config`, and apply will use those. " +

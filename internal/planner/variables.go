@@ -11,9 +11,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
-// learnVariableSecrets reads the root and what its variables are given, before
-// the tool can quote any of it in an error.
-func learnVariableSecrets(d *WorkingDir) error {
+// readVariables reads the root and what its variables are given, and learns
+// their secrets before the tool can quote any of them in an error.
+func readVariables(d *WorkingDir) error {
 	_, err := os.ReadDir(d.path)
 	if err != nil {
 		return fmt.Errorf("open the root %s: %w. Check `working-directory`, and that the repository is checked out first",
@@ -23,8 +23,9 @@ func learnVariableSecrets(d *WorkingDir) error {
 	if module.Files == 0 {
 		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", prose.Code(d.root.Path))
 	}
-	given := roots.Assignments{
-		Pairs: slices.Concat(d.options.Vars, d.root.BackendConfig, env.Variables(d.options.Environ)),
+	d.vars = module.Assignments(d.options.Vars)
+	given := roots.Given{
+		Pairs: slices.Concat(d.vars, d.root.BackendConfig, env.Variables(d.options.Environ)),
 		Files: map[string][]byte{},
 	}
 	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.AutoVarFiles(d.root.Path)) {
@@ -34,6 +35,7 @@ func learnVariableSecrets(d *WorkingDir) error {
 				prose.Code(name), workdir.Cause(err))
 		}
 	}
-	d.secrets.AddMarked(module.Secrets(given))
-	return nil
+	d.values = d.options.Tree.Values(d.root.Path, given)
+	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
+	return module.CheckVars(d.options.Vars)
 }

@@ -35,6 +35,8 @@ type WorkingDir struct {
 	secrets       *secret.Set
 	log           *runlog.Log
 
+	vars     []string // name=value
+	values   roots.Values
 	binary   terraform.Binary
 	runner   Runner // nil until Init has found the tool
 	location string // "" until Init has succeeded
@@ -59,7 +61,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 		found.WrongCredentials = true
 		return found, result.WithReason(result.ReasonInput, err)
 	}
-	if err := learnVariableSecrets(d); err != nil {
+	if err := readVariables(d); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
 	binary, err := d.findTool(ctx)
@@ -73,6 +75,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	}
 	d.log.Announce("Initialising", d.root.Path)
 	if err := d.runInit(ctx); err != nil {
+		withholdFromInit(d)
 		return found, result.WithReason(result.ReasonInit, err)
 	}
 	backend, err := d.runner.Backend()
@@ -139,7 +142,7 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 		DataDir:       dataDir(d.root, givenDataDir, !d.options.Several && isInitialised(givenDataDir)),
 		Environ:       slices.Concat(d.options.Environ, cache),
 		Workspace:     d.root.Workspace,
-		Vars:          d.options.Vars,
+		Vars:          d.vars,
 		VarFiles:      d.root.VarFiles,
 		BackendConfig: d.root.BackendConfig,
 		LockTimeout:   d.options.LockTimeout.String(),

@@ -16,7 +16,7 @@ func (r Redactor) Outputs(outputs map[string]jsontext.Value) map[string]jsontext
 		if err != nil || secret.Named(name) {
 			continue
 		}
-		r.Secrets.Hide(v)
+		r.Secrets.Hide(v, secret.Owner{Name: name})
 		if r.showsWhole(v) {
 			safe[name] = raw
 		}
@@ -28,7 +28,8 @@ func (r Redactor) Outputs(outputs map[string]jsontext.Value) map[string]jsontext
 func (r Redactor) showsWhole(root *value.Value) bool {
 	whole := true
 	root.Walk(func(v *value.Value) bool {
-		whole = whole && !v.Hidden && r.Secrets.ScrubValue(v.Text) == v.Text && r.showsWhole(v.Document())
+		_, why := r.Secrets.ScrubValue(v.Text)
+		whole = whole && why == 0 && !v.IsConcealed() && !v.SecretKey && r.showsWhole(v.Document())
 		return whole
 	})
 	return whole

@@ -20,7 +20,10 @@ import (
 const maxAttributes = 50
 
 // Redactor redacts with a set of secrets that must already hold the plan's own.
-type Redactor struct{ Secrets *secret.Set }
+type Redactor struct {
+	Secrets *secret.Set
+	Reasons *Reasons // nil if nobody asks why
+}
 
 // Plan fills in what the plan does.
 func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
@@ -33,7 +36,7 @@ func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
 	}
 	for i := range p.Outputs {
 		c := &p.Outputs[i]
-		lines := r.Printer().Named(c.Address, diff.Visible(r.outputValues(c)))
+		lines := r.printer(c.Address).Named(c.Address, diff.Visible(r.Values(c)))
 		root.Outputs = append(root.Outputs, result.Change{Address: c.Address, Action: c.Action, Diff: lines})
 	}
 	for i := range p.Invocations {
@@ -58,26 +61,61 @@ func (r Redactor) failedCheck(check plan.Check) string {
 	return warning
 }
 
-// Values returns both sides of a change with every secret Hidden.
+// Values returns both sides of a change, real but with every secret flagged.
 func (r Redactor) Values(c *plan.Change) (before, after *value.Value) {
 	before, after = c.Values()
-	r.Secrets.Hide(before)
-	r.Secrets.Hide(after)
+	r.Flag(c, before, after)
 	return before, after
 }
 
-// Printer prints differences between what Values returns.
-func (r Redactor) Printer() diff.Printer { return diff.Printer{Scrub: r.Secrets.ScrubValue} }
-
-// Attributes lists the changed places under n with their old and new values.
-func (r Redactor) Attributes(n *diff.Node) []result.Attribute {
-	leaves := n.Leaves()
-	attributes := make([]result.Attribute, min(len(leaves), maxAttributes))
-	for i := range attributes {
-		before, after := r.Printer().Brief(leaves[i].Node)
-		attributes[i] = result.Attribute{Path: leaves[i].Path.String(), Old: before, New: after}
+// Flag flags the secrets in the sides of a change that the plan does not mark.
+func (r Redactor) Flag(c *plan.Change, sides ...*value.Value) {
+	owner := secret.Owner{Type: c.Type}
+	if c.Type == "" {
+		owner.Name = c.Address
 	}
-	return attributes
+	for _, side := range sides {
+		r.Secrets.Hide(side, owner)
+	}
+}
+
+// Shown is a difference between flagged values, as it may be shown.
+type Shown struct {
+	Lines      []string
+	Attributes []result.Attribute // the changed places, with their old and new values
+	Paths      []value.Path       // of all those places
+}
+
+// Show takes a difference of the resource at the address, which may be a diff.Real one.
+func (r Redactor) Show(address string, n *diff.Node) Shown {
+	printer := r.printer(address)
+	n = n.Concealed(printer.Scrub)
+	shown := Shown{Lines: printer.Attributes(n), Attributes: attributes(printer, n)}
+	for _, leaf := range n.Leaves() {
+		shown.Paths = append(shown.Paths, leaf.Path)
+	}
+	return shown
+}
+
+func (r Redactor) printer(address string) diff.Printer {
+	note := func(why value.Why) { r.Reasons.add(address, why) }
+	scrub := func(text string) string {
+		scrubbed, why := r.Secrets.ScrubValue(text)
+		note(why)
+		return scrubbed
+	}
+	return diff.Printer{Scrub: scrub, Withheld: note}
+}
+
+// attributes takes a tree that is concealed.
+func attributes(printer diff.Printer, n *diff.Node) []result.Attribute {
+	leaves := n.Leaves()
+	listed := make([]result.Attribute, min(len(leaves), maxAttributes))
+	for i := range listed {
+		before, after := printer.Brief(leaves[i].Node)
+		listed[i] = result.Attribute{Path: leaves[i].Path.String(), Old: before, New: after}
+	}
+	return listed
 }
 
 // Names lists the attributes that get a known value, and those that become unknown.
@@ -113,20 +151,20 @@ func (r Redactor) resource(c *plan.Change) result.Change {
 		return out
 	}
 	changed := diff.Visible(before, after)
-	printer := r.Printer()
+	printer := r.printer(c.Address)
 	printer.Forces = c.ReplacePaths[:min(len(c.ReplacePaths), maxAttributes)]
 	printer.Replacing = c.Action == result.Replace
 	out.Diff = printer.Attributes(changed)
 	out.Attributes = changedNames(changed, printer.Replacing)
 	if len(printer.Forces) > 0 {
-		out.Forces = r.attributesAt(printer.Forces, changed)
+		out.Forces = forcing(printer, changed)
 		if len(out.Forces) == 0 { // even null against "" can force it
-			out.Forces = r.attributesAt(printer.Forces, diff.Exact(before, after))
+			out.Forces = forcing(printer, diff.Exact(before, after))
 		}
 	}
 	out.Cause = r.cause(c, &out)
 	if c.Action == result.Update {
-		out.Removes = removedSafeguards(changed)
+		out.Removes = removedSafeguards(before, after)
 	}
 	return out
 }
@@ -141,19 +179,20 @@ func changedNames(changed *diff.Node, replacing bool) []string {
 	return slices.Concat(known, unknown)
 }
 
-// attributesAt is Attributes for the places that overlap one of the paths.
-func (r Redactor) attributesAt(paths []value.Path, n *diff.Node) []result.Attribute {
-	return r.Attributes(n.Filter(func(leaf diff.Leaf) bool {
-		return len(leaf.Path) > 0 && slices.ContainsFunc(paths, leaf.Path.Overlaps)
-	}))
+// forcing lists the changed places that force a replacement.
+func forcing(printer diff.Printer, n *diff.Node) []result.Attribute {
+	n = n.Filter(func(leaf diff.Leaf) bool {
+		return len(leaf.Path) > 0 && slices.ContainsFunc(printer.Forces, leaf.Path.Overlaps)
+	})
+	return attributes(printer, n.Concealed(printer.Scrub))
 }
 
-// importID hides an id that is one of the resource's secrets, however short:
+// importID hides an id that holds one of the resource's secrets, however short:
 // a random_password is imported by the password itself.
 func (r Redactor) importID(c *plan.Change, imported *value.Value) string {
-	id := r.Secrets.ScrubValue(c.ImportID)
+	id := r.printer(c.Address).Scrub(c.ImportID)
 	imported.Walk(func(v *value.Value) bool {
-		if v.Hidden && v.Text != "" && strings.Contains(c.ImportID, v.Text) {
+		if v.IsConcealed() && v.Text != "" && strings.Contains(c.ImportID, v.Text) {
 			id = secret.Placeholder
 		}
 		return true
@@ -161,18 +200,9 @@ func (r Redactor) importID(c *plan.Change, imported *value.Value) string {
 	return id
 }
 
-func (r Redactor) outputValues(c *plan.Change) (before, after *value.Value) {
-	before, after = r.Values(c)
-	if secret.Named(c.Address) {
-		before.Hidden = !before.IsNull()
-		after.Hidden = !after.IsNull()
-	}
-	return before, after
-}
-
 func (r Redactor) invocation(c *plan.Change) result.Change {
 	out := result.Change{Address: c.Address, Group: address.Group(c.Address), Type: c.Type, Action: c.Action}
-	out.Diff = r.Printer().Attributes(diff.Visible(r.Values(c)))
+	out.Diff = r.printer(c.Address).Attributes(diff.Visible(r.Values(c)))
 	if c.Reason != "" {
 		out.Cause = "triggered by " + prose.Code(c.Reason)
 	}

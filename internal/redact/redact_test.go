@@ -23,9 +23,11 @@ func redactPlanJSON(t *testing.T, planJSON string) *result.Root {
 	}
 	secrets := &secret.Set{}
 	secrets.Add(knownSecret)
-	secrets.AddMarked(p.Marked)
+	secrets.AddContents(&p.Contents, nil)
 	root := &result.Root{}
-	Redactor{Secrets: secrets}.Plan(p, root)
+	reasons := &Reasons{}
+	Redactor{Secrets: secrets, Reasons: reasons}.Plan(p, root)
+	reasons.Explain(root)
 	return root
 }
 

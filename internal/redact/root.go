@@ -14,10 +14,12 @@ import (
 // root to anything that renders or stores it, and comes last, when every secret
 // is known. Until then the result may hold secrets in clear.
 //
+// late holds the secrets that were learnt after its values were printed.
+//
 // It leaves alone what must be matched or pasted exactly: names, addresses and
 // digests. Its test lists those fields, and fails for a new one that is neither.
-func Root(root *result.Root, secrets *secret.Set) {
-	s := scrubber{secrets}
+func Root(root *result.Root, secrets, late *secret.Set) {
+	s := scrubber{secrets: secrets, late: late}
 	if root.Failure != nil {
 		// In this order: with a capital, a secret at the start would go unrecognised.
 		message := prose.Sentence(secrets.Scrub(root.Failure.Message))
@@ -46,7 +48,7 @@ func Root(root *result.Root, secrets *secret.Set) {
 	}
 }
 
-type scrubber struct{ secrets *secret.Set }
+type scrubber struct{ secrets, late *secret.Set }
 
 // message scrubs prose, which may quote anything.
 func (s scrubber) message(text *string) {
@@ -77,21 +79,25 @@ func (s scrubber) advice(text *string) {
 }
 
 // printed scrubs a value that a Redactor has printed, of the secrets that were learnt since.
-func (s scrubber) printed(text *string) { *text = s.secrets.ScrubKnown(*text) }
+func (s scrubber) printed(text *string) { *text = s.late.ScrubKnown(*text) }
 
-// diff keeps each line's sign, which the renderers rely on.
+// lineStart matches a line's sign, which the renderers rely on, and the name of its attribute.
+var lineStart = regexp.MustCompile(`^.? *(?:[a-z][a-z_]* = )?`)
+
 func (s scrubber) diff(lines []string) {
+	if s.late.Len() == 0 {
+		return
+	}
 	for i, line := range lines {
-		sign := min(len(line), 1)
-		if scrubbed := s.secrets.ScrubKnown(line[sign:]); scrubbed != line[sign:] {
-			lines[i] = line[:sign] + scrubbed
-		}
+		start := lineStart.FindString(line)
+		lines[i] = start + s.late.ScrubKnown(line[len(start):])
 	}
 }
 
 // diagnostics also drops repeats, which differing secrets may have told apart.
 func (s scrubber) diagnostics(all []result.Diagnostic) []result.Diagnostic {
 	for i := range all {
+		all[i] = withoutCommand(all[i])
 		s.message(&all[i].Summary)
 		s.message(&all[i].Detail)
 	}
@@ -107,9 +113,8 @@ func (s scrubber) changes(lists ...[]result.Change) {
 	for _, changes := range lists {
 		for i := range changes {
 			change := &changes[i]
-			s.message(&change.Cause)
+			s.printed(&change.Cause)
 			s.message(&change.Ruling)
-			s.messages(change.Removes)
 			s.printed(&change.ImportID)
 			s.attributes(change.Forces)
 			s.diff(change.Diff)
@@ -129,8 +134,16 @@ func (s scrubber) findings(lists ...[]result.Finding) {
 
 func (s scrubber) attributes(attributes []result.Attribute) {
 	for i := range attributes {
+		s.path(&attributes[i].Path)
 		s.printed(&attributes[i].Old)
 		s.printed(&attributes[i].New)
+	}
+}
+
+// path keeps the name of the attribute that it starts with. A map's key may follow.
+func (s scrubber) path(path *string) {
+	if at := strings.IndexAny(*path, ".["); at >= 0 {
+		*path = (*path)[:at] + s.late.ScrubKnown((*path)[at:])
 	}
 }
 

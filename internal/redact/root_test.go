@@ -24,7 +24,7 @@ var exempt = map[string][]string{
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule",
 		"Apply.Done", "Apply.Failed", "Apply.NotDone",
 	},
-	"the name of an attribute; a map key that is a secret is hidden with its map, before there is a path to it": {
+	"the name of an attribute; a path's further steps have a test of their own": {
 		"Change.Attributes", "Attribute.Path", "Finding.Pending",
 	},
 	"lines to paste, made of names, addresses and the values of Finding.Attributes": {
@@ -36,7 +36,7 @@ var exempt = map[string][]string{
 		"Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},
 	"one of our own fixed words": {
-		"Root.Tool", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
+		"Root.Tool", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
 	},
 	"set by GitHub, after the root is finished": {"Drift.IssueURL"},
 }
@@ -79,12 +79,15 @@ func secretsOf(texts ...string) *secret.Set {
 	return secrets
 }
 
+// scrubLate scrubs a root that was printed before any secret was known.
+func scrubLate(root *result.Root, secrets *secret.Set) { Root(root, secrets, secrets) }
+
 func TestEveryStringOfAResultIsScrubbedOrExempt(t *testing.T) {
 	var root result.Root
 	whole := reflect.ValueOf(&root).Elem()
 	eachString(t, whole, "", true, func(_ string, text reflect.Value) { text.SetString("! with " + planted + " inside") })
 
-	Root(&root, secretsOf(planted))
+	scrubLate(&root, secretsOf(planted))
 
 	var shown []string
 	eachString(t, whole, "", false, func(field string, text reflect.Value) {
@@ -108,7 +111,7 @@ func TestEveryStringOfAResultIsScrubbedOrExempt(t *testing.T) {
 func TestAnOutputWithASecretIsLeftOut(t *testing.T) {
 	outputs := map[string]jsontext.Value{"copy": []byte(`{"a":["x-` + planted + `"]}`), "size": []byte("3")}
 	root := result.Root{Apply: &result.Apply{Outputs: outputs}}
-	Root(&root, secretsOf(planted))
+	scrubLate(&root, secretsOf(planted))
 	if diff := cmp.Diff(map[string]jsontext.Value{"size": []byte("3")}, root.Apply.Outputs); diff != "" {
 		t.Error(diff)
 	}
@@ -116,7 +119,7 @@ func TestAnOutputWithASecretIsLeftOut(t *testing.T) {
 
 func TestAFailureIsScrubbedBeforeItGetsItsCapital(t *testing.T) {
 	root := result.Root{Failure: &result.Failure{Message: planted + " was refused"}}
-	Root(&root, secretsOf(planted))
+	scrubLate(&root, secretsOf(planted))
 	if got := root.Failure.Message; got != "(sensitive) was refused." {
 		t.Errorf("got %q", got)
 	}
@@ -125,7 +128,7 @@ func TestAFailureIsScrubbedBeforeItGetsItsCapital(t *testing.T) {
 func TestAPrintedDiffIsNotGuessedAtAgain(t *testing.T) {
 	const line = "+ password = (known after apply)"
 	root := result.Root{Changes: []result.Change{{Diff: []string{line, ""}}}}
-	Root(&root, secretsOf(planted))
+	scrubLate(&root, secretsOf(planted))
 	if got := root.Changes[0].Diff[0]; got != line {
 		t.Errorf("got %q", got)
 	}
@@ -133,7 +136,7 @@ func TestAPrintedDiffIsNotGuessedAtAgain(t *testing.T) {
 
 func TestDiagnosticsThatDifferOnlyInASecretAreOne(t *testing.T) {
 	root := result.Root{Diagnostics: []result.Diagnostic{{Summary: "bad " + planted}, {Summary: "other"}, {Summary: "bad second-secret"}}}
-	Root(&root, secretsOf(planted, "second-secret"))
+	scrubLate(&root, secretsOf(planted, "second-secret"))
 	if diff := cmp.Diff([]result.Diagnostic{{Summary: "bad (sensitive)"}, {Summary: "other"}}, root.Diagnostics); diff != "" {
 		t.Error(diff)
 	}
@@ -145,7 +148,7 @@ func TestAWordThatIsASecretSpoilsNoAdviceAndNoPlaceholder(t *testing.T) {
 	root := result.Root{Notes: []string{note}, Changes: []result.Change{{Diff: []string{line}}}}
 	secrets := secretsOf("postgres", "sensitive")
 	secrets.AddPatterns(regexp.MustCompile(`= \d+`))
-	Root(&root, secrets)
+	scrubLate(&root, secrets)
 	if root.Notes[0] != note || root.Changes[0].Diff[0] != line {
 		t.Errorf("got %q and %q", root.Notes, root.Changes[0].Diff)
 	}

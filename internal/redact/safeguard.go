@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -36,17 +35,15 @@ var safeguards = []safeguard{
 	{"lets a destroy skip the recovery window", []string{"recovery_window_in_days"}, []string{"0"}},
 }
 
-// removedSafeguards words each safeguard that an update removes.
-func removedSafeguards(changed *diff.Node) []string {
-	if changed == nil {
-		return nil
-	}
+// removedSafeguards words each safeguard that an update removes. It goes by the real
+// values, marked ones too: its words are our own, and tell no more than that.
+func removedSafeguards(before, after *value.Value) []string {
 	var removed []string
-	for _, n := range changed.Children {
-		if !strings.HasPrefix(n.Step.Key, "tags") {
-			removed = appendRemoved(removed, "."+n.Step.Key, n.Before, n.After)
+	value.Members(before, after, func(key string, a, b *value.Value) {
+		if !strings.HasPrefix(key, "tags") && !value.Alike(a, b) {
+			removed = appendRemoved(removed, "."+key, a, b)
 		}
-	}
+	})
 	return removed
 }
 
@@ -54,7 +51,7 @@ func removedSafeguards(changed *diff.Node) []string {
 // is taken for a block, so only its first element counts.
 func appendRemoved(removed []string, path string, before, after *value.Value) []string {
 	switch {
-	case before.IsHidden() || after.IsHidden() || after.Is(value.Unknown):
+	case after.Is(value.Unknown):
 		return removed
 	case before.Is(value.List) || after.Is(value.List):
 		return appendRemoved(removed, path, before.At(0), after.At(0))

@@ -27,7 +27,7 @@ func TestRemovedSafeguards(t *testing.T) {
 		"another switch":   {before: `{"logging":[{"enabled":true}]}`, after: `{"logging":[{"enabled":false}]}`},
 		"a tag":            {before: `{"tags":` + protected + `}`, after: `{"tags":` + unprotected + `}`},
 		"not known yet":    {before: protected, after: `{}`, unknown: protected},
-		"a marked value":   {before: protected, after: unprotected, mask: protected},
+		"a marked value":   {before: protected, after: unprotected, mask: protected, want: "turns off deletion protection (`deletion_protection`)"},
 		"not in an update": {actions: "delete,create", before: protected, after: unprotected},
 		"two at once": {
 			before: `{"force_destroy":false,"skip_final_snapshot":false}`,

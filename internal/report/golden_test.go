@@ -27,7 +27,7 @@ func judged(t failer, command result.Command, planJSON string) *result.Run {
 		t.Fatal(err)
 	}
 	d := redact.Redactor{Secrets: &secret.Set{}}
-	d.Secrets.AddMarked(p.Marked)
+	d.Secrets.AddContents(&p.Contents, nil)
 	root := result.Root{Name: "prod", Path: "envs/prod", Tool: "Terraform " + p.ToolVersion}
 	d.Plan(p, &root)
 	if command == result.CommandDrift {

@@ -10,16 +10,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
-	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// digester digests changes. Which strings are secret decides what it leaves out,
-// so the rules of secret.Set.AddMarked are part of the stored format.
+// digester digests changes.
 type digester struct {
 	hash    hash.Hash
 	keyed   bool
-	secrets secret.Set
+	secrets *leftOut
 	buf     []byte
 
 	// opaque holds the JSON strings that count as plain text, because a secret spans their syntax.
@@ -27,9 +25,7 @@ type digester struct {
 }
 
 func newDigester(p *plan.Plan, key Key) *digester {
-	d := &digester{hash: key.hash("change"), keyed: key != "", opaque: map[*value.Value]bool{}}
-	d.secrets.AddMarked(p.Marked) // only the plan's own: those of the environment differ from job to job
-	return d
+	return &digester{hash: key.hash("change"), keyed: key != "", secrets: newLeftOut(p.Marked()), opaque: map[*value.Value]bool{}}
 }
 
 // items digests a change in both versions. Version 1 leaves out the whole of a
@@ -43,8 +39,8 @@ func (d *digester) items(name string, c *plan.Change) (current, v1 Item) {
 		return current, current
 	}
 	clear(d.opaque)
-	d.secrets.HideKnown(before)
-	d.secrets.HideKnown(after)
+	d.secrets.hideWhole(before)
+	d.secrets.hideWhole(after)
 	return current, d.item(name, c, before, after)
 }
 
@@ -53,13 +49,13 @@ func (d *digester) findCopies(v *value.Value) (found bool) {
 	if v == nil {
 		return false
 	}
-	found = d.secrets.ScrubKnown(v.Key) != v.Key
+	found = d.secrets.Cut(v.Key) != v.Key
 	if v.Hidden {
 		return found
 	}
-	if d.secrets.ScrubKnown(v.Text) != v.Text {
+	if d.secrets.Cut(v.Text) != v.Text {
 		found = true
-		if v.Document() != nil && d.secrets.SpansSyntax(v.Text) {
+		if v.Document() != nil && d.secrets.spansSyntax(v.Text) {
 			v.Hidden = true // so that no difference is sought inside it
 			d.opaque[v] = true
 			return true
@@ -143,7 +139,7 @@ func (d *digester) cut(text string, withSecrets bool) string {
 	if withSecrets {
 		return text
 	}
-	return d.secrets.ScrubKnown(text)
+	return d.secrets.Cut(text)
 }
 
 // value writes v in a form that is the same for values that are alike.

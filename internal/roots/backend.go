@@ -20,8 +20,8 @@ type Backend struct {
 	Inexact bool
 }
 
-// Backend reads a root's backend. vars are name=value, the last of which counts.
-func (t *Tree) Backend(root Root, vars []string) Backend {
+// Backend reads a root's backend. Of the vars for one name, the last counts.
+func (t *Tree) Backend(root Root, vars []Var) Backend {
 	module := t.Module(root.Path)
 	backend := Backend{Type: module.Backend, Settings: map[string]cty.Value{}}
 	if block, source := t.backendBlock(module.BackendFile); block != nil {

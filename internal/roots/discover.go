@@ -19,9 +19,12 @@ func Foreign(name string) bool {
 
 // Discover returns the directories that are roots, sorted: those with
 // configuration that are not merely modules.
-func (t *Tree) Discover() ([]string, error) {
+func (t *Tree) Discover() ([]string, error) { return t.DiscoverIn(".") }
+
+// DiscoverIn is Discover from another directory, which may be above the tree's own.
+func (t *Tree) DiscoverIn(top string) ([]string, error) {
 	found := map[string]bool{}
-	err := fs.WalkDir(t.fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(t.fsys, top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err

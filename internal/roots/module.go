@@ -29,6 +29,7 @@ type Module struct {
 	Links            []string // where its symbolic links lead
 	Variables        []Variable
 	Sensitive        []string // the literals that it passes to sensitive()
+	SensitiveOutputs []string
 }
 
 // Variable is an input variable.
@@ -135,6 +136,7 @@ var (
 		{Type: "data", LabelNames: []string{"type", "name"}},
 		{Type: "ephemeral", LabelNames: []string{"type", "name"}},
 		{Type: "check", LabelNames: []string{"name"}},
+		{Type: "output", LabelNames: []string{"name"}},
 		{Type: "variable", LabelNames: []string{"name"}},
 	}}
 	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
@@ -155,6 +157,10 @@ func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 			m.Providers = m.Providers || !strings.HasPrefix(block.Labels[0], "terraform_")
 		case "module":
 			m.readCall(block.Body, dir)
+		case "output":
+			if isTrue(constant(block.Body, "sensitive")) {
+				m.SensitiveOutputs = append(m.SensitiveOutputs, block.Labels[0])
+			}
 		case "variable":
 			m.Variables = append(m.Variables, Variable{
 				Name:      block.Labels[0],

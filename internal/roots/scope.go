@@ -11,7 +11,7 @@ import (
 )
 
 // scope is the variables and locals that OpenTofu lets a backend block use.
-func (t *Tree) scope(root Root, vars []string) *hcl.EvalContext {
+func (t *Tree) scope(root Root, vars []Var) *hcl.EvalContext {
 	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(t.variableValues(root, vars))}}
 	declared := t.locals(root.Path)
 	values := map[string]cty.Value{}
@@ -28,7 +28,7 @@ func (t *Tree) scope(root Root, vars []string) *hcl.EvalContext {
 	return scope
 }
 
-func (t *Tree) variableValues(root Root, vars []string) map[string]cty.Value {
+func (t *Tree) variableValues(root Root, vars []Var) map[string]cty.Value {
 	values := map[string]cty.Value{}
 	for _, variable := range t.Module(root.Path).Variables {
 		values[variable.Name] = variable.Default
@@ -39,7 +39,7 @@ func (t *Tree) variableValues(root Root, vars []string) map[string]cty.Value {
 	for _, file := range root.VarFiles {
 		maps.Copy(values, t.assignmentsIn(root.fromTop(file)))
 	}
-	for _, pair := range vars {
+	for _, pair := range t.Module(root.Path).Assignments(vars) {
 		name, text, _ := strings.Cut(pair, "=")
 		values[name] = cty.StringVal(text)
 	}

@@ -1,20 +1,29 @@
 package roots
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// Assignments are the values given to a root's variables and backend.
-type Assignments struct {
+// Given is what a root's variables and backend are given.
+type Given struct {
 	Pairs []string          // name=value
 	Files map[string][]byte // var files and backend files, by name
+}
+
+// Values is what can be known of a root's values without the tool. Each has its variable's name as Key.
+// A plan cannot say: one that fails has no JSON, and none has the ephemeral values. Yet errors quote them.
+type Values struct {
+	Sensitive []value.Value // or ephemeral
+	Others    []value.Value
+	// Incomplete says that a file does not parse, and may hold further secrets.
+	Incomplete bool
 }
 
 // IsAutoVarFile reports whether the tools load a file of this name unasked.
@@ -23,52 +32,68 @@ func IsAutoVarFile(name string) bool {
 	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 }
 
-// Secrets returns the values of the variables that are sensitive, ephemeral or
-// named like a secret. A plan cannot say: one that fails has no JSON, and none
-// has the ephemeral values. Yet errors quote them.
-func (m *Module) Secrets(given Assignments) []value.Value {
-	var found []value.Value
-	for _, text := range m.Sensitive {
-		found = appendKnown(found, cty.StringVal(text))
+// Values reads the root in dir, its local modules and what it is given.
+func (t *Tree) Values(dir string, given Given) Values {
+	var values Values
+	for _, called := range t.Closure(dir) {
+		values.addLiterals(t.Module(called))
 	}
-	for _, v := range m.Variables {
-		if m.declaresSecret(v.Name) {
-			found = appendKnown(found, v.Default)
-		}
-	}
+	m := t.Module(dir)
 	for _, pair := range given.Pairs {
 		name, text, _ := strings.Cut(pair, "=")
-		if !m.isSecret(name) {
-			continue
-		}
-		found = appendKnown(found, cty.StringVal(text))
+		values.add(m, name, cty.StringVal(text))
 		if body, ok := parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
-			found = appendKnown(found, constant(body, "v"))
+			values.add(m, name, constant(body, "v"))
 		}
 	}
 	for file, data := range given.Files {
-		body, _ := parse(file, data)
+		body, whole := parse(file, data)
+		values.Incomplete = values.Incomplete || !whole
 		if body == nil {
 			continue
 		}
 		attributes, _ := body.JustAttributes()
 		for name, attribute := range attributes {
-			if m.isSecret(name) {
-				found = appendKnown(found, evaluate(attribute))
-			}
+			values.add(m, name, evaluate(attribute))
 		}
 	}
-	return found
+	return values
 }
 
-func (m *Module) isSecret(name string) bool { return m.declaresSecret(name) || secret.Named(name) }
+// Source returns the text of the root in dir and of its local modules.
+func (t *Tree) Source(dir string) string {
+	var text strings.Builder
+	for _, called := range t.Closure(dir) {
+		for _, file := range t.Module(called).Paths {
+			data, _ := fs.ReadFile(t.fsys, file) // what cannot be read is for the tool to report
+			text.Write(data)
+		}
+	}
+	return text.String()
+}
 
-func (m *Module) declaresSecret(name string) bool {
-	return slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Name == name && (v.Sensitive || v.Ephemeral) })
+func (v *Values) addLiterals(m *Module) {
+	for _, text := range m.Sensitive {
+		v.Sensitive = appendKnown(v.Sensitive, "", cty.StringVal(text))
+	}
+	for _, variable := range m.Variables {
+		if variable.Sensitive || variable.Ephemeral {
+			v.Sensitive = appendKnown(v.Sensitive, variable.Name, variable.Default)
+		}
+	}
+}
+
+func (v *Values) add(m *Module, name string, given cty.Value) {
+	isDeclared := slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Name == name && (v.Sensitive || v.Ephemeral) })
+	if isDeclared {
+		v.Sensitive = appendKnown(v.Sensitive, name, given)
+	} else {
+		v.Others = appendKnown(v.Others, name, given)
+	}
 }
 
 // appendKnown adds v as a plan would spell it, unless it is null or not wholly known.
-func appendKnown(values []value.Value, v cty.Value) []value.Value {
+func appendKnown(values []value.Value, name string, v cty.Value) []value.Value {
 	if v.IsNull() || !v.IsWhollyKnown() {
 		return values
 	}
@@ -80,5 +105,6 @@ func appendKnown(values []value.Value, v cty.Value) []value.Value {
 	if err != nil {
 		return values
 	}
+	parsed.Key = name
 	return append(values, *parsed)
 }

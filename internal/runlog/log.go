@@ -16,8 +16,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
-// Log is the log of a run, or of one of its roots. It is safe for concurrent
-// use while nothing is added to its secrets.
+// Log is the log of a run, or of one of its roots. It is safe for concurrent use.
 type Log struct {
 	out     *actions.Log
 	secrets *secret.Set
@@ -33,10 +32,10 @@ func New(out *actions.Log, secrets *secret.Set, debug bool) *Log {
 	return &Log{out: out, secrets: secrets, debug: debug}
 }
 
-// ForRoot returns the log of a root, which has secrets of its own. With hold,
-// its lines wait for Flush, so that roots which run side by side do not interleave.
-func (l *Log) ForRoot(name string, secrets *secret.Set, hold bool) *Log {
-	log := &Log{out: l.out, secrets: secrets, debug: l.debug, root: name}
+// ForRoot returns the log of a root. With hold, its
+// lines wait for Flush, so that roots which run side by side do not interleave.
+func (l *Log) ForRoot(name string, hold bool) *Log {
+	log := &Log{out: l.out, secrets: l.secrets, debug: l.debug, root: name}
 	if hold {
 		log.held = &strings.Builder{}
 	}

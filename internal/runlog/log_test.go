@@ -19,7 +19,7 @@ func secretsOf(texts ...string) *secret.Set {
 
 func TestARootsLinesWaitButItsDebugLinesDoNot(t *testing.T) {
 	var out strings.Builder
-	log := New(actions.NewLog(&out, true), secretsOf(), true).ForRoot("production", secretsOf("production", "hunter-2"), true)
+	log := New(actions.NewLog(&out, true), secretsOf("production", "hunter-2"), true).ForRoot("production", true)
 	log.Announce("Planning", "production")
 	log.Print("it said hunter-2")
 	log.Debugf("run: login %s", "hunter-2")

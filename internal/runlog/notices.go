@@ -11,8 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
-// Notices puts into a result what concerns the run as a whole. It is safe for
-// concurrent use while nothing is added to its secrets.
+// Notices puts into a result what concerns the run as a whole. It is safe for concurrent use.
 type Notices struct {
 	mu      sync.Mutex
 	run     *result.Run

@@ -152,7 +152,7 @@ func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing
 	})
 }
 
-func statesOf(all []roots.Root, tree *roots.Tree, vars []string) []State {
+func statesOf(all []roots.Root, tree *roots.Tree, vars []roots.Var) []State {
 	states := make([]State, len(all))
 	for i, root := range all {
 		states[i] = State{Root: root, Backend: tree.Backend(root, vars)}

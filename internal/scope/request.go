@@ -18,7 +18,7 @@ type Request struct {
 	Roots       []string    // All, Changed or names
 	Directories []string    // paths or globs; they count only without Roots
 	Settings    config.Root // what the step adds to each root's own
-	Vars        []string    // name=value, which a backend may use
+	Vars        []roots.Var // a backend may use them
 }
 
 // IsWholeRepository reports whether the run answers for every root there is.

@@ -112,7 +112,7 @@ func (s sides) wereGiven(file string) bool {
 
 // withoutUntouched drops the roots whose state the change cannot have moved. That
 // is most of them, and saves reading their files from the base.
-func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars []string) sides {
+func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars []roots.Var) sides {
 	byName := map[string]roots.Root{}
 	for _, root := range s.before {
 		byName[root.Name] = root
@@ -134,7 +134,7 @@ func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars [
 
 // mayMove reports whether any changed file can bear on the root's backend. A root
 // has one backend block, so while its file is unchanged only an override can.
-func mayMove(tree *roots.Tree, root roots.Root, changed change.Listing, vars []string) bool {
+func mayMove(tree *roots.Tree, root roots.Root, changed change.Listing, vars []roots.Var) bool {
 	touched := filesOf(tree, root, changed)
 	if len(touched) == 0 {
 		return false

@@ -1,134 +1,98 @@
 package secret
 
 import (
-	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// Hide sets Hidden on whatever in v contains a secret or is named as one.
-func (s *Set) Hide(v *value.Value) {
-	s.hide(v, false, true)
-}
-
-// HideKnown is Hide for the secrets that were added, without guessing at others.
-func (s *Set) HideKnown(v *value.Value) {
-	s.hide(v, false, false)
-}
-
-// hide takes named to say that what leads to v calls it a secret, and guess to
-// say that names and shapes count beside the known secrets.
-func (s *Set) hide(v *value.Value, named, guess bool) {
-	if v == nil || v.Hidden {
-		return
-	}
-	switch v.Kind {
-	case value.String, value.Number:
-		hiddenByName := named && couldBeSecret(v)
-		v.Hidden = hiddenByName || s.hidesWhole(v, guess)
-		if !v.Hidden {
-			s.hide(v.Document(), false, guess)
+// Hide sets Withheld on the scalars in v that are secret as a whole, and SecretKey on the
+// members whose keys hold a secret. What is only a part of a string is left to ScrubValue.
+func (s *Set) Hide(root *value.Value, owner Owner) {
+	walk(root, owner, func(v, parent *value.Value, l label) bool {
+		isAttribute := parent == root && owner.Type != ""
+		if parent.Is(value.Object) && !isAttribute {
+			v.SecretKey = s.isSecretKey(v.Key, parent.HasFreeKeys() || parent == root)
 		}
-	case value.List:
-		s.hideElements(v, named, guess)
-	case value.Object:
-		s.hideMembers(v, named, guess)
-	default:
-	}
-}
-
-func (s *Set) hideElements(list *value.Value, named, guess bool) {
-	for i := range list.Items {
-		element := &list.Items[i]
-		afterFlag := guess && isSecretFlag(list.At(i-1).Str()) && !strings.HasPrefix(element.Text, "--")
-		s.hide(element, named || afterFlag, guess)
-	}
-}
-
-func (s *Set) hideMembers(object *value.Value, named, guess bool) {
-	isSecretPair := guess && namesSecret(object)
-	valueIsSecret := named || isSecretPair
-	allPasswords := guess && named && strings.HasSuffix(strings.ToLower(object.Key), "passwords")
-	for i := range object.Items {
-		m := &object.Items[i]
-		if !object.Hidden {
-			object.Hidden = s.holds(m.Key, guess)
+		if v.Hidden {
+			return false
 		}
-		isSecretValue := valueIsSecret && strings.HasSuffix(strings.ToLower(m.Key), "value")
-		hasSecretName := guess && Named(m.Key)
-		s.hide(m, isSecretValue || hasSecretName || allPasswords, guess)
+		if v.IsScalar() {
+			v.Withheld = s.whyWithheld(v, l)
+		}
+		return v.Withheld == 0
+	})
+	if owner.Type == "helm_release" {
+		hideHelmsCopy(root)
 	}
 }
 
-// couldBeSecret rules out the switches and small numbers that stand under a secret's name.
-func couldBeSecret(scalar *value.Value) bool {
-	if slices.Contains(notSecrets, scalar.Text) {
-		return false
+func (s *Set) whyWithheld(v *value.Value, l label) value.Why {
+	if why := l.why(v); why != 0 {
+		return why
 	}
-	return scalar.Kind == value.String || len(scalar.Text) >= minLength
+	isCopy := false
+	switch {
+	case v.Kind == value.Number:
+		isCopy = len(s.find(v.Text)) > 0
+	case v.Document() != nil:
+		isCopy = s.spansStrings(v.Text)
+	case strings.Contains(v.Text, "\n"): // cutting it out would tell its lines apart
+		isCopy = s.isKnown(v.Text)
+	}
+	if isCopy {
+		return value.Copied
+	}
+	return 0
 }
 
-// isSecretFlag reports whether an argument says that the next is a secret, as in ["--password", "x"].
-func isSecretFlag(argument string) bool {
-	flag, isFlag := strings.CutPrefix(argument, "--")
-	return isFlag && !strings.ContainsAny(flag, "= ") && Named(flag)
-}
+var attributeName = regexp.MustCompile(`^[A-Za-z]\w*$`)
 
-// hidesWhole reports whether a string must go as a whole. A document or a script
-// need not, where its secrets can be cut out: one marked word would otherwise
-// hide a whole policy, and with it the change that matters.
-func (s *Set) hidesWhole(v *value.Value, guess bool) bool {
-	if !guess {
-		return s.holds(v.Text, guess)
+// isSecretKey lets a secret that is a common word spoil no name that has it as a part.
+func (s *Set) isSecretKey(key string, isFree bool) bool {
+	found, _ := s.findAll(key, inValue, 0)
+	if len(found) > 0 && !attributeName.MatchString(key) {
+		return true
 	}
-	isDocument := v.Document() != nil
-	trimmed := strings.TrimSpace(v.Text)
-	if !isDocument && !strings.Contains(trimmed, "\n") {
-		return s.holds(v.Text, guess)
-	}
-	return slices.ContainsFunc(s.find(v.Text), func(at span) bool {
-		found := v.Text[at.start:at.end]
-		spansSyntax := isDocument && strings.ContainsAny(found, jsonSyntax)
-		return spansSyntax || found == trimmed
+	return slices.ContainsFunc(found, func(at span) bool {
+		isWholeKey := at.of(key) == key && !Named(key) // beside a password "password", the key password is a name still
+		return isFree && isWholeKey || !isWord(at.of(key))
 	})
 }
 
-const jsonSyntax = `"{}[],\`
-
-// SpansSyntax reports whether a secret in a JSON text may reach beyond one of its strings.
-func (s *Set) SpansSyntax(text string) bool {
-	return slices.ContainsFunc(s.find(text), func(at span) bool { return strings.ContainsAny(text[at.start:at.end], jsonSyntax) })
+// spansStrings reports whether a secret in a JSON text reaches over a quote that opens or closes a string.
+// No single value of the document holds it then.
+func (s *Set) spansStrings(document string) bool {
+	return slices.ContainsFunc(s.find(document), func(at span) bool {
+		for i := at.start; i < at.end; i++ {
+			if document[i] == '"' && !isEscaped(document, i) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
-func (s *Set) holds(text string, guess bool) bool {
-	if len(text) < minLength && len(s.patterns) == 0 {
-		return false
+func isEscaped(text string, i int) bool {
+	backslashes := i - len(strings.TrimRight(text[:i], `\`))
+	return backslashes%2 == 1
+}
+
+// hideHelmsCopy hides metadata.values, where the provider repeats a release's values as JSON and without their marks.
+func hideHelmsCopy(release *value.Value) {
+	isMarked := false
+	for _, attribute := range []string{"values", "set", "set_list"} {
+		release.Get(attribute).Walk(func(v *value.Value) bool {
+			isMarked = isMarked || v.Hidden
+			return !isMarked
+		})
 	}
-	if len(s.find(text)) > 0 {
+	release.Get("metadata").Walk(func(v *value.Value) bool {
+		if isMarked && v.Key == "values" && v.Kind == value.String {
+			v.Withheld = value.Copied
+		}
 		return true
-	}
-	if !guess {
-		return false
-	}
-	return len(findShapes(nil, text)) > 0 || s.encodesSecret(text)
-}
-
-// encodesSecret reports whether text is the base64 of a text with a secret in
-// it, as user data often is.
-func (s *Set) encodesSecret(text string) bool {
-	if len(text) < minInsideLength || len(text)%4 != 0 || strings.ContainsAny(text[:minInsideLength], ":-_. ") {
-		return false
-	}
-	decoded, err := base64.StdEncoding.DecodeString(text)
-	return err == nil && utf8.Valid(decoded) && s.ScrubValue(string(decoded)) != string(decoded)
-}
-
-// namesSecret reports whether an object is a pair like {name: DB_PASSWORD, value: x}.
-func namesSecret(v *value.Value) bool {
-	return slices.ContainsFunc([]string{"name", "Name", "key", "Key", "ParameterKey", "ParameterName"}, func(key string) bool {
-		return Named(v.Get(key).Str())
 	})
 }

@@ -2,73 +2,79 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
 var (
-	// introduced match a secret, in their first group, by what stands before it.
-	introduced = compile(
-		`://[^/\s:@]*:([^/\s]+)@`,
-		`Bearer ([A-Za-z0-9._~+/=-]{16,})`,
-		`Basic ([A-Za-z0-9+/]{6,}[0-9+/=][A-Za-z0-9+/=]*)`,
-	)
 	// paired match a name and a value that is secret if the name says so.
-	paired = compile(
-		`name["']?:[ \t]*["']?(?P<name>[\w.-]+)["']?[ \t]*(?:,|\r?\n)[ \t]*["']?value["']?:[ \t]*(?P<value>[^\r\n]+)`,
-		`value["']?:[ \t]*(?P<value>[^\r\n]+)\r?\n[ \t]*["']?name["']?:[ \t]*["']?(?P<name>[\w.-]+)`,
-		`--(?P<name>[\w-]+) +(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s-]\S*)`,
-		`<(?P<name>[\w-]+)>(?P<value>[^<\n]+)</`,
-	)
+	paired = []pattern{
+		when("value", `name["']?:[ \t]*["']?(?P<name>[\w.-]+)["']?[ \t]*(?:,|\r?\n)[ \t]*["']?value["']?:[ \t]*(?P<value>[^\r\n]+)`),
+		when("value", `value["']?:[ \t]*(?P<value>[^\r\n]+)\r?\n[ \t]*["']?name["']?:[ \t]*["']?(?P<name>[\w.-]+)`),
+		when("</", `<(?P<name>[\w-]+)>(?P<value>[^<\n]+)</`),
+	}
+	flagged = when("-", `(?:^|\s)--?(?P<name>\w[\w.-]*) +(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s\\|&;<>-]\S*)`)
 	// assigned matches NAME=value and name: value up to the value.
 	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)\\?["']?[ \t]*(=|:(?:[ \t\r\n"']|\\"))[ \t]*`)
 	// reference matches a value that is code, which a reviewer must see, and no literal.
-	reference  = regexp.MustCompile("^[\"']?(\\$[({]|\\$[A-Z_]+\\b|`|\\{\\{)")
-	notSecrets = []string{"", "true", "false", "null", "yes", "no", "{}", "[]"}
+	reference = regexp.MustCompile("^[\"']?(\\$[({]|\\$[A-Z_]+\\b|`|\\{\\{)")
+	// connectionValue matches a value of a connection string, up to the next setting or the end.
+	connectionValue = regexp.MustCompile(`^(\{[^}\n]*\}|[^\n]*?);(?: *[A-Za-z][\w ]*=|["']?\s*$|["']?[ \t]*\r?\n)`)
 )
 
-// findLabelled returns the parts of a text that the text itself calls secret.
-// In prose, "token: expired" is a message, so a bare colon does not count there.
-func findLabelled(found []span, text string, prose bool) []span {
-	for _, pattern := range introduced {
-		for _, m := range pattern.matches(text) {
-			found = appendLiteral(found, text, group(m, 1))
-		}
-	}
+// reading is how readily a text's own words are believed.
+type reading int
+
+const (
+	inValue reading = iota
+	// inProse: "token: expired" is a message, and "the --token flag" is followed by no token.
+	inProse
+	// toSpread: a mistake would hide the value everywhere, so SECRET_BACKEND=production does not count.
+	toSpread
+)
+
+func (r reading) naming(name string) naming { return namingOf(name, r != toSpread) }
+
+// findLabelled returns the parts of a text that a name in the text calls secret.
+func findLabelled(found []span, text string, r reading) []span {
 	if !strings.ContainsAny(text, "=: <") || !hintsAtSecret(text) {
 		return found
 	}
-	found = findPaired(found, text, prose)
-	return findAssigned(found, text, prose)
+	for _, p := range paired {
+		found = findPaired(found, text, p, r.naming)
+	}
+	return findAssigned(findFlagged(found, text, r), text, r)
 }
 
-func findPaired(found []span, text string, prose bool) []span {
-	for _, pattern := range paired {
-		for _, m := range pattern.matches(text) {
-			isFlag := text[m[0]] == '-'
-			if prose && isFlag {
-				continue
-			}
-			if name := group(m, pattern.SubexpIndex("name")); Named(text[name.start:name.end]) {
-				found = appendLiteral(found, text, group(m, pattern.SubexpIndex("value")))
-			}
+func findFlagged(found []span, text string, r reading) []span {
+	return findPaired(found, text, flagged, func(name string) naming {
+		if r == inProse {
+			return min(r.naming(name), mentions)
 		}
+		return namingOf(name, false) // the word after --password-stdin is no password
+	})
+}
+
+func findPaired(found []span, text string, p pattern, read func(name string) naming) []span {
+	for _, m := range p.matches(text) {
+		name := group(m, p.SubexpIndex("name"))
+		found = appendNamed(found, text, read(name.of(text)), group(m, p.SubexpIndex("value")))
 	}
 	return found
 }
 
-func findAssigned(found []span, text string, prose bool) []span {
+func findAssigned(found []span, text string, r reading) []span {
 	covered := 0
 	for _, m := range assigned.FindAllStringSubmatchIndex(text, -1) {
 		name := group(m, 1)
 		separator := group(m, 2)
-		if name.start < covered || !Named(text[name.start:name.end]) {
+		naming := r.naming(name.of(text))
+		if name.start < covered || naming == unnamed || isWorkingDirectory(name.of(text), text[m[1]:]) {
 			continue
 		}
 		colon := text[separator.start] == ':'
 		quotedName := strings.ContainsAny(text[name.end:separator.start], `"'`)
 		if colon && !quotedName {
-			if prose || !startsEntry(text[:name.start]) {
+			if r == inProse || !startsEntry(text[:name.start]) {
 				continue
 			}
 		}
@@ -78,8 +84,11 @@ func findAssigned(found []span, text string, prose bool) []span {
 		}
 		toEndOfLine := colon || start > separator.end
 		from, to := valueAt(text, name.start, start, toEndOfLine)
-		found = appendLiteral(found, text, span{from, to})
-		covered = to
+		before := len(found)
+		found = appendNamed(found, text, naming, span{from, to})
+		if len(found) > before {
+			covered = to
+		}
 	}
 	return found
 }
@@ -87,10 +96,15 @@ func findAssigned(found []span, text string, prose bool) []span {
 // group is where a match has the nth group of its expression.
 func group(match []int, n int) span { return span{match[2*n], match[2*n+1]} }
 
-// appendLiteral adds a labelled value, unless it is a switch or refers to something else.
+// appendLiteral is appendNamed for a value whose place leaves no doubt.
 func appendLiteral(found []span, text string, at span) []span {
-	literal := text[at.start:at.end]
-	if slices.Contains(notSecrets, strings.Trim(literal, `"' `)) || reference.MatchString(literal) {
+	return appendNamed(found, text, names, at)
+}
+
+// appendNamed adds a value, unless it is no secret under such a name, or refers to something else.
+func appendNamed(found []span, text string, naming naming, at span) []span {
+	literal := at.of(text)
+	if !naming.covers(strings.Trim(literal, `"', `)) || reference.MatchString(literal) {
 		return found
 	}
 	return append(found, at)
@@ -111,8 +125,13 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 	if toEndOfLine {
 		stops = "\r\n"
 	}
+	before := strings.TrimRight(text[:name], " ")
 	switch {
 	case rest == "":
+	case strings.HasSuffix(text[:name], "?") || strings.HasSuffix(text[:name], "&") && !strings.HasSuffix(text[:name], "&&"):
+		stops = " \t\r\n&\"'"
+	case strings.HasSuffix(before, ";") && rest[0] != '"' && rest[0] != '\'' && connectionValue.MatchString(rest):
+		return start, start + connectionValue.FindStringSubmatchIndex(rest)[3]
 	case strings.HasPrefix(rest, `\"`):
 		if i := strings.Index(rest[2:], `\"`); i >= 0 {
 			return start, start + i + 4

@@ -6,61 +6,139 @@ import (
 	"unicode"
 )
 
-var (
-	// secretWords make a name a secret's, also at the end of a word, as in PGPASSWORD.
-	secretWords = []string{"password", "passwords", "passwd", "passphrase", "secret", "token", "apikey", "credentials"}
-	// shortWords do so only as the last of several words: PWD alone is a directory.
-	shortWords = []string{"pass", "pwd", "pw"}
-	// keyKinds make the word "key" after them a secret's.
-	keyKinds = []string{"api", "private", "access", "signing", "master", "license", "routing", "account"}
-	// aboutWords end a name that tells about a secret without holding it.
-	aboutWords = []string{
-		"id", "ids", "arn", "arns", "name", "names", "ref", "path", "file", "dir", "url", "uri", "endpoint",
-		"type", "kind", "version", "ttl", "length", "policy", "enabled", "required", "mode", "method", "format",
-		"algorithm", "expiry", "expiration", "validity", "units", "duration", "lifetime", "days", "date", "time",
-		"prefix", "namespace", "provider", "source", "status", "state", "description", "header", "issuer", "audience",
-		"permissions", "schedule", "authentication", "scope", "scopes", "count", "age", "interval", "period", "manager", "store",
-	}
+// naming is how firmly a name calls its value a secret.
+type naming uint8
+
+const (
+	unnamed naming = iota
+	// mentions: the name has a secret's word, and may as well be a setting's: http_tokens, password_hasher.
+	mentions
+	// startsWith: as mentions, where people choose the names and put the noun first: PASSWORD_ADMIN.
+	startsWith
+	names // it ends in a secret's word: client_secret, private_key_pem
+	namesPassword
 )
 
-// Named reports whether name, in any case style, calls its value a secret.
+func words(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// passwordWords and secretWords also count at the end of a word, as in PGPASSWORD.
+	passwordWords = []string{"password", "passwords", "passwd", "passphrase"}
+	secretWords   = []string{"secret", "token", "credentials"}
+	// shortWords count only as the last word: pass_through is no password.
+	shortWords = words("pass pwd pw bindpass")
+	// mentionWords are as often a setting's or a reference's.
+	mentionWords = words("secrets tokens credential authorization")
+	// keyKinds make the word "key" after them a secret's, also in one word.
+	keyKinds = words(`api private access signing master license routing account auth authorization encryption shared preshared secret
+		app application integration ingestion subscription session hmac jwt`)
+	// holderWords may follow a secret's word in the name of what holds it.
+	holderWords = words(`value values string text plain plaintext raw data content contents body binary json map hash
+		base b encoded pem openssh pkcs wo v primary secondary old new current previous`)
+	// aboutWords end a name that tells about a secret without holding it.
+	aboutWords = words(`id ids arn arns name names ref reference alias label path paths file dir url uri endpoint location
+		type types kind version versions mode method methods format algorithm spec usage encryption sha md fingerprint thumbprint
+		ttl length size bits count uses age interval period expiry expiration validity units duration lifetime
+		days hours minutes seconds date time utc timestamp set history prevention rotation strategy direction action expression template
+		policy policies enabled required permissions scope scopes cidrs audience audiences aud domains issuer claim claims supported
+		prefix suffix namespace provider vendor source status state description header headers host config storage generation
+		schedule authentication manager store param parameter properties list keys`)
+	// publicWords, anywhere before a secret's word, make it something else.
+	publicWords = words("public kms existing max min")
+	// harmlessTokens are the kinds of token that are published, or only tell one request or version from another.
+	harmlessTokens = words("creation update lock version sync idempotency page next site dkim")
+)
+
+// Named reports whether a name that someone chose, in any case style, calls its value a secret.
 func Named(name string) bool {
+	return namingOf(name, true) >= startsWith && !strings.EqualFold(name, "pwd") // that alone is the working directory
+}
+
+// namingOf reads a name. isFree says that a person chose it, as a map's key or a
+// variable's name, and no provider's schema, whose names end in their noun.
+func namingOf(name string, isFree bool) naming {
 	// In token.actions.githubusercontent.com:sub, what is named comes after the colon.
 	name = name[strings.LastIndexByte(name, ':')+1:]
 	if !hintsAtSecret(name) {
-		return false
+		return unnamed
 	}
-	words := splitWords(name)
-	last := len(words) - 1
-	if slices.Contains(aboutWords, words[last]) && !strings.HasPrefix(name, "TF_TOKEN_") {
-		return false
+	if strings.HasPrefix(name, "TF_TOKEN_") { // a host's name follows
+		return names
 	}
-	isWorkingDirectory := len(words) == 1 && words[0] == "pwd"
-	for i, word := range words {
-		switch {
-		case slices.ContainsFunc(secretWords, func(w string) bool { return strings.HasSuffix(word, w) }),
-			word == "key" && i > 0 && slices.Contains(keyKinds, words[i-1]),
-			i == last && !isWorkingDirectory && slices.Contains(shortWords, word):
-			return true
-		}
+	all := splitWords(name)
+	if purpose := slices.Index(all, "for"); purpose > 0 && aboutWords[all[purpose-1]] { // as in secret_version_for_token
+		return unnamed
 	}
-	return false
+	at, found := lastSecretWord(all)
+	if found == unnamed || aboutWords[all[len(all)-1]] || isHarmless(all[:at+1]) {
+		return unnamed
+	}
+	following := all[at+1:]
+	switch {
+	case slices.Equal(following, []string{"key"}) && (found == namesPassword || all[at] == "token"), // it says where one is kept
+		!isFree && name == "pass":
+		return mentions
+	case !slices.ContainsFunc(following, func(word string) bool { return !holderWords[word] && word != "key" }):
+		return found
+	case isFree && found != mentions:
+		return startsWith
+	}
+	return mentions
 }
 
-// hintsAtSecret is the wider test, for keys inside what is sensitive anyway.
-func hintsAtSecret(key string) bool {
-	for i := 0; i+1 < len(key); i++ {
-		for _, hint := range hints[key[i]|' '] { // in lower case
-			if end := i + len(hint); end <= len(key) && key[i+1]|' ' == hint[1] && strings.EqualFold(key[i:end], hint) {
-				return true
+func lastSecretWord(all []string) (at int, found naming) {
+	for i, word := range slices.Backward(all) {
+		endsIn := func(suffix string) bool { return strings.HasSuffix(word, suffix) }
+		kind, isKey := strings.CutSuffix(word, "key")
+		if isKey && kind == "" && i > 0 {
+			kind = all[i-1]
+		}
+		switch {
+		case slices.ContainsFunc(passwordWords, endsIn), shortWords[word] && i == len(all)-1:
+			return i, namesPassword
+		case slices.ContainsFunc(secretWords, endsIn), isKey && keyKinds[kind]:
+			return i, names
+		case mentionWords[word]:
+			return i, mentions
+		}
+	}
+	return 0, unnamed
+}
+
+// isHarmless takes the words up to and with the secret's own.
+func isHarmless(words []string) bool {
+	last := len(words) - 1
+	if strings.HasPrefix(words[last], "token") && last > 0 && harmlessTokens[words[last-1]] {
+		return true
+	}
+	return last > 0 && publicWords[words[last-1]] || last > 1 && words[last] == "key" && publicWords[words[last-2]]
+}
+
+// hintsAtSecret is a quick test that every name of a secret passes.
+func hintsAtSecret(text string) bool { return nextHint(text) >= 0 }
+
+// nextHint returns where the first hint starts in text, or -1.
+func nextHint(text string) int {
+	for i := 0; i+1 < len(text); i++ {
+		for _, hint := range hints[text[i]|' '] { // in lower case
+			if end := i + len(hint); end <= len(text) && text[i+1]|' ' == hint[1] && strings.EqualFold(text[i:end], hint) {
+				return i
 			}
 		}
 	}
-	return false
+	return -1
 }
 
 // hints are listed by their first letter, since every key of a plan is tested.
-var hints = [256][]string{'p': {"pass", "pw"}, 's': {"secret"}, 't': {"token"}, 'k': {"key"}, 'c': {"credential"}}
+var hints = [256][]string{
+	'a': {"authorization"}, 'c': {"credential"}, 'k': {"key"}, 'p': {"pass", "pw"}, 's': {"secret"}, 't': {"token"},
+}
 
 // splitWords lowers snake_case, kebab-case, dotted and camelCase names into words.
 func splitWords(name string) []string {
@@ -77,4 +155,12 @@ func splitWords(name string) []string {
 		previous = r
 	}
 	return strings.Fields(b.String())
+}
+
+func lastWord(name string) string {
+	all := splitWords(name)
+	if len(all) == 0 {
+		return ""
+	}
+	return all[len(all)-1]
 }

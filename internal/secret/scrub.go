@@ -3,37 +3,71 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 // Scrub returns a message with every secret in it replaced by Placeholder.
 func (s *Set) Scrub(message string) string {
-	found := s.find(message)
-	found = findShapes(found, message)
-	found = findLabelled(found, message, true)
+	found, _ := s.findAll(message, inProse, 0)
 	return replace(message, found)
 }
 
-// ScrubValue is Scrub for an attribute's text, where "password: x" is a secret
-// too. The result has as many lines as the text.
-func (s *Set) ScrubValue(text string) string {
-	found := s.find(text)
-	found = findShapes(found, text)
-	found = findLabelled(found, text, false)
-	return replace(text, found)
+// ScrubValue is Scrub for an attribute's text, where "password: x" is a secret too.
+// The result has as many lines as the text. why says why anything was cut out.
+func (s *Set) ScrubValue(text string) (scrubbed string, why value.Why) {
+	found, why := s.findAll(text, inValue, 0)
+	return replace(text, found), why
 }
 
 // ScrubKnown is Scrub for the secrets that were added, without patterns or
 // guesses. It is for text that is printed already, where a guess would take
 // "password = (known after apply)" for a secret.
-func (s *Set) ScrubKnown(text string) string {
-	if len(s.forms) == 0 {
-		return text
+func (s *Set) ScrubKnown(text string) string { return replace(text, s.findKnown(text)) }
+
+func (s *Set) findAll(text string, r reading, nesting int) (found []span, why value.Why) {
+	note := func(reason value.Why, more []span) {
+		if len(more) > 0 {
+			why |= reason
+			found = append(found, more...)
+		}
 	}
-	return replace(text, s.findForms(text))
+	note(value.Shaped, findCredentials(findShapes(nil, text), text))
+	note(value.InSecret, findManifestData(nil, text))
+	note(value.Named, findLabelled(nil, text, r))
+	// A guess that has spread finds itself here too, and is no copy of anything.
+	guessed := slices.Clone(found)
+	note(value.Copied, slices.DeleteFunc(s.find(text), func(at span) bool { return isWithin(at, guessed) }))
+	for _, run := range encodedRuns(text) {
+		if reason := s.whyEncodedIsSecret(run.of(text), nesting); reason != 0 {
+			note(reason, []span{run})
+		}
+	}
+	return found, why
+}
+
+func isWithin(inner span, all []span) bool {
+	const worthTrying = 16 // beyond that, one more reason is given than is needed
+	return len(all) <= worthTrying && slices.ContainsFunc(all, func(at span) bool { return at.start <= inner.start && inner.end <= at.end })
+}
+
+// whyEncodedIsSecret looks inside base64, which can only go as a whole.
+func (s *Set) whyEncodedIsSecret(run string, nesting int) value.Why {
+	decoded, isWhole := decode(run)
+	switch {
+	case !isWhole || decoded != "" && nesting == maxNesting:
+		return value.Shaped
+	case decoded == "":
+		return 0
+	}
+	_, why := s.findAll(decoded, inValue, nesting+1)
+	return why
 }
 
 // replace puts Placeholder for each run of spans, and keeps their line breaks.
-func replace(text string, spans []span) string {
+func replace(text string, spans []span) string { return replaceWith(text, spans, Placeholder) }
+
+func replaceWith(text string, spans []span, placeholder string) string {
 	spans = slices.DeleteFunc(spans, func(at span) bool { return inPlaceholder(text, at) })
 	if len(spans) == 0 {
 		return text
@@ -43,7 +77,7 @@ func replace(text string, spans []span) string {
 	for _, run := range merge(spans) {
 		b.WriteString(text[done:run.start])
 		for line := range strings.Lines(text[run.start:run.end]) {
-			b.WriteString(Placeholder)
+			b.WriteString(placeholder)
 			if strings.HasSuffix(line, "\n") {
 				b.WriteByte('\n')
 			}

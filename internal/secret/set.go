@@ -1,195 +1,159 @@
 // Package secret knows which strings must never be shown, and finds them in
 // values and in text.
+//
+// A Set learns secrets from a run's inputs and plans (learn.go says which values
+// spread), and finds their copies. Beside those it goes by names (names.go, walk.go,
+// labelled.go) and by forms (shapes.go, credentials.go, manifests.go).
 package secret
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tfwarden/tfwarden/internal/value"
+	"sync"
 )
 
 // Placeholder stands where a secret was.
 const Placeholder = "(sensitive)"
 
-const (
-	// minLength is the length under which a secret hides only where it is
-	// marked: hiding every "1" or "true" would leave nothing to read.
-	minLength = 6
-	// minInsideLength is the same for a string inside a collection that is
-	// marked as a whole, most of which are user names, regions and the like.
-	minInsideLength = 16
-	// overlap is up to what length a secret is searched for others that start inside it.
-	overlap = 256
-)
+// minWordLength is the length under which not even a password is searched for.
+const minWordLength = 4
 
-// Set is a set of known secrets. The zero Set is empty and ready. Once nothing
-// more is added, it is safe for concurrent use.
+// Set is a set of known secrets. The zero Set is empty and ready. It is safe for concurrent use.
 type Set struct {
-	plain    map[string]bool  // the secrets as they were given
-	forms    map[string]bool  // every spelling that is searched for
-	lengths  map[string][]int // the lengths of the forms, by their first minLength bytes
-	ends     map[string]bool  // their last minLength bytes, which spares hashing a long candidate
-	starts   [1 << 10]uint64  // a bit for each pair of bytes that a form starts with
+	mu       sync.RWMutex
+	secrets  []string // in the order in which they were added
+	known    map[string]bool
+	matcher  Matcher
+	words    map[string]bool // those too short for the matcher, which count only as whole words
 	patterns []*regexp.Regexp
 }
 
-// Clone returns a copy that can grow on its own.
-func (s *Set) Clone() *Set {
-	return &Set{
-		plain:    maps.Clone(s.plain),
-		forms:    maps.Clone(s.forms),
-		lengths:  maps.Clone(s.lengths),
-		ends:     maps.Clone(s.ends),
-		starts:   s.starts,
-		patterns: slices.Clone(s.patterns),
-	}
+// Values lists the secrets, sorted.
+func (s *Set) Values() []string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Sorted(slices.Values(s.secrets))
 }
 
-// Values lists the secrets as they were given, sorted.
-func (s *Set) Values() []string { return slices.Sorted(maps.Keys(s.plain)) }
+// Len is how many secrets are known. It only grows.
+func (s *Set) Len() int {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.secrets)
+}
 
-// Add makes secrets known, in all the spellings that a program may give them.
+// Since returns a set of the secrets that were added after Len had that value.
+func (s *Set) Since(length int) *Set {
+	if length == 0 {
+		return s
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	later := &Set{}
+	later.insert(s.secrets[length:])
+	return later
+}
+
+// Add makes known what the user calls a secret, and the secrets inside it.
 func (s *Set) Add(secrets ...string) {
-	for _, secret := range secrets {
-		secret = strings.TrimSpace(secret)
-		if len(secret) < minLength || s.plain[secret] {
-			continue
+	l := newLearner()
+	for _, text := range secrets {
+		if len(strings.TrimSpace(text)) >= minLength {
+			s.insert([]string{text}) // even an open range, if that is what they want
 		}
-		if s.plain == nil {
-			s.plain = map[string]bool{}
-			s.forms = map[string]bool{}
-			s.ends = map[string]bool{}
-			s.lengths = map[string][]int{}
-		}
-		s.plain[secret] = true
-		for _, form := range spellings(secret) {
-			s.index(form)
-		}
-		s.addInside((&value.Value{Kind: value.String, Text: secret}).Document(), "")
-		s.addLines(secret)
+		l.learnText(text, claim{deliberate: true})
 	}
-}
-
-// AddMarked makes known the values that a plan marks.
-func (s *Set) AddMarked(marked []value.Value) {
-	for i := range marked {
-		if v := &marked[i]; v.IsScalar() {
-			s.Add(v.Text)
-		} else {
-			s.addInside(v, v.Key)
-		}
-	}
-}
-
-// AddNamed makes known those of the values whose keys call them secrets.
-func (s *Set) AddNamed(values []value.Value) {
-	s.AddMarked(slices.DeleteFunc(slices.Clone(values), func(v value.Value) bool { return !Named(v.Key) }))
+	s.insert(l.secrets())
 }
 
 // AddPatterns makes whatever the patterns match a secret.
-func (s *Set) AddPatterns(patterns ...*regexp.Regexp) { s.patterns = append(s.patterns, patterns...) }
+func (s *Set) AddPatterns(patterns ...*regexp.Regexp) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.patterns = append(s.patterns, patterns...)
+}
 
 // AddEnvironment makes known the values of the NAME=value entries whose names
 // say that they are secret.
 func (s *Set) AddEnvironment(environ []string) {
+	l := newLearner()
 	for _, entry := range environ {
-		if name, text, _ := strings.Cut(entry, "="); Named(name) {
-			s.Add(text)
+		name, text, _ := strings.Cut(entry, "=")
+		if naming := namingOf(name, true); naming.covers(text) && !isWorkingDirectory(name, text) {
+			l.learnText(text, claim{deliberate: true, naming: naming})
 		}
 	}
+	s.insert(l.secrets())
 }
 
-func (s *Set) addInside(v *value.Value, key string) {
-	if v == nil {
-		return
+func (s *Set) insert(secrets []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.known == nil {
+		s.known = map[string]bool{}
+		s.words = map[string]bool{}
 	}
-	if v.Kind == value.String {
-		if len(v.Text) >= minInsideLength || hintsAtSecret(key) {
-			s.Add(v.Text)
-		}
-	}
-	for i := range v.Items {
-		item := &v.Items[i]
-		if v.Kind == value.Object {
-			s.addInside(item, item.Key)
-		} else {
-			s.addInside(item, key)
-		}
-	}
-}
-
-// addLines catches a key or certificate that a template has indented.
-func (s *Set) addLines(secret string) {
-	if !strings.Contains(secret, "\n") {
-		return
-	}
-	for line := range strings.Lines(secret) {
-		line = strings.TrimSpace(line)
-		if len(line) >= minInsideLength && !strings.ContainsAny(line, " \t") {
-			s.index(line)
-		}
-	}
-}
-
-func (s *Set) index(form string) {
-	if len(form) < minLength || s.forms[form] {
-		return
-	}
-	s.forms[form] = true
-	s.ends[form[len(form)-minLength:]] = true
-	s.starts[pair(form)>>6] |= 1 << (pair(form) & 63)
-	prefix := form[:minLength]
-	if known := s.lengths[prefix]; !slices.Contains(known, len(form)) {
-		s.lengths[prefix] = append(slices.Clip(known), len(form)) // clones share the old slice
-	}
-}
-
-func pair(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }
-
-// span is the bytes [start, end) of a text.
-type span struct{ start, end int }
-
-// find returns where known secrets stand in text.
-func (s *Set) find(text string) []span {
-	var found []span
-	if len(s.forms) > 0 {
-		found = s.findForms(text)
-	}
-	for _, pattern := range s.patterns {
-		found = appendMatches(found, pattern, text)
-	}
-	return found
-}
-
-// findForms finds the longest spelling that starts at each place, in one pass over the text.
-func (s *Set) findForms(text string) []span {
-	var found []span
-	for i := 0; i+minLength <= len(text); i++ {
-		if p := pair(text[i:]); s.starts[p>>6]&(1<<(p&63)) == 0 {
+	for _, text := range secrets {
+		text = strings.TrimSpace(text)
+		if s.known[text] {
 			continue
 		}
-		longest := 0
-		for _, n := range s.lengths[text[i:i+minLength]] {
-			if n > longest && i+n <= len(text) && s.ends[text[i+n-minLength:i+n]] && s.forms[text[i:i+n]] {
-				longest = n
-			}
+		s.known[text] = true
+		s.secrets = append(s.secrets, text)
+		if len(text) < minLength {
+			s.words[text] = true
+			continue
 		}
-		if longest > 0 {
-			found = append(found, span{i, i + longest})
-			i += max(0, longest/2-overlap) // a long secret that repeats itself would match at every byte
+		s.matcher.AddSpellings(text)
+		for _, form := range rarerSpellings(text) {
+			s.matcher.Add(form)
+		}
+	}
+}
+
+// isKnown reports whether text as a whole is a secret.
+func (s *Set) isKnown(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.known[strings.TrimSpace(text)]
+}
+
+// findKnown returns where the secrets that were added stand in text.
+func (s *Set) findKnown(text string) []span {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.findWords(s.matcher.find(text), text)
+}
+
+// find is findKnown with what the patterns match.
+func (s *Set) find(text string) []span {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	found := s.findWords(s.matcher.find(text), text)
+	for _, pattern := range s.patterns {
+		for _, m := range pattern.FindAllStringIndex(text, -1) {
+			if m[1] > m[0] {
+				found = append(found, span{m[0], m[1]})
+			}
 		}
 	}
 	return found
 }
 
-func appendMatches(found []span, pattern *regexp.Regexp, text string) []span {
-	for _, m := range pattern.FindAllStringIndex(text, -1) {
-		if m[1] > m[0] {
-			found = append(found, span{m[0], m[1]})
+func (s *Set) findWords(found []span, text string) []span {
+	if len(s.words) == 0 {
+		return found
+	}
+	start := 0
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) && isAlphanumeric(text[i]) {
+			continue
 		}
+		if length := i - start; length >= minWordLength && length < minLength && s.words[text[start:i]] {
+			found = append(found, span{start, i})
+		}
+		start = i + 1
 	}
 	return found
 }

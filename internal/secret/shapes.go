@@ -28,9 +28,14 @@ var shapes = compile(
 // pattern is a regular expression that is tried only where it could match.
 type pattern struct {
 	*regexp.Regexp
-	literal string // every match starts with it
+	literal string // every match holds it
 }
 
+func when(literal, expression string) pattern {
+	return pattern{Regexp: regexp.MustCompile(expression), literal: literal}
+}
+
+// compile is for expressions that start with a literal.
 func compile(expressions ...string) []pattern {
 	compiled := make([]pattern, len(expressions))
 	for i, expression := range expressions {

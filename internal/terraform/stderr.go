@@ -65,5 +65,6 @@ func parseError(text string) (result.Diagnostic, bool) {
 func isFilename(name string) bool { return !strings.HasPrefix(name, "<") }
 
 func withoutSource(text string) string {
+	text = decoration.ReplaceAllString(text, "")
 	return strings.TrimSpace(sourceLine.ReplaceAllString(text, ""))
 }

@@ -21,6 +21,17 @@ const (
 	Unknown
 )
 
+// Why is a set of reasons to hide what the plan does not mark.
+type Why uint8
+
+// The reasons.
+const (
+	Copied   Why = 1 << iota // it is a secret elsewhere
+	Named                    // what it stands under calls it a secret
+	Shaped                   // it has the form of a credential
+	InSecret                 // it is the data of a Kubernetes Secret, or the like
+)
+
 // Value is one node. A nil *Value is an absent one; the methods accept it.
 type Value struct {
 	Key   string  // its name in the parent object
@@ -29,7 +40,10 @@ type Value struct {
 	Kind  Kind
 
 	Marked bool // the plan marks it sensitive on this side of the change
-	Hidden bool // neither it nor anything below it may be shown
+	Hidden bool // it is marked on either side, so neither it nor anything below it may be shown
+
+	Withheld  Why  // nothing marks this scalar, and yet it may not be shown; its other side may
+	SecretKey bool // its Key holds a secret
 
 	keyed  bool   // its keys, and those below it, are data and not a schema's attribute names
 	parsed bool   // doc has been looked for
@@ -44,6 +58,12 @@ func (v *Value) IsNull() bool { return v == nil || v.Kind == Null }
 
 // IsHidden reports whether v is present and may not be shown.
 func (v *Value) IsHidden() bool { return v != nil && v.Hidden }
+
+// IsConcealed reports whether v is Hidden or Withheld.
+func (v *Value) IsConcealed() bool { return v != nil && (v.Hidden || v.Withheld != 0) }
+
+// HasFreeKeys reports whether an object's keys are data, and not a schema's attribute names.
+func (v *Value) HasFreeKeys() bool { return v.keyed }
 
 // IsScalar reports whether v is a Bool, a Number or a String.
 func (v *Value) IsScalar() bool { return v.Is(Bool) || v.Is(Number) || v.Is(String) }
@@ -153,6 +173,13 @@ func (v *Value) find(key string) (int, bool) {
 	return slices.BinarySearchFunc(v.Items, key, func(m Value, key string) int {
 		return strings.Compare(m.Key, key)
 	})
+}
+
+// NewMap returns an object of the members, in any order, whose keys are data.
+func NewMap(members []Value) Value {
+	v := Value{Kind: Object, Items: members, keyed: true}
+	v.sortMembers()
+	return v
 }
 
 // sortMembers orders an object's members, and keeps the last of each key.

@@ -1,0 +1,81 @@
+package secret
+
+import "strings"
+
+// Each of these patterns matches a secret, in its first group, by what stands around it.
+var (
+	inAddresses = []pattern{
+		// A password may hold a slash, but in https://host:443/a@b the digits are a port.
+		when("://", `://[^/\s:@\["]*:([^\s/"]+|(?:\d*[^\s\d/"]|/)[^\s"]*?)@`),
+		when("sql://", `sql://[^/\s:@\["]*:([^\s"]+?)@`),
+		when("@tcp(", `[\w.-]:([^\s"]+)@tcp\(`),
+		when("@unix(", `[\w.-]:([^\s"]+)@unix\(`),
+		when("@", `(?:^|[\s"'=])[\w.-]+:([^\s"/@:]{6,})@[\w.-]*(?::\d{2,5}(?:[/\s"']|$)|/\w)`),
+		when("jdbc:oracle:", `jdbc:oracle:\w+:\w+/([^\s"]+)@`),
+		when("sig=", `(?:^|[?&;]|\\u0026)sig=([^\s&;"'\\<]{8,})`),
+		when("ignature=", `(?:[?&;]|\\u0026)(?:[Xx]-\w+-)?[Ss]ignature=([^\s&;"'\\<]{8,})`),
+		when("?", `://[^\s"]*[?&](?:code|key)=([^\s&"'\\<]{20,})`),
+	}
+	inHeaders = []pattern{
+		when("Bearer ", `Bearer ([A-Za-z0-9._~+/=-]{16,})`),
+		when("Basic ", `Basic ([A-Za-z0-9+/]{6,}[0-9+/=][A-Za-z0-9+/=]*)`),
+	}
+	inCommands = []pattern{
+		when("curl", `\bcurl\b`+arguments+`\s(?:-[a-zA-Z]*u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`),
+		when(" login", `\b(?:docker|podman|buildah|skopeo|nerdctl|crane|oras|registry|az|acr|oc|cf) login\b`+arguments+`\s-p[ =]*`+word),
+		when("--password-stdin", `\b(?:echo|printf)(?: -n| ["']?%s["']?)? `+word+` *\|[^\n|]*--password-stdin`),
+		when("mysql", `\bmysql\w*\b`+arguments+`\s-p`+word),
+		when("mariadb", `\bmariadb[\w-]*\b`+arguments+`\s-p`+word),
+		when("mongo", `\bmongo(?:sh|dump|restore|import|export)?\s`+arguments+`-p +`+word),
+		when("sshpass", `\bsshpass\s+-p *`+word),
+		when("redis-cli", `\bredis-cli\b`+arguments+`\s-a +`+word),
+		when("sqlcmd", `\bsqlcmd\b`+arguments+`\s-P *`+word),
+		when("ldap", `\bldap(?:search|add|modify|delete|passwd)\b`+arguments+`\s-w +`+word),
+		when("htpasswd", `\bhtpasswd +-\w*b\w*`+arguments+` `+word+` *(?:$|[\n|;&>])`),
+		when("chpasswd", `\becho ["']?[\w.-]+:([^\n|]+?)["']? *\|[^\n|]*chpasswd`),
+		when(" pass:", `\s-pass\w* pass:`+word),
+		when("configure set", `\baws configure set \S*(?:secret_access_key|session_token) +`+word),
+		when("machine ", `\bmachine \S+\s+login \S+\s+password +`+word),
+		when("IDENTIFIED", `\bIDENTIFIED (?:WITH \w+ )?BY '([^'\n]+)'`),
+		when("PASSWORD '", `\bPASSWORD '([^'\n]+)'`),
+	}
+	// userOfURL matches the user of a URL, who may be a token.
+	userOfURL = when("@", `https?://([^/\s:@"]+)(?::[^\s/@"]*)?@`)
+)
+
+const (
+	arguments = `(?:[^\n|;&]|\\\n){0,300}?`
+	word      = `("[^"\n]+"|'[^'\n]+'|[^\s"'-][^\s;|&"']*)`
+)
+
+// findCredentials returns the secrets that the form of a URL, a connection string, a header or a command shows.
+func findCredentials(found []span, text string) []span {
+	const shortest = len("a://b:c@d")
+	if len(text) < shortest || !strings.ContainsAny(text, "@= ") {
+		return found
+	}
+	found = findFirstGroups(found, text, inAddresses)
+	for _, m := range userOfURL.matches(text) {
+		user := group(m, 1)
+		if name := user.of(text); looksRandom(name) || len(name) >= minInsideLength && looksGenerated(name) {
+			found = appendLiteral(found, text, user)
+		}
+	}
+	return findInCommands(findFirstGroups(found, text, inHeaders), text)
+}
+
+func findInCommands(found []span, text string) []span {
+	if !strings.Contains(text, " ") {
+		return found
+	}
+	return findFirstGroups(found, text, inCommands)
+}
+
+func findFirstGroups(found []span, text string, patterns []pattern) []span {
+	for _, p := range patterns {
+		for _, m := range p.matches(text) {
+			found = appendLiteral(found, text, group(m, 1))
+		}
+	}
+	return found
+}

@@ -1,0 +1,175 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// This file decides which secrets spread: which are hidden wherever else they stand.
+
+const (
+	// minInsideLength is the length from which a string inside a marked document or collection spreads
+	// though nothing else speaks for it. The shorter ones are mostly sizes, modes and the like.
+	minInsideLength = 16
+	// maxNesting bounds the documents and encodings that are opened one inside the other.
+	maxNesting = 5
+)
+
+// claim is on what grounds a value is taken for a secret.
+type claim struct {
+	// deliberate says that a person or a name calls this very value a secret. Else only the plan marks
+	// it, as it marks whatever is made from a marked value, and a whole set for one of its elements.
+	deliberate bool
+	naming     naming
+	nesting    int
+}
+
+func (c claim) deeper() claim { return claim{deliberate: c.deliberate, nesting: c.nesting + 1} }
+
+// learner gathers the secrets of one source.
+type learner struct {
+	found  []string
+	claims map[string]bool // for each that was found, whether it was deliberate
+	// plain holds what a data source has read and calls plain. Its provider marks it all the same,
+	// and so the plan marks each copy of it.
+	plain map[string]bool
+}
+
+func newLearner() *learner { return &learner{claims: map[string]bool{}, plain: map[string]bool{}} }
+
+func (l *learner) secrets() []string {
+	return slices.DeleteFunc(l.found, func(text string) bool { return l.plain[text] && !l.claims[text] })
+}
+
+// learn takes a value that is secret as a whole.
+func (l *learner) learn(v *value.Value, c claim) {
+	if v.IsScalar() {
+		l.learnText(v.Text, c)
+		return
+	}
+	l.learnInside(v, c, c.deliberate || isFlat(v))
+}
+
+func (l *learner) learnText(text string, c claim) {
+	text = strings.TrimSpace(text)
+	isShortPassword := c.naming == namesPassword && len(text) >= minWordLength
+	if len(text) < minLength && !isShortPassword || neverSecret(text) || c.nesting > maxNesting {
+		return
+	}
+	wasDeliberate, seen := l.claims[text]
+	if seen && (wasDeliberate || !c.deliberate) {
+		return
+	}
+	if !seen {
+		l.found = append(l.found, text)
+	}
+	l.claims[text] = c.deliberate
+	l.learnParts(text, c.deeper())
+}
+
+// learnParts takes the secrets that a secret text is made of.
+func (l *learner) learnParts(text string, c claim) {
+	l.learnLabelled(text, c.nesting)
+	if decoded, _ := decode(text); decoded != "" && isPrintable(decoded) {
+		l.learnText(decoded, c)
+	}
+	documents := documentsIn(text)
+	for i := range documents {
+		l.learnInside(&documents[i], c, c.deliberate && isFlat(&documents[i]))
+	}
+	if len(documents) == 0 && strings.Contains(text, "\n") {
+		l.learnLines(text, c)
+	}
+}
+
+// learnInside takes the strings in a collection or a document. With all, it is a collection
+// of secrets; else it has a secret somewhere in it, and most of it is ordinary configuration.
+func (l *learner) learnInside(root *value.Value, c claim, all bool) {
+	var visit func(v *value.Value, key string, named naming)
+	visit = func(v *value.Value, key string, named naming) {
+		if v.IsScalar() && spreadsFromInside(key, v, named, all) {
+			l.learnText(v.Text, claim{deliberate: c.deliberate || named >= names, naming: named, nesting: c.nesting})
+		} else if v.Kind == value.String {
+			l.learnLabelled(v.Text, c.nesting)
+		}
+		for i := range v.Items {
+			item := &v.Items[i]
+			switch {
+			case v.Kind == value.List:
+				visit(item, key, named)
+			case item.Key == "value":
+				visit(item, item.Key, max(named, pairNaming(v)))
+			case item.Key != "name" || v.Get("value") == nil:
+				visit(item, item.Key, memberNaming(v, item, named))
+			}
+		}
+	}
+	visit(root, root.Key, c.naming)
+}
+
+func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool {
+	switch {
+	case v.Kind == value.Bool, pointer.MatchString(v.Text):
+		return false
+	case named.covers(v.Text):
+		return true
+	case isPlainKey(key):
+		return all && len(v.Text) >= minInsideLength
+	case all:
+		return true
+	}
+	return v.Kind == value.String && (len(v.Text) >= minInsideLength || looksRandom(v.Text) || isKeyOfSomeKind(key))
+}
+
+// plainWords end the keys that say what their value is, and that it is no secret.
+var plainWords = words(`name names user username login owner host hostname address endpoint domain port database db dbname schema
+	engine driver protocol scheme region zone zones location env environment stage namespace cluster project account bucket
+	id ids identifier arn type kind class tier mode level version tag image repository registry description
+	action actions resource resources principal service effect sid policy status state`)
+
+func isPlainKey(key string) bool { return plainWords[lastWord(key)] }
+
+// isKeyOfSomeKind is for a key like tls_key, which is a secret's only where something else says so too.
+func isKeyOfSomeKind(key string) bool {
+	last := lastWord(key)
+	return last == "pin" || last == "salt" || strings.HasSuffix(last, "key")
+}
+
+// isFlat reports whether a collection holds only strings, as one that a person made for secrets does.
+func isFlat(v *value.Value) bool {
+	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return item.Kind != value.String })
+}
+
+var assignedLine = regexp.MustCompile(`^(?:export +)?([A-Za-z_]\w*)=["']?([^=].*?)["']?$`)
+
+// learnLines catches a key that a template has indented, and the values of an environment file.
+func (l *learner) learnLines(text string, c claim) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		key := ""
+		if m := assignedLine.FindStringSubmatch(line); m != nil {
+			key = m[1]
+			line = m[2]
+		}
+		isCode := strings.ContainsAny(line, " \t") || strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":")
+		if !isCode && spreadsFromInside(key, &value.Value{Kind: value.String, Text: line}, unnamed, false) {
+			l.learnText(line, c)
+		}
+	}
+}
+
+// learnLabelled takes what a text itself calls a secret.
+func (l *learner) learnLabelled(text string, nesting int) {
+	for _, at := range findManifestData(findLabelled(findCredentials(nil, text), text, toSpread), text) {
+		literal := strings.Trim(at.of(text), "\"' \t\r\n")
+		if !isNameOfASecret(literal) {
+			l.learnText(literal, claim{deliberate: true, nesting: nesting + 1})
+		}
+	}
+}
+
+// isNameOfASecret is for the value in `secretKey: db-password`, which is hidden there in case it is one, and no further.
+func isNameOfASecret(text string) bool { return Named(text) && !looksGenerated(text) }

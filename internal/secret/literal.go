@@ -1,0 +1,95 @@
+package secret
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file judges a value by its own looks.
+
+var (
+	switches = words("true false yes no on off enabled disabled null none {} []")
+	// pointer matches a value that says where a secret is kept, which a reviewer must see.
+	pointer = regexp.MustCompile(`^(arn:aws[\w-]*:\S+|alias/\S+|projects/[^/\s]+/\S+|/subscriptions/\S+` +
+		`|https://[\w-]+\.(vault|managedhsm)\.azure\.net/\S*|@Microsoft\.KeyVault\(.*\)` +
+		`|\$\{[\w.:/-]+\}|\$\(\w+\)|\$[A-Z_]+|\{\{.*\}\})$`)
+	address = regexp.MustCompile(`^(/|[a-z][a-z0-9+.-]*://)`)
+)
+
+// covers reports whether a value under such a name is a secret.
+func (n naming) covers(text string) bool {
+	text = strings.TrimSpace(text)
+	switch {
+	case n == unnamed, text == "", neverSecret(text), pointer.MatchString(text), isRange(text):
+		return false
+	case n >= names:
+		return true
+	case address.MatchString(text): // what is secret in a URL is found by its form
+		return false
+	case n == startsWith:
+		return len(text) >= minLength || strings.ContainsFunc(text, unicode.IsLetter)
+	}
+	return looksGenerated(text)
+}
+
+// neverSecret reports whether a value says too little to be a secret, and too much to hide: a switch, or an open range.
+func neverSecret(text string) bool {
+	const longest = len("128.0.0.0/1, 0.0.0.0/1, ::/0")
+	if len(text) > longest {
+		return false
+	}
+	isNotOpen := func(item string) bool { return !isOpenRange(strings.TrimSpace(item)) }
+	return switches[strings.ToLower(text)] || !slices.ContainsFunc(strings.Split(text, ","), isNotOpen)
+}
+
+func isOpenRange(text string) bool {
+	if !strings.ContainsAny(text, ".:") {
+		return false
+	}
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return ip.IsUnspecified() || text == "255.255.255.255"
+	}
+	prefix, err := netip.ParsePrefix(text)
+	return err == nil && prefix.Bits() <= 1
+}
+
+func isRange(text string) bool {
+	if !strings.Contains(text, "/") {
+		return false
+	}
+	_, err := netip.ParsePrefix(text)
+	return err == nil
+}
+
+// looksGenerated reports whether text has a run of characters that nobody would choose as a setting or a name.
+func looksGenerated(text string) bool {
+	const shortest = 8
+	for field := range strings.FieldsSeq(text) {
+		hasDigit := strings.ContainsFunc(field, unicode.IsDigit)
+		hasLetter := strings.ContainsFunc(field, unicode.IsLetter)
+		isLongWord := len(field) >= 3*shortest && !strings.ContainsAny(field, "-_./")
+		if len(field) >= shortest && hasDigit && hasLetter || isLongWord {
+			return true
+		}
+	}
+	return false
+}
+
+// looksRandom is the stricter test, for a value that no name says anything about.
+func looksRandom(text string) bool {
+	mixesCases := strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
+	return mixesCases && looksGenerated(text) && !strings.ContainsAny(text, " :")
+}
+
+// isWord reports whether text could be a part of an attribute's name, or of a document's own keys.
+func isWord(text string) bool {
+	const longest = 20
+	isOfOneCase := text == strings.ToUpper(text) || text[1:] == strings.ToLower(text[1:])
+	isNotOfAWord := func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }
+	return len(text) <= longest && isOfOneCase && !strings.ContainsFunc(text, isNotOfAWord)
+}
+
+func isAlphanumeric(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' || '0' <= c && c <= '9' }
