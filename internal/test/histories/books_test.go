@@ -33,6 +33,12 @@ type attempt struct {
 	applied []change
 }
 
+// pending returns what a plan of the root has to show when the attempt starts.
+func (a attempt) pending(root string) []change {
+	name := a.commit.code.states[root]
+	return changesBetween(name, a.before[name], a.commit.code.specsOf(root))
+}
+
 // shownPlan is one root's plan on a pull request.
 type shownPlan struct {
 	head    *commit
@@ -82,13 +88,11 @@ func (w *world) notePlans(a attempt) {
 	planned := a.commit.code
 	for _, root := range planned.roots() {
 		entries := w.reported(a, root)
-		name := planned.states[root]
-		changes := changesBetween(name, a.before[name], planned.specsOf(root))
 		a.pull.plans = append(a.pull.plans, shownPlan{
 			head:    a.head,
 			main:    w.tip(),
 			root:    w.setting.layout.rootName(planned, root),
-			changes: slices.DeleteFunc(changes, func(c change) bool { return !lists(entries, c) }),
+			changes: slices.DeleteFunc(a.pending(root), func(c change) bool { return !lists(entries, c) }),
 			passed:  allPass(entries),
 		})
 	}

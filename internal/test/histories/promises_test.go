@@ -47,6 +47,9 @@ func (w *world) auditCheck(a attempt) {
 	if a.event == pullEvent {
 		w.notePlans(a)
 	}
+	if w.setting.honest {
+		w.auditDemands(a)
+	}
 	decidesMerge := a.head == a.pull.head && a.target == mainBranch && a.pull.target == mainBranch
 	if a.passed && decidesMerge {
 		w.auditProposedDepartures(a)
