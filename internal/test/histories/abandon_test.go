@@ -72,12 +72,22 @@ func (w *world) hasConsentSince(left departure, upTo int) bool {
 	for _, tip := range w.tips[left.push+1 : upTo+1] {
 		for entry := range tip.code.consents {
 			isSpent := slices.ContainsFunc(w.tips[:left.push+1], func(old *commit) bool { return old.code.consents[entry] })
-			if entry.address == "" && slices.Contains(names, entry.root) && !isSpent {
+			if entry.address == "" && slices.Contains(names, entry.root) && !isSpent && w.canCover(entry, left.state) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// canCover holds a pull request's entry to a state that its base had. One that was pasted on main answers the denial of a
+// push, which prints one entry for all the states that the root has left.
+func (w *world) canCover(entry consent, stateName string) bool {
+	owner := pickAmong(w.pulls, 0, func(p *pull) bool { return p.number == entry.owner })
+	if owner == nil {
+		return true
+	}
+	return slices.ContainsFunc(owner.plans, func(plan shownPlan) bool { return plan.base.code.rootAt(stateName) != "" })
 }
 
 // namesOf lists the names that a root has had on main, and the one that it has in a commit.

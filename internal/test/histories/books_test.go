@@ -42,6 +42,7 @@ func (a attempt) pending(root string) []change {
 // shownPlan is one root's plan on a pull request.
 type shownPlan struct {
 	head    *commit
+	base    *commit // what the head was merged into for the check
 	main    *commit // at the time
 	root    string  // its name
 	changes []change
@@ -90,6 +91,7 @@ func (w *world) notePlans(a attempt) {
 		entries := w.reported(a, root)
 		a.pull.plans = append(a.pull.plans, shownPlan{
 			head:    a.head,
+			base:    a.base,
 			main:    w.tip(),
 			root:    w.setting.layout.rootName(planned, root),
 			changes: slices.DeleteFunc(a.pending(root), func(c change) bool { return !lists(entries, c) }),
