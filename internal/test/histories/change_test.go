@@ -71,6 +71,10 @@ func without(s, other spec) spec {
 
 func (c change) destroys() bool { return c.action == replaceAction || c.action == deleteAction }
 
+func (c change) destroysSameID(other change) bool {
+	return c.destroys() && c.state == other.state && c.name == other.name && c.destroyed == other.destroyed
+}
+
 func (c change) String() string {
 	what := fmt.Sprintf("%s %s/%s", c.action, c.state, c.name)
 	switch c.action {

@@ -29,6 +29,7 @@ func (w *world) audit(a attempt) {
 	for _, c := range a.applied {
 		w.auditOrder(a, c)
 		w.auditReview(a, c)
+		w.spendApprovals(c)
 	}
 	w.noteApplies(a)
 	w.auditDepartures(a)
@@ -96,7 +97,7 @@ func (w *world) auditReview(a attempt, c change) {
 		return
 	}
 	protection := rule{list: protect, name: c.name}
-	isApproved := slices.ContainsFunc(merged, func(p *pull) bool { return !isUsed(p) && p.isApprovedFor(c) })
+	isApproved := slices.ContainsFunc(merged, func(p *pull) bool { return p.isApprovedFor(c) })
 	at := slices.IndexFunc(consenting, func(p *pull) bool {
 		isProtected := a.commit.code.rules[protection] || p.merge.parents[0].code.rules[protection]
 		return !c.destroys() || !isProtected || isApproved
@@ -130,18 +131,6 @@ func (p *pull) hasEntry(root, address string) bool {
 		}
 	}
 	return false
-}
-
-// isApprovedFor needs a standing approval from someone with write access who could see that this object is destroyed.
-func (p *pull) isApprovedFor(c change) bool {
-	showsDestroy := func(plan shownPlan) bool {
-		return slices.ContainsFunc(plan.changes, func(shown change) bool {
-			return shown.state == c.state && shown.name == c.name && shown.destroyed == c.destroyed
-		})
-	}
-	return slices.ContainsFunc(p.approvals, func(a *approval) bool {
-		return a.login == reviewer && !a.dismissed && slices.ContainsFunc(p.plans[:a.plansSeen], showsDestroy)
-	})
 }
 
 // auditTip lets a root be that was only changed by hand: finding that is the drift check's job.

@@ -20,13 +20,7 @@ type pull struct {
 
 	plans     []shownPlan
 	approvals []*approval
-}
-
-type approval struct {
-	id        int64
-	login     string
-	plansSeen int // how many of the pull request's plans came before it
-	dismissed bool
+	outlived  []change // the destroys that were applied after its merge
 }
 
 type mergeStyle int
@@ -131,12 +125,6 @@ func (w *world) readConsent(text string, owner int) consent {
 		w.t.Fatalf("teach readConsent this form of entry:\n%s", text)
 	}
 	return consent{text: text, root: entries[0].Root, address: entries[0].Address, owner: owner}
-}
-
-func (w *world) approve(p *pull, login string) {
-	id := w.github.AddReview(p.number, login, "APPROVED")
-	p.approvals = append(p.approvals, &approval{id: id, login: login, plansSeen: len(p.plans)})
-	w.tell("approve", "a %s approves #%d", login, p.number)
 }
 
 // followAdvice runs the check, and does what each denial asks until it asks for nothing more.
