@@ -8,6 +8,7 @@ import (
 // The promises that hold in every history, however disorderly.
 const (
 	planNeverWrites   = "a plan never writes"
+	checkListsChanges = "a green check lists the changes of each root that its pull request touches"
 	onlyWhatWasShown  = "nothing is applied that a merged, passed plan did not show"
 	provedOnce        = "a pull request's plan proves a change once"
 	neverBack         = "an apply never takes a root back to an older commit"
@@ -48,12 +49,30 @@ func (w *world) auditCheck(a attempt) {
 	if a.event == pullEvent {
 		w.notePlans(a)
 	}
+	if a.passed {
+		w.auditListing(a)
+	}
 	if w.setting.honest {
 		w.auditDemands(a)
 	}
 	decidesMerge := a.head == a.pull.head && a.target == mainBranch && a.pull.target == mainBranch
 	if a.passed && decidesMerge {
 		w.auditProposedDepartures(a)
+	}
+}
+
+func (w *world) auditListing(a attempt) {
+	proposed := a.commit.code
+	for _, root := range proposed.roots() {
+		if sameRoot(a.base.code, proposed, root) && a.base.code.dirs[root] == proposed.dirs[root] {
+			continue
+		}
+		entries := w.reported(a, root)
+		for _, c := range a.pending(root) {
+			if !lists(entries, c) {
+				w.violate(checkListsChanges, "%s does not list %s", a.job, c)
+			}
+		}
 	}
 }
 
