@@ -43,6 +43,8 @@ const (
 	laterStepFails    mishap = "a later step fails"
 	lastResourceFails mishap = "each apply's last resource fails"
 	stateRewritten    mishap = "someone writes the state between plan and apply"
+	runGoesOn         mishap = "its run goes on after the step"
+	cancelled         mishap = "it is cancelled after the step"
 )
 
 func (j *job) String() string {
@@ -85,6 +87,7 @@ func (w *world) runIfWaiting(j *job) {
 
 // run makes the job's next attempt, and holds it to the promises.
 func (w *world) run(j *job, m mishap) {
+	w.end(j, noMishap) // only a run that has ended can be run again
 	w.start(j)
 	if m == dropped || m == earlierStepFails {
 		w.finish(j, m)
@@ -113,9 +116,11 @@ func (w *world) start(j *job) {
 
 func (w *world) finish(j *job, m mishap) {
 	switch {
+	case m == runGoesOn:
+		w.going = append(w.going, j)
 	case j.green:
 		w.github.FinishRun(j.id, "success")
-	case m == dropped:
+	case m == dropped || m == cancelled:
 		w.github.FinishRun(j.id, "cancelled")
 	default:
 		w.github.FinishRun(j.id, "failure")

@@ -7,7 +7,8 @@ import (
 
 // anyMoves is everything that a team can do, in any order.
 var anyMoves = []moveKind{
-	{weight: 22, play: (*world).ship},
+	{weight: 19, play: (*world).ship},
+	{weight: 3, play: (*world).overlap},
 	{weight: 8, play: (*world).propose},
 	{weight: 5, play: (*world).openUnread},
 	{weight: 5, play: (*world).pushToPull},
@@ -88,6 +89,7 @@ func (w *world) forcePush(m move) {
 }
 
 func (w *world) runAny(m move) {
+	w.endOldest(noMishap)
 	j := pickAmong(w.waiting, m.pick, anyJob)
 	if j != nil {
 		w.run(j, noMishap)
@@ -95,20 +97,25 @@ func (w *world) runAny(m move) {
 }
 
 func (w *world) drop(m move) {
+	w.endOldest(cancelled)
 	j := pickAmong(w.waiting, m.pick, anyJob)
 	if j != nil {
 		w.run(j, dropped)
 	}
 }
 
-// fail ships a change to have a job to fail, if none is waiting.
+// fail ships a change to have a job to fail, if none is waiting. If unruly, a push's later step hangs rather than fails.
 func (w *world) fail(m move) {
 	if len(w.waiting) == 0 {
 		m.late = true
 		w.ship(m)
 	}
 	j := pickAmong(w.waiting, m.pick, anyJob)
-	if j != nil {
+	switch {
+	case j == nil:
+	case j.event == pushEvent && m.mishap == laterStepFails && m.unruly:
+		w.run(j, runGoesOn)
+	default:
 		w.run(j, m.mishap)
 	}
 }

@@ -31,7 +31,8 @@ type world struct {
 	tips    []*commit // each commit that main has pointed at, in turn
 	pulls   []*pull
 	waiting []*job
-	ended   []*job
+	going   []*job // their step is over, and their run is not
+	ended   []*job // those that have left the queue
 
 	books  books
 	story  []string
@@ -55,6 +56,9 @@ func play(t testing.TB, s script, m machine, temp string) *world {
 	}
 	for w.broken == nil && len(w.waiting) > 0 {
 		w.run(w.waiting[0], noMishap)
+	}
+	for len(w.going) > 0 {
+		w.endOldest(noMishap)
 	}
 	return w
 }
