@@ -41,6 +41,7 @@ func (a attempt) pending(root string) []change {
 
 // shownPlan is one root's plan on a pull request.
 type shownPlan struct {
+	report  *result.Run // which has the other roots' too
 	head    *commit
 	base    *commit // what the head was merged into for the check
 	main    *commit // at the time
@@ -90,6 +91,7 @@ func (w *world) notePlans(a attempt) {
 	for _, root := range planned.roots() {
 		entries := w.reported(a, root)
 		a.pull.plans = append(a.pull.plans, shownPlan{
+			report:  a.report,
 			head:    a.head,
 			base:    a.base,
 			main:    w.tip(),

@@ -40,7 +40,7 @@ func nextClone(kind cloneKind, previous *clone, origin *graph, j *job) *clone {
 			c.fetch("refs/remotes/origin/"+name, tip)
 		}
 	}
-	if j.event != pushEvent {
+	if j.pull != nil {
 		c.fetch(fmt.Sprintf("refs/remotes/pull/%d/merge", j.pull.number), j.commit)
 		return c
 	}

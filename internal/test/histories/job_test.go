@@ -2,6 +2,7 @@ package histories
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,19 +11,21 @@ import (
 )
 
 const (
-	pullEvent  = "pull_request"
-	groupEvent = "merge_group"
-	pushEvent  = "push"
+	pullEvent   = "pull_request"
+	groupEvent  = "merge_group"
+	pushEvent   = "push"
+	manualEvent = "workflow_dispatch"
 )
 
-// job is a workflow run with one step: apply for a push, and otherwise plan. Its event never changes.
+// job is a workflow run with one step: apply for a push or a manual run, and otherwise plan. Its event never changes.
 type job struct {
 	id     int64
 	event  string
 	commit *commit
 	base   *commit // what main or the target was before
 
-	push int // for a push, its index in world.tips
+	push  int   // for a push, its index in world.tips
+	order order // for a manual run, whose push is the tip's
 
 	pull   *pull // for the other events
 	head   *commit
@@ -51,6 +54,8 @@ func (j *job) String() string {
 	switch {
 	case j.event == pushEvent:
 		return fmt.Sprintf("the run of push %d", j.push)
+	case j.event == manualEvent:
+		return fmt.Sprintf("a manual run with the printed %s", strings.Join(slices.Sorted(maps.Keys(j.order.inputs)), ", "))
 	case j.event == groupEvent:
 		return fmt.Sprintf("the queue's check of #%d", j.pull.number)
 	case j.head != j.pull.head:
@@ -61,7 +66,7 @@ func (j *job) String() string {
 
 func (j *job) branch() string {
 	switch j.event {
-	case pushEvent:
+	case pushEvent, manualEvent:
 		return mainBranch
 	case groupEvent:
 		return fmt.Sprintf("gh-readonly-queue/main/pr-%d-%s", j.pull.number, j.base.sha)

@@ -47,14 +47,23 @@ func (w *world) pasteConsent(m move) {
 		return
 	}
 	last := pickAmong(w.ended, 0, func(j *job) bool { return j.event == pushEvent })
-	printed := w.printedConsents(last, -len(w.tips))
+	isPasted := w.pasteOnMain(last)
+	if isPasted {
+		w.runUnlessLate(w.tipRun, m)
+	}
+}
+
+// pasteOnMain pushes the consent that the run of a push printed, if any.
+func (w *world) pasteOnMain(denied *job) bool {
+	printed := w.printedConsents(denied, -len(w.tips))
 	if len(printed) == 0 {
-		return
+		return false
 	}
 	c := w.tip().code.clone()
 	maps.Copy(c.consents, printed)
-	w.tell("paste on main", "the consent that %s printed is pushed to main: push %d", last, len(w.tips))
-	w.runUnlessLate(w.advanceMain(w.commit(c, w.tip())), m)
+	w.tell("paste on main", "the consent that %s printed is pushed to main: push %d", denied, len(w.tips))
+	w.advanceMain(w.commit(c, w.tip()))
+	return true
 }
 
 func (w *world) pushDirectly(m move) {

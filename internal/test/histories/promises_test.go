@@ -10,6 +10,7 @@ const (
 	planNeverWrites   = "a plan never writes"
 	checkListsChanges = "a green check lists the changes of each root that its pull request touches"
 	onlyWhatWasShown  = "nothing is applied that a merged, passed plan did not show"
+	onlyWhatWasRead   = "a fingerprint applies only the plan that it was printed with"
 	provedOnce        = "a pull request's plan proves a change once"
 	neverBack         = "an apply never takes a root back to an older commit"
 	neverBehindGreen  = "an apply never takes a root back behind a green run"
@@ -23,10 +24,17 @@ const (
 
 // audit holds an attempt to the promises, and enters it in the books.
 func (w *world) audit(a attempt) {
-	if a.event != pushEvent {
+	switch a.event {
+	case pushEvent:
+		w.auditPush(a)
+	case manualEvent:
+		w.auditManual(a)
+	default:
 		w.auditCheck(a)
-		return
 	}
+}
+
+func (w *world) auditPush(a attempt) {
 	for _, c := range a.applied {
 		w.auditOrder(a, c)
 		w.auditReview(a, c)

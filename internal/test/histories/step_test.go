@@ -59,10 +59,16 @@ func (w *world) inputs(j *job) []string {
 	if w.setting.planKey {
 		inputs = append(inputs, "INPUT_PLAN-KEY="+planKey)
 	}
-	if w.setting.layout == singleRoot {
-		return append(inputs, "INPUT_WORKING-DIRECTORY="+j.commit.code.dirs[rootIDs[0]])
+	switch {
+	case j.order.inputs["roots"] != "": // in place of the workflow's own choice
+	case w.setting.layout == singleRoot:
+		inputs = append(inputs, "INPUT_WORKING-DIRECTORY="+j.commit.code.dirs[rootIDs[0]])
+	case j.event == manualEvent: // a report of one root leaves it to the workflow to name that, as recover.yml does
+		inputs = append(inputs, "INPUT_ROOTS="+j.order.root)
+	default:
+		inputs = append(inputs, "INPUT_ROOTS=changed")
 	}
-	return append(inputs, "INPUT_ROOTS=changed")
+	return append(inputs, j.order.variables()...)
 }
 
 func (w *world) runnerVariables(j *job, workspace, eventFile string) []string {
@@ -96,6 +102,8 @@ func (w *world) payload(j *job) string {
 	case pushEvent:
 		const push = `{"ref":"refs/heads/main","before":%q,"after":%q,"forced":%t,%s}`
 		return fmt.Sprintf(push, j.base.sha, j.commit.sha, !j.commit.history[j.base], repository)
+	case manualEvent:
+		return fmt.Sprintf(`{"ref":"refs/heads/main",%s}`, repository)
 	case groupEvent:
 		const group = `{"merge_group":{"head_ref":"refs/heads/%s","head_sha":%q,"base_ref":"refs/heads/main","base_sha":%q},%s}`
 		return fmt.Sprintf(group, j.branch(), j.commit.sha, j.base.sha, repository)

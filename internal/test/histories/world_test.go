@@ -29,6 +29,7 @@ type world struct {
 	clone   *clone // the last job's
 
 	tips    []*commit // each commit that main has pointed at, in turn
+	tipRun  *job      // of the last push, or nil before the first
 	pulls   []*pull
 	waiting []*job
 	going   []*job // their step is over, and their run is not
@@ -60,6 +61,7 @@ func play(t testing.TB, s script, m machine, temp string) *world {
 	for len(w.going) > 0 {
 		w.endOldest(noMishap)
 	}
+	w.recoverTip()
 	return w
 }
 
@@ -115,6 +117,7 @@ func (w *world) setBranch(name string, tip *commit) {
 func (w *world) advanceMain(to *commit) *job {
 	j := &job{event: pushEvent, commit: to, base: w.tip(), push: len(w.tips)}
 	w.tips = append(w.tips, to)
+	w.tipRun = j
 	w.setBranch(mainBranch, to)
 	w.noteConsentedDepartures(j)
 	return w.enqueue(j)
