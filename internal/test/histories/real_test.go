@@ -18,8 +18,8 @@ import (
 )
 
 // comparedSeeds each move a backend and apply three times or more. Between them they have every layout and kind of
-// clone, and a forced push.
-var comparedSeeds = map[string][]int{"terraform": {80, 349}, "tofu": {46, 169}}
+// clone, a forced push, a run that goes on after its step, and a manual run.
+var comparedSeeds = map[string][]int{"terraform": {80, 1407}, "tofu": {46, 169}}
 
 // TestStandIns plays the same histories in memory and with real git and a real tool. A story has each job's verdict
 // and all that it applied.
