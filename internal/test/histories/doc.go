@@ -1,6 +1,6 @@
 // Package histories plays random histories of a repository through the real commands, and holds each job to the
-// promises in promises_test.go and honest_test.go. Git, the tool and GitHub are in memory; TestStandIns checks the first
-// two against the real programs.
+// promises in promises_test.go, honest_test.go, needless_test.go and recovery_test.go. Git, the tool and GitHub are in
+// memory; TestStandIns checks the first two against the real programs.
 //
 // A history is a script of moves that rapid draws from a seed. One that breaks a promise is cut down to the moves that
 // matter, and printed as a story.
