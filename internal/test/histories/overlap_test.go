@@ -5,7 +5,6 @@ import "slices"
 // overlap merges a change, and lets the run of a newer push get through its step before the change's own starts.
 // If late, the newer run goes on even after that. If unruly, it is cancelled first.
 func (w *world) overlap(m move) {
-	m.edits = keepingBackends(m.edits)
 	p := w.openWith(m.edits, mainBranch)
 	w.shipPull(p, move{style: m.style, late: true})
 	if p.isOpen() {
@@ -22,17 +21,6 @@ func (w *world) overlap(m move) {
 	if !m.late {
 		w.end(newer, noMishap)
 	}
-}
-
-// keepingBackends turns each move of a backend into an update.
-func keepingBackends(edits []edit) []edit {
-	kept := slices.Clone(edits)
-	for i, e := range kept {
-		if e.kind == moveBackend || e.kind == migrateBackend {
-			kept[i].kind = setInput
-		}
-	}
-	return kept
 }
 
 // supersede reverts the pull request that was just merged, or edits the same things again, in another or straight on

@@ -142,7 +142,9 @@ func (w *world) followAdvice(p *pull, tidy bool) {
 	}
 }
 
-func asksForApproval(j *job) bool {
+func asksForApproval(j *job) bool { return advises(j, "must approve") }
+
+func advises(j *job, words string) bool {
 	if j == nil || j.report == nil {
 		return false
 	}
@@ -152,7 +154,7 @@ func asksForApproval(j *job) bool {
 			texts = append(texts, help.Text)
 		}
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "must approve") })
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, words) })
 }
 
 // merge returns the job of the push, or nil if there is a conflict or the merge queue's check is red.

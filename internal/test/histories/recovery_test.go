@@ -61,6 +61,9 @@ func (w *world) getApproval(manual *job) {
 		w.runManually(manual.order)
 		return
 	}
+	if !advises(manual, "new pull request") {
+		w.violate(refusalHasWayOut, "no pull request can be approved for %v, and nothing says to open one", needed)
+	}
 	wanted := w.tip().code
 	touch := edit{kind: setInput, root: slices.Index(wanted.roots(), wanted.rootAt(needed[0].state))}
 	touch.resource = slices.IndexFunc(resourceNames, func(name string) bool { return name != needed[0].name })
