@@ -19,11 +19,11 @@ type authoriser struct {
 	states     stateCheck
 	checks     gate.Checks
 
-	workflow *actions.Workflow
-	merges   *change.Merges
-	expected []string // expect-fingerprint
-	sealed   bool
-	several  bool
+	workflow  *actions.Workflow
+	merges    *change.Merges
+	expected  []string // expect-fingerprint
+	sealed    bool
+	namesRoot bool // the same inputs may choose other roots in a manual run
 }
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck) authoriser {
@@ -46,7 +46,7 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		merges:     s.change.Merges,
 		expected:   s.options.ExpectFingerprint,
 		sealed:     s.options.PlanFile != "",
-		several:    cover.several(),
+		namesRoot:  cover.several() || newRequest(s).IsOpenEnded(),
 	}
 }
 
@@ -54,7 +54,8 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 // may be applied if there is no error and the root still passes.
 func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) (gate.Proof, error) {
 	if gate.CanBeSuperseded(a.workflow, r.draft.Destroys(), a.sealed && planned.Flags.Destroy) {
-		if err := a.successors.CheckNewest(ctx, r.root, r.draft); err != nil {
+		moves := len(a.states.comparison.MovesOf(r.root)) > 0
+		if err := a.successors.CheckNewest(ctx, r.root, r.draft, moves); err != nil {
 			return gate.Proof{}, err
 		}
 	}
@@ -82,7 +83,7 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 // recovery describes a plan of a root to the person who may apply it by hand.
 func (a authoriser) recovery(ctx context.Context, name string, plan *result.Root, flags review.Flags, fingerprint review.Fingerprint) gate.Recovery {
 	recovery := gate.Recovery{WasSealed: a.sealed, Flags: flags, Fingerprint: fingerprint.Sum, Changes: plan.Changes}
-	if a.several {
+	if a.namesRoot {
 		recovery.Root = name
 	}
 	if plan.Destroys() == 0 {

@@ -100,22 +100,29 @@ func (c stateCheck) settlesMove(ctx context.Context, root roots.Root, sealed boo
 	return base.Pushed
 }
 
-// takeOver finds a deleted root whose state a new root has a copy of: that is one root, which has moved with its state.
+// takeOver finds the deleted root whose state a new root has a copy of: that is one root, which has
+// moved with its state. Ids can repeat from one root to the next, so of several matches none counts.
 func (c stateCheck) takeOver(ctx context.Context, r *rootRun) {
-	if !c.hasTool {
+	isBlocked := func(removed *removal) bool { return !removed.verdict.Passes() }
+	if !c.hasTool || !slices.ContainsFunc(c.removals, isBlocked) {
 		return
 	}
-	for _, removed := range c.removals {
-		if removed.verdict.Passes() || !slices.ContainsFunc(removed.Newcomers, r.root.SameEnvironment) {
-			continue
-		}
-		both := c.readBoth(ctx, r, scope.Move{Departure: removed.Departure})
-		if migrated, _ := gate.IsMigration(both); migrated && len(both.Old) > 0 {
-			removed.takenOver.Store(true)
-			r.draft.Notes = append(r.draft.Notes, "This root's state holds every resource of the deleted root "+
-				prose.Code(removed.verdict.Name)+", so this is a migration.")
-		}
+	copied := slices.DeleteFunc(slices.Clone(c.removals), func(removed *removal) bool { return !c.hasCopyOf(ctx, r, removed.Departure) })
+	if len(copied) != 1 {
+		return
 	}
+	copied[0].takenOver.Store(true)
+	r.draft.Notes = append(r.draft.Notes, "This root's state holds every resource of the deleted root "+
+		prose.Code(copied[0].verdict.Name)+", so this is a migration.")
+}
+
+func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, left scope.Departure) bool {
+	if !slices.ContainsFunc(left.Newcomers, r.root.SameEnvironment) {
+		return false
+	}
+	both := c.readBoth(ctx, r, scope.Move{Departure: left})
+	migrated, _ := gate.IsMigration(both)
+	return migrated && len(both.Old) > 0
 }
 
 // namesState reports whether consent must name the root's state: whether another

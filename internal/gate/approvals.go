@@ -30,26 +30,32 @@ type Approved struct {
 	WhyNot string            // why the others have none
 }
 
-// Of returns the approvals of the destroys that a pull request was shown.
+const neverPosted = "Destroys that no pull request has shown need a new pull request that touches the root."
+
+// Of returns the approvals of the destroys that a pull request was shown. An apply
+// uses them up, as it does records: ids repeat, so the same destroy may be another object's.
 func (a *Approvals) Of(ctx context.Context, subject review.Subject, fingerprint review.Fingerprint, rules guard.Rules) (Approved, error) {
 	pulls, err := a.Merges.OwnOrSinceBase(ctx)
 	if err != nil {
 		return Approved{}, err
 	}
 	if len(pulls) == 0 {
-		return Approved{WhyNot: "This run has no pull request to read approvals from: give `pr-number` and a token."}, nil
+		return Approved{WhyNot: "This run has no pull request to read approvals from: give `pr-number` and a token. " + neverPosted}, nil
 	}
 	by := map[string]string{}
 	var whyNot []string
-	for _, pull := range pulls {
-		records, doubts, err := a.Records.Of(ctx, pull.Number, subject)
+	for _, pull := range slices.Backward(pulls) {
+		thread, err := a.Records.OfMerged(ctx, pull, subject)
 		if err != nil {
 			return Approved{}, err
 		}
-		for _, doubt := range doubts {
+		if pull.Merged && thread.Applied {
+			break
+		}
+		for _, doubt := range thread.Doubts {
 			whyNot = append(whyNot, "An earlier plan does not count: "+doubt+".")
 		}
-		for _, record := range records {
+		for _, record := range thread.Records {
 			posted := review.Posted(&record, fingerprint)
 			if len(posted) == 0 {
 				continue
@@ -63,7 +69,11 @@ func (a *Approvals) Of(ctx context.Context, subject review.Subject, fingerprint 
 		}
 	}
 	slices.Sort(whyNot)
-	return Approved{By: by, WhyNot: strings.Join(slices.Compact(whyNot), " ")}, nil
+	whyNot = slices.Compact(whyNot)
+	if !pulls[0].Open {
+		whyNot = append(whyNot, neverPosted)
+	}
+	return Approved{By: by, WhyNot: strings.Join(whyNot, " ")}, nil
 }
 
 func credit(by map[string]string, destroys []string, approver string) {

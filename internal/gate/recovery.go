@@ -11,7 +11,7 @@ import (
 
 // Recovery is a plan that a person may read and then apply by hand.
 type Recovery struct {
-	Root        string // its name, if the run has several
+	Root        string // its name, if the run may have others
 	WasSealed   bool   // the run had a plan-file
 	Flags       review.Flags
 	Fingerprint string

@@ -27,9 +27,9 @@ type Successors struct {
 	Known    []roots.Root
 }
 
-// CheckNewest refuses a plan that one of them supersedes.
-func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *result.Root) error {
-	why, err := s.whySuperseded(ctx, root, planned)
+// CheckNewest refuses a plan that one of them supersedes. moves says that the change points the root at another state.
+func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *result.Root, moves bool) error {
+	why, err := s.whySuperseded(ctx, root, planned, moves)
 	if err != nil {
 		return change.Explain("find out whether a newer commit supersedes this one", err,
 			"Give the job a token with `contents: read` and `pull-requests: read`, and run again")
@@ -42,8 +42,8 @@ func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *r
 }
 
 // whySuperseded asks the cheap questions first.
-func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned *result.Root) (string, error) {
-	succession := Succession{Destroys: planned.Destroys() > 0, Rerun: s.Workflow.Attempt > 1}
+func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned *result.Root, moves bool) (string, error) {
+	succession := Succession{Destroys: planned.Destroys() > 0, Moves: moves, Rerun: s.Workflow.Attempt > 1}
 	tip, err := s.Change.Files.SinceCheckout(ctx)
 	if errors.Is(err, change.ErrNoToken) && !succession.Destroys {
 		planned.Warnings = append(planned.Warnings, "Without `github-token` nothing checks that no newer commit was applied already.")
@@ -92,7 +92,8 @@ func (s Successors) isReverted(ctx context.Context, root roots.Root, tip change.
 	base, _ := s.Change.Bases.Base(ctx) // the listing came from it
 	changedTwice := slices.DeleteFunc(slices.Clone(tip.Paths), func(file string) bool {
 		_, isOwn := own[file]
-		return !isOwn || len(s.Tree.Affected([]roots.Root{root}, s.Known, roots.Change{Paths: []string{file}})) == 0
+		affected := s.Tree.Affected([]roots.Root{root}, s.Known, roots.Change{Paths: []string{file}})
+		return !isOwn || len(affected) == 0
 	})
 	for _, file := range changedTwice[:min(len(changedTwice), maxReverted)] {
 		same, err := s.Change.Contents.IsSame(ctx, file, base, change.Base{Commit: tip.Commit})

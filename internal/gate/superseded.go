@@ -17,6 +17,7 @@ func CanBeSuperseded(w *actions.Workflow, destroys int, sealedDestroyPlan bool) 
 type Succession struct {
 	TipAffects bool // the branch's tip has other code for the root
 	Destroys   bool
+	Moves      bool // the run's commit points the root at another state
 	Dropped    bool // a forced push took the run's commit off the branch
 	Rerun      bool // this is not the job's first attempt
 	Reverted   bool // the tip has one of the root's files as it was before this change
@@ -33,6 +34,8 @@ func WhySuperseded(s Succession) string {
 		return ""
 	case s.Destroys: // the newer commit may be the revert that is meant to save it
 		return "this plan destroys something"
+	case s.Moves: // it may point the root back, or on to a third
+		return "this commit points the root at another state"
 	case s.Dropped:
 		return "its commit is no longer on the branch"
 	case s.Rerun:

@@ -37,6 +37,7 @@ func TestWhySuperseded(t *testing.T) {
 		{TipAffects: true}:                 "",
 		{Destroys: true, Rerun: true}:      "",
 		{TipAffects: true, Destroys: true}: "destroys",
+		{TipAffects: true, Moves: true}:    "another state",
 		{TipAffects: true, Dropped: true}:  "no longer on the branch",
 		{TipAffects: true, Rerun: true}:    "run again",
 		{TipAffects: true, Reverted: true}: "reverted",
