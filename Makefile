@@ -5,8 +5,9 @@ LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERS
 # The versions are pinned in .ci/install-tools.
 TERRAFORM_TOOLS = terraform tofu local random archive
 WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
+SWEEPS = ^TestOutagesWhile
 
-.PHONY: build demo lint unit test e2e bench
+.PHONY: build demo lint unit test sweep e2e bench
 
 # A static binary in bin/. Releases are built by this rule too, with GOOS, GOARCH and OUT.
 build:
@@ -29,7 +30,13 @@ unit:
 
 test: lint
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt
-	go test -timeout 30m ./...
+	go test -timeout 30m -skip '$(SWEEPS)' ./...
+
+# The tests that try every case of a kind: each fault at each request, and 1,500 random histories.
+sweep:
+	@.ci/install-tools $(TERRAFORM_TOOLS)
+	go test -timeout 30m -run '$(SWEEPS)' ./internal/test/flows
+	go test -timeout 30m -run '^TestHistories$$' ./internal/test/histories -histories 1500
 
 # The image under act, the release steps and the ways to install. One test: make e2e RUN=TestDriftWritesSummary
 e2e: build

@@ -19,7 +19,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, demo, e2e]
+        target: [test, sweep, demo, e2e]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:

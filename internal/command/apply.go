@@ -48,8 +48,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	var earlier []result.Root
 	for _, r := range runs {
 		r.do(ctx, after(earlier))
-		r.do(ctx, a.applyRoot)
-		a.noteForOtherRuns(ctx, r)
+		r.do(ctx, a.applyAndNote)
 		r.close(s)
 		earlier = append(earlier, *r.draft)
 	}
@@ -86,6 +85,19 @@ type applying struct {
 	key        review.Key
 }
 
+// applyAndNote adds what the apply's comment must tell the runs before and after this one.
+// It asks first, since a cancelled apply posts that comment too.
+func (a applying) applyAndNote(ctx context.Context, r *rootRun) error {
+	history, _ := a.runs.History(ctx) // without it no run is known to be going
+	settlesMove := a.authoriser.states.settlesMove(ctx, r.root, a.unsealed != nil)
+	err := a.applyRoot(ctx, r)
+	if r.draft.Apply != nil {
+		r.draft.Apply.Overtakes = history.EarlierIsGoing
+		r.draft.Apply.SettlesMove = settlesMove
+	}
+	return err
+}
+
 func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	planned, err := a.plan(ctx, r)
 	if err != nil {
@@ -113,16 +125,6 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 		return err
 	}
 	return a.execute(ctx, r, planned, proof, fingerprint)
-}
-
-// noteForOtherRuns adds what the apply's comment must tell the runs before and after this one.
-func (a applying) noteForOtherRuns(ctx context.Context, r *rootRun) {
-	if r.draft.Apply == nil {
-		return
-	}
-	history, _ := a.runs.History(ctx) // without it no run is known to be going
-	r.draft.Apply.Overtakes = history.EarlierIsGoing
-	r.draft.Apply.SettlesMove = a.authoriser.states.settlesMove(ctx, r.root, a.unsealed != nil)
 }
 
 // plan plans afresh, or takes the root's part of the sealed plan.

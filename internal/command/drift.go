@@ -28,15 +28,17 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		r.planned, err = src.plan(ctx, r)
 		return err
 	}
-	check := func(_ context.Context, r *rootRun) error {
+	check := func(r *rootRun) {
+		if r.draft.Failure != nil {
+			return
+		}
 		tool := cmp.Or(r.dir.Tool(), s.options.Tool, terraform.Terraform)
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
 		r.draft.Drift = drift.Check(r.planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
-		return nil
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
-	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: func(r *rootRun) { r.do(ctx, check) }})
+	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: check})
 	return nil
 }
 

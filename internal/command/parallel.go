@@ -14,7 +14,7 @@ import (
 type phases struct {
 	// initialise may rewrite a cached provider, which must not happen while another root's plan runs it.
 	initialise func(context.Context, *rootRun) error
-	// plan learns the root's secrets, which may stand unmarked in another's.
+	// plan learns the root's secrets, which may stand unmarked in another's. It may be nil.
 	plan func(context.Context, *rootRun) error
 	// conclude prints and judges. It runs for a root that has failed too.
 	conclude func(*rootRun)
@@ -24,7 +24,9 @@ type phases struct {
 func sideBySide(ctx context.Context, s *setup, runs []*rootRun, p phases) []result.Root {
 	limit := cmp.Or(s.options.Concurrency, runtime.NumCPU())
 	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.initialise) })
-	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.plan) })
+	if p.plan != nil {
+		inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.plan) })
+	}
 	results := make([]result.Root, len(runs))
 	inParallel(len(runs), limit, func(i int) {
 		runs[i].attempt(ctx, func() error {

@@ -69,8 +69,10 @@ func TestAServerThatComesBackIsStillAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := &slowServer{delay: time.Hour}
 		client := httpx.NewClient(httpx.Policy{Transport: server})
-		if succeeds(t, client) || succeeds(t, client) {
-			t.Fatal("a hung server answered")
+		for range 2 { // which spends the budget
+			if succeeds(t, client) {
+				t.Fatal("a hung server answered")
+			}
 		}
 		*server = slowServer{delay: time.Second, status: http.StatusOK}
 		for call := range 100 {

@@ -8,7 +8,7 @@ import (
 func TestWhichPiecesOfALineAreAssignments(t *testing.T) {
 	module := &Module{Variables: []Variable{{Name: "pw"}, {Name: "size"}}}
 	vars := []Var{{Assignment: "pw=a"}, {"b=c", ", b=c"}, {"d=e", ",d=e"}, {"size=1", ",size = 1"}, {Assignment: "other=2"}}
-	if got, want := module.Assignments(vars), []string{"pw=a, b=c,d=e", "size=1", "other=2"}; !slices.Equal(got, want) {
+	if got := module.Assignments(vars); !slices.Equal(got, []string{"pw=a, b=c,d=e", "size=1", "other=2"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -60,7 +61,10 @@ func isName(message string, at span) bool {
 	return identifier.MatchString(quoted) && (isReference || nameBefore.MatchString(before) || nameAfter.MatchString(message[at.end:]))
 }
 
+// isPublic goes word by word, since a condition's message puts values into a sentence of the configuration.
 func isPublic(quoted, public string) bool {
-	quoted = strings.TrimRight(quoted, ".")
-	return len(quoted) < minWordLength || neverSecret(quoted) || strings.Contains(public, quoted)
+	return !slices.ContainsFunc(strings.Fields(strings.ReplaceAll(quoted, Placeholder, " ")), func(word string) bool {
+		word = strings.TrimRight(word, ".,")
+		return len(word) >= minWordLength && !neverSecret(word) && !strings.Contains(public, word)
+	})
 }

@@ -143,7 +143,8 @@ func TestOnlyACredentialsOwnCharactersAreCut(t *testing.T) {
 		"app -token § -v", "CREATE ROLE app PASSWORD '§';", "machine a.test login ci password §", "A=1\nENCRYPTION_KEY=§\nB=2\n",
 		"aws configure set aws_secret_access_key §", "X-Auth: Bearer §",
 	} {
-		if got, want := scrubValue(&s, strings.Replace(text, "§", generated, 1)), strings.Replace(text, "§", Placeholder, 1); got != want {
+		want := strings.Replace(text, "§", Placeholder, 1)
+		if got := scrubValue(&s, strings.Replace(text, "§", generated, 1)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -178,7 +179,8 @@ func TestOnlyTheDataOfASecretManifestIsCut(t *testing.T) {
 		"kubectl apply -f - <<EOF\nkind: Secret # of the app\r\ndata:\r\n{{- if .x }}\r\n  a: §\r\nEOF\necho done\n",
 		"kind: Secret\ndata: {a: §, b: §}\n", `echo '{"kind":"Secret","data":{"a":§}}' | kubectl apply -f -`,
 	} {
-		if got, want := scrubValue(&s, strings.ReplaceAll(text, "§", "plain")), strings.ReplaceAll(text, "§", Placeholder); got != want {
+		want := strings.ReplaceAll(text, "§", Placeholder)
+		if got := scrubValue(&s, strings.ReplaceAll(text, "§", "plain")); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}

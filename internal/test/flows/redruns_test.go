@@ -9,9 +9,9 @@ import (
 
 // These stories have runs between the last green one and their own: red, dropped or still going.
 
-// goGreen gives main's tip a run that succeeded.
-func (w *world) goGreen(id int64) {
-	w.github.AddRun(fakegithub.Run{ID: id, HeadSHA: w.git("rev-parse", "main"), Conclusion: "success"})
+// goGreen gives main's tip the run 10, which succeeded.
+func (w *world) goGreen() {
+	w.github.AddRun(fakegithub.Run{ID: 10, HeadSHA: w.git("rev-parse", "main"), Conclusion: "success"})
 }
 
 // goRed gives main's tip a run that failed.
@@ -29,7 +29,7 @@ func (w *world) pushDirectly(changes files) event {
 func TestASlowJobDoesNotApplyWhatAnEmptyApplyHasPassed(t *testing.T) {
 	w := withOneTool(t)
 	w.deploy(data("cidr", "10.0.0.0/8"))
-	w.goGreen(10)
+	w.goGreen()
 	opened := w.inRun(w.reviewed(w.main(data("cidr", "0.0.0.0/0")), nil), 11)
 	closed := w.inRun(w.reviewed(w.main("# never open this", data("cidr", "10.0.0.0/8")), nil), 12)
 
@@ -49,7 +49,7 @@ func TestASlowJobDoesNotApplyWhatAPushHasReverted(t *testing.T) {
 func TestARootThatOnlyRedRunsHadIsNotDeletedUnseen(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(files{"a/main.tf": w.root("a")})
-	w.goGreen(10)
+	w.goGreen()
 	w.commit(files{"b/main.tf": w.root("b")})
 	for i, commit := range w.mergeMany(10) {
 		w.github.AddRun(fakegithub.Run{ID: int64(11 + i), HeadSHA: commit, Conclusion: "failure"})
@@ -61,7 +61,7 @@ func TestARootThatOnlyRedRunsHadIsNotDeletedUnseen(t *testing.T) {
 func TestAManualApplySettlesNoMove(t *testing.T) {
 	w := withOneTool(t)
 	w.deployIn("prod", data("db", "rows"))
-	w.goGreen(10)
+	w.goGreen()
 	w.commit(files{"prod/backend.tf": w.backend.Block("typo")})
 	w.goRed(11)
 	w.reviewed(files{"prod/main.tf": data("db", "more rows")}, changedRoots)
@@ -89,7 +89,7 @@ func TestAMigrationThatFailsHalfWayIsNotDeniedAfterwards(t *testing.T) {
 func TestAPullRequestConsentsOnlyToLeavingTheStateThatItSaw(t *testing.T) {
 	w := withOneTool(t)
 	w.deployIn("prod", data("db", "rows"))
-	w.goGreen(10)
+	w.goGreen()
 	w.commit(files{"prod/backend.tf": w.backend.Block("typo")})
 	w.goRed(11)
 	pr := w.open(files{"prod/backend.tf": w.backend.Block("fresh")})
@@ -102,7 +102,7 @@ func TestAPullRequestConsentsOnlyToLeavingTheStateThatItSaw(t *testing.T) {
 func TestARootThatWasRenamedAndThenDeletedNeedsOneConsent(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(files{"old/main.tf": w.root("state"), "other/main.tf": w.root("other")})
-	w.goGreen(10)
+	w.goGreen()
 	w.open(files{"old/main.tf": "", "new/main.tf": w.root("state")}).merge()
 	w.goRed(11)
 	pr := w.open(files{"new/main.tf": ""})

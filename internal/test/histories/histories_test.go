@@ -14,27 +14,17 @@ import (
 )
 
 var (
-	historyCount = flag.Int("histories", 0, "how many histories to play (default 1500, or 100 with -short)")
+	historyCount = flag.Int("histories", 200, "how many histories to play")
 	firstSeed    = flag.Int("seed", 1, "the seed of the first history; each next one has the next seed")
 	storyCount   = flag.Int("stories", 1, "how many histories to cut down and print for each broken promise")
 )
 
 const appliesTally = "runs that change a state"
 
-func historiesToPlay() int {
-	switch {
-	case *historyCount > 0:
-		return *historyCount
-	case testing.Short():
-		return 100
-	}
-	return 1500
-}
-
 func TestHistories(t *testing.T) {
 	// Little stays alive, so by default the collector would run many times in each history.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	count := historiesToPlay()
+	count := *historyCount
 	found := findings{tally: map[string]int{}, applies: map[int]int{}, seeds: map[string][]int{}}
 	t.Run("shard", func(t *testing.T) {
 		shards := runtime.GOMAXPROCS(0)
