@@ -49,7 +49,11 @@ func (c *Contents) Objects(isOfInterest func(json string) bool) iter.Seq[Object]
 				continue
 			}
 			before, after := e.values.decode(e.resourceType)
-			for _, side := range []*value.Value{before, after} {
+			sides := []*value.Value{before, after}
+			if e.values.Before == e.values.After {
+				sides = sides[:1]
+			}
+			for _, side := range sides {
 				if !side.IsNull() && !yield(Object{Kind: e.kind, Type: e.resourceType, Name: e.name, Values: side}) {
 					return
 				}

@@ -36,7 +36,7 @@ func (r reading) naming(name string) naming { return namingOf(name, r != toSprea
 
 // findLabelled returns the parts of a text that a name in the text calls secret.
 func findLabelled(found []span, text string, r reading) []span {
-	if !strings.ContainsAny(text, "=: <") || !hintsAtSecret(text) {
+	if !strings.ContainsAny(text, "=: <") || !hasSecretName(text) {
 		return found
 	}
 	for _, p := range paired {

@@ -36,9 +36,12 @@ type learner struct {
 	// plain holds what a data source has read and calls plain. Its provider marks it all the same,
 	// and so the plan marks each copy of it.
 	plain map[string]bool
+	read  map[string]bool // the texts that were searched for labels: a plan repeats most of them
 }
 
-func newLearner() *learner { return &learner{claims: map[string]bool{}, plain: map[string]bool{}} }
+func newLearner() *learner {
+	return &learner{claims: map[string]bool{}, plain: map[string]bool{}, read: map[string]bool{}}
+}
 
 func (l *learner) secrets() []string {
 	return slices.DeleteFunc(l.found, func(text string) bool { return l.plain[text] && !l.claims[text] })
@@ -163,6 +166,10 @@ func (l *learner) learnLines(text string, c claim) {
 
 // learnLabelled takes what a text itself calls a secret.
 func (l *learner) learnLabelled(text string, nesting int) {
+	if len(text) < minLength || l.read[text] {
+		return
+	}
+	l.read[text] = true
 	for _, at := range findManifestData(findLabelled(findCredentials(nil, text), text, toSpread), text) {
 		literal := strings.Trim(at.of(text), "\"' \t\r\n")
 		if !isNameOfASecret(literal) {

@@ -120,6 +120,29 @@ func isHarmless(words []string) bool {
 	return last > 0 && publicWords[words[last-1]] || last > 1 && words[last] == "key" && publicWords[words[last-2]]
 }
 
+// hasSecretName reports whether any name in a text may be a secret's. One that JSON gives no value does not count.
+func hasSecretName(text string) bool {
+	for at := nextHint(text); at >= 0; at = nextHint(text) {
+		start := at
+		end := at
+		for start > 0 && (isOfName(text[start-1]) || text[start-1] == '.') {
+			start--
+		}
+		for end < len(text) && (isOfName(text[end]) || text[end] == '.') {
+			end++
+		}
+		name := text[start:end]
+		text = text[end:]
+		isUnset := strings.HasPrefix(text, `":null`) || strings.HasPrefix(text, `":""`) || strings.HasPrefix(text, `":false`)
+		if !isUnset && namingOf(name, true) != unnamed {
+			return true
+		}
+	}
+	return false
+}
+
+func isOfName(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' }
+
 // hintsAtSecret is a quick test that every name of a secret passes.
 func hintsAtSecret(text string) bool { return nextHint(text) >= 0 }
 
@@ -158,6 +181,10 @@ func splitWords(name string) []string {
 }
 
 func lastWord(name string) string {
+	isNoLowerLetter := func(r rune) bool { return r < 'a' || r > 'z' }
+	if last := name[strings.LastIndexByte(name, '_')+1:]; last != "" && !strings.ContainsFunc(last, isNoLowerLetter) {
+		return last // as in most names, which spares splitting them
+	}
 	all := splitWords(name)
 	if len(all) == 0 {
 		return ""

@@ -150,30 +150,8 @@ func (l *learner) learnPlainText(v *value.Value, isRead bool) {
 	})
 }
 
-// mayHoldSecret is a quick test of a resource's JSON or type, which spares decoding most of a plan twice.
+// mayHoldSecret is a quick test of a resource's JSON, type or name, which spares decoding most of a plan twice.
 func mayHoldSecret(json string) bool {
-	if json == remoteState || strings.Contains(json, "@") && len(findCredentials(nil, json)) > 0 {
-		return true
-	}
-	for rest := json; ; {
-		at := nextHint(rest)
-		if at < 0 {
-			return false
-		}
-		start := at
-		end := at
-		for start > 0 && isOfName(rest[start-1]) {
-			start--
-		}
-		for end < len(rest) && isOfName(rest[end]) {
-			end++
-		}
-		isUnset := strings.HasPrefix(rest[end:], `":null`) || strings.HasPrefix(rest[end:], `":""`) || strings.HasPrefix(rest[end:], `":false`)
-		if !isUnset && (namingOf(rest[start:end], true) != unnamed || strings.Contains(rest[start:end], "_secret")) {
-			return true
-		}
-		rest = rest[end:]
-	}
+	hasCredentials := strings.Contains(json, "@") && len(findCredentials(nil, json)) > 0
+	return hasCredentials || json == remoteState || strings.Contains(json, "_secret_") || hasSecretName(json)
 }
-
-func isOfName(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' }
