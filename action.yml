@@ -89,7 +89,7 @@ inputs:
   trusted-branches:
     description: "List of the branches that may apply, and keep drift issues and alerts; `*` matches any text, and only a pattern that starts with `refs/` matches a tag. By default the default branch."
   comment:
-    description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."
+    description: "When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one. With `never`, an apply still posts one line that marks the review as used."
     default: "always"
   pr-labels:
     description: "Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."

@@ -34,6 +34,9 @@ func FindCheckout(ctx context.Context, dir workdir.Dir, w *actions.Workflow, ope
 			}
 		}
 	}
+	if len(nested) == 1 { // on issue_comment the event names neither commit
+		return path.Dir(nested[0])
+	}
 	return "."
 }
 

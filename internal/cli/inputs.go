@@ -68,7 +68,7 @@ func inputs(o *command.Options) []input {
 		{"trusted-branches", "", list(&o.TrustedBranches),
 			"List of the branches that may apply, and keep drift issues and alerts; `*` matches any text, and only a pattern that starts with `refs/` matches a tag. By default the default branch."},
 		{"comment", "always", choice(&o.Comment, publish.CommentAlways, publish.CommentChanges, publish.CommentNever),
-			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one."},
+			"When to comment: `always`, `never`, or `changes`, which creates no comment for an empty plan but still updates an old one. With `never`, an apply still posts one line that marks the review as used."},
 		{"pr-labels", "true", boolean(&o.Labels),
 			"Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."},
 

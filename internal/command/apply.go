@@ -94,6 +94,7 @@ func (a applying) applyAndNote(ctx context.Context, r *rootRun) error {
 	if r.draft.Apply != nil {
 		r.draft.Apply.Overtakes = history.EarlierIsGoing
 		r.draft.Apply.SettlesMove = settlesMove
+		r.draft.Apply.TookOver = r.tookOver
 	}
 	return err
 }
@@ -182,7 +183,7 @@ func (a applying) showTheRest(ctx context.Context, r *rootRun, planned planner.P
 		return
 	}
 	r.draft.Apply.Remaining = slices.Concat(rest.Changes, rest.Outputs, rest.Invocations)
-	recovery := a.authoriser.recovery(ctx, r.root.Name, &rest, planned.Flags, review.FingerprintOf(planned.Plan, a.key))
+	recovery := a.authoriser.recovery(ctx, r.root, &rest, planned.Flags, review.FingerprintOf(planned.Plan, a.key))
 	help := recovery.Inputs("To finish, fix the cause, read what is left to do, and apply again with these inputs:")
 	r.draft.Guard.Help = append(r.draft.Guard.Help, help)
 }

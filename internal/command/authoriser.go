@@ -2,13 +2,16 @@ package command
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
 // authoriser takes a plan through the gate before it is applied.
@@ -24,6 +27,7 @@ type authoriser struct {
 	expected  []string // expect-fingerprint
 	sealed    bool
 	namesRoot bool // the same inputs may choose other roots in a manual run
+	listed    []config.Root
 }
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck) authoriser {
@@ -46,7 +50,8 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		merges:     s.change.Merges,
 		expected:   s.options.ExpectFingerprint,
 		sealed:     s.options.PlanFile != "",
-		namesRoot:  cover.several() || newRequest(s).IsOpenEnded(),
+		namesRoot:  cover.several() || len(s.options.Roots) > 0,
+		listed:     s.config.Roots,
 	}
 }
 
@@ -74,17 +79,21 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	}
 	// A check or a limit that denies the plan says so itself, and no input gets past it.
 	if proof.Refusal() != nil || r.draft.Blocked() > 0 {
-		recovery := a.recovery(ctx, r.root.Name, r.draft, planned.Flags, fingerprint)
+		recovery := a.recovery(ctx, r.root, r.draft, planned.Flags, fingerprint)
 		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
 	}
 	return proof, proof.Refusal()
 }
 
 // recovery describes a plan of a root to the person who may apply it by hand.
-func (a authoriser) recovery(ctx context.Context, name string, plan *result.Root, flags review.Flags, fingerprint review.Fingerprint) gate.Recovery {
+func (a authoriser) recovery(ctx context.Context, root roots.Root, plan *result.Root, flags review.Flags, fingerprint review.Fingerprint) gate.Recovery {
 	recovery := gate.Recovery{WasSealed: a.sealed, Flags: flags, Fingerprint: fingerprint.Sum, Changes: plan.Changes}
-	if a.namesRoot {
-		recovery.Root = name
+	isListed := slices.ContainsFunc(a.listed, func(entry config.Root) bool { return roots.New(entry).Path == root.Path })
+	switch {
+	case a.namesRoot && len(a.listed) > 0 && !isListed:
+		recovery.Directory = root.Path
+	case a.namesRoot:
+		recovery.Root = root.Name
 	}
 	if plan.Destroys() == 0 {
 		return recovery

@@ -24,6 +24,7 @@ type rootRun struct {
 	planned planner.Planned
 	packed  packing
 
+	tookOver         string // the deleted root whose state this one has a copy of
 	reasons          redact.Reasons
 	knownWhenPrinted int // the secrets' Len
 }

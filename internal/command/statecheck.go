@@ -88,7 +88,7 @@ func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) g
 }
 
 func departure(left scope.Departure) gate.Departure {
-	return gate.Departure{Since: left.Since, NextSince: left.NextSince}
+	return gate.Departure{Since: left.Since, NextSince: left.NextSince, MayHaveMoved: len(left.Newcomers) > 0}
 }
 
 // settlesMove reports whether a root that has passed may have done so with a move. A sealed plan's was judged by the job that made it.
@@ -112,6 +112,7 @@ func (c stateCheck) takeOver(ctx context.Context, r *rootRun) {
 		return
 	}
 	copied[0].takenOver.Store(true)
+	r.tookOver = copied[0].verdict.Name
 	r.draft.Notes = append(r.draft.Notes, "This root's state holds every resource of the deleted root "+
 		prose.Code(copied[0].verdict.Name)+", so this is a migration.")
 }
@@ -119,6 +120,11 @@ func (c stateCheck) takeOver(ctx context.Context, r *rootRun) {
 func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, left scope.Departure) bool {
 	if !slices.ContainsFunc(left.Newcomers, r.root.SameEnvironment) {
 		return false
+	}
+	// A red run may have let it pass, and have gone on to change the new state.
+	subject := review.Subject{Root: r.draft.Name, Location: r.draft.Location, Former: left.From.Root.Name}
+	if settled, _ := c.guard.Origins.MoveSettledSince(ctx, left.Since, subject); settled { // else the states decide
+		return true
 	}
 	both := c.readBoth(ctx, r, scope.Move{Departure: left})
 	migrated, _ := gate.IsMigration(both)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
@@ -68,6 +69,11 @@ func (f File) ParseVersion(data []byte) (*Config, error) {
 		root := &parsed.Roots[i]
 		root.Path = path.Join(f.folder, root.Path)
 		root.Watch = inFolder(f.folder, root.Watch)
+		for j, name := range root.DependsOn {
+			if !slices.ContainsFunc(parsed.Roots, func(other Root) bool { return other.Name == name }) {
+				root.DependsOn[j] = path.Join(f.folder, name) // a default name starts with the path
+			}
+		}
 	}
 	return parsed, nil
 }

@@ -54,6 +54,7 @@ func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, left Departu
 		return err
 	}
 	guard.JudgeRemoval(root, c)
+	left.explain(root)
 	return nil
 }
 
@@ -74,6 +75,7 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 	}
 	c.NamesState = namesState
 	guard.JudgeMove(root, c, what)
+	r.explain(root)
 	return nil
 }
 

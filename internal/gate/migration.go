@@ -3,12 +3,30 @@ package gate
 import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 // Departure says when a root had a state that it has now left.
 type Departure struct {
 	Since     string // the newest commit that had the root there
 	NextSince string // the same for the state that it had next, if it has left that one too
+	// MayHaveMoved says that the change has a new root, too.
+	MayHaveMoved bool
+}
+
+// explain adds to a denial what the guard cannot know.
+func (d Departure) explain(root *result.Root) {
+	if root.Passes() {
+		return
+	}
+	if d.NextSince != "" {
+		root.Guard.Help = append(root.Guard.Help, result.Help{Text: "The root has left two states since the last green run. This is about " +
+			"the one that it had at " + prose.Code(d.Since[:min(len(d.Since), 7)]) + ", which a later pull request's entry does not cover."})
+	}
+	if d.MayHaveMoved {
+		root.Guard.Help = append(root.Guard.Help, result.Help{Text: "If the root has only moved, do not add that entry: the new root would " +
+			"create everything again. Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again."})
+	}
 }
 
 // Relocation is what is known of a root that the change points at another state.

@@ -38,9 +38,7 @@ func (o Origins) Bind(ctx context.Context, rules guard.Rules, subject review.Sub
 		return rules, nil
 	}
 	waiting, _, err := o.newestUntil(ctx, base.Commit, subject, func(m review.Merged) bool { return m.Applied })
-	// A workflow may be older than the key, and an entry without it asks for no new permission.
-	hasKey := slices.ContainsFunc(rules.Fresh, func(entry config.Allow) bool { return entry.PullRequest != 0 })
-	if isRefused(err) && !hasKey {
+	if isRefused(err) { // the pull request's own check has bound it
 		o.Notices.Warnf(unboundConsent, "`pull-requests: read`")
 		return rules, nil
 	}

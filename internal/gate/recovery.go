@@ -12,6 +12,7 @@ import (
 // Recovery is a plan that a person may read and then apply by hand.
 type Recovery struct {
 	Root        string // its name, if the run may have others
+	Directory   string // in its place, for a root that the config does not list
 	WasSealed   bool   // the run had a plan-file
 	Flags       review.Flags
 	Fingerprint string
@@ -24,6 +25,9 @@ func (r Recovery) Inputs(text string) result.Help {
 	lines := []string{"command: apply"}
 	if r.Root != "" {
 		lines = append(lines, "roots: "+strconv.Quote(r.Root)+" # in place of any working-directory")
+	}
+	if r.Directory != "" {
+		lines = append(lines, "working-directory: "+strconv.Quote(r.Directory))
 	}
 	if r.WasSealed {
 		lines = append(lines, `plan-file: ""`)

@@ -41,7 +41,7 @@ func WhySuperseded(s Succession) string {
 	case s.Rerun:
 		return "this is an old job that is run again"
 	case s.Reverted:
-		return "its change has been reverted"
+		return "a file that it changed has been reverted or removed"
 	}
 	return ""
 }

@@ -62,12 +62,14 @@ func Judge(root *result.Root, c Case) {
 			needsApproval = true
 			ruling = addLine(ruling, "protected: needs an approver too")
 		case protected:
+			root.Guard.UsesApproval = true
 			ruling = addLine(ruling, "protected; approved by "+prose.Code(approver))
 		}
 		change.Ruling = ruling
 	}
 	for _, limit := range c.exceededLimits(root) {
 		if allApproved {
+			root.Guard.UsesApproval = true
 			root.Notes = append(root.Notes, limit+" It is approved.")
 		} else {
 			needsApproval = true

@@ -81,9 +81,9 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	return first
 }
 
-// concernsOtherRuns reports whether a root had nothing to apply, which an earlier run could yet change.
+// concernsOtherRuns reports whether a root has used up an approval, or had nothing to apply while an earlier run is still going.
 func concernsOtherRuns(root result.Root) bool {
-	return root.Apply != nil && root.Apply.Overtakes && !root.HasChanges()
+	return root.Apply != nil && (root.Guard.UsesApproval || root.Apply.Overtakes && !root.HasChanges())
 }
 
 // usedRecords returns the pull requests whose records proved a change that is now made.

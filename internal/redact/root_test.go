@@ -22,7 +22,7 @@ var exempt = map[string][]string{
 		"Root.Name", "Root.Path", "Root.Files", "Root.Reads", "Root.Deferred",
 		"Change.Address", "Change.Group", "Change.Type", "Change.Deposed", "Change.MovedFrom",
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule",
-		"Apply.Done", "Apply.Failed", "Apply.NotDone",
+		"Apply.TookOver", "Apply.Done", "Apply.Failed", "Apply.NotDone",
 	},
 	"the name of an attribute; a path's further steps have a test of their own": {
 		"Change.Attributes", "Attribute.Path", "Finding.Pending",

@@ -136,6 +136,8 @@ type Attribute struct {
 type Guard struct {
 	Denials []string `json:"denials,omitempty"` // what denies the plan as a whole
 	Help    []Help   `json:"help,omitempty"`
+	// UsesApproval says that something passes only with its approval, which an apply then uses up.
+	UsesApproval bool `json:"-"`
 }
 
 // Help is a way on, with the lines to paste.

@@ -28,6 +28,9 @@ func AppliedLine(roots []result.Root) string {
 		if root.Apply.SettlesMove {
 			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location}))
 		}
+		if former := root.Apply.TookOver; former != "" {
+			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location, Former: former}))
+		}
 		changes := changeIDs(root)
 		// After a failed or targeted apply the rest of a record is still good, if there is room to say which that is.
 		isPart := root.Failure != nil || root.Partial != ""
@@ -52,7 +55,9 @@ func changeIDs(root *result.Root) []string {
 	return ids
 }
 
-func movedID(subject Subject) string { return ID(subject.Root, subject.Location, "moved") }
+func movedID(subject Subject) string {
+	return ID(subject.Root, subject.Location, "moved", subject.Former)
+}
 
 // AppliedChanges returns the digests in the records that, as one of the comments says, were applied after they were posted.
 func AppliedChanges(comments []Comment, records []result.Record) []string {

@@ -25,7 +25,10 @@ const (
 )
 
 // Subject is the root that a record is about. A Location of AnyLocation matches all.
-type Subject struct{ Root, Location string }
+type Subject struct {
+	Root, Location string
+	Former         string // the root that it has taken over from, where that is the question
+}
 
 // AnyLocation is for a run that failed before it could know its own.
 const AnyLocation = "*"

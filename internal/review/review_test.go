@@ -212,13 +212,13 @@ func TestWhichRecordsAreTrusted(t *testing.T) {
 		"a newer version":        {Comment{Body: strings.Replace(good.Body, "records v2", "records v3", 1)}, "", "newer tfwarden"},
 		"damaged":                {Comment{Body: strings.Replace(good.Body, "records v2 ", "records v2 //", 1)}, "", "damaged"},
 	} {
-		trusted, doubts := Records([]Comment{c.comment}, 1, Subject{"prod", "loc"}, c.key)
+		trusted, doubts := Records([]Comment{c.comment}, 1, Subject{Root: "prod", Location: "loc"}, c.key)
 		if (len(trusted) == 1) != (c.why == "") || !strings.Contains(strings.Join(doubts, ""), c.why) {
 			t.Errorf("%s: got %v, %v", name, trusted, doubts)
 		}
 	}
 	quoted := Comment{Body: strings.Replace(good.Body, "\n", "\nan address spells:\n", 1)}
-	if trusted, _ := Records([]Comment{quoted}, 1, Subject{"prod", "loc"}, ""); len(trusted) > 0 {
+	if trusted, _ := Records([]Comment{quoted}, 1, Subject{Root: "prod", Location: "loc"}, ""); len(trusted) > 0 {
 		t.Error("a record below the second line counts")
 	}
 }
@@ -230,7 +230,7 @@ func TestLargeRecordsGiveUpTheirLists(t *testing.T) {
 	}
 	many.Sum = digestSet(digests(many.Items))
 	c := comment(t, recordOf(many, testKey, nil), recordOf(changes("a"), testKey, nil))
-	trusted, _ := Records([]Comment{c}, 1, Subject{"prod", "loc"}, testKey)
+	trusted, _ := Records([]Comment{c}, 1, Subject{Root: "prod", Location: "loc"}, testKey)
 	if len(c.Body) > 2000 || len(trusted) != 2 || len(trusted[0].Changes) > 0 || len(trusted[1].Changes) != 1 {
 		t.Errorf("%d bytes, %d records", len(c.Body), len(trusted))
 	}
@@ -251,7 +251,7 @@ func FuzzRecords(f *testing.F) {
 	f.Add(comment(f, recordOf(changes("a", "-b"), testKey, nil)).Body)
 	f.Add(comment(f, recordOf(changes("a"), "", nil)).Body)
 	f.Fuzz(func(t *testing.T, body string) {
-		trusted, _ := Records([]Comment{{Body: body}}, 1, Subject{"prod", "loc"}, testKey)
+		trusted, _ := Records([]Comment{{Body: body}}, 1, Subject{Root: "prod", Location: "loc"}, testKey)
 		if Decide(changes("-c"), []Merged{{Head: "head", Branch: "main", Records: trusted}}).Reason == "" {
 			t.Error("a destroy that was never signed counts as reviewed")
 		}

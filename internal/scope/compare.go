@@ -146,6 +146,9 @@ func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing
 		if stays || before.Module(root.Path).Backend != "" {
 			return false
 		}
+		if slices.Contains(doubtful.strays, root.Path) {
+			return true
+		}
 		// Whatever called it as a module has changed too, or else is broken now.
 		emptied := after.Module(root.Path).Files == 0
 		return !emptied || len(before.OnlyRoots([]string{root.Path}, configDirs(changed))) == 0

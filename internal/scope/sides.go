@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
@@ -17,6 +18,8 @@ type sides struct {
 	before, now []roots.Root
 	// discoveredBefore says that before holds mere directories, which may have been modules or empty.
 	discoveredBefore bool
+	// strays are directories in before that the request does not name. They count only if they had a backend.
+	strays []string
 }
 
 func findSides(ctx context.Context, repo Repository, request Request, selection Selection, difference change.Difference) (sides, error) {
@@ -52,11 +55,7 @@ func listedBefore(ctx context.Context, repo Repository, difference change.Differ
 			entries = before.Config.Roots
 		}
 	}
-	var listed []roots.Root
-	for _, entry := range entries {
-		listed = append(listed, roots.New(entry))
-	}
-	return listed, nil
+	return rootsOfEntries(entries), nil
 }
 
 // knownSides is for the roots input.
@@ -93,14 +92,46 @@ func directorySides(repo Repository, request Request, selection Selection, liste
 	for _, dir := range union(pathsOf(selection.Chosen), matching) {
 		found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
 	}
+	isNew := func(dir string) bool { return isNewDirectory(repo.Tree, dir, changed) }
+	if !slices.ContainsFunc(pathsOf(selection.Chosen), isNew) {
+		return found
+	}
+	// The change may have renamed the directory, and the request with it. Other jobs may have the other new ones.
+	for _, dir := range inside(configDirs(changed)) {
+		switch {
+		case slices.Contains(matching, dir) || slices.Contains(pathsOf(selection.Chosen), dir):
+		case repo.Tree.Module(dir).Files == 0:
+			found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
+			found.strays = append(found.strays, dir)
+		case isNew(dir) && repo.Tree.Module(dir).Backend != "":
+			found.now = slices.Concat(found.now, roots.In(repo.listed(), dir, request.Settings))
+		}
+	}
 	return found
+}
+
+func isNewDirectory(tree *roots.Tree, dir string, changed change.Listing) bool {
+	return !slices.ContainsFunc(tree.Module(dir).Paths, func(file string) bool { return isOlder(changed, file) })
+}
+
+func isOlder(changed change.Listing, file string) bool {
+	return changed[file] != change.Added && changed[file] != change.Untracked
+}
+
+func (r Repository) listed() []roots.Root { return rootsOfEntries(r.Config.Roots) }
+
+func rootsOfEntries(entries []config.Root) []roots.Root {
+	var listed []roots.Root
+	for _, entry := range entries {
+		listed = append(listed, roots.New(entry))
+	}
+	return listed
 }
 
 // inBoth returns the roots that had a file before the change too.
 func (s sides) inBoth(tree *roots.Tree, changed change.Listing) []roots.Root {
-	isOlder := func(file string) bool { return changed[file] != change.Added && changed[file] != change.Untracked }
 	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool {
-		return !slices.ContainsFunc(s.before, root.SameEnvironment) || !slices.ContainsFunc(tree.Module(root.Path).Paths, isOlder)
+		return !slices.ContainsFunc(s.before, root.SameEnvironment) || isNewDirectory(tree, root.Path, changed)
 	})
 }
 
@@ -108,78 +139,6 @@ func (s sides) inBoth(tree *roots.Tree, changed change.Listing) []roots.Root {
 // backend files. If the base lacks that file, only the step's inputs can have named it.
 func (s sides) wereGiven(file string) bool {
 	return slices.ContainsFunc(s.before, func(root roots.Root) bool { return slices.Contains(root.Files(), file) })
-}
-
-// withoutUntouched drops the roots whose state the change cannot have moved. That
-// is most of them, and saves reading their files from the base.
-func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars []roots.Var) sides {
-	byName := map[string]roots.Root{}
-	for _, root := range s.before {
-		byName[root.Name] = root
-	}
-	doubtful := sides{discoveredBefore: s.discoveredBefore}
-	for _, root := range s.now {
-		if old, ok := byName[root.Name]; ok && old.SameEnvironment(root) && !mayMove(tree, root, changed, vars) {
-			delete(byName, root.Name)
-		} else {
-			doubtful.now = append(doubtful.now, root)
-		}
-	}
-	doubtful.before = slices.DeleteFunc(slices.Clone(s.before), func(root roots.Root) bool {
-		_, inDoubt := byName[root.Name]
-		return !inDoubt
-	})
-	return doubtful
-}
-
-// mayMove reports whether any changed file can bear on the root's backend. A root
-// has one backend block, so while its file is unchanged only an override can.
-func mayMove(tree *roots.Tree, root roots.Root, changed change.Listing, vars []roots.Var) bool {
-	touched := filesOf(tree, root, changed)
-	if len(touched) == 0 {
-		return false
-	}
-	module := tree.Module(root.Path)
-	bearsOnBackend := func(file string) bool {
-		isOrdinaryCode := path.Dir(file) == root.Path && roots.IsConfig(path.Base(file)) && !roots.IsOverride(file)
-		return file == module.BackendFile || !isOrdinaryCode && !isVarFile(root, file)
-	}
-	return module.Backend == "" || slices.ContainsFunc(touched, bearsOnBackend) || tree.Backend(root, vars).UsesVariables
-}
-
-func isVarFile(root roots.Root, file string) bool {
-	root.BackendConfig = nil
-	return roots.IsAutoVarFile(path.Base(file)) || slices.Contains(root.Files(), file)
-}
-
-// filesOf returns the changed files that a root's backend could be declared or filled in by.
-func filesOf(tree *roots.Tree, root roots.Root, changed change.Listing) []string {
-	named := slices.Concat(root.Files(), tree.Module(root.Path).Links)
-	var files []string
-	for file, status := range changed {
-		name := path.Base(file)
-		isOwn := path.Dir(file) == root.Path && (roots.IsConfig(name) || roots.IsAutoVarFile(name))
-		if status != change.Untracked && (isOwn || slices.Contains(named, file)) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// filesToRead returns the changed files that decide what became of these roots, sorted.
-func (s sides) filesToRead(tree *roots.Tree, changed change.Listing) []string {
-	var files []string
-	emptied := false
-	for _, root := range s.before {
-		files = append(files, filesOf(tree, root, changed)...)
-		emptied = emptied || tree.Module(root.Path).Files == 0
-	}
-	if emptied && s.discoveredBefore { // only its callers can tell that it was a module
-		for _, root := range rootsAt(configDirs(changed)) {
-			files = append(files, filesOf(tree, root, changed)...)
-		}
-	}
-	return union(files, nil)
 }
 
 func pathsOf(all []roots.Root) []string {

@@ -26,7 +26,7 @@ func TestConsentOnAPushWhosePullRequestsCannotBeRead(t *testing.T) {
 	}
 
 	w.run(merge("reason: intended in pull request 1"), inputs).passes("to-destroy=1").says("Without pull-requests: read nothing checks")
-	w.run(merge("pull-request: 2, reason: intended"), inputs).fails("input").says("Give the job pull-requests: read")
+	w.run(merge("pull-request: 2, reason: intended"), inputs).passes("to-destroy=1").says("Without pull-requests: read nothing checks")
 }
 
 func TestAnUpdateBehindANewerCommitSaysWhatItCouldNotCheck(t *testing.T) {

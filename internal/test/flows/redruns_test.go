@@ -43,7 +43,7 @@ func TestASlowJobDoesNotApplyWhatAPushHasReverted(t *testing.T) {
 	opened := w.reviewed(w.main(data("cidr", "0.0.0.0/0")), nil)
 	w.pushDirectly(w.main(data("cidr", "10.0.0.0/8")))
 
-	w.refuses(opened, nil, "superseded", "its change has been reverted")
+	w.refuses(opened, nil, "superseded", "has been reverted")
 }
 
 func TestARootThatOnlyRedRunsHadIsNotDeletedUnseen(t *testing.T) {

@@ -122,8 +122,8 @@ func TestACheckoutInAFolderOfTheWorkspaceIsCompared(t *testing.T) {
 
 func TestACheckoutInAFolderHasItsConfig(t *testing.T) {
 	w := withOneTool(t)
-	const listing = "roots: [{name: live, path: prod}]\n"
-	w.commit(files{configFile: listing})
+	const listing = "roots: [{name: live, path: prod, depends-on: network}, {path: network}]\n"
+	w.commit(files{configFile: listing, "network/main.tf": w.root("network")})
 	w.deployIn("prod", database("v0"))
 	pr := w.open(files{"prod/main.tf": database("v1")})
 	plan := func() *step {
@@ -159,7 +159,26 @@ func TestARootMayMoveToAnotherDirectoryAndACopyOfItsState(t *testing.T) {
 
 	w.backend.SetState("envs-prod", w.backend.State("prod"))
 	pr.plan(changedRoots).passes("exitcode=0").says("every resource of the deleted root prod")
-	w.apply(pr.merge(), changedRoots).passes()
+	pr.push(files{"envs/prod/main.tf": database("v1")})
+	inputs := plus(changedRoots, "allow-destroy", "terraform_data.db")
+	pr.plan(inputs).passes("to-destroy=1")
+	landed := pr.merge()
+	w.apply(landed, inputs).passes("to-destroy=1")
+	w.apply(landed, inputs).passes("exitcode=0") // the new state no longer has the old object
+}
+
+func TestRenamingTheWorkingDirectoryLeavesNoStateBehind(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	w.commit(files{"test/backend.tf": w.backend.Block("test"), "lib/main.tf": "# a module"})
+	renameTo := func(state string) *step {
+		return w.open(files{
+			"prod/backend.tf": "", "envs/prod/backend.tf": w.backend.Block(state), "prod/main.tf": "", "envs/prod/main.tf": data("db", "rows"),
+			"test/backend.tf": "", "envs/test/backend.tf": w.backend.Block("test"), "lib/main.tf": "",
+		}).plan(with{"working-directory": "envs/prod"})
+	}
+	renameTo("prod").passes("exitcode=0")
+	renameTo("envs-prod").isDenied().says("prod: deleting the root is blocked", "If the root has only moved")
 }
 
 func TestAnOldRootWithAnEmptyStateGetsAWarning(t *testing.T) {
