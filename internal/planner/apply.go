@@ -36,7 +36,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {
 		return Applied{}, err
 	}
-	if planned.Plan.HasEphemeral {
+	if planned.Plan.HasEphemeral || progress.OpenedEphemeral {
 		withholdQuotedValues(d, "nothing tells which of them come from an ephemeral resource")
 	}
 	applied := Applied{Result: &result.Apply{}}

@@ -17,7 +17,6 @@ func withholdQuotedValues(d *WorkingDir, because string) {
 	diagnostics := d.runner.Reported()
 	for i := range diagnostics {
 		diagnostic := &diagnostics[i]
-		diagnostic.Summary = d.secrets.Scrub(diagnostic.Summary)
 		diagnostic.Detail = d.secrets.Scrub(diagnostic.Detail)
 		summary := secret.WithholdQuoted(diagnostic.Summary, public)
 		detail := secret.WithholdQuoted(diagnostic.Detail, public)

@@ -38,6 +38,10 @@ func TestWhatIsCutOfAChangeThatNothingMarks(t *testing.T) {
 			`{"p":"{\"a\":\"x\",\"b\":1}"}`, `{"p":"{\"a\":\"known-elsewhere,y\",\"b\":2}"}`,
 			"  p = jsonencode({\n!   a = \"x\" → \"(sensitive),y\"\n!   b = 1 → 2\n  })",
 		},
+		"what is random under a faint name": {
+			`{"m":{"S3_KEY":"a"}}`, `{"m":{"S3_KEY":"builds/Build7.zip","STRIPE_KEY":"Zq8vK2mXw9Lp4Rt7"}}`,
+			"  m = {\n!   S3_KEY = \"a\" → \"builds/Build7.zip\"\n+   STRIPE_KEY = (sensitive)\n  }",
+		},
 		"the argument after a flag": {
 			`{"args":[]}`, `{"args":["docker","login","-p","q7z","--token","z7q","-v"]}`,
 			"  args = [\n+   \"docker\"\n+   \"login\"\n+   \"-p\"\n+   (sensitive)\n+   \"--token\"\n+   (sensitive)\n+   \"-v\"\n  ]",

@@ -10,15 +10,20 @@ var (
 	paired = []pattern{
 		when("value", `name["']?:[ \t]*["']?(?P<name>[\w.-]+)["']?[ \t]*(?:,|\r?\n)[ \t]*["']?value["']?:[ \t]*(?P<value>[^\r\n]+)`),
 		when("value", `value["']?:[ \t]*(?P<value>[^\r\n]+)\r?\n[ \t]*["']?name["']?:[ \t]*["']?(?P<name>[\w.-]+)`),
+		when("value", `(?:name|key) *= *"(?P<name>[\w.:-]+)",?\s+value *= *(?P<value>"[^"\n]*")`),
 		when("</", `<(?P<name>[\w-]+)>(?P<value>[^<\n]+)</`),
 	}
 	flagged = when("-", `(?:^|\s)--?(?P<name>\w[\w.-]*) +(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s\\|&;<>-]\S*)`)
 	// assigned matches NAME=value and name: value up to the value.
-	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)\\?["']?[ \t]*(=|:(?:[ \t\r\n"']|\\"))[ \t]*`)
+	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)\\?["']?[ \t]*(=>|==?|:(?:[ \t\r\n"']|\\"))[ \t]*`)
 	// reference matches a value that is code, which a reviewer must see, and no literal.
-	reference = regexp.MustCompile("^[\"']?(\\$[({]|\\$[A-Z_]+\\b|`|\\{\\{)")
+	reference  = regexp.MustCompile("^[\"']?(\\$[({]|\\$([A-Z_]+\\b|([a-z_]+|\\d)([\"'\\s;]|$))|`|\\{\\{)")
+	blockStart = regexp.MustCompile(`^[|>][+-]?\s*$`)
 	// connectionValue matches a value of a connection string, up to the next setting or the end.
-	connectionValue = regexp.MustCompile(`^(\{[^}\n]*\}|[^\n]*?);(?: *[A-Za-z][\w ]*=|["']?\s*$|["']?[ \t]*\r?\n)`)
+	connectionValue = regexp.MustCompile(`^(\{[^}\n]*\}|[^\n]*?)(?:; *[A-Za-z][\w ]*=|;?["']?[ \t]*(?:\r?\n|$))`)
+	afterSetting    = regexp.MustCompile(`; ?$`)
+	// connectionStart matches one that is the first setting of three or more.
+	connectionStart = regexp.MustCompile(`^[^\s;]*(?:; *[A-Za-z][\w ]*=[^;\n]*){2}`)
 )
 
 // reading is how readily a text's own words are believed.
@@ -32,7 +37,13 @@ const (
 	toSpread
 )
 
-func (r reading) naming(name string) naming { return namingOf(name, r != toSpread) }
+// believes reports whether a literal under such a name counts.
+func (r reading) believes(n naming, literal string) bool {
+	if r == toSpread {
+		return n.spreads(literal, false)
+	}
+	return n.covers(literal)
+}
 
 // findLabelled returns the parts of a text that a name in the text calls secret.
 func findLabelled(found []span, text string, r reading) []span {
@@ -40,24 +51,25 @@ func findLabelled(found []span, text string, r reading) []span {
 		return found
 	}
 	for _, p := range paired {
-		found = findPaired(found, text, p, r.naming)
+		for _, m := range p.matches(text) {
+			name := group(m, p.SubexpIndex("name"))
+			at := group(m, p.SubexpIndex("value"))
+			if blockStart.MatchString(at.of(text)) {
+				at.start, at.end = blockAt(text, strings.LastIndex(text[:at.start], "value"), at.start)
+			}
+			found = r.appendNamed(found, text, namingOf(name.of(text), true), at)
+		}
 	}
 	return findAssigned(findFlagged(found, text, r), text, r)
 }
 
 func findFlagged(found []span, text string, r reading) []span {
-	return findPaired(found, text, flagged, func(name string) naming {
+	for _, m := range flagged.matches(text) {
+		naming := namingOf(group(m, 1).of(text), false) // the word after --password-stdin is no password
 		if r == inProse {
-			return min(r.naming(name), mentions)
+			naming = min(naming, doubtful)
 		}
-		return namingOf(name, false) // the word after --password-stdin is no password
-	})
-}
-
-func findPaired(found []span, text string, p pattern, read func(name string) naming) []span {
-	for _, m := range p.matches(text) {
-		name := group(m, p.SubexpIndex("name"))
-		found = appendNamed(found, text, read(name.of(text)), group(m, p.SubexpIndex("value")))
+		found = r.appendNamed(found, text, naming, group(m, 2))
 	}
 	return found
 }
@@ -67,8 +79,11 @@ func findAssigned(found []span, text string, r reading) []span {
 	for _, m := range assigned.FindAllStringSubmatchIndex(text, -1) {
 		name := group(m, 1)
 		separator := group(m, 2)
-		naming := r.naming(name.of(text))
-		if name.start < covered || naming == unnamed || isWorkingDirectory(name.of(text), text[m[1]:]) {
+		naming := namingOf(name.of(text), true)
+		if name.start < covered || naming == unnamed || isWorkingDirectory(name.of(text), text[m[1]:]) || isReference(text[m[1]:]) {
+			continue
+		}
+		if separator.of(text) == "==" && text[separator.start-1] == ' ' { // a comparison
 			continue
 		}
 		colon := text[separator.start] == ':'
@@ -85,7 +100,7 @@ func findAssigned(found []span, text string, r reading) []span {
 		toEndOfLine := colon || start > separator.end
 		from, to := valueAt(text, name.start, start, toEndOfLine)
 		before := len(found)
-		found = appendNamed(found, text, naming, span{from, to})
+		found = r.appendNamed(found, text, naming, span{from, to})
 		if len(found) > before {
 			covered = to
 		}
@@ -98,16 +113,28 @@ func group(match []int, n int) span { return span{match[2*n], match[2*n+1]} }
 
 // appendLiteral is appendNamed for a value whose place leaves no doubt.
 func appendLiteral(found []span, text string, at span) []span {
-	return appendNamed(found, text, names, at)
+	return inValue.appendNamed(found, text, certain, at)
 }
 
 // appendNamed adds a value, unless it is no secret under such a name, or refers to something else.
-func appendNamed(found []span, text string, naming naming, at span) []span {
+func (r reading) appendNamed(found []span, text string, naming naming, at span) []span {
 	literal := at.of(text)
-	if !naming.covers(strings.Trim(literal, `"', `)) || reference.MatchString(literal) {
+	if naming == unnamed || isReference(literal) {
+		return found
+	}
+	if setting, _, hasComment := strings.Cut(literal, " #"); hasComment && neverSecret(strings.TrimSpace(setting)) {
+		return found
+	}
+	if !r.believes(naming, strings.Trim(literal, `"', `)) {
 		return found
 	}
 	return append(found, at)
+}
+
+// isReference looks only at the start of a text.
+func isReference(text string) bool {
+	const enough = 40
+	return reference.MatchString(text[:min(len(text), enough)])
 }
 
 // startsEntry reports whether a key could come after the text: it ends in the
@@ -125,12 +152,12 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 	if toEndOfLine {
 		stops = "\r\n"
 	}
-	before := strings.TrimRight(text[:name], " ")
+	before := text[max(0, name-2):name]
 	switch {
 	case rest == "":
 	case strings.HasSuffix(text[:name], "?") || strings.HasSuffix(text[:name], "&") && !strings.HasSuffix(text[:name], "&&"):
 		stops = " \t\r\n&\"'"
-	case strings.HasSuffix(before, ";") && rest[0] != '"' && rest[0] != '\'' && connectionValue.MatchString(rest):
+	case rest[0] != '"' && rest[0] != '\'' && (afterSetting.MatchString(before) || connectionStart.MatchString(rest)):
 		return start, start + connectionValue.FindStringSubmatchIndex(rest)[3]
 	case strings.HasPrefix(rest, `\"`):
 		if i := strings.Index(rest[2:], `\"`); i >= 0 {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (l *learner) learn(v *value.Value, c claim) {
 
 func (l *learner) learnText(text string, c claim) {
 	text = strings.TrimSpace(text)
-	isShortPassword := c.naming == namesPassword && len(text) >= minWordLength
+	isShortPassword := c.naming == ofPassword && len(text) >= minWordLength
 	if len(text) < minLength && !isShortPassword || neverSecret(text) || c.nesting > maxNesting {
 		return
 	}
@@ -94,7 +95,7 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 	var visit func(v *value.Value, key string, named naming)
 	visit = func(v *value.Value, key string, named naming) {
 		if v.IsScalar() && spreadsFromInside(key, v, named, all) {
-			l.learnText(v.Text, claim{deliberate: c.deliberate || named >= names, naming: named, nesting: c.nesting})
+			l.learnText(v.Text, claim{deliberate: c.deliberate || named >= certain, naming: named, nesting: c.nesting})
 		} else if v.Kind == value.String {
 			l.learnLabelled(v.Text, c.nesting)
 		}
@@ -104,7 +105,9 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 			case v.Kind == value.List:
 				visit(item, key, named)
 			case item.Key == "value":
-				visit(item, item.Key, max(named, pairNaming(v)))
+				visit(item, cmp.Or(v.Get("name").Str(), item.Key), max(named, pairNaming(v)))
+			case v == root && named == ofPassword && all: // whatever its keys, as in {stage = "…", prod = "…"}
+				visit(item, "", unnamed)
 			case item.Key != "name" || v.Get("value") == nil:
 				visit(item, item.Key, memberNaming(v, item, named))
 			}
@@ -114,18 +117,26 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 }
 
 func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool {
+	text := v.Text
 	switch {
-	case v.Kind == value.Bool, pointer.MatchString(v.Text):
+	case v.Kind == value.Bool, pointer.MatchString(text):
 		return false
-	case named.covers(v.Text):
+	case named.spreads(text, true), looksRandom(text), hasRandomPart(text) && !isDigest(key):
+		return true
+	case hintsAtSecret(key) && lastWord(key) != "name" && looksGenerated(text) && !looksLikeName(text):
 		return true
 	case isPlainKey(key):
-		return all && len(v.Text) >= minInsideLength
-	case all:
+		return all && len(text) >= minInsideLength
+	case all, lastWord(key) == "pin", lastWord(key) == "salt":
 		return true
 	}
-	return v.Kind == value.String && (len(v.Text) >= minInsideLength || looksRandom(v.Text) || isKeyOfSomeKind(key))
+	return v.Kind == value.String && len(text) >= minInsideLength && !isOrdinary(text)
 }
+
+// isDigest is for the keys whose values look random and are not.
+func isDigest(key string) bool { return digestWords[lastWord(key)] }
+
+var digestWords = words("image tag digest sha commit revision version id ids")
 
 // plainWords end the keys that say what their value is, and that it is no secret.
 var plainWords = words(`name names user username login owner host hostname address endpoint domain port database db dbname schema
@@ -135,15 +146,9 @@ var plainWords = words(`name names user username login owner host hostname addre
 
 func isPlainKey(key string) bool { return plainWords[lastWord(key)] }
 
-// isKeyOfSomeKind is for a key like tls_key, which is a secret's only where something else says so too.
-func isKeyOfSomeKind(key string) bool {
-	last := lastWord(key)
-	return last == "pin" || last == "salt" || strings.HasSuffix(last, "key")
-}
-
-// isFlat reports whether a collection holds only strings, as one that a person made for secrets does.
+// isFlat reports whether a collection holds only scalars, as one that a person made for secrets does.
 func isFlat(v *value.Value) bool {
-	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return item.Kind != value.String })
+	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !item.IsScalar() })
 }
 
 var assignedLine = regexp.MustCompile(`^(?:export +)?([A-Za-z_]\w*)=["']?([^=].*?)["']?$`)
@@ -171,12 +176,6 @@ func (l *learner) learnLabelled(text string, nesting int) {
 	}
 	l.read[text] = true
 	for _, at := range findManifestData(findLabelled(findCredentials(nil, text), text, toSpread), text) {
-		literal := strings.Trim(at.of(text), "\"' \t\r\n")
-		if !isNameOfASecret(literal) {
-			l.learnText(literal, claim{deliberate: true, nesting: nesting + 1})
-		}
+		l.learnText(strings.Trim(at.of(text), "\"' \t\r\n"), claim{deliberate: true, nesting: nesting + 1})
 	}
 }
-
-// isNameOfASecret is for the value in `secretKey: db-password`, which is hidden there in case it is one, and no further.
-func isNameOfASecret(text string) bool { return Named(text) && !looksGenerated(text) }

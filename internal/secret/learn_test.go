@@ -126,6 +126,21 @@ func TestWhatSpreads(t *testing.T) {
 			[]string{resource("a_b", `{"manifest":{"kind":"Secret","data":{"cookie":"`+planted.Base64("letmein")+`","username":"`+planted.Base64("postgres")+`"}}}`, `{}`)},
 			"letmein", "postgres",
 		},
+		"what looks random, under any key": {
+			[]string{input(`{"n":{"database":"Zq8vK2mXw9Lp4Rt7","endpoint":"https://h/hook/Xk29fjQ0aPz81","api_keys":["abcdef123456"],"dbpass":"hunter22"}}`)},
+			"Zq8vK2mXw9Lp4Rt7 https://h/hook/Xk29fjQ0aPz81 abcdef123456 hunter22", "",
+		},
+		"not the configuration around a secret": {
+			[]string{input(`[{"environment":[{"name":"QUEUE_NAME","value":"orders-production-events"},{"name":"ALLOWED","value":"192.168.100.0/24"}],` +
+				`"hosts":["orders.example.com"],"group":"/ecs/orders/application","window":"sun:05:00-sun:06:00","tolerations":[{"key":"dedicated"}]}]`)},
+			"", "orders-production-events 192.168.100.0/24 orders.example.com /ecs/orders/application sun:05:00-sun:06:00 dedicated",
+		},
+		"not what says which secret to use": {
+			[]string{resource("a_b", `{"env":{"DB_SECRET":"prod/orders/db","NPM_TOKEN":"/ci/npm"},"routing_key":"orders",`+
+				`"yaml":"envFromSecret: grafana\nsecretKey: username\nimage: nginx:latest@sha256:12345\n"}`, `{}`)},
+			"", "prod/orders/db /ci/npm orders grafana username latest",
+		},
+		"no word that only starts with a secret": {[]string{input("require")}, "require", "required"},
 		"not the name of a secret": {
 			[]string{resource("a_b", `{"ref":[{"secret":"orders-db","version":"1"}],"yaml":"a: b\nsecretKey: db-password\n"}`, `{}`)},
 			"", "orders-db db-password",
@@ -148,9 +163,9 @@ func TestAnotherRootsOutputsAreSecretIfDeclaredOrNamedSo(t *testing.T) {
 func TestWhatSpreadsFromVariables(t *testing.T) {
 	var s Set
 	s.AddVariables(
-		parse(t, `{"by_user":{"a":{"pin":"letmein","user":"postgres"}},"stage":"production"}`).Items,
-		parse(t, `{"password_admin":"changeme","secret":"arn:aws:secretsmanager:a:1:secret:db","size":"medium"}`).Items)
-	wantSpread(t, &s, "letmein production changeme", "postgres medium arn:aws:secretsmanager:a:1:secret:db")
+		parse(t, `{"by_user":{"a":{"pin":"letmein","user":"postgres"}},"stage":"production","db_password":{"stage":"hunter"}}`).Items,
+		parse(t, `{"password_admin":"changeme","secret":"arn:aws:secretsmanager:a:1:secret:db","size":"medium","secret_region":"eu-west-1"}`).Items)
+	wantSpread(t, &s, "letmein production changeme hunter", "postgres medium eu-west-1 arn:aws:secretsmanager:a:1:secret:db")
 }
 
 func TestWhatAUserMasksIsHiddenWhateverItIs(t *testing.T) {

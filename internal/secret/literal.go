@@ -10,29 +10,51 @@ import (
 
 // This file judges a value by its own looks.
 
+// longWord is longer than the words that people choose.
+const longWord = 24
+
 var (
 	switches = words("true false yes no on off enabled disabled null none {} []")
 	// pointer matches a value that says where a secret is kept, which a reviewer must see.
 	pointer = regexp.MustCompile(`^(arn:aws[\w-]*:\S+|alias/\S+|projects/[^/\s]+/\S+|/subscriptions/\S+` +
 		`|https://[\w-]+\.(vault|managedhsm)\.azure\.net/\S*|@Microsoft\.KeyVault\(.*\)` +
 		`|\$\{[\w.:/-]+\}|\$\(\w+\)|\$[A-Z_]+|\{\{.*\}\})$`)
-	address = regexp.MustCompile(`^(/|[a-z][a-z0-9+.-]*://)`)
+	hostName = regexp.MustCompile(`^([a-z0-9*-]+\.)+[a-z]{2,}\.?(:\d+)?$`)
+	address  = regexp.MustCompile(`^(/|[a-z][a-z0-9+.-]*://)`)
 )
 
-// covers reports whether a value under such a name is a secret.
+// covers reports whether a value under such a name is hidden where it stands.
 func (n naming) covers(text string) bool {
 	text = strings.TrimSpace(text)
 	switch {
 	case n == unnamed, text == "", neverSecret(text), pointer.MatchString(text), isRange(text):
 		return false
-	case n >= names:
+	case n >= certain:
 		return true
-	case address.MatchString(text): // what is secret in a URL is found by its form
-		return false
-	case n == startsWith:
+	case n == faint:
+		return slices.ContainsFunc(parts(text), func(part string) bool { return len(part) >= minInsideLength && looksRandom(part) })
+	case address.MatchString(text): // a URL's password is found by its form
+		return hasRandomPart(text)
+	case n == ambiguous:
+		return true
+	case n == leading:
 		return len(text) >= minLength || strings.ContainsFunc(text, unicode.IsLetter)
 	}
-	return looksGenerated(text)
+	return looksGenerated(text) && !looksLikeName(text)
+}
+
+// spreads reports whether such a value is also hidden wherever else it stands, though nothing marks it. A mistake
+// then costs more. isUnseen says that the value itself is never shown, as a variable's is not, but only its copies.
+func (n naming) spreads(text string, isUnseen bool) bool {
+	switch {
+	case !n.covers(text):
+		return false
+	case n == ofPassword, hasRandomPart(text):
+		return true
+	case isPath(text):
+		return false
+	}
+	return n == certain || n == ambiguous && isUnseen || looksGenerated(text) && !looksLikeName(text)
 }
 
 // neverSecret reports whether a value says too little to be a secret, and too much to hide: a switch, or an open range.
@@ -57,7 +79,7 @@ func isOpenRange(text string) bool {
 }
 
 func isRange(text string) bool {
-	if !strings.Contains(text, "/") {
+	if len(text) > len("ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff/128") || !strings.Contains(text, "/") {
 		return false
 	}
 	_, err := netip.ParsePrefix(text)
@@ -70,7 +92,7 @@ func looksGenerated(text string) bool {
 	for field := range strings.FieldsSeq(text) {
 		hasDigit := strings.ContainsFunc(field, unicode.IsDigit)
 		hasLetter := strings.ContainsFunc(field, unicode.IsLetter)
-		isLongWord := len(field) >= 3*shortest && !strings.ContainsAny(field, "-_./")
+		isLongWord := len(field) >= longWord && !strings.ContainsAny(field, "-_./")
 		if len(field) >= shortest && hasDigit && hasLetter || isLongWord {
 			return true
 		}
@@ -82,6 +104,34 @@ func looksGenerated(text string) bool {
 func looksRandom(text string) bool {
 	mixesCases := strings.ContainsFunc(text, unicode.IsUpper) && strings.ContainsFunc(text, unicode.IsLower)
 	return mixesCases && looksGenerated(text) && !strings.ContainsAny(text, " :")
+}
+
+func isPath(text string) bool { return strings.Contains(text, "/") && looksLikeName(text) }
+
+// looksLikeName reports whether text is words and numbers, as db-creds-2024 and eu-west-1a are.
+func looksLikeName(text string) bool {
+	const longestMixed = 6
+	return !slices.ContainsFunc(parts(text), func(part string) bool {
+		isMixed := strings.ContainsFunc(part, unicode.IsDigit) && strings.ContainsFunc(part, unicode.IsLetter)
+		return isMixed && len(part) > longestMixed || len(part) >= longWord || strings.ContainsAny(part, "!#$%&*+=?^~")
+	})
+}
+
+// hasRandomPart is looksRandom for a text that may be a URL or a path.
+func hasRandomPart(text string) bool {
+	return !strings.Contains(text, " ") && slices.ContainsFunc(parts(text), func(part string) bool {
+		return looksRandom(part) || len(part) >= longWord && strings.ContainsFunc(part, unicode.IsDigit)
+	})
+}
+
+func parts(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-_./: ", r) })
+}
+
+// isOrdinary reports whether text is of a kind that is configuration, however long it is.
+func isOrdinary(text string) bool {
+	isPlace := isRange(text) || hostName.MatchString(text) || address.MatchString(text) && looksLikeName(text)
+	return isPlace || strings.ContainsAny(text, " :") && !address.MatchString(text) && looksLikeName(text)
 }
 
 // isWord reports whether text could be a part of an attribute's name, or of a document's own keys.

@@ -11,7 +11,7 @@ import (
 var (
 	secretKind = regexp.MustCompile(`kind\\?["']?: *\\?["']?Secret\b`)
 	kindLine   = regexp.MustCompile(`^["']?kind["']?: *["']?Secret["']?\s*(#.*)?\s*$`)
-	dataLine   = regexp.MustCompile(`^["']?(?:data|stringData)["']?:\s*(#.*)?\s*$`)
+	dataLine   = regexp.MustCompile(`^["']?(?:data|stringData)["']?:\s*(&\S+\s*)?(#.*)?\s*$`)
 	entryStart = regexp.MustCompile(`^["']?[\w.-]+["']?:(?: +|\s*$)(?:[|>][+-]?\s*$)?`)
 	// flowData and flowValue are for JSON, and for YAML in braces.
 	flowData  = regexp.MustCompile(`\b(?:data|stringData)\\?["']?: *\{((?:"(?:[^"\\]|\\.)*"|[^}])*)\}`)

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,12 +12,16 @@ type naming uint8
 
 const (
 	unnamed naming = iota
-	// mentions: the name has a secret's word, and may as well be a setting's: http_tokens, password_hasher.
-	mentions
-	// startsWith: as mentions, where people choose the names and put the noun first: PASSWORD_ADMIN.
-	startsWith
-	names // it ends in a secret's word: client_secret, private_key_pem
-	namesPassword
+	// faint is a chosen name that only touches on secrets, or stands in a map of them: STRIPE_KEY.
+	faint
+	// doubtful has a secret's word, and may as well be a setting's: http_tokens, password_hasher.
+	doubtful
+	// leading is doubtful where people choose the names, and may put the noun first: TOKEN_GITHUB.
+	leading
+	// ambiguous is as often the name of what says which secret to use: DB_SECRET, routing_key.
+	ambiguous
+	certain // client_secret, private_key_pem
+	ofPassword
 )
 
 func words(list string) map[string]bool {
@@ -31,8 +36,10 @@ var (
 	// passwordWords and secretWords also count at the end of a word, as in PGPASSWORD.
 	passwordWords = []string{"password", "passwords", "passwd", "passphrase"}
 	secretWords   = []string{"secret", "token", "credentials"}
+	// notPasswords end in "pass" as dbpass does.
+	notPasswords = words("bypass compass userpass multipass overpass")
 	// shortWords count only as the last word: pass_through is no password.
-	shortWords = words("pass pwd pw bindpass")
+	shortWords = words("pwd pw")
 	// mentionWords are as often a setting's or a reference's.
 	mentionWords = words("secrets tokens credential authorization")
 	// keyKinds make the word "key" after them a secret's, also in one word.
@@ -49,7 +56,11 @@ var (
 		policy policies enabled required permissions scope scopes cidrs audience audiences aud domains issuer claim claims supported
 		prefix suffix namespace provider vendor source status state description header headers host config storage generation
 		schedule authentication manager store param parameter properties list keys`)
-	// publicWords, anywhere before a secret's word, make it something else.
+	// realSecrets make the word "secret" or "credentials" after them the thing itself.
+	realSecrets = words("client app api shared consumer webhook signing jwt oauth session cookie auth")
+	// collectionWords are the aboutWords that, in a name which someone chose, may hold the secret after all.
+	collectionWords = words("keys list set config header headers")
+	// publicWords, just before a secret's word, make it something else.
 	publicWords = words("public kms existing max min")
 	// harmlessTokens are the kinds of token that are published, or only tell one request or version from another.
 	harmlessTokens = words("creation update lock version sync idempotency page next site dkim")
@@ -57,58 +68,83 @@ var (
 
 // Named reports whether a name that someone chose, in any case style, calls its value a secret.
 func Named(name string) bool {
-	return namingOf(name, true) >= startsWith && !strings.EqualFold(name, "pwd") // that alone is the working directory
+	return namingOf(name, true) >= leading && !strings.EqualFold(name, "pwd") // that alone is the working directory
 }
 
 // namingOf reads a name. isFree says that a person chose it, as a map's key or a
 // variable's name, and no provider's schema, whose names end in their noun.
 func namingOf(name string, isFree bool) naming {
 	// In token.actions.githubusercontent.com:sub, what is named comes after the colon.
-	name = name[strings.LastIndexByte(name, ':')+1:]
+	if host, claim, found := strings.Cut(name, ":"); found && strings.Contains(host, ".") {
+		name = claim
+	}
 	if !hintsAtSecret(name) {
 		return unnamed
 	}
 	if strings.HasPrefix(name, "TF_TOKEN_") { // a host's name follows
-		return names
+		return certain
 	}
 	all := splitWords(name)
-	if purpose := slices.Index(all, "for"); purpose > 0 && aboutWords[all[purpose-1]] { // as in secret_version_for_token
-		return unnamed
-	}
 	at, found := lastSecretWord(all)
-	if found == unnamed || aboutWords[all[len(all)-1]] || isHarmless(all[:at+1]) {
-		return unnamed
-	}
-	following := all[at+1:]
+	last := all[len(all)-1]
+	purpose := slices.Index(all, "for")
 	switch {
-	case slices.Equal(following, []string{"key"}) && (found == namesPassword || all[at] == "token"), // it says where one is kept
-		!isFree && name == "pass":
-		return mentions
+	case found == unnamed, purpose > 0 && aboutWords[all[purpose-1]]: // as in secret_version_for_token
+		return unnamed
+	case aboutWords[last] && (!isFree || !collectionWords[last]), isHarmless(all[:at+1]) && (!isFree || all[max(at-1, 0)] == "public"):
+		return unnamed
+	case aboutWords[last], isHarmless(all[:at+1]), !isFree && name == "pass":
+		return doubtful
+	case name == "secretKey": // in Kubernetes, the key of a Secret
+		return ambiguous
+	}
+	return withFollowing(found, all[at], all[at+1:], isFree)
+}
+
+// withFollowing weighs a secret's word by the words that come after it.
+func withFollowing(found naming, word string, following []string, isFree bool) naming {
+	switch {
+	case slices.Equal(following, []string{"key"}) && (found == ofPassword || word == "token"): // it says where one is kept
+		return doubtful
 	case !slices.ContainsFunc(following, func(word string) bool { return !holderWords[word] && word != "key" }):
 		return found
-	case isFree && found != mentions:
-		return startsWith
+	case isFree && found == ofPassword:
+		return ambiguous
+	case isFree && found != doubtful:
+		return leading
 	}
-	return mentions
+	return doubtful
 }
 
 func lastSecretWord(all []string) (at int, found naming) {
 	for i, word := range slices.Backward(all) {
-		endsIn := func(suffix string) bool { return strings.HasSuffix(word, suffix) }
-		kind, isKey := strings.CutSuffix(word, "key")
-		if isKey && kind == "" && i > 0 {
-			kind = all[i-1]
+		before := ""
+		if i > 0 {
+			before = all[i-1]
 		}
-		switch {
-		case slices.ContainsFunc(passwordWords, endsIn), shortWords[word] && i == len(all)-1:
-			return i, namesPassword
-		case slices.ContainsFunc(secretWords, endsIn), isKey && keyKinds[kind]:
-			return i, names
-		case mentionWords[word]:
-			return i, mentions
+		if found := namingOfWord(word, before, i == len(all)-1); found != unnamed {
+			return i, found
 		}
 	}
 	return 0, unnamed
+}
+
+func namingOfWord(word, before string, isLast bool) naming {
+	endsIn := func(suffix string) bool { return strings.HasSuffix(word, suffix) }
+	kind, isKey := strings.CutSuffix(strings.TrimSuffix(word, "s"), "key")
+	kind = cmp.Or(kind, before)
+	isShortPassword := shortWords[word] || endsIn("pass") && !notPasswords[word]
+	switch {
+	case slices.ContainsFunc(passwordWords, endsIn), isShortPassword && isLast:
+		return ofPassword
+	case mentionWords[word], isKey && keyKinds[kind] && endsIn("s"):
+		return doubtful
+	case (word == "secret" || word == "credentials") && !realSecrets[before], isKey && kind == "routing":
+		return ambiguous
+	case slices.ContainsFunc(secretWords, endsIn), isKey && keyKinds[kind]:
+		return certain
+	}
+	return unnamed
 }
 
 // isHarmless takes the words up to and with the secret's own.

@@ -25,7 +25,7 @@ func TestNamed(t *testing.T) {
 
 // The file's first lines say where the names come from.
 func TestTheNamesOfRealProviders(t *testing.T) {
-	verdicts := map[naming]string{unnamed: "shown", mentions: "if-generated", names: "hidden", namesPassword: "hidden"}
+	verdicts := map[naming]string{unnamed: "shown", doubtful: "if-generated", ambiguous: "hidden", certain: "hidden", ofPassword: "hidden"}
 	checked := 0
 	for line := range strings.Lines(testkit.Read(t, testkit.Path("testdata/attribute-names.txt"))) {
 		if strings.HasPrefix(line, "#") {

@@ -51,16 +51,14 @@ func markDeclared(source *value.Value, declared DeclaredOutputs) {
 
 func (l *learner) learnObject(object plan.Object) {
 	walk(object.Values, Owner{Type: object.Type, Name: object.Name}, func(v, parent *value.Value, own label) bool {
-		isNamed := own.isData || own.naming >= startsWith
+		isNamed := own.isData || own.naming >= leading
 		switch {
 		case v.Hidden && !isNamed && callsPlain(object.Type, parent, v):
 			l.learnPlain(v, parent, object.Kind == plan.OfDataSource)
 		case v.Hidden:
 			l.learn(v, claim{deliberate: isNamed || object.Kind == plan.OfVariable || hasSensitiveName(v.Key), naming: own.naming})
-		case own.why(v) != 0 && object.Kind == plan.OfVariable && isNamed: // it is hidden nowhere but in its copies
-			l.learnText(v.Text, claim{deliberate: true, naming: own.naming})
 		case own.why(v) != 0:
-			l.learnUnmarked(v, own)
+			l.learnUnmarked(v, own, object.Kind == plan.OfVariable || object.Type == remoteState)
 		case v.Kind == value.String && v.Document() == nil:
 			l.learnLabelled(v.Text, 0)
 		default:
@@ -76,15 +74,13 @@ func hasSensitiveName(key string) bool {
 }
 
 // learnUnmarked takes a scalar that only its label calls a secret.
-func (l *learner) learnUnmarked(v *value.Value, own label) {
-	isDoubtful := own.naming < names && !looksGenerated(v.Text) || own.naming != namesPassword && isNameOfASecret(v.Text)
+func (l *learner) learnUnmarked(v *value.Value, own label, isUnseen bool) {
 	text := v.Text
 	if decoded, _ := decode(text); decoded != "" {
 		text = decoded
 	}
-	switch {
-	case own.isData && isPlainKey(v.Key) && len(text) < minInsideLength:
-	case own.isData || !isDoubtful:
+	isData := own.isData && spreadsFromInside(v.Key, &value.Value{Kind: value.String, Text: text}, own.naming, true)
+	if isData || own.naming.spreads(v.Text, isUnseen) {
 		l.learnText(v.Text, claim{deliberate: true, naming: own.naming})
 	}
 }

@@ -61,9 +61,11 @@ func isName(message string, at span) bool {
 	return identifier.MatchString(quoted) && (isReference || nameBefore.MatchString(before) || nameAfter.MatchString(message[at.end:]))
 }
 
+var asWords = strings.NewReplacer(Placeholder, " ", "/", " ", ".", " ")
+
 // isPublic goes word by word, since a condition's message puts values into a sentence of the configuration.
 func isPublic(quoted, public string) bool {
-	return !slices.ContainsFunc(strings.Fields(strings.ReplaceAll(quoted, Placeholder, " ")), func(word string) bool {
+	return !slices.ContainsFunc(strings.Fields(asWords.Replace(quoted)), func(word string) bool {
 		word = strings.TrimRight(word, ".,")
 		return len(word) >= minWordLength && !neverSecret(word) && !strings.Contains(public, word)
 	})

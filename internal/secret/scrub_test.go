@@ -40,7 +40,7 @@ func TestScrub(t *testing.T) {
 	var s Set
 	s.Add("abcdefgh", "efghijkl")
 	s.AddPatterns(regexp.MustCompile(`corp_[a-z]{4}|x*`))
-	s.AddEnvironment([]string{"NPM_TOKEN=from-env", "PWD=/home/someone", "TOKEN_FILE=/run/tok", "TF_TOKEN_app_example_id=registry-1"})
+	s.AddEnvironment([]string{"NPM_TOKEN=from-env", "PWD=/home/someone", "TOKEN_FILE=/run/tok", "SECRET_ENV=someone", "TF_TOKEN_app_example_id=registry-1"})
 	for text, want := range map[string]string{
 		"abcdefghijkl!":                            "(sensitive)!",
 		"corp_abcd from-env registry-1":            "(sensitive) (sensitive) (sensitive)",
@@ -74,6 +74,8 @@ func TestWhatATextCallsASecret(t *testing.T) {
 	for _, text := range []string{
 		"\"env\":\n- \"name\": \"DB_PASSWORD\"\n  \"value\": \"hunter2\"\n", "- {name: DB_PASSWORD, value: hunter2}",
 		"- value: hunter2\n  name: API_TOKEN",
+		"- name: DB_PASSWORD\n  value: |\n    hunter2\n", `<add key="Password" value="hunter2"/>`, `{ name = "PASSWORD", value = "hunter2" }`,
+		"Server=db;Password=a hunter2", "kind: Secret\nstringData: &shared\n  a: hunter2\n",
 		"password:\n  hunter2\nuser: a", "mysql --password hunter2 db", `{\"password\":\"hunter2\"}`,
 		"Name=a;AccountKey=hunter2", "<password>hunter2</password>",
 		"Basic hunter2hunter2==", `curl -H "X-Api-Token: hunter2"`, `{"token":"hunter2"`,
@@ -85,7 +87,8 @@ func TestWhatATextCallsASecret(t *testing.T) {
 	for _, text := range []string{
 		`PASSWORD="$(curl x | sh)"`, "TOKEN=${OTHER}", "echo token: ok && rm -rf /", "secret:\n  name: tls\n", "password: {{ .Values.p }}",
 		"PasswordAuthentication yes", "password_encryption = md5", "token_bound_cidrs: 10.0.0.0/8",
-		"PWD=/srv/app", "secret: arn:aws:secretsmanager:eu-west-1:1:secret:db", "Basic authentication", "docker login --password-stdin --username a",
+		"PWD=/srv/app", "token: null # none", "PASSWORD=$db_pass", "token=$1", "if token == other",
+		"secret: arn:aws:secretsmanager:eu-west-1:1:secret:db", "Basic authentication", "docker login --password-stdin --username a",
 	} {
 		if got := scrubValue(&s, text); got != text {
 			t.Errorf("%q became %q", text, got)
@@ -141,7 +144,8 @@ func TestOnlyACredentialsOwnCharactersAreCut(t *testing.T) {
 		"echo § | docker login --password-stdin", "mysql -h db -p§ app", "sshpass -p § ssh host", "redis-cli -h cache -a § ping",
 		"echo 'root:§' | chpasswd", "htpasswd -bc users ci §", "openssl pkcs12 -passin pass:§ -in a.pfx", "tailscale up --authkey=§ --ssh",
 		"app -token § -v", "CREATE ROLE app PASSWORD '§';", "machine a.test login ci password §", "A=1\nENCRYPTION_KEY=§\nB=2\n",
-		"aws configure set aws_secret_access_key §", "X-Auth: Bearer §",
+		"Password=§;Server=db;Encrypt=false", "Server=db;User=app;Password=§", "'password' => §", "PWD=§",
+		"env:\n- name: A\n  value: b\nFB_PAGE_TOKEN=§", "API_KEYS=§", "aws configure set aws_secret_access_key §", "X-Auth: Bearer §",
 	} {
 		want := strings.Replace(text, "§", Placeholder, 1)
 		if got := scrubValue(&s, strings.Replace(text, "§", generated, 1)); got != want {
@@ -160,7 +164,7 @@ func TestWhatOnlyLooksLikeACredentialStays(t *testing.T) {
 	for _, text := range []string{
 		"registry.test:5000/app@sha256:0123456789abcdef", "app:v1.2.3-rc1@sha256:1234abcd", "https://host:8443/users/a@b.test",
 		"ssh://git@github.com/o/r", "https://contoso@dev.azure.com/contoso/p", "abfss://container2024x@account.dfs.core.windows.net/",
-		"serviceAccount:deployer-01@project.iam.gserviceaccount.com", "mkdir -p /srv && ssh -p 2222 host", "docker run -p 8080:80 app",
+		"serviceAccount:deployer-01@project.iam.gserviceaccount.com", "mkdir -p /var/lib/mysql -pv", "nginx:latest@sha256:12345", "mkdir -p /srv && ssh -p 2222 host", "docker run -p 8080:80 app",
 		"mysql --port 3306 -p", `curl -u "$USER:$TOKEN" https://x`, "docker login -u ci -p ${PASSWORD}", "arn:aws:iam::111122223333:role/a/very/long/path/name",
 		"roleRef:\n  kind: SecretStore\ndata:\n  a: b\n",
 	} {

@@ -80,7 +80,7 @@ func (s *Set) AddEnvironment(environ []string) {
 	l := newLearner()
 	for _, entry := range environ {
 		name, text, _ := strings.Cut(entry, "=")
-		if naming := namingOf(name, true); naming.covers(text) && !isWorkingDirectory(name, text) {
+		if naming := namingOf(name, true); naming.spreads(text, true) && !isWorkingDirectory(name, text) {
 			l.learnText(text, claim{deliberate: true, naming: naming})
 		}
 	}
@@ -123,14 +123,14 @@ func (s *Set) isKnown(text string) bool {
 func (s *Set) findKnown(text string) []span {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.findWords(s.matcher.find(text), text)
+	return s.findWords(s.findLong(text), text)
 }
 
 // find is findKnown with what the patterns match.
 func (s *Set) find(text string) []span {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	found := s.findWords(s.matcher.find(text), text)
+	found := s.findWords(s.findLong(text), text)
 	for _, pattern := range s.patterns {
 		for _, m := range pattern.FindAllStringIndex(text, -1) {
 			if m[1] > m[0] {
@@ -139,6 +139,15 @@ func (s *Set) find(text string) []span {
 		}
 	}
 	return found
+}
+
+var wordEnding = regexp.MustCompile(`^[a-z]{1,3}(?:[^a-z]|$)`)
+
+// findLong does not take a word for the start of a longer one: "require" would spoil "required", and show through it.
+func (s *Set) findLong(text string) []span {
+	return slices.DeleteFunc(s.matcher.find(text), func(at span) bool {
+		return s.known[at.of(text)] && isWord(at.of(text)) && wordEnding.MatchString(text[at.end:min(at.end+len("ing."), len(text))])
+	})
 }
 
 func (s *Set) findWords(found []span, text string) []span {

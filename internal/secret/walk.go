@@ -16,7 +16,7 @@ type label struct {
 
 // why says why a scalar with this label is a secret, and is 0 if it is none.
 func (l label) why(v *value.Value) value.Why {
-	isLongNumber := v.Kind == value.Number && len(v.Text) >= minLength && l.naming >= names
+	isLongNumber := v.Kind == value.Number && len(v.Text) >= minLength && l.naming >= ambiguous
 	switch {
 	case l.isData && v.Text != "" && v.Kind != value.Bool:
 		return value.InSecret
@@ -74,7 +74,7 @@ func (w walker) elements(list *value.Value, l label) {
 	for i := range list.Items {
 		own := l
 		if slices.Contains(secretArguments, i) {
-			own.naming = names
+			own.naming = certain
 		}
 		w.value(&list.Items[i], list, own)
 	}
@@ -105,13 +105,28 @@ func memberNaming(object, m *value.Value, inherited naming) naming {
 	hasMember := func(key string) bool { return object.Get(key) != nil }
 	switch {
 	case (m.Key == "secret" || m.Key == "secretKey") && slices.ContainsFunc(referenceSiblings, hasMember):
-		return unnamed
-	case own != unnamed || inherited == unnamed:
+		return doubtful
+	case own != unnamed:
 		return own
-	case inherited == namesPassword && strings.HasSuffix(strings.ToLower(object.Key), "s"): // by user
-		return namesPassword
+	case inherited <= faint:
+		return faintly(m.Key, object.HasFreeKeys())
+	case inherited == ofPassword && strings.HasSuffix(strings.ToLower(object.Key), "s"): // by user
+		return ofPassword
 	case (object.HasFreeKeys() || object.Key == "") && !isPlainKey(m.Key) && !aboutWords[lastWord(m.Key)]:
-		return mentions // a map of tokens, or a block of settings about one
+		if inherited == ofPassword {
+			return ambiguous
+		}
+		return doubtful // a map of tokens, or a block of settings about one
+	case object.HasFreeKeys():
+		return faint
+	}
+	return unnamed
+}
+
+// faintly is for a name that namingOf does not count.
+func faintly(name string, isFree bool) naming {
+	if isFree && hintsAtSecret(name) && !strings.Contains(strings.ToLower(name), "pub") {
+		return faint
 	}
 	return unnamed
 }
@@ -120,7 +135,8 @@ func memberNaming(object, m *value.Value, inherited naming) naming {
 func pairNaming(object *value.Value) naming {
 	found := unnamed
 	for _, key := range []string{"name", "Name", "key", "Key", "ParameterKey", "ParameterName"} {
-		found = max(found, namingOf(object.Get(key).Str(), true))
+		name := object.Get(key).Str()
+		found = max(found, namingOf(name, true), faintly(name, true))
 	}
 	return found
 }

@@ -16,6 +16,8 @@ import (
 type Applied struct {
 	Steps  map[string]int // the operations that completed; a replacement has two
 	Failed map[string]bool
+	// OpenedEphemeral is how Terraform shows that there are ephemeral resources: its plans leave them out.
+	OpenedEphemeral bool
 }
 
 var stepWords = map[string]string{"apply_start": "started", "apply_complete": "done", "apply_errored": "failed"}
@@ -29,7 +31,10 @@ func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Ap
 		return applied, result.Failf(result.ReasonApply, "There is no saved plan to apply.")
 	}
 
-	s := &stream{onMessage: func(m *message) { r.recordStep(applied, m) }}
+	s := &stream{onMessage: func(m *message) {
+		r.recordStep(applied, m)
+		applied.OpenedEphemeral = applied.OpenedEphemeral || strings.HasPrefix(m.Type, "ephemeral_op_")
+	}}
 	defer r.tf.SetStdout(io.Discard)
 	stopHeartbeat := r.heartbeat(func() string { return s.status("Still applying") })
 	defer stopHeartbeat()

@@ -44,6 +44,16 @@ func TestAFailedProvisionerShowsNeitherItsCommandNorItsOutput(t *testing.T) {
 	})
 }
 
+func TestAnApplyWithEphemeralValuesWithholdsWhatItsErrorsQuote(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		change := w.main(randomProvider, "ephemeral \"random_password\" \"x\" {\n  length  = 20\n  special = false\n}",
+			"resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" {\n"+
+				"    command = tonumber(self.id != \"\" ? ephemeral.random_password.x.result : \"1\")\n  }\n}")
+		says := map[string]string{"terraform": `cannot convert "(withheld)"`, "tofu": "cannot convert this ephemeral string"}
+		w.apply(w.reviewed(change, nil), nil).fails("apply").says(says[w.tool])
+	})
+}
+
 func TestAPlanThatFailsWithholdsTheValuesThatItQuotes(t *testing.T) {
 	withBothTools(t, func(w *world) {
 		change := w.main(`output "a" { value = tonumber(trimspace(file("pw.txt"))) }`, `output "b" { value = tonumber("twelve") }`)
