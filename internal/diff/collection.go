@@ -7,10 +7,10 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-func (w *writer) collection(n *Node, path value.Path, depth int, prefix, suffix string) {
+func (w *writer) collection(n *Node, depth int, prefix, suffix string) {
 	if n.Shape == Object {
 		w.line(' ', depth, prefix+"{")
-		w.object(n, path, depth+1)
+		w.object(n, depth+1)
 		w.line(' ', depth, "}"+suffix)
 		return
 	}
@@ -23,26 +23,28 @@ func (w *writer) collection(n *Node, path value.Path, depth int, prefix, suffix 
 		return
 	}
 	if only := n.Children[0]; len(n.Before.Items) == 1 && len(n.After.Items) == 1 && only.Shape == Object {
-		w.collection(only, path.With(only.Step), depth, prefix+"[", "]"+suffix)
+		w.path.Push(only.Step)
+		w.collection(only, depth, prefix+"[", "]"+suffix)
+		w.path.Pop()
 		return
 	}
 	w.line(' ', depth, prefix+"[")
-	w.list(n, path, depth+1)
+	w.list(n, depth+1)
 	w.line(' ', depth, "]"+suffix)
 }
 
-func (w *writer) object(n *Node, path value.Path, depth int) {
-	if len(path) > 0 && path[len(path)-1].IsIndex {
+func (w *writer) object(n *Node, depth int) {
+	if len(w.path) > 0 && w.path[len(w.path)-1].IsIndex {
 		for _, m := range w.landmarks(n) {
 			w.line(' ', depth, m)
 		}
 	}
 	for _, child := range n.Children {
-		w.node(child, path.With(child.Step), depth, w.labelOf(child.Step.Key, child.hasSecretKey()))
+		w.child(child, depth, w.labelOf(child.Step.Key, child.hasSecretKey()))
 	}
 }
 
-func (w *writer) list(n *Node, path value.Path, depth int) {
+func (w *writer) list(n *Node, depth int) {
 	changed := map[int]*Node{}
 	for _, child := range n.Children {
 		if child.After != nil {
@@ -59,7 +61,7 @@ func (w *writer) list(n *Node, path value.Path, depth int) {
 		}
 	}
 	for _, child := range n.Children {
-		w.node(child, path.With(child.Step), depth, "")
+		w.child(child, depth, "")
 	}
 	if kept > 0 {
 		w.line(' ', depth, fmt.Sprintf("# %d unchanged", kept))

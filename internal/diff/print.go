@@ -15,6 +15,8 @@ const (
 	width = 72
 	// maxContext is how many unchanged neighbours are shown to place a change.
 	maxContext = 4
+	// maxIndent is the depth beyond which lines are indented no further, so that their size does not grow with it.
+	maxIndent = 24
 )
 
 // Printer prints differences as lines with a sign in column 0: + added,
@@ -46,7 +48,7 @@ func (p Printer) Attributes(n *Node) []string {
 	case n.After.IsNull() && n.Before.Is(value.Object) && !n.Before.Hidden:
 		w.members('-', 0, n.Before)
 	default:
-		w.node(n, nil, 0, "")
+		w.node(n, 0, "")
 	}
 	return w.lines
 }
@@ -55,7 +57,7 @@ func (p Printer) Attributes(n *Node) []string {
 func (p Printer) Named(name string, n *Node) []string {
 	w := writer{Printer: p}
 	if n != nil {
-		w.node(n, nil, 0, label(name))
+		w.node(n, 0, label(name))
 	}
 	return w.lines
 }
@@ -63,10 +65,11 @@ func (p Printer) Named(name string, n *Node) []string {
 type writer struct {
 	Printer
 	lines []string
+	path  value.Path // of the node at hand
 }
 
 func (w *writer) line(sign byte, depth int, text string) {
-	w.lines = append(w.lines, string(sign)+" "+strings.Repeat("  ", depth)+text)
+	w.lines = append(w.lines, string(sign)+" "+strings.Repeat("  ", min(depth, maxIndent))+text)
 }
 
 // changedAttributes gathers in one line those of which there is nothing to say
@@ -81,7 +84,7 @@ func (w *writer) changedAttributes(n *Node) {
 			unknownNames = append(unknownNames, name)
 			continue
 		}
-		w.node(child, path, 0, w.labelOf(name, child.hasSecretKey()))
+		w.child(child, 0, w.labelOf(name, child.hasSecretKey()))
 	}
 	w.unknowns('+', unknownNames)
 }
@@ -100,11 +103,17 @@ func label(key string) string {
 	return key + " = "
 }
 
-func (w *writer) node(n *Node, path value.Path, depth int, label string) {
+func (w *writer) child(n *Node, depth int, label string) {
+	w.path.Push(n.Step)
+	w.node(n, depth, label)
+	w.path.Pop()
+}
+
+func (w *writer) node(n *Node, depth int, label string) {
 	first := len(w.lines)
 	switch n.Shape {
 	case Object, List:
-		w.collection(n, path, depth, label, "")
+		w.collection(n, depth, label, "")
 	case Document:
 		switch {
 		case len(n.Children) == 0:
@@ -112,14 +121,14 @@ func (w *writer) node(n *Node, path value.Path, depth int, label string) {
 		case n.Children[0].Shape == Whole:
 			w.whole(n, depth, label)
 		default:
-			w.collection(n.Children[0], path, depth, label+"jsonencode(", ")")
+			w.collection(n.Children[0], depth, label+"jsonencode(", ")")
 		}
 	case Text:
 		w.text(n.Before.Text, n.After.Text, depth, label)
 	case Whole:
 		w.whole(n, depth, label)
 	}
-	if w.forces(n, path) {
+	if w.forces(n, w.path) {
 		w.lines[first] += "  # forces replacement"
 	}
 }

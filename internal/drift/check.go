@@ -216,11 +216,9 @@ func apartFrom(n, other *diff.Node) *diff.Node {
 func touches(n *diff.Node) func(diff.Leaf) bool {
 	var places []value.Path
 	seen := map[string]bool{}
-	for _, leaf := range n.Leaves() {
-		if place := leaf.Path.Unindexed(); !seen[place.String()] {
-			places = append(places, place)
-			seen[place.String()] = true
-		}
+	for _, place := range n.Places() {
+		places = append(places, place.Path)
+		seen[place.Path.String()] = true
 	}
 	return func(leaf diff.Leaf) bool {
 		return seen[leaf.Path.Unindexed().String()] || slices.ContainsFunc(places, leaf.Path.Overlaps)
@@ -238,7 +236,7 @@ func (c checker) finding(s subject, class result.Class, differences ...*diff.Nod
 		shownPaths []value.Path
 	)
 	for _, n := range differences {
-		leaves = append(leaves, n.Leaves()...)
+		leaves = append(leaves, n.Places()...)
 		shown := c.redactor.Show(entry.Address, n)
 		f.Attributes = append(f.Attributes, shown.Attributes...)
 		f.Diff = append(f.Diff, shown.Lines...)

@@ -83,7 +83,7 @@ func (r Redactor) Flag(c *plan.Change, sides ...*value.Value) {
 type Shown struct {
 	Lines      []string
 	Attributes []result.Attribute // the changed places, with their old and new values
-	Paths      []value.Path       // of all those places
+	Paths      []value.Path       // of all those places, unindexed
 }
 
 // Show takes a difference of the resource at the address, which may be a diff.Real one.
@@ -91,7 +91,7 @@ func (r Redactor) Show(address string, n *diff.Node) Shown {
 	printer := r.printer(address)
 	n = n.Concealed(printer.Scrub)
 	shown := Shown{Lines: printer.Attributes(n), Attributes: attributes(printer, n)}
-	for _, leaf := range n.Leaves() {
+	for _, leaf := range n.Places() {
 		shown.Paths = append(shown.Paths, leaf.Path)
 	}
 	return shown
@@ -109,11 +109,13 @@ func (r Redactor) printer(address string) diff.Printer {
 
 // attributes takes a tree that is concealed.
 func attributes(printer diff.Printer, n *diff.Node) []result.Attribute {
-	leaves := n.Leaves()
-	listed := make([]result.Attribute, min(len(leaves), maxAttributes))
-	for i := range listed {
-		before, after := printer.Brief(leaves[i].Node)
-		listed[i] = result.Attribute{Path: leaves[i].Path.String(), Old: before, New: after}
+	listed := []result.Attribute{}
+	for i, leaf := range n.Leaves() {
+		if i == maxAttributes {
+			break
+		}
+		before, after := printer.Brief(leaf.Node)
+		listed = append(listed, result.Attribute{Path: leaf.Path.String(), Old: before, New: after})
 	}
 	return listed
 }

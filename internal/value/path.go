@@ -24,8 +24,11 @@ func Key(key string) Step { return Step{Key: key} }
 // Index returns the step to a list's element.
 func Index(i int) Step { return Step{Index: i, IsIndex: true} }
 
-// With returns a new path that is one step longer.
-func (p Path) With(s Step) Path { return append(p[:len(p):len(p)], s) }
+// Push makes the path one step longer, in place.
+func (p *Path) Push(s Step) { *p = append(*p, s) }
+
+// Pop takes the last step off. The next Push writes over it, in any copy of the path too.
+func (p *Path) Pop() { *p = (*p)[:len(*p)-1] }
 
 // String spells the path as HCL does: spec[0].labels["app/name"].
 func (p Path) String() string {
