@@ -7,67 +7,99 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-func (w *writer) collection(n *Node, depth int, prefix, suffix string) {
-	if n.Shape == Object {
-		w.line(' ', depth, prefix+"{")
-		w.object(n, depth+1)
-		w.line(' ', depth, "}"+suffix)
-		return
-	}
-	if len(n.Children) == 0 {
-		what := fmt.Sprintf("[the same %d elements, in another order]", len(n.After.Items))
-		if !n.Reordered {
-			what = "[the same elements, marked differently]"
-		}
-		w.line('!', depth, prefix+what+suffix)
-		return
-	}
-	if only := n.Children[0]; len(n.Before.Items) == 1 && len(n.After.Items) == 1 && only.Shape == Object {
-		w.path.Push(only.Step)
-		w.collection(only, depth, prefix+"[", "]"+suffix)
-		w.path.Pop()
-		return
-	}
-	w.line(' ', depth, prefix+"[")
-	w.list(n, depth+1)
-	w.line(' ', depth, "]"+suffix)
-}
-
-func (w *writer) object(n *Node, depth int) {
-	if len(w.path) > 0 && w.path[len(w.path)-1].IsIndex {
-		for _, m := range w.landmarks(n) {
-			w.line(' ', depth, m)
+func (w *writer) object(n *Node, depth int, prefix, suffix string) {
+	w.line(' ', depth, prefix+"{")
+	isElement := len(w.path) > 0 && w.path[len(w.path)-1].IsIndex
+	if isElement {
+		for _, landmark := range w.landmarks(n) {
+			w.line(' ', depth+1, landmark)
 		}
 	}
 	for _, child := range n.Children {
-		w.child(child, depth, w.labelOf(child.Step.Key, child.hasSecretKey()))
+		w.child(child, depth+1, w.labelOf(child.Step.Key, child.hasSecretKey()))
+	}
+	w.line(' ', depth, "}"+suffix)
+}
+
+func (w *writer) list(n *Node, depth int, prefix, suffix string) {
+	hasOneItem := len(n.Before.Items) == 1 && len(n.After.Items) == 1
+	switch {
+	case len(n.Children) == 0 && n.Reordered:
+		w.line('!', depth, fmt.Sprintf("%s[the same %d elements, in another order]%s", prefix, len(n.After.Items), suffix))
+	case len(n.Children) == 0:
+		w.line('!', depth, prefix+"[the same elements, marked differently]"+suffix)
+	case hasOneItem && len(n.Children) == 1 && w.hasParts(n.Children[0]):
+		w.path.Push(n.Children[0].Step)
+		w.parts(n.Children[0], depth, prefix+"[", "]"+suffix)
+		w.path.Pop()
+	case hasOneItem && w.isInlineSwap(n):
+		w.swappedItem(n, depth, prefix, suffix)
+	default:
+		w.line(' ', depth, prefix+"[")
+		w.elements(n, depth+1)
+		w.line(' ', depth, "]"+suffix)
 	}
 }
 
-func (w *writer) list(n *Node, depth int) {
-	changed := map[int]*Node{}
+// isInlineSwap reports whether a list's one item goes and another comes, each fit for one line.
+// A filtered tree may hold only one of the two.
+func (w *writer) isInlineSwap(n *Node) bool {
+	goes := slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Before != nil })
+	comes := slices.ContainsFunc(n.Children, func(child *Node) bool { return child.After != nil })
+	_, fromIsInline := w.inline(n.Before)
+	_, toIsInline := w.inline(n.After)
+	isOneSideHidden := n.Before.Items[0].Hidden != n.After.Items[0].Hidden
+	return goes && comes && fromIsInline && toIsInline && !isOneSideHidden
+}
+
+func (w *writer) swappedItem(n *Node, depth int, prefix, suffix string) {
+	from, _ := w.inline(n.Before)
+	to, _ := w.inline(n.After)
+	if len(from)+len(to) <= width || from == to || n.After.Items[0].Kind == value.Unknown {
+		w.line('!', depth, prefix+from+" → "+to+suffix)
+		return
+	}
+	w.line('-', depth, prefix+from+suffix)
+	w.line('+', depth, prefix+to+suffix)
+}
+
+// elements prints the changed elements in the order of the new list, and between them what stays.
+func (w *writer) elements(n *Node, depth int) {
+	items := n.After.Items
+	kept := len(items)
 	for _, child := range n.Children {
 		if child.After != nil {
-			changed[child.Step.Index] = child
+			kept--
 		}
 	}
-	kept := len(n.After.Items) - len(changed)
-	if kept <= maxContext && allScalar(n.After.Items) && !holdsConcealed(n.Before) {
-		for i := range n.After.Items {
-			if text, ok := w.inline(&n.After.Items[i]); ok && changed[i] == nil {
-				w.line(' ', depth, text)
-				kept--
-			}
-		}
-	}
+	showsKept := kept <= maxContext && allScalar(items) && !holdsConcealed(n.Before)
+	next := 0 // the first of items that is not accounted for
 	for _, child := range n.Children {
+		w.keptElements(items[next:child.position], depth, showsKept)
 		w.child(child, depth, "")
+		next = child.position
+		if child.After != nil {
+			next++
+		}
 	}
-	if kept > 0 {
-		w.line(' ', depth, fmt.Sprintf("# %d unchanged", kept))
-	}
+	w.keptElements(items[next:], depth, showsKept)
 	if n.Reordered {
 		w.line('!', depth, "# the order changed too")
+	}
+}
+
+// keptElements prints neighbours that stay: each, or else their number.
+func (w *writer) keptElements(items []value.Value, depth int, showsEach bool) {
+	if !showsEach && len(items) > 0 {
+		w.line(' ', depth, fmt.Sprintf("# %d unchanged", len(items)))
+		return
+	}
+	for i := range items {
+		text, isInline := w.inline(&items[i])
+		if !isInline {
+			text = "# 1 unchanged"
+		}
+		w.line(' ', depth, text)
 	}
 }
 

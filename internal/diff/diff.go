@@ -27,6 +27,9 @@ type Node struct {
 	Shape         Shape
 	Children      []*Node // only those that differ
 	Reordered     bool    // a List's elements changed places
+
+	// position is where an element stands in the new list. A removed one stands before the element at that index.
+	position int
 }
 
 // Compare returns how after differs in meaning from before, or nil if it does

@@ -49,11 +49,11 @@ func TestPrintedDifferences(t *testing.T) {
 +     name = "c"
 +     port = 1
 +   }
+    # 1 unchanged
     {
       name = "b"
 !     port = 2 → 3
     }
-    # 1 unchanged
   ]`},
 		"one line of a YAML list": {`{"y":"hosts:\n- a\n- b\n- c\n"}`, `{"y":"hosts:\n- a\n- x\n- c\n"}`, `
   y = <<EOT

@@ -30,11 +30,11 @@ type matching struct {
 
 func (c comparer) elements(a, b *value.Value) (children []*Node, reordered bool) {
 	m := c.match(a.Items, b.Items)
-	children = m.appendRemovals(children, 0)
+	children = m.appendRemovals(children, 0, 0)
 	previous := -1
 	for j, i := range m.source {
 		if i < 0 {
-			children = append(children, &Node{Step: value.Index(j), After: &m.after[j]})
+			children = append(children, &Node{Step: value.Index(j), After: &m.after[j], position: j})
 			continue
 		}
 		if i < previous {
@@ -42,11 +42,12 @@ func (c comparer) elements(a, b *value.Value) (children []*Node, reordered bool)
 		}
 		previous = i
 		if child := c.node(value.Index(j), &m.before[i], &m.after[j]); child != nil {
+			child.position = j
 			children = append(children, child)
 		}
-		children = m.appendRemovals(children, i+1)
+		children = m.appendRemovals(children, i+1, j+1)
 	}
-	return m.appendRemovals(children, len(m.before)), reordered
+	return m.appendRemovals(children, len(m.before), len(m.after)), reordered
 }
 
 func (c comparer) match(before, after []value.Value) matching {
@@ -68,11 +69,11 @@ func (c comparer) match(before, after []value.Value) matching {
 
 // appendRemovals adds the elements of before that have no partner and are not
 // listed yet: those below end, and the run of them that starts there.
-func (m *matching) appendRemovals(children []*Node, end int) []*Node {
+func (m *matching) appendRemovals(children []*Node, end, position int) []*Node {
 	for ; m.nextRemoval < len(m.before); m.nextRemoval++ {
 		i := m.nextRemoval
 		if !m.taken[i] {
-			children = append(children, &Node{Step: value.Index(i), Before: &m.before[i]})
+			children = append(children, &Node{Step: value.Index(i), Before: &m.before[i], position: position})
 		} else if i >= end {
 			break
 		}

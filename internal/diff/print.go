@@ -111,25 +111,37 @@ func (w *writer) child(n *Node, depth int, label string) {
 
 func (w *writer) node(n *Node, depth int, label string) {
 	first := len(w.lines)
-	switch n.Shape {
-	case Object, List:
-		w.collection(n, depth, label, "")
-	case Document:
-		switch {
-		case len(n.Children) == 0:
-			w.line('!', depth, label+"(the same JSON, formatted differently)")
-		case n.Children[0].Shape == Whole:
-			w.whole(n, depth, label)
-		default:
-			w.collection(n.Children[0], depth, label+"jsonencode(", ")")
-		}
-	case Text:
-		w.text(n.Before.Text, n.After.Text, depth, label)
-	case Whole:
+	if w.hasParts(n) {
+		w.parts(n, depth, label, "")
+	} else {
 		w.whole(n, depth, label)
 	}
 	if w.forces(n, w.path) {
 		w.lines[first] += "  # forces replacement"
+	}
+}
+
+// hasParts reports whether more can be said of a difference than its two sides.
+func (w *writer) hasParts(n *Node) bool {
+	if n.Shape == Document && len(n.Children) > 0 {
+		return n.Children[0].Shape != Whole
+	}
+	return n.Shape != Whole
+}
+
+// parts prints a difference that has some, between a prefix and a suffix.
+func (w *writer) parts(n *Node, depth int, prefix, suffix string) {
+	switch {
+	case n.Shape == Object:
+		w.object(n, depth, prefix, suffix)
+	case n.Shape == List:
+		w.list(n, depth, prefix, suffix)
+	case n.Shape == Text:
+		w.text(n.Before.Text, n.After.Text, depth, prefix, suffix)
+	case len(n.Children) == 0:
+		w.line('!', depth, prefix+"(the same JSON, formatted differently)"+suffix)
+	default:
+		w.parts(n.Children[0], depth, prefix+"jsonencode(", ")"+suffix)
 	}
 }
 

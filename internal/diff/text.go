@@ -10,8 +10,8 @@ import (
 
 // text prints the lines that differ between two multi-line strings, with
 // context. It compares the real lines and prints the scrubbed ones.
-func (w *writer) text(before, after string, depth int, label string) {
-	w.line(' ', depth, label+"<<EOT")
+func (w *writer) text(before, after string, depth int, prefix, suffix string) {
+	w.line(' ', depth, prefix+"<<EOT")
 	w.changedLines(before, after, depth+1)
 	hadNewline := strings.HasSuffix(before, "\n")
 	hasNewline := strings.HasSuffix(after, "\n")
@@ -21,7 +21,7 @@ func (w *writer) text(before, after string, depth int, label string) {
 	case hasNewline && !hadNewline:
 		w.line('+', depth+1, "(newline at the end)")
 	}
-	w.line(' ', depth, "EOT")
+	w.line(' ', depth, "EOT"+suffix)
 }
 
 // changedLines takes only kinds and positions from the hunks: their content is not scrubbed.

@@ -1,0 +1,51 @@
+package diff
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// printCase has both sides as JSON, in which the string "?" is an unknown value.
+type printCase struct{ before, after, want string }
+
+func checkPrinted(t *testing.T, cases map[string]printCase) {
+	t.Helper()
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			after := parsed(t, c.after)
+			after.Walk(func(v *value.Value) bool {
+				if v.Text == "?" {
+					*v = value.Value{Key: v.Key, Kind: value.Unknown}
+				}
+				return true
+			})
+			lines := plainPrinter.Attributes(Visible(parsed(t, c.before), after))
+			testkit.Equal(t, "\n"+strings.Join(lines, "\n"), c.want)
+		})
+	}
+}
+
+func TestAListKeepsItsOrder(t *testing.T) {
+	checkPrinted(t, map[string]printCase{
+		"a middle item": {`{"args":["cp","/from","/to"]}`, `{"args":["cp","/elsewhere","/to"]}`, `
+  args = [
+    "cp"
+-   "/from"
++   "/elsewhere"
+    "/to"
+  ]`},
+		"a long list": {`{"l":[1,2,3,4,5,6,7,8]}`, `{"l":[1,2,4,5,6,0,7,8]}`, `
+  l = [
+    # 2 unchanged
+-   3
+    # 3 unchanged
++   0
+    # 2 unchanged
+  ]`},
+		"one item": {`{"l":["10.0.0.0/8"]}`, `{"l":["0.0.0.0/0"]}`, `
+! l = ["10.0.0.0/8"] → ["0.0.0.0/0"]`},
+	})
+}
