@@ -5,8 +5,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tfwarden/tfwarden/internal/prose"
+
 	"github.com/tfwarden/tfwarden/internal/value"
 )
+
+// maxBrief is how long a value may be in brief.
+const maxBrief = 120
 
 // Brief returns both sides of a difference as one short line each.
 func (p Printer) Brief(n *Node) (before, after string) {
@@ -61,6 +66,25 @@ func (p Printer) brief(v *value.Value) string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
+// summary returns v as one short line, or else its size. It never cuts a text
+// short, since half of a secret would not be found if it is learnt later.
+func (w *writer) summary(v *value.Value) string {
+	text := w.brief(v)
+	switch {
+	case len(text) <= maxBrief:
+		return text
+	case v.Kind == value.List:
+		return "[" + prose.Plural(len(v.Items), "element") + "]"
+	case v.Kind == value.Object:
+		return "{…}"
+	case v.Document() != nil:
+		return "jsonencode(…)"
+	case multiline(v.Text):
+		return "(" + prose.Plural(len(splitLines(v.Text)), "line") + ")"
+	}
+	return `"…"`
+}
+
 func commonPrefix(a, b string) int {
 	n := 0
 	for n < min(len(a), len(b))-1 && a[n] == b[n] {
@@ -70,9 +94,8 @@ func commonPrefix(a, b string) int {
 }
 
 func shorten(text string) string {
-	const limit = 120
-	if len(text) <= limit {
+	if len(text) <= maxBrief {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return strings.ToValidUTF8(text[:maxBrief], "") + "…"
 }

@@ -49,3 +49,27 @@ func TestAListKeepsItsOrder(t *testing.T) {
 ! l = ["10.0.0.0/8"] → ["0.0.0.0/0"]`},
 	})
 }
+
+func TestAChangedRuleShowsItsPortAndProtocol(t *testing.T) {
+	changed := func(rule, want string) printCase {
+		side := func(source string) string { return `{"r":[{"source":"` + source + `",` + rule + `}]}` }
+		return printCase{side("a"), side("b"), "\n  r = [{" + want + "\n!   source = \"a\" → \"b\"\n  }]"}
+	}
+	checkPrinted(t, map[string]printCase{
+		"with a name": changed(`"name":"ssh","access":"Allow","destination_port_range":"22","protocol":"Tcp","report":"x"`, `
+    name = "ssh"
+    destination_port_range = "22"
+    protocol = "Tcp"`),
+		"behind other members": changed(`"a":1,"b":2,"c":3,"d":4,"from_port":0,"ip_protocol":"-1","to_port":0`, `
+    a = 1
+    from_port = 0
+    ip_protocol = "-1"
+    to_port = 0`),
+		"in camel case": changed(`"Name":"n","FromPort":22,"IPProtocol":"tcp","Support":"x"`, `
+    Name = "n"
+    FromPort = 22
+    IPProtocol = "tcp"`),
+		"in a block": changed(`"ports":[{"port":53,"protocol":"UDP"}]`, `
+    ports = [{port = 53, protocol = "UDP"}]`),
+	})
+}

@@ -1,35 +1,54 @@
 package diff
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// landmarks picks unchanged members that tell the reader which element of a
-// list this is: its name, or else its first few short values.
+// trafficKey matches the names under which providers keep a rule's ports and protocol,
+// such as from_port, destinationPortRanges, IPProtocol and tcp_options, and not "export".
+var trafficKey = regexp.MustCompile(`(?:(?:^|[_-])(?i:ports?|proto(?:cols?)?|tcp|udp)|Ports?|Protocols?)(?:$|[_A-Z-])`)
+
+// maxTraffic is how many such members are shown. An Azure rule has five.
+const maxTraffic = 6
+
+// landmarks picks unchanged members that tell the reader which element of a list
+// this is: its name or else its first few short values, and its ports and protocol.
 func (w *writer) landmarks(n *Node) []string {
-	var names, others []string
+	var names, traffic, others []string
 	value.Members(n.Before, n.After, func(key string, a, b *value.Value) {
-		named := slices.Contains(identityKeys, key)
-		if !named && len(others) == maxContext {
+		isName := slices.Contains(identityKeys, key)
+		isTraffic := len(traffic) < maxTraffic && trafficKey.MatchString(key)
+		isWanted := isName || isTraffic || len(others) < maxContext
+		if !isWanted || !isLandmark(a, b) {
 			return
 		}
-		if a.IsConcealed() || b.IsConcealed() || b.IsEmpty() || b.SecretKey || b.Is(value.Bool) || !value.Alike(a, b) {
+		if isTraffic {
+			traffic = append(traffic, label(key)+w.summary(b))
 			return
 		}
-		text, ok := w.inline(b)
-		if !ok || len(text) > width {
-			return
-		}
-		if named {
+		text, isInline := w.inline(b)
+		switch {
+		case !isInline || len(text) > width:
+		case isName:
 			names = append(names, label(key)+text)
-		} else {
+		default:
 			others = append(others, label(key)+text)
 		}
 	})
 	if len(names) > 0 {
-		return names[:1]
+		return slices.Concat(names[:1], traffic)
 	}
-	return others
+	room := max(maxContext-len(traffic), 1)
+	return slices.Concat(others[:min(len(others), room)], traffic)
+}
+
+// isLandmark reports whether a member stays, says something, and may be shown.
+func isLandmark(before, after *value.Value) bool {
+	if after.IsEmpty() || after.SecretKey || after.Is(value.Bool) {
+		return false
+	}
+	return value.Alike(before, after) && !holdsConcealed(before) && !holdsConcealed(after)
 }
