@@ -135,7 +135,7 @@ func (w *writer) parts(n *Node, depth int, prefix, suffix string) {
 	case n.Shape == Object:
 		w.object(n, depth, prefix, suffix)
 	case n.Shape == List:
-		w.list(n, depth, prefix, suffix)
+		w.list(w.paired(n), depth, prefix, suffix)
 	case n.Shape == Text:
 		w.text(n.Before.Text, n.After.Text, depth, prefix, suffix)
 	case len(n.Children) == 0:
