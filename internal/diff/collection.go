@@ -32,6 +32,8 @@ func (w *writer) list(n *Node, depth int, prefix, suffix string) {
 		w.path.Push(n.Children[0].Step)
 		w.parts(n.Children[0], depth, prefix+"[", "]"+suffix)
 		w.path.Pop()
+	case hasOneItem && len(n.Children) == 1 && n.Children[0].Before != nil && n.Children[0].BecomesUnknown():
+		w.line('!', depth, prefix+w.summary(n.Before)+" → ["+unknown+"]"+suffix)
 	case hasOneItem && w.isInlineSwap(n):
 		w.swappedItem(n, depth, prefix, suffix)
 	default:
@@ -55,7 +57,7 @@ func (w *writer) isInlineSwap(n *Node) bool {
 func (w *writer) swappedItem(n *Node, depth int, prefix, suffix string) {
 	from, _ := w.inline(n.Before)
 	to, _ := w.inline(n.After)
-	if len(from)+len(to) <= width || from == to || n.After.Items[0].Kind == value.Unknown {
+	if len(from)+len(to) <= width || from == to {
 		w.line('!', depth, prefix+from+" → "+to+suffix)
 		return
 	}
@@ -104,7 +106,7 @@ func (w *writer) keptElements(items []value.Value, depth int, showsEach bool) {
 }
 
 func allScalar(items []value.Value) bool {
-	return !slices.ContainsFunc(items, func(v value.Value) bool { return !v.IsScalar() })
+	return !slices.ContainsFunc(items, func(v value.Value) bool { return !v.IsScalar() && v.Kind != value.Unknown })
 }
 
 func holdsConcealed(root *value.Value) bool {

@@ -73,3 +73,23 @@ func TestAChangedRuleShowsItsPortAndProtocol(t *testing.T) {
     ports = [{port = 53, protocol = "UDP"}]`),
 	})
 }
+
+func TestAValueThatBecomesUnknownTakesOneLine(t *testing.T) {
+	text := `"` + strings.Repeat(`a line of it\n`, 30) + `"`
+	checkPrinted(t, map[string]printCase{
+		"a short block": {`{"v":[{"revision":3}]}`, `{"v":"?"}`, `
+! v = [{revision = 3}] → (known after apply)`},
+		"a text": {`{"v":` + text + `}`, `{"v":"?"}`, `
+! v = (30 lines) → (known after apply)`},
+		"a document": {`{"v":"[` + strings.Repeat("1000,", 50) + `1]"}`, `{"v":"?"}`, `
+! v = jsonencode(…) → (known after apply)`},
+		"the only element": {`{"v":[` + text + `]}`, `{"v":["?"]}`, `
+! v = [1 element] → [(known after apply)]`},
+		"one of the elements": {`{"v":[` + text + `,"b"]}`, `{"v":["?","b","c"]}`, `
+  v = [
+!   (30 lines) → (known after apply)
+    "b"
++   "c"
+  ]`},
+	})
+}

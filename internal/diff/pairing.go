@@ -1,5 +1,7 @@
 package diff
 
+import "slices"
+
 // The tree has a changed string in a list as one element that goes and one that comes,
 // and must keep it so: see Leaf. The printer pairs them for itself.
 
@@ -21,7 +23,7 @@ func (w *writer) paired(list *Node) *Node {
 	texts := w.pairTexts(removed, added)
 	joined := join(list, texts)
 	joined.Reordered = list.Reordered || changesOrder(texts)
-	return joined
+	return join(joined, pairUnknowns(looseElements(joined)))
 }
 
 // looseElements leaves out those that are concealed.
@@ -81,4 +83,24 @@ func changesOrder(pairs []pair) bool {
 		previous = p.removed.Step.Index
 	}
 	return false
+}
+
+// pairUnknowns pairs the elements that are not known yet with those that go: in
+// order if there are as many, since a set has its unknowns last, and else by index.
+func pairUnknowns(removed, added []loose) []pair {
+	unknowns := slices.DeleteFunc(slices.Clone(added), func(element loose) bool { return !element.BecomesUnknown() })
+	isOneForOne := len(unknowns) == len(removed) && len(unknowns) == len(added)
+	var pairs []pair
+	for i, element := range unknowns {
+		at, hasSameIndex := slices.BinarySearchFunc(removed, element.Step.Index, func(old loose, index int) int {
+			return old.Step.Index - index
+		})
+		switch {
+		case isOneForOne:
+			pairs = append(pairs, pair{removed[i], element})
+		case hasSameIndex:
+			pairs = append(pairs, pair{removed[at], element})
+		}
+	}
+	return pairs
 }

@@ -12,6 +12,8 @@ func (w *writer) whole(n *Node, depth int, label string) {
 		w.value('-', depth, label, before)
 	case before.Hidden || after.Hidden:
 		w.line('!', depth, label+hiddenChange(before, after))
+	case n.BecomesUnknown():
+		w.line('!', depth, label+w.summary(before)+" → "+unknown)
 	default:
 		w.replacedValue(before, after, depth, label)
 	}
@@ -31,7 +33,7 @@ func (w *writer) replacedValue(before, after *value.Value, depth int, label stri
 	from, fromIsInline := w.inline(before)
 	to, toIsInline := w.inline(after)
 	bothInline := fromIsInline && toIsInline
-	fitsOneLine := len(from)+len(to) <= width || after.Kind == value.Unknown
+	fitsOneLine := len(from)+len(to) <= width
 	switch {
 	case bothInline && from == to && to != sensitive:
 		w.line('!', depth, label+to+"  # changed where it cannot be shown")
