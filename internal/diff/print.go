@@ -42,7 +42,7 @@ func (p Printer) Attributes(n *Node) []string {
 	w := writer{Printer: p}
 	switch {
 	case n.Shape == Object:
-		w.changedAttributes(n)
+		w.changedAttributes(n.WithoutRepeats())
 	case n.Before.IsNull() && n.After.Is(value.Object) && !n.After.Hidden:
 		w.members('+', 0, n.After)
 	case n.After.IsNull() && n.Before.Is(value.Object) && !n.Before.Hidden:
@@ -133,7 +133,7 @@ func (w *writer) hasParts(n *Node) bool {
 func (w *writer) parts(n *Node, depth int, prefix, suffix string) {
 	switch {
 	case n.Shape == Object:
-		w.object(n, depth, prefix, suffix)
+		w.object(n.WithoutRepeats(), depth, prefix, suffix)
 	case n.Shape == List:
 		w.list(w.paired(n), depth, prefix, suffix)
 	case n.Shape == Text:

@@ -59,7 +59,7 @@ func (w *writer) members(sign byte, depth int, v *value.Value) {
 		case depth == 0 && m.Kind == value.Unknown && value.IsName(m.Key):
 			unknownNames = append(unknownNames, m.Key)
 		default:
-			w.value(sign, depth, w.labelOf(m.Key, m.SecretKey), m)
+			w.member(sign, depth, v, m)
 		}
 	}
 	w.unknowns(sign, unknownNames)

@@ -174,7 +174,7 @@ func (r Redactor) resource(c *plan.Change) result.Change {
 // changedNames lists the attributes that change. In a replacement it is no news
 // that some become unknown, unless nothing else changes.
 func changedNames(changed *diff.Node, replacing bool) []string {
-	known, unknown := Names(changed)
+	known, unknown := Names(changed.WithoutRepeats())
 	if replacing && len(known) > 0 {
 		return known
 	}
