@@ -13,7 +13,8 @@ import (
 // maxBrief is how long a value may be in brief.
 const maxBrief = 120
 
-// Brief returns both sides of a difference as one short line each.
+// Brief returns both sides of a difference as one short line each. Drift
+// stores digests of them, so their spelling must not change.
 func (p Printer) Brief(n *Node) (before, after string) {
 	hidden := n.Before.IsHidden() || n.After.IsHidden()
 	before = p.briefSide(n.Before, hidden)
@@ -38,7 +39,7 @@ func (p Printer) briefSide(v *value.Value, hidden bool) string {
 }
 
 func (p Printer) brief(v *value.Value) string {
-	w := writer{Printer: p}
+	w := writer{Printer: p, keepsEncoded: true}
 	if text, ok := w.inline(v); ok {
 		return text
 	}

@@ -91,7 +91,7 @@ func TestPrintedDifferences(t *testing.T) {
 		if err != nil || err2 != nil {
 			t.Fatal(name, err, err2)
 		}
-		lines := Printer{Scrub: func(s string) string { return s }}.Attributes(Visible(before, after))
+		lines := plainPrinter.Attributes(Visible(before, after))
 		if diff := cmp.Diff(c.want, "\n"+strings.Join(lines, "\n")); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}

@@ -19,7 +19,7 @@ func parsed(t testing.TB, text string) *value.Value {
 
 func unchanged(text string) string { return text }
 
-var plainPrinter = Printer{Scrub: unchanged}
+var plainPrinter = Printer{Scrub: unchanged, ScrubKnown: unchanged}
 
 func allocatedBy(work func()) uint64 {
 	var before, after runtime.MemStats

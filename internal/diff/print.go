@@ -25,6 +25,8 @@ const (
 type Printer struct {
 	// Scrub removes secrets from inside a string and keeps its line breaks.
 	Scrub func(string) string
+	// ScrubKnown removes only the secrets that are known by their text, and does not look inside base64.
+	ScrubKnown func(string) string
 	// Withheld, if set, hears why a value that is not marked was left out.
 	Withheld func(value.Why)
 	// Forces are the paths that force a replacement.
@@ -66,6 +68,9 @@ type writer struct {
 	Printer
 	lines []string
 	path  value.Path // of the node at hand
+
+	keepsEncoded bool
+	decodings    map[*value.Value]*decoding // nil for base64 that may not be decoded
 }
 
 func (w *writer) line(sign byte, depth int, text string) {
@@ -123,6 +128,11 @@ func (w *writer) node(n *Node, depth int, label string) {
 
 // hasParts reports whether more can be said of a difference than its two sides.
 func (w *writer) hasParts(n *Node) bool {
+	before := w.decode(n.Before)
+	after := w.decode(n.After)
+	if before != nil || after != nil {
+		return w.hasDecodedParts(before, after)
+	}
 	if n.Shape == Document && len(n.Children) > 0 {
 		return n.Children[0].Shape != Whole
 	}
@@ -132,6 +142,8 @@ func (w *writer) hasParts(n *Node) bool {
 // parts prints a difference that has some, between a prefix and a suffix.
 func (w *writer) parts(n *Node, depth int, prefix, suffix string) {
 	switch {
+	case w.decode(n.After) != nil:
+		w.decodedParts(w.decode(n.Before), w.decode(n.After), depth, prefix, suffix)
 	case n.Shape == Object:
 		w.object(n.WithoutRepeats(), depth, prefix, suffix)
 	case n.Shape == List:

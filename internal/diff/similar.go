@@ -53,7 +53,7 @@ func (w *writer) pairTexts(removed, added []loose) []pair {
 func (w *writer) looseTexts(elements []loose) []looseText {
 	var texts []looseText
 	for _, element := range elements {
-		pieces := piecesOf(cmp.Or(element.Before, element.After))
+		pieces := piecesOf(w.content(cmp.Or(element.Before, element.After)))
 		if len(pieces) > 0 {
 			slices.Sort(pieces)
 			texts = append(texts, looseText{element, slices.Compact(pieces)})

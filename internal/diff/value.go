@@ -14,10 +14,15 @@ func (w *writer) value(sign byte, depth int, label string, v *value.Value) {
 		return
 	}
 	suffix := ""
+	if d := w.decode(v); d != nil {
+		v = d.content
+		label += d.function + "("
+		suffix = ")"
+	}
 	if doc := v.Document(); doc != nil {
 		v = doc
 		label += "jsonencode("
-		suffix = ")"
+		suffix += ")"
 	}
 	for isSingleVisibleBlock(v) {
 		v = &v.Items[0]
@@ -40,7 +45,7 @@ func (w *writer) value(sign byte, depth int, label string, v *value.Value) {
 		for _, line := range splitLines(w.Scrub(v.Text)) {
 			w.line(sign, depth+1, printable(line))
 		}
-		w.line(sign, depth, "EOT")
+		w.line(sign, depth, "EOT"+suffix)
 	}
 }
 
@@ -96,6 +101,10 @@ func (w *writer) inline(v *value.Value) (string, bool) {
 		}
 		return sensitive, true
 	case v.Kind == value.String:
+		if d := w.decode(v); d != nil {
+			text, ok := w.inline(d.content)
+			return d.function + "(" + text + ")", ok
+		}
 		if doc := v.Document(); doc != nil {
 			text, ok := w.inline(doc)
 			return "jsonencode(" + text + ")", ok

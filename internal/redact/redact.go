@@ -104,7 +104,7 @@ func (r Redactor) printer(address string) diff.Printer {
 		note(why)
 		return scrubbed
 	}
-	return diff.Printer{Scrub: scrub, Withheld: note}
+	return diff.Printer{Scrub: scrub, ScrubKnown: r.Secrets.ScrubKnown, Withheld: note}
 }
 
 // attributes takes a tree that is concealed.

@@ -82,7 +82,7 @@ func TestWhatAPlanHidesAndShows(t *testing.T) {
 		}, []string{"SYMMETRIC_DEFAULT", `"admin"`, "10.0.0.0/8", `"md5"`}},
 		"gzipped user data": {[]testkit.Change{
 			parameter("SecureString", token), updated("aws_launch_template.a", userData("1"), userData("2")),
-		}, []string{"user_data = (sensitive) → (sensitive)", "though not marked sensitive"}},
+		}, []string{"user_data = base64gzip(<<EOT", "export DB=(sensitive)", "+   echo 2", "though not marked sensitive"}},
 		"Helm's copy of marked values": {[]testkit.Change{{
 			Address: "helm_release.app", Actions: "update", BeforeMask: `{"values":[true]}`, AfterMask: `{"values":[true]}`, Unknown: `{"metadata":true}`,
 			Before: `{"values":` + helmValues("1") + `,"metadata":[{"revision":3,"values":` + quoted(`{"sentry":{"dsn":"`+token+`"}}`) + `}]}`,

@@ -1,0 +1,69 @@
+package flows
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/planted"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
+)
+
+func TestTheDiffOfOneResource(t *testing.T) {
+	w := withOneTool(t)
+	var settings strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&settings, "setting%d:\n  size: %d\n", i, i)
+	}
+	values := `{"values":[` + quoted(settings.String()) + `]}`
+	userData := func(encoded string) string { return `{"user_data":` + quoted(encoded) + `}` }
+	marked := func(encoded string) testkit.Change {
+		return testkit.Change{Address: "x_y.marked", Actions: "create", After: userData(encoded), AfterMask: `{"user_data":true}`}
+	}
+	license := planted.Base64("issued to: someone\nseats: 12\npassword: " + token + "\n")
+	packed := planted.Gzip("#!/bin/sh\necho one two three four five six\n")
+	manifest := `{"kind":"Secret","metadata":{"name":"settings"},"data":{"salt":"` + token + `"}}`
+
+	for name, c := range inOrder(map[string]struct {
+		changes       []testkit.Change
+		shown, absent []string
+	}{
+		"a text in a list": {
+			[]testkit.Change{updated("helm_release.a", values, strings.Replace(values, "size: 31", "size: 9000", 1))},
+			[]string{"values = [<<EOT", "size: 31", "size: 9000"}, []string{"setting10"},
+		},
+		"tags": {
+			[]testkit.Change{updated("aws_vpc.a", `{"tags":{"a":"1"},"tags_all":{"a":"1"}}`, `{"tags":{"a":"2"},"tags_all":{"a":"2"}}`)},
+			[]string{`a = "1" → "2"`}, []string{"tags_all"},
+		},
+		"a secret in base64": {
+			[]testkit.Change{created("x_y.a", userData(license))},
+			[]string{"base64encode(<<EOT", "seats: 12", "password: (sensitive)"}, nil,
+		},
+		"a Secret in base64": {
+			[]testkit.Change{created("x_y.a", userData(planted.Base64(manifest)))},
+			[]string{"base64encode(", "settings"}, nil,
+		},
+		"marked base64, and its copies": {
+			[]testkit.Change{marked(license), created("x_y.a", userData(license)), created("x_y.b", userData(planted.Wrap(license, 64)))},
+			[]string{"user_data = (sensitive)"}, []string{"base64encode", "seats"},
+		},
+		"marked gzip, and its copy": {
+			[]testkit.Change{marked(packed), created("x_y.a", userData(packed))},
+			[]string{"user_data = (sensitive)"}, []string{"base64gzip", "/bin/sh"},
+		},
+		"base64 under a secret's name": {
+			[]testkit.Change{created("x_y.a", `{"client_secret":"`+license+`"}`)},
+			[]string{"client_secret = (sensitive)"}, []string{"seats"},
+		},
+		"gzip that is cut short": {
+			[]testkit.Change{created("x_y.a", userData(packed[:len(packed)-8]))},
+			[]string{"user_data = (sensitive)"}, []string{"/bin/sh"},
+		},
+	}) {
+		t.Run(name, func(t *testing.T) {
+			s := w.in(t).judge(testkit.PlanOf(c.changes), with{}).says(c.shown...)
+			lacks(t, planted.Decoded(s.shown()), append(c.absent, token[:12])...)
+		})
+	}
+}
