@@ -48,7 +48,7 @@ func TestWhatIsCutOfAChangeThatNothingMarks(t *testing.T) {
 		},
 		"no setting that sounds secret": {
 			`{"token_policies":["a"],"http_tokens":"required"}`, `{"token_policies":["b"],"http_tokens":"optional"}`,
-			"! http_tokens = \"required\" → \"optional\"\n  token_policies = [\n-   \"a\"\n+   \"b\"\n  ]",
+			"! http_tokens = \"required\" → \"optional\"\n! token_policies = [\"a\"] → [\"b\"]",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

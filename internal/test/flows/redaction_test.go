@@ -101,7 +101,7 @@ func TestWhatAPlanHidesAndShows(t *testing.T) {
 
 func TestAPlanOfTheRealHelmAndKubernetesProviders(t *testing.T) {
 	s := withOneTool(t).judge(testkit.Read(t, testkit.Path("testdata/helm/plan.json")), with{})
-	s.says(`"replicas: 2"`, "Send errors to (sensitive)", "postgres://postgres:(sensitive)@db/app", `"postgres1" → "postgres2"`)
+	s.says(`"replicas: 2"`, "metadata = {…} → (known after apply)", "postgres://postgres:(sensitive)@db/app", `"postgres1" → "postgres2"`)
 	lacks(t, planted.Decoded(s.shown()), "k29fjQ0aPz81LmNq7", "q7z", "set-sensitive", "cookie-value", "letmein")
 }
 
