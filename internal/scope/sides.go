@@ -100,10 +100,10 @@ func directorySides(repo Repository, request Request, selection Selection, liste
 	for _, dir := range inside(configDirs(changed)) {
 		switch {
 		case slices.Contains(matching, dir) || slices.Contains(pathsOf(selection.Chosen), dir):
-		case repo.Tree.Module(dir).Files == 0:
+		case repo.Tree.Module(dir).Backend == "": // it is gone, or has become a module
 			found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
 			found.strays = append(found.strays, dir)
-		case isNew(dir) && repo.Tree.Module(dir).Backend != "":
+		case isNew(dir):
 			found.now = slices.Concat(found.now, roots.In(repo.listed(), dir, request.Settings))
 		}
 	}

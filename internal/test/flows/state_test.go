@@ -181,6 +181,25 @@ func TestRenamingTheWorkingDirectoryLeavesNoStateBehind(t *testing.T) {
 	renameTo("envs-prod").isDenied().says("prod: deleting the root is blocked", "If the root has only moved")
 }
 
+func TestTurningTheWorkingDirectoryIntoAModuleLeavesNoStateBehind(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("infra", data("db", "rows"))
+	w.commit(files{"lib/main.tf": "# a module", "local/main.tf": data("a", "a")})
+	callFrom := func(state string) *step {
+		return w.open(files{
+			"infra/backend.tf": "", "prod/backend.tf": w.backend.Block(state), "lib/main.tf": "# edited", "local/main.tf": data("a", "b"),
+			"prod/main.tf": `module "app" { source = "../infra" }
+				moved {
+				  from = terraform_data.db
+				  to   = module.app.terraform_data.db
+				}`,
+		}).plan(with{"working-directory": "prod"})
+	}
+	callFrom("infra").passes("to-add=0")
+	s := callFrom("prod").isDenied().says("infra: deleting the root is blocked")
+	lacks(t, s.summary, "`lib`", "`local`")
+}
+
 func TestAnOldRootWithAnEmptyStateGetsAWarning(t *testing.T) {
 	w := withOneTool(t)
 	const warning = "The state is empty, though the base has this root"
