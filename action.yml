@@ -77,6 +77,11 @@ inputs:
   policy-namespace:
     description: "List of Rego packages to evaluate; `*` for all."
     default: "main"
+  sarif:
+    description: "List of SARIF files or globs that scanners have written, such as TFLint, Trivy and Checkov."
+  sarif-deny:
+    description: "The level from which a scanner's finding on a changed resource denies the plan: `none`, `error` or `warning`."
+    default: "none"
   mask:
     description: "List of further values never to show."
   github-token:
@@ -150,6 +155,8 @@ outputs:
     description: "Resources that leave the state without being destroyed."
   blocked:
     description: "JSON array of the blocked addresses, each once."
+  access-widened:
+    description: "How many resources widen access, the ordinary grants of new ones included."
   drift-count:
     description: "The number of drift findings."
   drift-ratio:

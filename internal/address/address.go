@@ -1,7 +1,10 @@
 // Package address takes resource addresses apart and matches them against patterns.
 package address
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // part is one name of an address with its instance key: db["a"] or aws_db_instance.
 type part struct {
@@ -56,6 +59,27 @@ func Group(address string) string {
 		return ""
 	}
 	return join(split(address), func(string) string { return "[*]" })
+}
+
+// Blocks names the blocks that lead to an instance, without keys: module.a, module.b, aws_db_instance.main.
+func Blocks(address string) []string {
+	var names []string
+	withoutKeys := func(string) string { return "" }
+	parts := split(address)
+	for len(parts) >= 2 && parts[0].name == "module" {
+		names = append(names, join(parts[:2], withoutKeys))
+		parts = parts[2:]
+	}
+	if len(parts) > 0 {
+		names = append(names, join(parts, withoutKeys))
+	}
+	return names
+}
+
+// Module returns the first depth modules of an address, without keys. It is "" for a resource of the root itself.
+func Module(address string, depth int) string {
+	calls := slices.DeleteFunc(Blocks(address), func(name string) bool { return !strings.HasPrefix(name, "module.") })
+	return strings.Join(calls[:min(len(calls), depth)], ".")
 }
 
 // Match reports whether any pattern covers the address. In a pattern * matches

@@ -60,6 +60,9 @@ func inputs(o *command.Options) []input {
 		{"policy", "", list(&o.Policy), "List of Rego files and folders."},
 		{"policy-data", "", list(&o.PolicyData), "List of JSON and YAML files and folders for the policies."},
 		{"policy-namespace", "main", list(&o.PolicyNamespaces), "List of Rego packages to evaluate; `*` for all."},
+		{"sarif", "", list(&o.Sarif), "List of SARIF files or globs that scanners have written, such as TFLint, Trivy and Checkov."},
+		{"sarif-deny", "none", choice(&o.SarifDeny, command.SarifDenyNone, result.LevelError, result.LevelWarning),
+			"The level from which a scanner's finding on a changed resource denies the plan: `none`, `error` or `warning`."},
 		{"mask", "", masks(&o.Mask), "List of further values never to show."},
 
 		{"github-token", "", secretText(&o.GitHubToken), "The token for GitHub's API. By default the workflow's own."},
@@ -107,6 +110,7 @@ var outputs = []output{
 	{"to-move", "Resources that move to another address."},
 	{"to-forget", "Resources that leave the state without being destroyed."},
 	{"blocked", "JSON array of the blocked addresses, each once."},
+	{"access-widened", "How many resources widen access, the ordinary grants of new ones included."},
 	{"drift-count", "The number of drift findings."},
 	{"drift-ratio", "Findings over managed resources, from 0 to 1."},
 	{"fingerprint", "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."},

@@ -33,10 +33,11 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	}
 	warnOfUnapplied(s, unsealed, cover.Chosen)
 
+	src := newSource(ctx, s, cover.several(), checks.NeedPlan())
 	a := applying{
-		source:     newSource(ctx, s, cover.several(), checks.NeedPlan()),
+		source:     src,
 		unsealed:   unsealed,
-		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard)),
+		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard), src.sources),
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
 		checkout:   s.change.Checkout,
@@ -104,7 +105,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
-	fingerprint, err := describe(r, planned, a.key)
+	fingerprint, err := a.source.describe(ctx, r, planned, a.key)
 	if err != nil {
 		return err
 	}

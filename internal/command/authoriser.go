@@ -21,6 +21,7 @@ type authoriser struct {
 	guard      gate.Guard
 	states     stateCheck
 	checks     gate.Checks
+	sources    sources
 
 	workflow  *actions.Workflow
 	merges    *change.Merges
@@ -30,7 +31,7 @@ type authoriser struct {
 	listed    []config.Root
 }
 
-func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck) authoriser {
+func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck, sources sources) authoriser {
 	successors := gate.Successors{
 		Workflow: s.host.Workflow,
 		Change:   s.change,
@@ -46,6 +47,7 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		guard:      states.guard,
 		states:     states,
 		checks:     checks,
+		sources:    sources,
 		workflow:   s.host.Workflow,
 		merges:     s.change.Merges,
 		expected:   s.options.ExpectFingerprint,
@@ -74,11 +76,11 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	if err := a.guard.Judge(ctx, r.draft, guarded); err != nil {
 		return gate.Proof{}, err
 	}
-	if err := a.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {
+	if err := a.checks.Run(ctx, gate.AfterPlan, a.sources.subject(r, planned), r.draft); err != nil {
 		return gate.Proof{}, err
 	}
 	// A check or a limit that denies the plan says so itself, and no input gets past it.
-	if proof.Refusal() != nil || r.draft.Blocked() > 0 {
+	if proof.Refusal() != nil || r.draft.Blocked() > 0 || r.draft.Guard.BlocksAccess {
 		recovery := a.recovery(ctx, r.root, r.draft, planned.Flags, fingerprint)
 		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
 	}
@@ -95,10 +97,10 @@ func (a authoriser) recovery(ctx context.Context, root roots.Root, plan *result.
 	case a.namesRoot:
 		recovery.Root = root.Name
 	}
-	if plan.Destroys() == 0 {
+	if plan.Destroys() == 0 && !plan.HasBroadAccess() {
 		return recovery
 	}
-	pulls, _ := a.merges.OwnOrSinceBase(ctx) // only a protected destroy needs one, and then says so
+	pulls, _ := a.merges.OwnOrSinceBase(ctx) // only what is protected needs one, and then says so
 	if len(pulls) > 0 {
 		recovery.PullRequest = pulls[len(pulls)-1].Number
 	}

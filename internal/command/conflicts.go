@@ -14,6 +14,8 @@ func Conflicts(o Options) []string {
 		when(o.PlanJSON != "" && len(o.WorkingDirectory) > 1, "`plan-json` is the plan of one root. Give one `working-directory`."),
 		when(len(o.PolicyData) > 0 && len(o.Policy) == 0,
 			"`policy-data` is given without `policy`, so nothing would be checked. Name the policies."),
+		when(len(o.Sarif) == 0 && o.SarifDeny != "" && o.SarifDeny != SarifDenyNone,
+			"`sarif-deny` is given without `sarif`, so nothing would be checked. Name the scanners' files."),
 		when(o.PlanJSON != "" && o.PlanFile != "", onlyJudged),
 		when(len(o.Roots) > 0 && o.NamesDirectories(), "`roots` and `working-directory` both choose the roots. Give one of them."),
 	)

@@ -53,6 +53,8 @@ type Options struct {
 	Policy           []string
 	PolicyData       []string
 	PolicyNamespaces []string
+	Sarif            []string
+	SarifDeny        result.Level
 	Mask             []string
 
 	GitHubToken     string

@@ -87,7 +87,7 @@ func (p *planning) initialise(ctx context.Context, r *rootRun) error {
 	if err := p.source.initialise(ctx, r); err != nil || p.source.json != nil {
 		return err
 	}
-	return p.checks.Run(ctx, gate.AfterInit, subject(r, planner.Planned{}), r.draft)
+	return p.checks.Run(ctx, gate.AfterInit, p.source.sources.subject(r, planner.Planned{}), r.draft)
 }
 
 // plan packs what is to be sealed at once: the next environment in the directory may write the same files.
@@ -102,9 +102,12 @@ func (p *planning) plan(ctx context.Context, r *rootRun) (err error) {
 
 func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	planned := r.planned
-	fingerprint, err := describe(r, planned, p.key)
+	fingerprint, err := p.source.describe(ctx, r, planned, p.key)
 	if err != nil {
 		return err
+	}
+	if p.source.json == nil {
+		r.draft.Providers = p.source.sources.providerChanges(ctx, r.root)
 	}
 	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(ctx, r, planned, fingerprint)); err != nil {
 		return err
@@ -113,7 +116,7 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	if err := p.states.judge(ctx, r, planned); err != nil {
 		return err
 	}
-	if err := p.checks.Run(ctx, gate.AfterPlan, subject(r, planned), r.draft); err != nil {
+	if err := p.checks.Run(ctx, gate.AfterPlan, p.source.sources.subject(r, planned), r.draft); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -147,10 +150,6 @@ func sealedParts(runs []*rootRun) []bundle.Root {
 		}
 	}
 	return parts
-}
-
-func subject(r *rootRun, planned planner.Planned) gate.Subject {
-	return gate.Subject{Tool: r.dir.Tool(), Unformatted: r.dir.Unformatted, PlanJSON: planned.JSON}
 }
 
 // warnOfRuleEdits tells the reviewer when a change edits what judges it and those

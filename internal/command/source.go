@@ -19,7 +19,8 @@ type source struct {
 	planner *planner.Planner
 	request planner.Request
 	json    *planner.JSONFile // nil if the tool plans
-	jsonOut string            // plan-json-out
+	sources sources
+	jsonOut string // plan-json-out
 	dir     workdir.Dir
 }
 
@@ -29,6 +30,7 @@ func newSource(ctx context.Context, s *setup, several, needsJSON bool) source {
 	src := source{
 		planner: newPlanner(ctx, s, several, keepJSON),
 		request: planner.Request{Flags: planFlags(o), RefreshOnly: o.RefreshOnly, Lock: o.Lock},
+		sources: newSources(ctx, s, several),
 		jsonOut: o.PlanJSONOut,
 		dir:     s.dir,
 	}
@@ -81,7 +83,7 @@ func (src source) accept(ctx context.Context, r *rootRun, planned planner.Planne
 }
 
 // describe puts what a plan does into the result, and returns its fingerprint.
-func describe(r *rootRun, planned planner.Planned, key review.Key) (review.Fingerprint, error) {
+func (src source) describe(ctx context.Context, r *rootRun, planned planner.Planned, key review.Key) (review.Fingerprint, error) {
 	redactor := r.startPrinting()
 	var (
 		fingerprint review.Fingerprint
@@ -100,6 +102,7 @@ func describe(r *rootRun, planned planner.Planned, key review.Key) (review.Finge
 		return nil
 	})
 	err = cmp.Or(err, beside.Wait())
+	src.sources.locate(ctx, r.root, r.draft)
 	r.draft.Undone = undone
 	r.draft.Fingerprint = fingerprint.Sum
 	return fingerprint, err

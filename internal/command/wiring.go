@@ -163,5 +163,12 @@ func loadChecks(ctx context.Context, s *setup) (gate.Checks, error) {
 		}
 		checks = append(checks, gate.Policy{Engine: engine})
 	}
+	if len(o.Sarif) > 0 {
+		scanners, err := loadScanners(s)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, scanners)
+	}
 	return checks, nil
 }

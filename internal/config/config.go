@@ -33,6 +33,7 @@ type Config struct {
 type Guard struct {
 	Protect         []string `yaml:"protect" doc:"Address patterns whose destroy needs an approver as well as consent."`
 	ProtectStateful bool     `yaml:"protect-stateful" doc:"Protect every type that is known to hold data."`
+	ProtectAccess   bool     `yaml:"protect-access" doc:"Public or administrator access needs an approver."`
 	Disposable      []string `yaml:"disposable" doc:"Address patterns that may be destroyed at any time, unless protected."`
 	MaxReplace      *int     `yaml:"max-replace" doc:"More replacements than this need an approver. By default there is no limit."`
 	MaxDestroy      *int     `yaml:"max-destroy" doc:"More destroys of any kind than this need an approver. By default there is no limit."`

@@ -30,7 +30,7 @@ type Approved struct {
 	WhyNot string            // why the others have none
 }
 
-const neverPosted = "Destroys that no pull request has shown need a new pull request that touches the root."
+const neverPosted = "What no pull request has shown needs a new pull request that touches the root."
 
 // Of returns the approvals of the destroys that a pull request was shown. An apply
 // uses them up, as it does records: ids repeat, so the same destroy may be another object's.

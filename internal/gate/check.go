@@ -30,17 +30,23 @@ const (
 
 // Subject is the root that a check examines.
 type Subject struct {
+	Dir     string // the root's, from the run's directory
+	IsAlone bool   // the run has no other root
+	// Source spells lines of a file, which is given from the run's directory.
+	Source      func(file string, line, endLine int) result.Source
 	Tool        terraform.Name
 	Unformatted func(context.Context) ([]string, error) // runs the tool's fmt
-	PlanJSON    []byte                                  // from AfterPlan on
+
+	// These are there from AfterPlan on.
+	Changes  []result.Change
+	PlanJSON []byte
 }
 
 // Findings are what a check has to say.
 type Findings struct {
-	Denials     []string // each denies the root as a whole
-	Violations  []result.Violation
-	Diagnostics []result.Diagnostic
-	Notes       []string // their literals are not scrubbed, and must be names
+	Denials    []string // each denies the root as a whole
+	Violations []result.Violation
+	Notes      []string // their literals are not scrubbed, and must be names
 }
 
 // Checks are the checks of a run.
@@ -49,7 +55,7 @@ type Checks []Check
 // NeedPlan reports whether any of them reads Subject.PlanJSON.
 func (checks Checks) NeedPlan() bool {
 	for _, check := range checks {
-		if check.Stage() == AfterPlan {
+		if _, isPolicy := check.(Policy); isPolicy {
 			return true
 		}
 	}
@@ -68,7 +74,6 @@ func (checks Checks) Run(ctx context.Context, stage Stage, subject Subject, root
 		}
 		root.Guard.Denials = append(root.Guard.Denials, findings.Denials...)
 		root.Policy = append(root.Policy, findings.Violations...)
-		root.Diagnostics = append(root.Diagnostics, findings.Diagnostics...)
 		root.Notes = append(root.Notes, findings.Notes...)
 	}
 	return nil

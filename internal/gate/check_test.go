@@ -30,7 +30,7 @@ func TestEachCheckRunsAtItsStage(t *testing.T) {
 	if err := checks.Run(t.Context(), AfterInit, subject, &root); err != nil {
 		t.Fatal(err)
 	}
-	if root.Passes() || len(root.Diagnostics) != 2 || len(root.Policy) > 0 {
+	if root.Passes() || len(root.Policy) != 2 || root.Policy[1].Source.File != "b.tf" {
 		t.Errorf("after init: %+v", root)
 	}
 	root = result.Root{}

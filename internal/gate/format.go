@@ -22,7 +22,9 @@ func (Format) Run(ctx context.Context, subject Subject) (Findings, error) {
 	denial := "`fmt-check` found " + prose.Plural(len(files), "unformatted file") + ". Run `" + string(subject.Tool) + " fmt` and commit."
 	findings := Findings{Denials: []string{denial}}
 	for _, file := range files {
-		findings.Diagnostics = append(findings.Diagnostics, result.Diagnostic{Error: true, Summary: "Not formatted", File: file})
+		findings.Violations = append(findings.Violations, result.Violation{
+			Deny: true, Tool: "fmt", Rule: "Not formatted", Message: "`" + string(subject.Tool) + " fmt` would change it.", Source: result.Source{File: file},
+		})
 	}
 	return findings, nil
 }

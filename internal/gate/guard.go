@@ -100,15 +100,12 @@ func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Dep
 }
 
 func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {
-	if root.Destroys() == 0 {
-		own := guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig) // enough for the notes on unused consent
-		return guard.Case{Rules: own, Standing: g.Standing}, nil
-	}
-	c, err := g.newCase(ctx, root)
+	c, err := g.caseWithoutApprovals(ctx, root)
+	c.MarkAccess(root)
 	if err != nil || !c.NeedsApproval(root) {
 		return c, err
 	}
-	approved, err := g.Approvals.Of(ctx, subjectOf(root), fingerprint, c.Rules)
+	approved, err := g.Approvals.Of(ctx, subjectOf(root), fingerprint.Guarding(root), c.Rules)
 	if err != nil {
 		return guard.Case{}, change.Explain("the verdict needs the approvals, which cannot be read", err,
 			"Give the job `pull-requests: read`, and run again")
@@ -116,6 +113,27 @@ func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint r
 	c.Approved = approved.By
 	c.Why = approved.WhyNot
 	return c, nil
+}
+
+// caseWithoutApprovals fetches the base's rules only for a plan that they can bear on.
+func (g Guard) caseWithoutApprovals(ctx context.Context, root *result.Root) (guard.Case, error) {
+	if root.Destroys() > 0 {
+		return g.newCase(ctx, root)
+	}
+	// The change's own file is enough for the notes on unused consent.
+	c := guard.Case{Rules: guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig), Standing: g.Standing}
+	if !root.HasBroadAccess() {
+		return c, nil
+	}
+	rules, err := g.Rulebook.Rules(ctx)
+	if err != nil && result.ReasonOf(err, "") == result.ReasonInput { // a job need not have the permission for a rule that it does not use
+		root.Warnings = append(root.Warnings, "The base's config cannot be read, so only this change's own says whether `protect-access` is on. "+
+			"Give the job `contents: read`.")
+		return c, nil
+	}
+	c.ProtectAccess = rules.ProtectAccess
+	c.Approvers = rules.Approvers
+	return c, err
 }
 
 func (g Guard) newCase(ctx context.Context, root *result.Root) (guard.Case, error) {

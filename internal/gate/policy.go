@@ -20,9 +20,13 @@ func (p Policy) Run(ctx context.Context, subject Subject) (Findings, error) {
 	if err != nil {
 		return Findings{}, err
 	}
+	sources := map[string]result.Source{}
+	for i := range subject.Changes {
+		sources[subject.Changes[i].Address] = subject.Changes[i].Source
+	}
 	var findings Findings
 	for _, f := range outcome.Findings {
-		violation := result.Violation{Deny: f.Deny, Rule: f.Rule, Address: f.Address, Message: f.Message}
+		violation := result.Violation{Deny: f.Deny, Rule: f.Rule, Address: f.Address, Message: f.Message, Source: sources[f.Address]}
 		findings.Violations = append(findings.Violations, violation)
 	}
 	if len(outcome.Excepted) > 0 {

@@ -44,7 +44,8 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint rev
 		Passed:      root.Passes(),
 	}
 	var earlier *result.Record
-	if root.Destroys() > 0 {
+	fingerprint = fingerprint.Guarding(root)
+	if root.Destroys() > 0 || root.GuardsAccess() {
 		// Without the earlier record the destroys count as new, which only asks for more.
 		records, _, _ := r.Records.Of(ctx, pull.Number, subjectOf(root))
 		earlier = closestRecord(records, fingerprint)

@@ -56,12 +56,12 @@ func (r Recovery) consent() []string {
 			addresses = append(addresses, "  "+r.Changes[i].Address)
 		}
 	}
-	if len(addresses) == 0 {
-		return nil
-	}
 	var lines []string
 	if r.PullRequest != 0 {
 		lines = append(lines, "pr-number: "+strconv.Itoa(r.PullRequest))
+	}
+	if len(addresses) == 0 {
+		return lines
 	}
 	// A deposed object shares its address with the current one.
 	return slices.Concat(lines, []string{"allow-destroy: |"}, slices.Compact(addresses))

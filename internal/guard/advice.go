@@ -19,7 +19,7 @@ func (c Case) advise(root *result.Root, lacking []*result.Change, needsApproval 
 		*help = append(*help, c.consentHelp(root, lacking))
 	}
 	if needsApproval {
-		*help = append(*help, result.Help{Text: c.approvalHelp()})
+		*help = append(*help, result.Help{Text: c.approvalHelp(root)})
 	}
 	c.explainEntries(root, lacking)
 	switch {
@@ -33,13 +33,17 @@ func (c Case) advise(root *result.Root, lacking []*result.Change, needsApproval 
 	}
 }
 
-func (c Case) approvalHelp() string {
+func (c Case) approvalHelp(root *result.Root) string {
+	what := "these destroys were"
+	if root.Guard.BlocksAccess {
+		what = "these changes were"
+	}
 	who := "someone with write access"
 	if len(c.Approvers) > 0 {
 		who = "one of " + prose.Codes(c.Approvers, maxListed)
 	}
 	return strings.TrimSpace("To go on, " + who + " other than the author must approve the pull request " +
-		"after these destroys were posted. Then re-run this job. " + c.Why)
+		"after " + what + " posted. Then re-run this job. " + c.Why)
 }
 
 // consentHelp gives the exact lines that consent to the changes.

@@ -20,7 +20,7 @@ type Case struct {
 	Rules
 	Standing []string          // the addresses in allow-destroy
 	Reviewed map[string]string // where a destroy passed the guard before, and so has consent
-	Approved map[string]string // who approved a destroy
+	Approved map[string]string // who approved a destroy, or by AccessKey a change's access
 	Why      string            // why the others have no approval
 
 	ConfigName    string // for the lines to paste
@@ -76,13 +76,16 @@ func Judge(root *result.Root, c Case) {
 			root.Guard.Denials = append(root.Guard.Denials, limit+" That needs an approver.")
 		}
 	}
+	if c.judgeAccess(root) {
+		needsApproval = true
+	}
 	c.advise(root, lacking, needsApproval)
 }
 
 // NeedsApproval reports whether approvals can change the verdict.
 func (r Rules) NeedsApproval(root *result.Root) bool {
 	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
-		return c.Action.Destroys() && r.protects(&c)
+		return c.GuardsAccess || c.Action.Destroys() && r.protects(&c)
 	})
 }
 

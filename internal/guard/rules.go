@@ -45,6 +45,7 @@ func RulesFor(own, base *config.Config, basis Basis) Rules {
 	r := Rules{Guard: base.Guard, Basis: basis}
 	r.Protect = slices.Concat(r.Protect, own.Guard.Protect)
 	r.ProtectStateful = r.ProtectStateful || own.Guard.ProtectStateful
+	r.ProtectAccess = r.ProtectAccess || own.Guard.ProtectAccess
 	r.MaxReplace = lower(r.MaxReplace, own.Guard.MaxReplace)
 	r.MaxDestroy = lower(r.MaxDestroy, own.Guard.MaxDestroy)
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -72,7 +73,7 @@ func (u *Unsealed) Match(d *WorkingDir, commit string, flags review.Flags) (Save
 		return SavedPlan{}, refuseFile(u.name, err)
 	}
 	if len(part.LockFile.Data) > 0 {
-		if err := os.WriteFile(filepath.Join(d.path, lockFile), part.LockFile.Data, 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(d.path, roots.LockFile), part.LockFile.Data, 0o644); err != nil {
 			return SavedPlan{}, result.WithReason(result.ReasonInput, err)
 		}
 	}

@@ -1,6 +1,9 @@
 package planner
 
-import "github.com/tfwarden/tfwarden/internal/terraform"
+import (
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/terraform"
+)
 
 // setupWarnings are the risks that show without another run of the tool.
 func setupWarnings(b terraform.Backend, inWorkflow, lockFileIsNew bool) []string {
@@ -15,6 +18,6 @@ func setupWarnings(b terraform.Backend, inWorkflow, lockFileIsNew bool) []string
 		"The S3 backend does not lock the state, so two applies can corrupt it. Set `use_lockfile = true`.")
 	add(b.Type == "s3" && !b.Has("encrypt") && !b.Has("kms_key_id") && !b.Has("sse_customer_key"),
 		"The S3 backend does not ask for encryption, and a state holds secrets. Set `encrypt = true`.")
-	add(lockFileIsNew, "The root has no committed `"+lockFile+"`, so provider versions can change between review and apply. Commit it.")
+	add(lockFileIsNew, "The root has no committed `"+roots.LockFile+"`, so provider versions can change between review and apply. Commit it.")
 	return warnings
 }

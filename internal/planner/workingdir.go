@@ -20,8 +20,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
-const lockFile = ".terraform.lock.hcl"
-
 // WorkingDir is where the tool runs for one root.
 type WorkingDir struct {
 	options    Options
@@ -203,6 +201,6 @@ func locationID(backend terraform.Backend, rootPath string) string {
 
 // readLock returns the lock file in dir, or nil.
 func readLock(dir string) []byte {
-	data, _ := os.ReadFile(filepath.Join(dir, lockFile))
+	data, _ := os.ReadFile(filepath.Join(dir, roots.LockFile))
 	return data
 }

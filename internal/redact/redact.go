@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/access"
 	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
@@ -27,11 +28,22 @@ type Redactor struct {
 
 // Plan fills in what the plan does.
 func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
+	var (
+		survey  access.Survey
+		entries []*access.Entry
+	)
 	masked := true
 	for i := range p.Changes {
 		if c := &p.Changes[i]; c.Acts() {
-			root.Changes = append(root.Changes, r.resource(c))
+			before, after := r.Values(c)
+			root.Changes = append(root.Changes, r.resource(c, before, after))
+			entries = append(entries, surveyChange(&survey, c, before, after))
 			masked = masked && c.Masked()
+		}
+	}
+	for i, entry := range entries {
+		if entry != nil {
+			root.Changes[i].Access = entry.Widenings(r.printer(root.Changes[i].Address).Scrub)
 		}
 	}
 	for i := range p.Outputs {
@@ -135,7 +147,7 @@ func Names(n *diff.Node) (known, unknown []string) {
 	return known, unknown
 }
 
-func (r Redactor) resource(c *plan.Change) result.Change {
+func (r Redactor) resource(c *plan.Change, before, after *value.Value) result.Change {
 	out := result.Change{
 		Address:   c.Address,
 		Group:     address.Group(c.Address),
@@ -144,8 +156,9 @@ func (r Redactor) resource(c *plan.Change) result.Change {
 		Deposed:   c.Deposed,
 		MovedFrom: c.PreviousAddress,
 		Imported:  c.Imported,
+		Module:    address.Module(c.Address, 1),
+		Name:      r.ownName(before, after),
 	}
-	before, after := r.Values(c)
 	if c.Imported {
 		out.ImportID = r.importID(c, before)
 	}

@@ -26,7 +26,7 @@ func Root(root *result.Root, secrets, late *secret.Set) {
 		root.Failure = &result.Failure{Reason: root.Failure.Reason, Message: message}
 	}
 	root.Diagnostics = s.diagnostics(root.Diagnostics)
-	s.messages(root.Identities, root.Warnings, root.Guard.Denials)
+	s.messages(root.Identities, root.Warnings, root.Guard.Denials, root.Providers)
 	for i := range root.Notes {
 		s.advice(&root.Notes[i])
 	}
@@ -116,6 +116,10 @@ func (s scrubber) changes(lists ...[]result.Change) {
 			s.printed(&change.Cause)
 			s.message(&change.Ruling)
 			s.printed(&change.ImportID)
+			s.printed(&change.Name)
+			for j := range change.Access {
+				s.printed(&change.Access[j].Text)
+			}
 			s.attributes(change.Forces)
 			s.diff(change.Diff)
 		}

@@ -20,8 +20,9 @@ const planted = "planted-secret-42"
 var exempt = map[string][]string{
 	"a name or an address, which consent and targets must repeat exactly, and which the tools never let be sensitive": {
 		"Root.Name", "Root.Path", "Root.Files", "Root.Reads", "Root.Deferred",
-		"Change.Address", "Change.Group", "Change.Type", "Change.Deposed", "Change.MovedFrom",
-		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule",
+		"Change.Address", "Change.Group", "Change.Module", "Change.Type", "Change.Deposed", "Change.MovedFrom",
+		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule", "Violation.Tool",
+		"Source.File", "Root.SourceURL",
 		"Apply.TookOver", "Apply.Done", "Apply.Failed", "Apply.NotDone",
 	},
 	"the name of an attribute; a path's further steps have a test of their own": {
@@ -36,7 +37,7 @@ var exempt = map[string][]string{
 		"Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},
 	"one of our own fixed words": {
-		"Root.Tool", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
+		"Root.Tool", "Widening.Level", "Violation.Level", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
 	},
 	"set by GitHub, after the root is finished": {"Drift.IssueURL"},
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -30,6 +31,9 @@ func Annotations(run *result.Run) []result.Diagnostic {
 	}
 	for _, root := range roots {
 		list.warn(root.Warnings)
+	}
+	for _, d := range inSource(roots) {
+		list.add(d)
 	}
 	return list.kept
 }
@@ -71,4 +75,42 @@ func objections(root *result.Root) []string {
 		}
 	}
 	return append(texts, root.Guard.Denials...)
+}
+
+// inSource returns what is to be said at the lines of the code, the most dangerous first. The instances of a resource share one.
+func inSource(roots []*result.Root) []result.Diagnostic {
+	var blocked, broad, findings, other []result.Diagnostic
+	for _, root := range roots {
+		if root.Drift != nil {
+			continue
+		}
+		for _, c := range filterChanges(root.Changes, isBlocked) {
+			blocked = append(blocked, at(c.Source, true, "Blocked: "+verb(c)+" "+cmp.Or(c.Group, c.Address), capitalise(destroyReason(c))))
+		}
+		for _, line := range accessLines(root) {
+			c := line.group[0]
+			switch {
+			case line.Level.IsBroad():
+				broad = append(broad, at(c.Source, c.GuardsAccess && root.Guard.BlocksAccess, capitalise(string(line.Level))+" access", line.text()))
+			case !line.Ordinary:
+				other = append(other, at(c.Source, false, "Wider access", line.text()))
+			}
+		}
+		for _, v := range root.Policy {
+			if !v.Aside {
+				findings = append(findings, at(v.Source, v.Deny, v.Rule, v.Message))
+			}
+		}
+	}
+	seen := map[result.Diagnostic]bool{}
+	return slices.DeleteFunc(slices.Concat(blocked, broad, findings, other), func(d result.Diagnostic) bool {
+		d.Detail = ""
+		isRepeated := seen[d] && strings.HasPrefix(d.Summary, "Blocked")
+		seen[d] = true
+		return d.File == "" || isRepeated
+	})
+}
+
+func at(source result.Source, isError bool, title, message string) result.Diagnostic {
+	return result.Diagnostic{Error: isError, Summary: title, Detail: plain(message), File: source.File, Line: source.Line}
 }

@@ -9,7 +9,15 @@ func applyOutcome(root *result.Root) string {
 	if !root.HasChanges() {
 		return "nothing to apply"
 	}
-	return "applied " + prose.Plural(changeCount(root), "change")
+	c := result.Count(root.Changes)
+	if c.Destroy > 0 && c.Destroy == len(root.Changes) && c.Add == 0 {
+		return "destroyed " + prose.Plural(c.Destroy, "resource")
+	}
+	text := "applied " + prose.Plural(changeCount(root), "change")
+	if root.Destroys() > 0 {
+		text += ", with " + destroyWords(filterChanges(root.Changes, isDestroy))
+	}
+	return text
 }
 
 // applyProgress says what an apply that stopped did and did not do.
@@ -18,7 +26,7 @@ func applyProgress(root *result.Root) []section {
 	if a == nil {
 		return nil
 	}
-	remaining := changeSection(filterChanges(a.Remaining, nil), "change", rankErrorDetail, rankUpdateDetail)
+	remaining := changeSection(root, filterChanges(a.Remaining, nil), "change", rankErrorDetail, rankUpdateDetail)
 	remaining.title = "A new plan shows what is left to do:"
 	var proof []string
 	if a.Proof != "" {

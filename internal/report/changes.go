@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -17,58 +18,6 @@ const (
 	// manyDestroys is up to how many destroys each has a row of its own.
 	manyDestroys = 50
 )
-
-// changeGroup is the changes that one entry stands for.
-type changeGroup []*result.Change
-
-func filterChanges(changes []result.Change, keep func(*result.Change) bool) []*result.Change {
-	var picked []*result.Change
-	for i := range changes {
-		if keep == nil || keep(&changes[i]) {
-			picked = append(picked, &changes[i])
-		}
-	}
-	return picked
-}
-
-// collapse groups the instances of a resource for which key is the same.
-func collapse(changes []*result.Change, key func(*result.Change) string) []changeGroup {
-	var groups []changeGroup
-	index := map[string]int{}
-	for _, c := range changes {
-		if c.Group == "" {
-			groups = append(groups, changeGroup{c})
-			continue
-		}
-		k := c.Group + "\n" + key(c)
-		if _, ok := index[k]; !ok {
-			index[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], c)
-	}
-	var out []changeGroup
-	for _, group := range groups {
-		if len(group) >= manyInstances {
-			out = append(out, group)
-			continue
-		}
-		for i := range group {
-			out = append(out, group[i:i+1])
-		}
-	}
-	return out
-}
-
-func (a changeGroup) subject() (text string, members []string) {
-	if len(a) == 1 {
-		return prose.Code(a[0].Address), nil
-	}
-	for _, c := range a {
-		members = append(members, c.Address)
-	}
-	return prose.Code(a[0].Group) + " × " + prose.Number(len(a)), members
-}
 
 func verb(c *result.Change) string {
 	switch {
@@ -99,21 +48,23 @@ func remarks(c *result.Change) string {
 	return text
 }
 
-func changeSection(changes []*result.Change, noun string, r, detail rank) section {
+func changeSection(root *result.Root, changes []*result.Change, noun string, r, detail rank) section {
 	s := section{style: folds, noun: noun}
-	groups := collapse(changes, func(c *result.Change) string {
+	groups := collapse(changes, ofAnyUpdate, func(c *result.Change) string {
 		return verb(c) + remarks(c) + c.Cause + "\n" + strings.Join(c.Diff, "\n")
 	})
 	for _, group := range groups {
 		c := group[0]
 		subject, members := group.subject()
-		text := verb(c) + " " + subject + remarks(c)
+		text := verb(c) + " " + subject + group.name() + remarks(c)
 		if len(c.Attributes) > 0 {
 			text += ": " + prose.Codes(c.Attributes, manyEntries)
 		} else if c.Cause != "" && !c.Action.Destroys() {
 			text += ": " + c.Cause
 		}
-		s.entries = append(s.entries, entry{text: text, diff: c.Diff, members: members, rank: r, detailRank: detail})
+		s.entries = append(s.entries, entry{
+			text: text, link: linkTo(root, group), module: group.module(), diff: c.Diff, members: members, rank: r, detailRank: detail,
+		})
 	}
 	return s
 }
@@ -121,34 +72,34 @@ func changeSection(changes []*result.Change, noun string, r, detail rank) sectio
 // folded puts a long section under one line.
 func folded(s section, what string) section {
 	if len(s.entries) > manyEntries {
-		total := 0
-		for i := range s.entries {
-			total += s.entries[i].weight()
-		}
-		s.foldAs = prose.Number(total) + " " + what
+		s.foldAs = prose.Number(s.weight()) + " " + what
 	}
 	return s
 }
 
 func changeSections(root *result.Root) []section {
-	replaced := changeSection(filterChanges(root.Changes, isReplaced), "", rankReplaceDetail, rankReplaceDetail)
+	replaced := changeSection(root, filterChanges(root.Changes, isReplaced), "", rankReplaceDetail, rankReplaceDetail)
 	replaced.detailOnly = true
-	deleted := changeSection(filterChanges(root.Changes, isDeletedOrForgotten), "", rankDeleteDetail, rankDeleteDetail)
+	deleted := changeSection(root, filterChanges(root.Changes, isDeletedOrForgotten), "", rankDeleteDetail, rankDeleteDetail)
 	deleted.detailOnly = true
 	for i := range deleted.entries {
 		deleted.entries[i].text += ": what it holds now"
 	}
-	sections := []section{
-		folded(replaced, "to replace, in detail"),
-		changeSection(withAction(root, result.Update), "update", rankUpdates, rankUpdateDetail),
-		folded(changeSection(withAction(root, result.Create), "create", rankCreates, rankCreateDetail), "to create"),
-		folded(changeSection(withAction(root, result.NoOp), "move", rankOthers, rankOtherDetail), "to move or import"),
+	updated := changeSection(root, withAction(root, result.Update), "update", rankUpdates, rankUpdateDetail)
+	created := changeSection(root, withAction(root, result.Create), "create", rankCreates, rankCreateDetail)
+	sections := slices.Concat(
+		[]section{folded(replaced, "to replace, in detail")},
+		byModule(updated, "to update", func(s section) section { return s }),
+		byModule(created, "to create", func(s section) section { return folded(s, "to create") }),
+	)
+	sections = append(sections,
+		folded(changeSection(root, withAction(root, result.NoOp), "move", rankOthers, rankOtherDetail), "to move or import"),
 		folded(outputSection(root), "outputs change"),
-		changeSection(filterChanges(root.Invocations, nil), "action", rankInvocations, rankUpdateDetail),
+		changeSection(root, filterChanges(root.Invocations, nil), "action", rankInvocations, rankUpdateDetail),
 		folded(addressSection("defer ", root.Deferred), "deferred to a later plan"),
 		folded(addressSection("read during apply ", root.Reads), "data sources to read during apply"),
 		undoneSection(root),
-	}
+	)
 	openIfSmall(sections)
 	return append(sections, folded(deleted, "to delete or forget, in detail"))
 }

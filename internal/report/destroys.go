@@ -43,7 +43,7 @@ func attributeChange(a result.Attribute) string {
 // them those that hold data.
 func destroyTable(root *result.Root) section {
 	destroys := filterChanges(root.Changes, func(c *result.Change) bool { return c.Action.Destroys() })
-	groups := collapse(destroys, func(c *result.Change) string {
+	groups := collapse(destroys, ofOneResource, func(c *result.Change) string {
 		if len(destroys) <= manyDestroys {
 			return c.Address + c.Deposed
 		}
@@ -54,6 +54,7 @@ func destroyTable(root *result.Root) section {
 	s := section{style: table, columns: []string{"", "Resource", "Why"}, noun: "destroy"}
 	for _, group := range groups {
 		e := destroyRow(group)
+		e.link = linkTo(root, group)
 		if len(s.entries) >= 4*manyDestroys {
 			e.rank = rankManyDestroys
 		} else if group[0].Blocked {
@@ -76,7 +77,7 @@ func danger(c *result.Change) int {
 func destroyRow(group changeGroup) entry {
 	c := group[0]
 	subject, members := group.subject()
-	subject += remarks(c)
+	subject += group.name() + remarks(c)
 	if c.HoldsData {
 		subject += " · holds data"
 	}
@@ -88,7 +89,7 @@ func removedSafeguards(root *result.Root) section {
 	var texts []string
 	removes := func(c *result.Change) string { return strings.Join(c.Removes, " and ") }
 	updates := filterChanges(root.Changes, func(c *result.Change) bool { return len(c.Removes) > 0 })
-	for _, group := range collapse(updates, removes) {
+	for _, group := range collapse(updates, ofOneResource, removes) {
 		subject, _ := group.subject()
 		texts = append(texts, "The update of "+subject+" "+removes(group[0])+".")
 	}

@@ -102,7 +102,7 @@ func driftSections(root *result.Root) []section {
 			entry{text: findingText(f), diff: f.Diff, rank: rankOthers, detailRank: rankOtherDetail})
 	}
 	moves := withAction(root, result.NoOp)
-	pending := changeSection(moves, "other item", rankOthers, rankOtherDetail)
+	pending := changeSection(root, moves, "other item", rankOthers, rankOtherDetail)
 	pending.entries = append(pending.entries, outputSection(root).entries...)
 	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
 	return []section{rows, textSection("⏱️", rankWarnings, "note", medianLines(root.Drift)), details, tolerated, pending}

@@ -65,6 +65,24 @@ func TestGoldenReports(t *testing.T) {
 	}
 }
 
+func TestTheREADMEQuotesTheRealComment(t *testing.T) {
+	var excerpt strings.Builder
+	for line := range strings.Lines(testkit.Read(t, testkit.Path("README.md"))) {
+		if quoted, isQuote := strings.CutPrefix(line, ">"); isQuote {
+			excerpt.WriteString(strings.TrimPrefix(quoted, " "))
+		}
+	}
+	run := judged(t, result.CommandPlan, testkit.Read(t, testkit.Plan("aws-destructive.terraform")))
+	rest := report.Markdown(run, report.CommentBytes)
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(excerpt.String()), "\n\n") {
+		_, after, found := strings.Cut(rest, paragraph+"\n")
+		if !found || paragraph == "" {
+			t.Fatalf("the comment does not go on with:\n%s", paragraph)
+		}
+		rest = after
+	}
+}
+
 func TestTheDestructiveAWSPlanReadsAtAGlance(t *testing.T) {
 	run := judged(t, result.CommandPlan, testkit.Read(t, testkit.Plan("aws-destructive.terraform")))
 	unfolded, _, _ := strings.Cut(report.Markdown(run, report.CommentBytes), "<details")
@@ -92,7 +110,7 @@ func TestTheDestructiveAWSPlanReadsAtAGlance(t *testing.T) {
 func TestInstancesWithTheSameChangeCollapse(t *testing.T) {
 	run := judged(t, result.CommandPlan, string(testkit.Scaled(t, "aws-destructive.terraform", 800)))
 	comment := report.Markdown(run, report.CommentBytes)
-	if strings.Count(comment, "s3:DeleteObject") != 1 || !strings.Contains(comment, "`module.site[*].aws_sns_topic.old` × 100") {
+	if strings.Count(comment, `"s3:DeleteObject"`) != 1 || strings.Count(comment, "`s3:DeleteObject`") != 1 || !strings.Contains(comment, "`module.site[*].aws_sns_topic.old` × 100") {
 		t.Errorf("got:\n%.3000s", comment)
 	}
 	if log := report.Text(run, false); !strings.Contains(log, "module.site[99].aws_iam_policy.reader") {

@@ -47,6 +47,9 @@ func runHeading(run *result.Run) heading {
 		h.title = "No root is affected"
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+		if run.Command != result.CommandDrift && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return widensAccess(&root) > 0 }) {
+			h.title += ", access widened"
+		}
 	}
 	if n := len(run.Unplanned); n > 0 && run.Failure == nil {
 		h.title += ", but " + prose.Plural(n, "changed file") + " not planned"
@@ -55,7 +58,7 @@ func runHeading(run *result.Run) heading {
 		}
 	}
 	if run.Command != result.CommandDrift {
-		h.counts = counts(run.Counts(), run.Command == result.CommandApply && run.State() < result.StateDenied)
+		h.counts = counts(run.Roots, run.Command == result.CommandApply && run.State() < result.StateDenied)
 	}
 	if run.Label != "" {
 		h.title += " · " + prose.Code(truncate(run.Label, maxName))
@@ -72,7 +75,7 @@ func rootHeading(root *result.Root) heading {
 		h.title = prose.Code(truncate(root.Name, maxName)) + ": " + rootOutcome(root)
 	}
 	if root.Drift == nil {
-		h.counts = counts(result.Count(root.Changes), root.Apply != nil && root.Failure == nil)
+		h.counts = counts([]result.Root{*root}, root.Apply != nil && root.Failure == nil)
 	}
 	return h
 }
@@ -84,7 +87,8 @@ func rootIcon(root *result.Root) string {
 	state := root.State()
 	drifted := state == result.StateChanges && root.Drift != nil
 	mayHideChanges := state == result.StateNoChanges && root.Partial != ""
-	if drifted || mayHideChanges {
+	opensUp := state == result.StateChanges && root.Drift == nil && root.HasBroadAccess()
+	if drifted || mayHideChanges || opensUp {
 		return "⚠️"
 	}
 	return stateIcons[state]
@@ -108,17 +112,22 @@ func rootOutcome(root *result.Root) string {
 	case root.Drift != nil:
 		text = driftOutcome(root.Drift)
 	case root.Blocked() > 0:
-		text = prose.Plural(root.Blocked(), "destroy") + " blocked"
+		text = destroyWords(filterChanges(root.Changes, isBlocked)) + " blocked"
+	case root.Guard.BlocksAccess:
+		text = "public or administrator access needs an approver"
 	case root.PolicyDenials() > 0:
-		text = "denied by " + prose.Plural(root.PolicyDenials(), "policy finding")
+		text = deniedBy(root)
 	case state == result.StateDenied:
 		text = "denied"
 	case root.LeavesState && root.Destroys() == 0:
 		text = "leaves its state behind, with consent"
 	case state == result.StateDestroy:
-		text = prose.Plural(root.Destroys(), "destroy") + ", with consent"
+		text = destroyWords(filterChanges(root.Changes, isDestroy)) + ", with consent"
 	case state == result.StateChanges:
 		text = prose.Plural(changeCount(root), "change") + ", nothing destroyed"
+	}
+	if root.Drift == nil && (root.Passes() || root.Blocked() > 0) && widensAccess(root) > 0 {
+		text += ", access widened"
 	}
 	if root.Partial != "" {
 		text += " (partial plan)"
@@ -144,13 +153,13 @@ func tallyStates(run *result.Run) string {
 		words[result.StateDenied] = "refused"
 	}
 	tally := make([]int, len(words))
-	blocked := 0
+	var blocked []*result.Change
 	for i := range run.Roots {
 		tally[run.Roots[i].State()]++
-		blocked += run.Roots[i].Blocked()
+		blocked = append(blocked, filterChanges(run.Roots[i].Changes, isBlocked)...)
 	}
-	if blocked > 0 {
-		words[result.StateDenied] += " (" + prose.Plural(blocked, "destroy") + " blocked)"
+	if len(blocked) > 0 {
+		words[result.StateDenied] += " (" + destroyWords(blocked) + " blocked)"
 	}
 	var parts []string
 	for state, n := range slices.Backward(tally) {
@@ -159,39 +168,6 @@ func tallyStates(run *result.Run) string {
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-func counts(c result.Counts, applied bool) []count {
-	if c == (result.Counts{}) {
-		return nil
-	}
-	kinds := []struct {
-		n                int
-		planned, applied string
-		showZero         bool
-	}{
-		{n: c.Add, planned: "to add", applied: "added", showZero: true},
-		{n: c.Change, planned: "to change", applied: "changed", showZero: true},
-		{n: c.Destroy, planned: "to destroy", applied: "destroyed", showZero: true},
-		{n: c.Import, planned: "to import", applied: "imported"},
-		{n: c.Move, planned: "to move", applied: "moved"},
-		{n: c.Forget, planned: "to forget", applied: "forgotten"},
-	}
-	var all []count
-	for _, kind := range kinds {
-		what := kind.planned
-		if applied {
-			what = kind.applied
-		}
-		if kind.n > 0 || kind.showZero {
-			all = append(all, count{n: kind.n, what: what})
-		}
-	}
-	return all
-}
-
-func changeCount(root *result.Root) int {
-	return len(root.Changes) + len(root.Outputs) + len(root.Invocations) + len(root.Deferred)
 }
 
 func footer(run *result.Run) []string {

@@ -17,7 +17,7 @@ const (
 const (
 	// maxMessage bounds a message outside a fold; the log has the rest.
 	maxMessage = 3000
-	// maxMembers is how many addresses of a collapsed entry are named.
+	// maxMembers is how many addresses an annotation names.
 	maxMembers = 20
 )
 
@@ -66,7 +66,7 @@ func (s *section) frame() (before, after string) {
 		before = markdown(truncate(s.title, maxMessage)) + "\n\n"
 	}
 	if s.foldAs != "" {
-		before += "<details><summary>" + inHTML(truncate(s.foldAs, maxMessage)) + "</summary>\n\n"
+		before += "<details><summary>" + inHTML(truncate(s.foldAs, maxMessage), link{}) + "</summary>\n\n"
 	}
 	switch s.style {
 	case table:
@@ -96,15 +96,15 @@ func (s *section) brief(e *entry) string {
 	case table:
 		row := "|"
 		for _, cell := range e.cells {
-			row += " " + strings.ReplaceAll(markdown(truncate(cell, maxMessage)), "|", `\|`) + " |"
+			row += " " + strings.ReplaceAll(markdownWith(truncate(cell, maxMessage), e.link), "|", `\|`) + " |"
 		}
 		return row + "\n"
 	case snippet:
 		return terminated(printable(e.text))
 	case folds:
-		return "- " + markdown(e.line()) + "\n"
+		return "- " + markdownWith(e.line(), e.link) + "\n"
 	default:
-		return markdown(e.line()) + "\n\n"
+		return markdownWith(e.line(), e.link) + "\n\n"
 	}
 }
 
@@ -120,7 +120,7 @@ func (s *section) full(e *entry) string {
 		detail.WriteString(fenced(language(help.Language), terminated(help.Head)+strings.Join(help.Items, "\n")))
 	}
 	if len(e.members) > 0 {
-		detail.WriteString(markdown("For each of "+prose.Codes(e.members, maxMembers)) + "\n\n")
+		detail.WriteString(markdown("For each of "+prose.Codes(e.members, manyDestroys)) + "\n\n")
 	}
 	if s.style == paragraphs {
 		return s.brief(e) + detail.String()
@@ -129,7 +129,7 @@ func (s *section) full(e *entry) string {
 	if s.open {
 		tag = "<details open>"
 	}
-	return tag + "<summary>" + inHTML(e.line()) + "</summary>\n\n" + detail.String() + "</details>\n\n"
+	return tag + "<summary>" + inHTML(e.line(), e.link) + "</summary>\n\n" + detail.String() + "</details>\n\n"
 }
 
 func fenced(language, text string) string {

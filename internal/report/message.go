@@ -147,10 +147,15 @@ func firstWord(text string) string {
 }
 
 // markdown is a message as inline Markdown.
-func markdown(message string) string {
+func markdown(message string) string { return markdownWith(message, link{}) }
+
+// markdownWith makes a link of the literals that are the link's text.
+func markdownWith(message string, l link) string {
 	var b strings.Builder
 	words(message, func(text string, literal bool) {
 		switch {
+		case literal && l.isFor(text):
+			b.WriteString("[" + prose.Code(text) + "](" + l.url + ")")
 		case literal:
 			b.WriteString(prose.Code(text))
 		case text == "\n":
@@ -163,12 +168,14 @@ func markdown(message string) string {
 }
 
 // inHTML is a message inside an HTML block, where Markdown is not parsed.
-func inHTML(message string) string {
+func inHTML(message string, l link) string {
 	var b strings.Builder
 	words(message, func(text string, literal bool) {
 		switch {
+		case literal && l.isFor(text):
+			b.WriteString(`<a href="` + html.EscapeString(l.url) + `">` + codeInHTML(text) + "</a>")
 		case literal:
-			b.WriteString("<code>" + strings.ReplaceAll(html.EscapeString(text), "&#34;", `"`) + "</code>")
+			b.WriteString(codeInHTML(text))
 		case text == "\n":
 			b.WriteByte(' ')
 		default:
@@ -176,6 +183,10 @@ func inHTML(message string) string {
 		}
 	})
 	return b.String()
+}
+
+func codeInHTML(text string) string {
+	return "<code>" + strings.ReplaceAll(html.EscapeString(text), "&#34;", `"`) + "</code>"
 }
 
 // truncate shortens text to at most limit bytes and an ellipsis.

@@ -39,22 +39,6 @@ func helpSection(help result.Help) section {
 	return s
 }
 
-func policyTable(root *result.Root) section {
-	s := section{style: table, columns: []string{"", "Policy", "Finding"}, noun: "policy finding"}
-	for _, v := range root.Policy {
-		e := entry{cells: []string{"⚠️\u00a0warn", prose.Code(v.Rule), v.Message}, rank: rankWarnings}
-		if v.Deny {
-			e.cells[0] = "⛔\u00a0deny"
-			e.rank = rankDenials
-		}
-		if v.Address != "" {
-			e.cells[1] += "\n" + prose.Code(v.Address)
-		}
-		s.entries = append(s.entries, e)
-	}
-	return s
-}
-
 func toolErrors(root *result.Root) section {
 	s := section{style: paragraphs, noun: "error"}
 	for _, d := range root.Diagnostics {

@@ -56,11 +56,13 @@ const (
 	rankFailure rank = iota
 	rankRoots
 	rankBlocked
+	rankBroadAccess
 	rankDenials
 	rankErrors
 	rankErrorDetail
 	rankHelp
 	rankDestroys
+	rankAccess
 	rankWarnings
 	rankManyDestroys // the rows after the first few hundred
 	rankInvocations
@@ -97,9 +99,19 @@ type entry struct {
 	diff    []string
 	message string        // a detail that is plain text
 	help    []result.Help // a detail too
+	link    link          // for the first literal that is its text
+	module  string        // that its changes are in
 	members []string      // the addresses that a collapsed entry stands for
 
 	rank, detailRank rank
+}
+
+func (s *section) weight() int {
+	total := 0
+	for i := range s.entries {
+		total += s.entries[i].weight()
+	}
+	return total
 }
 
 func (e *entry) weight() int { return max(len(e.members), 1) }
@@ -150,14 +162,14 @@ func runWarnings(run *result.Run) []string {
 
 func byDanger(roots []result.Root) []*result.Root {
 	type ranked struct {
-		root            *result.Root
-		state, destroys int
+		root                    *result.Root
+		state, destroys, widens int
 	}
 	all := make([]ranked, len(roots))
 	for i := range roots {
-		all[i] = ranked{root: &roots[i], state: int(roots[i].State()), destroys: roots[i].Destroys()}
+		all[i] = ranked{root: &roots[i], state: int(roots[i].State()), destroys: roots[i].Destroys(), widens: widensAccess(&roots[i])}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.state-a.state, b.destroys-a.destroys) })
+	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(b.state-a.state, b.destroys-a.destroys, b.widens-a.widens) })
 	sorted := make([]*result.Root, len(all))
 	for i := range all {
 		sorted[i] = all[i].root
@@ -180,10 +192,21 @@ func rootSections(root *result.Root, ofRun section) []section {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}
 	sections = append(sections, applyProgress(root)...)
-	sections = append(sections, destroyTable(root), textSection("⛔", rankDenials, "denial", root.Guard.Denials))
+	sections = append(sections, verdictSections(root)...)
+	sections = append(sections, findingSections(root)...)
+	sections = append(sections, removedSafeguards(root), textSection("🔌", rankWarnings, "note", root.Providers))
+	return withFewLinks(slices.Concat(sections, warnings, changeSections(root), []section{notes}))
+}
+
+// verdictSections are the destroys and then the access. The way on stands with what it is for.
+func verdictSections(root *result.Root) []section {
+	wayOn := []section{textSection("⛔", rankDenials, "denial", root.Guard.Denials)}
 	for _, help := range root.Guard.Help {
-		sections = append(sections, helpSection(help))
+		wayOn = append(wayOn, helpSection(help))
 	}
-	sections = append(sections, policyTable(root), removedSafeguards(root))
-	return slices.Concat(sections, warnings, changeSections(root), []section{notes})
+	destroys := []section{destroyTable(root)}
+	if root.Blocked() > 0 {
+		return slices.Concat(destroys, wayOn, accessSections(root))
+	}
+	return slices.Concat(destroys, accessSections(root), wayOn)
 }

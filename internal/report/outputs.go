@@ -29,6 +29,7 @@ func Outputs(run *result.Run) map[string]string {
 		"to-move":        strconv.Itoa(c.Move),
 		"to-forget":      strconv.Itoa(c.Forget),
 		"blocked":        compactJSON(run.Blocked()),
+		"access-widened": strconv.Itoa(run.AccessWidened()),
 		"issue-url":      firstIssueURL(run),
 		"drift-count":    strconv.Itoa(findings),
 		"drift-ratio":    ratio(findings, managed),

@@ -21,6 +21,7 @@ type file struct {
 	Reason   Reason   `json:"failure_reason"`
 	Counts   Counts   `json:"counts"`
 	Blocked  []string `json:"blocked"`
+	Widened  int      `json:"access_widened"`
 	Run      *Run     `json:",embed"`
 }
 
@@ -33,6 +34,7 @@ func (r *Run) Encode(w io.Writer) error {
 		Reason:   r.Reason(),
 		Counts:   r.Counts(),
 		Blocked:  r.Blocked(),
+		Widened:  r.AccessWidened(),
 		Run:      r,
 	}
 	err := json.MarshalWrite(w, f, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))

@@ -16,6 +16,7 @@ type Record struct {
 
 	// Fingerprint is empty in a record that cannot stand for an apply. It digests
 	// Changes, as DestroySet does Destroys; either list is left out if it does not fit.
+	// Destroys also has the changes whose access needs an approval.
 	Fingerprint string   `json:"fingerprint,omitzero"`
 	Changes     []string `json:"changes,omitempty"`
 	DestroySet  string   `json:"destroy_set,omitzero"`

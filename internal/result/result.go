@@ -6,7 +6,6 @@
 package result
 
 import (
-	"strconv"
 	"time"
 )
 
@@ -66,6 +65,7 @@ type Root struct {
 
 	Location    string `json:"location,omitzero"` // a digest of where the state is
 	Fingerprint string `json:"fingerprint,omitzero"`
+	SourceURL   string `json:"source_url,omitzero"` // a Source's file comes after it
 
 	Failure     *Failure     `json:"failure,omitzero"`
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
@@ -78,38 +78,38 @@ type Root struct {
 	Invocations []Change  `json:"invocations,omitempty"`
 	Reads       []string  `json:"reads,omitempty"`
 	Deferred    []string  `json:"deferred,omitempty"`
-	Undone      []Finding `json:"undone,omitempty"` // outside changes that the plan would undo
+	Providers   []string  `json:"providers,omitempty"` // what the change does to their versions
+	Undone      []Finding `json:"undone,omitempty"`    // outside changes that the plan would undo
 
 	Guard  Guard       `json:"guard,omitzero"`
-	Policy []Violation `json:"policy,omitempty"`
+	Policy []Violation `json:"policy,omitempty"` // and what the other checks found
 	Drift  *Drift      `json:"drift,omitzero"`
 	Apply  *Apply      `json:"apply,omitzero"`
 	Record *Record     `json:"record,omitzero"`
 }
 
-// Violation is a policy's finding.
-type Violation struct {
-	Deny    bool   `json:"deny,omitzero"` // else it is a warning
-	Rule    string `json:"rule"`
-	Address string `json:"address,omitzero"`
-	Message string `json:"message"`
-}
-
 // Change is what happens to one resource instance, output or action.
 type Change struct {
 	Address   string `json:"address"`
-	Group     string `json:"group,omitzero"` // the address with [*] for each instance key, if it has any
+	Group     string `json:"group,omitzero"`  // the address with [*] for each instance key, if it has any
+	Module    string `json:"module,omitzero"` // the outermost that it is in, without its key
 	Type      string `json:"type,omitzero"`
 	Action    Action `json:"action"`
 	Deposed   string `json:"deposed,omitzero"`
 	MovedFrom string `json:"moved_from,omitzero"`
 	Imported  bool   `json:"imported,omitzero"`
 	ImportID  string `json:"import_id,omitzero"`
+	Name      string `json:"name,omitzero"`   // the object's own
+	Source    Source `json:"source,omitzero"` // its block, or the call of its module
 
 	Cause      string      `json:"cause,omitzero"`
 	Forces     []Attribute `json:"forces,omitempty"`     // what forces a replacement
 	Attributes []string    `json:"attributes,omitempty"` // the names of those that change
 	Diff       []string    `json:"diff,omitempty"`       // lines with +, -, ! or a space in column 0
+
+	Access []Widening `json:"access,omitempty"`
+	// GuardsAccess says that its public or administrator access needs an approval.
+	GuardsAccess bool `json:"guards_access,omitzero"`
 
 	Removes   []string `json:"removes,omitempty"` // the safety nets that an update takes away
 	Blocked   bool     `json:"blocked,omitzero"`
@@ -134,8 +134,9 @@ type Attribute struct {
 
 // Guard is what the guard says about a root, beyond its rulings on changes.
 type Guard struct {
-	Denials []string `json:"denials,omitempty"` // what denies the plan as a whole
-	Help    []Help   `json:"help,omitempty"`
+	Denials      []string `json:"denials,omitempty"` // what denies the plan as a whole
+	Help         []Help   `json:"help,omitempty"`
+	BlocksAccess bool     `json:"blocks_access,omitzero"` // one of the denials is of access that lacks its approval
 	// UsesApproval says that something passes only with its approval, which an apply then uses up.
 	UsesApproval bool `json:"-"`
 }
@@ -160,9 +161,4 @@ type Diagnostic struct {
 }
 
 // Place is the diagnostic's file, with its line if it has one.
-func (d Diagnostic) Place() string {
-	if d.Line == 0 {
-		return d.File
-	}
-	return d.File + ":" + strconv.Itoa(d.Line)
-}
+func (d Diagnostic) Place() string { return Source{File: d.File, Line: d.Line}.Place() }

@@ -15,6 +15,8 @@ type Item struct {
 	Name    string // result.Change.Key, or output.NAME
 	Digest  string
 	Destroy string // for a destroy, a digest of only which object goes, and how
+	// AccessKey is set if the change's access needs an approval, which is then for the change as a whole.
+	AccessKey string
 }
 
 // Fingerprint identifies what a plan changes, and nothing else: not its unchanged
@@ -83,12 +85,45 @@ func digests(items []Item) []string {
 	return list
 }
 
-func (p Fingerprint) destroys() []string {
-	var list []string
+// Guarding returns the fingerprint with the access that the guard has marked in the root.
+func (p Fingerprint) Guarding(root *result.Root) Fingerprint {
+	keys := map[string]string{}
+	for i := range root.Changes {
+		if c := &root.Changes[i]; c.GuardsAccess {
+			keys[c.Key()] = c.AccessKey()
+		}
+	}
+	if len(keys) == 0 {
+		return p
+	}
+	p.Items = slices.Clone(p.Items)
+	for i := range p.Items {
+		p.Items[i].AccessKey = keys[p.Items[i].Name]
+	}
+	return p
+}
+
+// approvable is what an approval can be for: a destroy, or a change's access.
+type approvable struct{ name, digest string }
+
+func (p Fingerprint) approvables() []approvable {
+	var list []approvable
 	for _, item := range p.Items {
 		if item.Destroy != "" {
-			list = append(list, item.Destroy)
+			list = append(list, approvable{item.Name, item.Destroy})
 		}
+		if item.AccessKey != "" {
+			list = append(list, approvable{item.AccessKey, item.Digest})
+		}
+	}
+	return list
+}
+
+// destroys lists the digests of the approvables, as a record holds them.
+func (p Fingerprint) destroys() []string {
+	var list []string
+	for _, a := range p.approvables() {
+		list = append(list, a.digest)
 	}
 	return list
 }

@@ -68,15 +68,15 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 	}
 }
 
-// Posted names the destroys of a plan that a record has too.
+// Posted names the destroys and the guarded access of a plan that a record has too.
 func Posted(r *result.Record, p Fingerprint) []string {
 	p = p.asIn(r.Version)
 	var names []string
 	all := r.DestroySet == digestSet(p.destroys())
 	listed := set(r.Destroys)
-	for _, item := range p.Items {
-		if item.Destroy != "" && (all || listed[item.Destroy]) {
-			names = append(names, item.Name)
+	for _, a := range p.approvables() {
+		if all || listed[a.digest] {
+			names = append(names, a.name)
 		}
 	}
 	return names

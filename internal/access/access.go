@@ -1,0 +1,95 @@
+// Package access says what a change lets whom do that they could not before. It
+// compares meaning, so narrowing and rewording raise nothing.
+//
+// Each side of a change is read into network rules, permissions and switches, by the
+// tables in ruletypes.go, bindings.go and switches.go, and by policy.go for AWS policy
+// documents. A widening is a grant that the old side does not cover, or a denial that the new one does not.
+package access
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// Change is one resource's real values, with the secret ones flagged. A side that does not exist is nil or null.
+type Change struct {
+	Type          string
+	Before, After *value.Value
+	Replaced      bool
+}
+
+func (c Change) isCreate() bool { return c.Before.IsNull() }
+func (c Change) isDelete() bool { return c.After.IsNull() }
+
+// isNew says that whatever the provider computes is unknown, which is then no news.
+func (c Change) isNew() bool { return c.isCreate() || c.Replaced }
+
+// Scrub removes secrets from a value that a widening quotes.
+type Scrub func(string) string
+
+// Widenings judges a change on its own.
+func Widenings(c Change, scrub Scrub) []result.Widening {
+	var s Survey
+	return s.Add(c).Widenings(scrub)
+}
+
+// Survey judges the changes of a plan together, so that a grant which only moves
+// from one resource to another raises nothing. The zero Survey is ready.
+type Survey struct {
+	before, after pool
+	deleted       map[string]int  // how many of the resources that go have each id or name
+	created       map[string]bool // the names of those that come
+}
+
+// Entry is a change in a Survey. It holds none of the change's values.
+type Entry struct {
+	survey         *Survey
+	before, after  grants
+	switched       []switched
+	unknown        []unknownPart
+	create, delete bool
+	names          []string // its own ids and names, if it is deleted
+}
+
+// Add reads a change. The entry is nil for one that says nothing about access.
+func (s *Survey) Add(c Change) *Entry {
+	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete()}
+	if e.delete {
+		e.names = namesOf(c.Before)
+		s.noteDeleted(e.names)
+	}
+	if e.create {
+		s.noteCreated(c)
+	}
+	e.before = read(c.Type, c.Before)
+	e.after = read(c.Type, c.After)
+	e.switched = switchedBy(c)
+	e.unknown = unknownParts(c, e.before)
+	if e.before.isEmpty() && e.after.isEmpty() && len(e.switched)+len(e.unknown) == 0 {
+		return nil
+	}
+	s.before.add(e.before)
+	s.after.add(e.after)
+	return e
+}
+
+// Widenings lists them, the most dangerous first. Ask once every change is added.
+func (e *Entry) Widenings(scrub Scrub) []result.Widening {
+	if e == nil {
+		return nil
+	}
+	w := wording{scrub: scrub, entry: e}
+	all := slices.Concat(e.openedRules(w), e.liftedRules(w), e.newPermissions(w), e.liftedPermissions(w), e.openedSwitches())
+	for _, part := range e.unknown {
+		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: e.create})
+	}
+	slices.SortStableFunc(all, func(a, b result.Widening) int { return b.Level.Rank() - a.Level.Rank() })
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(widening result.Widening) bool {
+		isRepeated := seen[widening.Text]
+		seen[widening.Text] = true
+		return isRepeated
+	})
+}

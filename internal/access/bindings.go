@@ -1,0 +1,163 @@
+package access
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// bindingType says how a resource type gives roles or permissions. Its attributes are as in ruleType.
+type bindingType struct {
+	types   string
+	at      string // the blocks that are bindings; "" is the resource itself
+	only    test   // unless it is the zero test
+	dialect *dialect
+
+	who, what string
+	on        string // only the first of these attributes that is set
+	// isOwn says that the resource is itself what gets the permissions, so that they cannot move to another.
+	isOwn bool
+	// whatIsComputed says that the provider fills it in from other resources, so that an unknown one is no news.
+	whatIsComputed bool
+	// limits are attributes that work as conditions.
+	limits string
+	// keys completes a binding's terms for comparison, where their text will not do.
+	keys func(p *permission, block place)
+}
+
+// anyOwner is the owner of a binding whose who and on say whose it is.
+const anyOwner = "*"
+
+var bindingTypes = newTable(func(t bindingType) string { return t.types }, awsBindings, googleBindings, azureBindings, kubernetesBindings)
+
+func readBindings(resourceType string, resource place) []permission {
+	var permissions []permission
+	for _, t := range bindingTypes.rowsFor(resourceType) {
+		for _, block := range resource.all(t.at) {
+			if !block.value.Is(value.Object) || t.only.path != "" && !t.only.holds(block) {
+				continue
+			}
+			if p, ok := t.read(resourceType, block); ok {
+				permissions = append(permissions, p)
+			}
+		}
+	}
+	return permissions
+}
+
+func (t bindingType) read(resourceType string, block place) (p permission, grantsAnything bool) {
+	who := block.terms(strings.Fields(t.who)...)
+	what := withoutComputed(block, t.what, block.terms(strings.Fields(t.what)...))
+	if t.whatIsComputed && block.value.Get(t.what).Is(value.Unknown) {
+		return permission{}, false
+	}
+	on := knownOrUnknown(block.terms(strings.Fields(t.on)...))
+	p = permission{dialect: t.dialect, who: setOf(withoutComputed(block, t.who, who)), what: setOf(what), on: setOf(on[:min(len(on), 1)])}
+	p.slot = t.dialect.allows
+	if !t.isOwn {
+		p.owner = anyOwner
+		p.slot += bindingFamily(resourceType, block)
+	}
+	for limit := range strings.FieldsSeq(t.limits) {
+		if values := block.terms(limit); len(values) > 0 {
+			name, _, _ := strings.Cut(limit, ".")
+			p.conditions = append(p.conditions, condition{operator: "stringlike", name: term{text: name, key: name}, values: values})
+		}
+	}
+	if t.keys != nil {
+		t.keys(&p, block)
+	}
+	return p, len(what) > 0 && len(p.on.terms) > 0 && (len(who) > 0 || t.who == "")
+}
+
+// bindingFamily keeps apart things that may share a name: a Google topic and a bucket, an AWS user and a role.
+func bindingFamily(resourceType string, block place) string {
+	kind, rest, isOfIAM := strings.Cut(resourceType, "_iam_")
+	switch {
+	case isOfIAM && kind == "aws":
+		principal, _, _ := strings.Cut(rest, "_")
+		return principal
+	case isOfIAM:
+		return kind
+	}
+	return strings.TrimSuffix(resourceType, "_v1") + block.first("cluster_name")
+}
+
+// ranked returns an includes for lists of roles in which each has all of those after it.
+func ranked(lists ...string) func(broad, narrow string) bool {
+	return func(broad, narrow string) bool {
+		return slices.ContainsFunc(lists, func(list string) bool {
+			roles := strings.Split(list, " > ")
+			at := slices.Index(roles, broad)
+			return at >= 0 && slices.ContainsFunc(roles[at+1:], func(role string) bool { return role == narrow || role == "*" })
+		})
+	}
+}
+
+// roleAmong returns an isAdmin for roles by their names, with commas between them.
+func roleAmong(names string) func(permission) bool {
+	return func(p permission) bool { return slices.Contains(strings.Split(names, ", "), p.what.terms[0].key) }
+}
+
+// memberAmong returns an isPublic for members that match the patterns.
+func memberAmong(patterns string) func(set, []condition) bool {
+	return func(who set, _ []condition) bool { return matchesAny(patterns, who.terms[0].text) }
+}
+
+// byLastName compares and shows the policies of AWS itself by their names.
+func byLastName(p *permission, _ place) {
+	for i, t := range p.what.terms {
+		if strings.Contains(t.text, "::aws:") {
+			p.what.terms[i].text = path.Base(t.text)
+			p.what.terms[i].key = path.Base(t.text)
+		}
+	}
+}
+
+// withSubjectKinds tells a Kubernetes user from a service account of the same name, and one namespace's from another's.
+func withSubjectKinds(p *permission, block place) {
+	p.who.terms = nil
+	for _, subject := range slices.Concat(block.all("subject"), block.all("subjects")) {
+		subject.parent = nil
+		for _, name := range subject.terms("name") {
+			name.key = subject.first("kind") + "/" + name.key
+			if subject.first("kind") == "ServiceAccount" {
+				name.key += "/" + subject.first("namespace")
+			}
+			p.who.terms = append(p.who.terms, name)
+		}
+	}
+	p.who = setOf(p.who.terms)
+}
+
+// withKubernetesResources makes what a rule is on out of its groups, resources and names.
+func withKubernetesResources(p *permission, rule place) {
+	rule.parent = nil
+	groups := slices.Concat(rule.all("api_groups"), rule.all("apiGroups"))
+	p.on.terms = rule.terms("non_resource_urls", "nonResourceURLs")
+	for _, resource := range rule.terms("resources") {
+		for _, group := range groups {
+			for _, name := range setOf(rule.terms("resource_names", "resourceNames")).terms {
+				p.on.terms = append(p.on.terms, kubernetesResource(group.term(), resource, name))
+			}
+		}
+	}
+}
+
+func kubernetesResource(group, resource, name term) term {
+	t := term{text: resource.text, key: group.key + " " + resource.key + " " + name.key}
+	t.hidden = group.hidden || resource.hidden || name.hidden
+	t.unknown = group.unknown || resource.unknown || name.unknown
+	if group.text != "" {
+		t.text += "." + group.text
+	}
+	if name.text != "" {
+		t.text += "/" + name.text
+	}
+	if t.key == "* * *" {
+		t.key = everything.key
+	}
+	return t
+}

@@ -1,0 +1,64 @@
+package access_test
+
+import "testing"
+
+func TestRoleBindings(t *testing.T) {
+	attached := func(name string) string { return `{"role":"app","policy_arn":"arn:aws:iam::aws:policy/` + name + `"}` }
+	member := func(role, who string) string { return `{"project":"p","role":"` + role + `","member":"` + who + `"}` }
+	assigned := func(scope string) string {
+		return `{"principal_id":"u","role_definition_name":"Contributor","scope":"` + scope + `"}`
+	}
+	bound := func(role string) string {
+		return `{"role_ref":[{"name":"` + role + `"}],"subject":[{"kind":"User","name":"u"}]}`
+	}
+	verbs := func(list string) string {
+		return `{"rule":[{"api_groups":[""],"resources":["secrets"],"verbs":` + list + `}]}`
+	}
+	check(t, map[string]row{
+		"AdministratorAccess": {
+			change: update("aws_iam_role_policy_attachment", attached("ReadOnlyAccess"), attached("AdministratorAccess")),
+			want:   "administrator: gives administrator access: attaches `AdministratorAccess` to `app`",
+		},
+		"an attachment to an old role": {
+			change: create("aws_iam_role_policy_attachment", attached("ReadOnlyAccess")),
+			want:   "private: attaches `ReadOnlyAccess` to `app`",
+		},
+		"a Google owner": {
+			change: update("google_project_iam_member", member("roles/viewer", "group:a"), member("roles/owner", "group:a")),
+			want:   "administrator: gives administrator access: grants `roles/owner` on `p` to `group:a`",
+		},
+		"all of Google's users": {
+			change: create("google_project_iam_member", member("roles/viewer", "allUsers")),
+			want:   "public: grants `roles/viewer` on `p` to anyone (`allUsers`)",
+		},
+		"a wider Azure scope": {
+			change: update("azurerm_role_assignment", assigned("/subscriptions/s/resourceGroups/g"), assigned("/subscriptions/s")),
+			want:   "administrator: gives administrator access: grants `Contributor` on `/subscriptions/s` to `u`",
+		},
+		"cluster-admin": {
+			change: update("kubernetes_cluster_role_binding_v1", bound("view"), bound("cluster-admin")),
+			want:   "administrator: gives administrator access: grants `cluster-admin` to `u`",
+		},
+		"a new verb": {change: update("kubernetes_role", verbs(`["get"]`), verbs(`["list","get"]`)), want: "private: allows `list` on `secrets`"},
+	})
+}
+
+func TestSwitches(t *testing.T) {
+	database := update("aws_db_instance", `{"publicly_accessible":false}`, `{"publicly_accessible":true}`)
+	check(t, map[string]row{
+		"a public database": {change: database, want: "public: makes it reachable from the internet (`publicly_accessible`)"},
+		"an unknown switch": {
+			change: database.withUnknown(`{"publicly_accessible":true}`),
+			want:   "unknown: changes `publicly_accessible` to a value that is not known yet",
+		},
+		"a new public subnet": {
+			change: create("aws_subnet", `{"map_public_ip_on_launch":true}`),
+			want:   "ordinary: gives new instances public addresses (`map_public_ip_on_launch`)",
+		},
+		"a provider's default": {change: create("azurerm_key_vault", `{"public_network_access_enabled":true}`)},
+		"a public container": {
+			change: update("azurerm_storage_container", `{"container_access_type":"private"}`, `{"container_access_type":"blob"}`),
+			want:   "public: lets anyone read it (`container_access_type`)",
+		},
+	})
+}

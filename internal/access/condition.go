@@ -1,0 +1,98 @@
+package access
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/address"
+)
+
+// condition is one key under one operator. A permission holds only if all of its conditions do.
+type condition struct {
+	operator string // in lower case
+	name     term
+	values   []term
+}
+
+// followsFrom reports whether whatever meets all the others meets c too.
+func (c condition) followsFrom(others []condition) bool {
+	return slices.ContainsFunc(others, func(other condition) bool {
+		if other.name.key != c.name.key || other.family() != c.family() || other.mayBeAbsent() && !c.mayBeAbsent() {
+			return false
+		}
+		if c.isNegated() {
+			return other.hasValuesOf(c)
+		}
+		return c.hasValuesOf(other)
+	})
+}
+
+var operatorSpellings = strings.NewReplacer("ifexists", "", "like", "equals", "arn", "string")
+
+// family is the same for operators that differ only in how they match a value.
+func (c condition) family() string { return operatorSpellings.Replace(c.operator) }
+
+func (c condition) isNegated() bool { return strings.Contains(c.operator, "not") }
+
+// mayBeAbsent reports whether a request without the key meets the condition.
+func (c condition) mayBeAbsent() bool {
+	return strings.HasSuffix(c.operator, "ifexists") || strings.HasPrefix(c.operator, "forallvalues:")
+}
+
+func (c condition) hasWildcards() bool {
+	return strings.Contains(c.operator, "like") || strings.Contains(c.operator, "arn")
+}
+
+func (c condition) hasValuesOf(other condition) bool {
+	return !slices.ContainsFunc(other.values, func(wanted term) bool {
+		return !slices.ContainsFunc(c.values, func(own term) bool { return c.matches(own, wanted, other.hasWildcards()) })
+	})
+}
+
+func (c condition) matches(own, wanted term, wantedIsPattern bool) bool {
+	switch {
+	case own.unknown || wanted.unknown:
+		return false
+	case strings.Contains(c.operator, "ipaddress"):
+		return peerOf(own).contains(peerOf(wanted))
+	case strings.Contains(c.operator, "numeric") || strings.Contains(c.operator, "date"):
+		return isWithinBound(c.operator, own.key, wanted.key)
+	case c.hasWildcards():
+		return address.Glob(own.key, wanted.key)
+	case wantedIsPattern && strings.Contains(wanted.key, "*"):
+		return false
+	}
+	return own.key == wanted.key || c.operator == "bool" && strings.EqualFold(own.key, wanted.key)
+}
+
+// isWithinBound compares numbers by their value, and dates as ISO 8601 sorts them.
+func isWithinBound(operator, own, wanted string) bool {
+	order := strings.Compare(wanted, own)
+	ownNumber, ownErr := strconv.ParseFloat(own, 64)
+	wantedNumber, wantedErr := strconv.ParseFloat(wanted, 64)
+	if ownErr == nil && wantedErr == nil {
+		order = cmp.Compare(wantedNumber, ownNumber)
+	}
+	return order == 0 || order < 0 && strings.Contains(operator, "lessthan") || order > 0 && strings.Contains(operator, "greaterthan")
+}
+
+// limitingKeys say who is asking or from where, and so keep a policy for "*" from being public.
+const limitingKeys = `aws:principalorgid aws:principalorgpaths aws:principalaccount aws:principalarn aws:principalservicename aws:userid aws:username
+	aws:sourcearn aws:sourceaccount aws:sourceowner aws:sourceorgid aws:sourceorgpaths aws:sourcevpc aws:sourcevpce aws:sourceip aws:vpcsourceip
+	kms:calleraccount kms:viaservice s3:dataaccesspointaccount s3:dataaccesspointarn elasticfilesystem:accessedviamounttarget
+	lambda:eventsourcetoken sns:endpoint`
+
+// limitsCallers reports whether only some of the world can meet the condition.
+func (c condition) limitsCallers() bool {
+	return matchesAny(limitingKeys, c.name.key) && c.limits("*")
+}
+
+// limits reports whether the condition demands a value, and none of its patterns matches that much.
+func (c condition) limits(tooMuch string) bool {
+	isOpen := func(t term) bool {
+		return c.hasWildcards() && address.Glob(t.key, tooMuch) || t.key != "*" && peerOf(t).isPublic()
+	}
+	return !c.isNegated() && !c.mayBeAbsent() && c.operator != "null" && !slices.ContainsFunc(c.values, isOpen)
+}

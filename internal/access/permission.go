@@ -1,0 +1,168 @@
+package access
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/address"
+)
+
+// permission lets each of who do each of what, on each of on. It is a policy's statement, or a binding of roles.
+type permission struct {
+	home
+	dialect       *dialect
+	denies        bool
+	who, what, on set
+	conditions    []condition
+}
+
+// dialect is what one kind of permission means, and how it is told.
+type dialect struct {
+	// allows is a sentence with {what} and {who}. { on } and { to } are left out where the resource does not say them.
+	allows string
+	what   string // a noun for one that is unknown
+
+	isPublic func(who set, conditions []condition) bool
+	isAdmin  func(p permission) bool // of one with single terms
+	includes func(broad, narrow string) bool
+}
+
+// set is some terms, or with except everything but those.
+type set struct {
+	terms  []term
+	except bool
+}
+
+func setOf(terms []term) set {
+	if len(terms) == 0 {
+		return set{terms: []term{everything}}
+	}
+	return set{terms: terms}
+}
+
+// singles takes a set apart, as far as it can be.
+func (s set) singles() []set {
+	if s.except {
+		return []set{s}
+	}
+	singles := make([]set, len(s.terms))
+	for i := range s.terms {
+		singles[i] = set{terms: s.terms[i : i+1]}
+	}
+	return singles
+}
+
+func (s set) isEverything() bool {
+	return !s.except && slices.ContainsFunc(s.terms, func(t term) bool { return t.key == everything.key })
+}
+
+func (s set) isUnknown() bool {
+	return slices.ContainsFunc(s.terms, func(t term) bool { return t.unknown })
+}
+
+// has reports whether the set has all that a pattern matches.
+func (s set) has(key string) bool { return s.covers(set{terms: []term{{key: key}}}, nil) }
+
+// covers takes one of singles. includes may be nil.
+func (s set) covers(single set, includes func(broad, narrow string) bool) bool {
+	switch {
+	case s.isEverything():
+		return true
+	case single.except: // all but A covers all but B, if B has A
+		return s.except && !slices.ContainsFunc(s.terms, func(t term) bool { return !set{terms: single.terms}.has(t.key) })
+	case single.isUnknown():
+		return false
+	}
+	key := single.terms[0].key
+	if s.except {
+		return !slices.ContainsFunc(s.terms, func(t term) bool { return mayOverlap(t.key, key) })
+	}
+	return slices.ContainsFunc(s.terms, func(t term) bool {
+		return !t.unknown && (address.Glob(t.key, key) || includes != nil && includes(t.key, key))
+	})
+}
+
+// mayOverlap reports whether two patterns can match the same text.
+func mayOverlap(a, b string) bool {
+	startOfA, _, aHasStar := strings.Cut(a, "*")
+	startOfB, _, bHasStar := strings.Cut(b, "*")
+	if aHasStar && bHasStar {
+		return strings.HasPrefix(startOfA, startOfB) || strings.HasPrefix(startOfB, startOfA)
+	}
+	return address.Glob(a, b) || address.Glob(b, a)
+}
+
+func (p permission) identity() string {
+	return fmt.Sprint(p.home, p.denies, p.who, p.what, p.on, p.conditions)
+}
+
+// gap is a part of a permission, with single terms, that nothing covers.
+type gap struct {
+	permission
+	// lost are the conditions of a permission that would cover it, and that it does not meet.
+	lost []condition
+}
+
+// gaps returns the parts of p that the others leave out.
+func (p permission) gaps(others []permission) []gap {
+	var gaps []gap
+	for _, what := range p.what.singles() {
+		withWhat := covering(others, func(other permission) bool { return other.what.covers(what, p.dialect.includes) })
+		for _, who := range p.who.singles() {
+			withWho := covering(withWhat, func(other permission) bool { return other.who.covers(who, nil) })
+			for _, on := range p.on.singles() {
+				part := p
+				part.what = what
+				part.who = who
+				part.on = on
+				if lost, isGap := part.unmet(covering(withWho, func(other permission) bool { return other.on.covers(on, nil) })); isGap {
+					gaps = append(gaps, gap{permission: part, lost: lost})
+				}
+			}
+		}
+	}
+	return gaps
+}
+
+func covering(all []permission, covers func(permission) bool) []permission {
+	var kept []permission
+	for i := range all {
+		if covers(all[i]) {
+			kept = append(kept, all[i])
+		}
+	}
+	return kept
+}
+
+// unmet takes the permissions that cover p but perhaps for their conditions.
+func (p permission) unmet(others []permission) (lost []condition, isGap bool) {
+	for i, other := range others {
+		missing := slices.DeleteFunc(slices.Clone(other.conditions), func(c condition) bool { return c.followsFrom(p.conditions) })
+		if len(missing) == 0 {
+			return nil, false
+		}
+		if i == 0 || len(missing) < len(lost) {
+			lost = missing
+		}
+	}
+	return lost, true
+}
+
+// changedPermissions returns, for each permission with that effect, what the other side does not cover.
+func changedPermissions(side grants, denies bool, other grants, plan *pool) [][]gap {
+	unchanged := map[string]bool{}
+	for _, p := range other.permissions {
+		unchanged[p.identity()] = true
+	}
+	var changed [][]gap
+	for _, p := range side.permissions {
+		if id := p.identity(); p.denies != denies || unchanged[id] || plan.seen[id] {
+			continue
+		}
+		if gaps := p.gaps(plan.permissionsLike(p, other)); len(gaps) > 0 {
+			changed = append(changed, gaps)
+		}
+	}
+	return changed
+}

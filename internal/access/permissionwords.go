@@ -1,0 +1,137 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+func (e *Entry) newPermissions(w wording) []result.Widening {
+	return w.permissions(changedPermissions(e.after, false, e.before, &e.survey.before))
+}
+
+// liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
+func (e *Entry) liftedPermissions(w wording) []result.Widening {
+	onlyDenied := !slices.ContainsFunc(e.before.permissions, func(p permission) bool { return !p.denies })
+	lifted := slices.DeleteFunc(changedPermissions(e.before, true, e.after, &e.survey.after), func(gaps []gap) bool {
+		matters := e.outlives(gaps[0].owner) || gaps[0].owner == "" && onlyDenied && gaps[0].who.isEverything() && gaps[0].who.terms[0].text == ""
+		return !matters || e.isUnknown(gaps[0].slot)
+	})
+	return w.permissions(lifted)
+}
+
+func (p permission) level() result.AccessLevel {
+	switch {
+	case p.denies:
+		return result.AccessPrivate
+	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions):
+		return result.AccessPublic
+	case p.dialect.isAdmin != nil && p.dialect.isAdmin(p):
+		return result.AccessAdmin
+	case p.who.isUnknown() || p.what.isUnknown() || p.on.isUnknown():
+		return result.AccessUnknown
+	}
+	return result.AccessPrivate
+}
+
+// permissions has a line for the gaps of each permission, or several if they differ in their level or their reason.
+func (w wording) permissions(changed [][]gap) []result.Widening {
+	type kind struct {
+		level    result.AccessLevel
+		reason   string
+		ordinary bool
+	}
+	var widenings []result.Widening
+	for _, gaps := range changed {
+		var byKind groups[kind, gap]
+		for _, g := range gaps {
+			byKind.add(kind{g.level(), w.reason(g), w.entry.isOrdinaryPermission(g.permission)}, g)
+		}
+		for k, group := range byKind.all() {
+			text := w.permissionLine(group, k.level) + k.reason
+			widenings = append(widenings, result.Widening{Level: k.level, Text: text, Ordinary: k.ordinary})
+		}
+	}
+	return widenings
+}
+
+// reason tells of the conditions.
+func (w wording) reason(g gap) string {
+	var dropped, changed, own, values []term
+	for _, c := range g.lost {
+		if slices.ContainsFunc(g.conditions, func(other condition) bool { return other.name.key == c.name.key }) {
+			changed = append(changed, c.name)
+		} else {
+			dropped = append(dropped, c.name)
+		}
+	}
+	for _, c := range g.conditions {
+		own = append(own, c.name)
+		if slices.ContainsFunc(changed, func(name term) bool { return name.key == c.name.key }) {
+			values = append(values, c.values...)
+		}
+	}
+	switch {
+	case g.denies && len(g.lost) > 0:
+		return " in every case: the denial now depends on " + w.terms(slices.Concat(dropped, changed), "a condition")
+	case len(dropped) > 0:
+		return " without the condition " + w.terms(dropped, "")
+	case len(changed) > 0:
+		return " under a wider condition on " + w.terms(changed, "") + after(", now ", w.terms(values, "a value"))
+	case len(own) > 0:
+		return ", depending on " + w.terms(own, "a condition")
+	}
+	return ""
+}
+
+func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {
+	var who, what, on set
+	for _, g := range gaps {
+		who = set{append(who.terms, g.who.terms...), g.who.except}
+		what = set{append(what.terms, g.what.terms...), g.what.except}
+		on = set{append(on.terms, g.on.terms...), g.on.except}
+	}
+	p := gaps[0].permission
+	sentence := p.dialect.allows
+	if p.denies {
+		sentence = "no longer denies {what}{ on }{ to }"
+	}
+	whom := w.set(who, "anyone", "a principal")
+	if level == result.AccessPublic && !who.isEverything() && !who.except {
+		whom = "anyone (" + whom + ")"
+	}
+	if level != result.AccessPublic && who.isEverything() && whom != "" && !p.denies {
+		whom = "any principal"
+	}
+	line := strings.NewReplacer(
+		"{what}", w.set(what, "everything", p.dialect.what),
+		"{ on }", after(" on ", w.set(on, "every resource", "something")),
+		"{ to }", after(" to ", whom),
+		"{who}", whom,
+	).Replace(sentence)
+	if level == result.AccessAdmin {
+		line = "gives administrator access: " + line
+	}
+	return line
+}
+
+// set is "" for what a resource leaves unsaid. all stands for a wildcard, and noun for an unknown.
+func (w wording) set(s set, all, noun string) string {
+	switch {
+	case s.except:
+		return all + " but " + w.terms(s.terms, noun)
+	case !s.isEverything():
+		return w.terms(s.terms, noun)
+	case s.terms[0].text == "" && !s.terms[0].unknown:
+		return ""
+	}
+	return all
+}
+
+func after(preposition, words string) string {
+	if words == "" {
+		return ""
+	}
+	return preposition + words
+}

@@ -1,0 +1,117 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// place is a value in a resource, with what is above it.
+type place struct {
+	value  *value.Value
+	hidden bool // it or something above it may not be shown
+	parent *place
+}
+
+func placeOf(resource *value.Value) place {
+	return place{value: resource, hidden: resource.IsConcealed()}
+}
+
+func (p place) below(v *value.Value) place {
+	return place{value: v, hidden: p.hidden || v.IsConcealed(), parent: &p}
+}
+
+// all returns what stands at a path of keys with dots between them. Lists and JSON strings on
+// the way are opened, and what is unknown stands for all that is below it. "" is the place itself.
+func (p place) all(path string) []place {
+	switch {
+	case p.value.IsNull():
+		return nil
+	case p.value.Is(value.List):
+		var found []place
+		for i := range p.value.Items {
+			found = append(found, p.below(&p.value.Items[i]).all(path)...)
+		}
+		return found
+	case path == "" || p.value.Is(value.Unknown):
+		return []place{p}
+	case p.value.Document() != nil:
+		return p.below(p.value.Document()).all(path)
+	}
+	key, rest, _ := strings.Cut(path, ".")
+	return p.below(p.value.Get(key)).all(rest)
+}
+
+// terms returns the scalars at the paths, each looked for here and then in the blocks around.
+func (p place) terms(paths ...string) []term {
+	var terms []term
+	for _, path := range paths {
+		for _, found := range p.nearest(path).all(path) {
+			if found.value.Is(value.Unknown) || found.value.Text != "" {
+				terms = append(terms, found.term())
+			}
+		}
+	}
+	return terms
+}
+
+func (p place) nearest(path string) place {
+	key, _, _ := strings.Cut(path, ".")
+	for p.parent != nil && p.value.Get(key) == nil {
+		p = *p.parent
+	}
+	return p
+}
+
+// first returns the first known text at the paths, or "".
+func (p place) first(paths ...string) string {
+	for _, t := range p.terms(paths...) {
+		if !t.unknown {
+			return t.text
+		}
+	}
+	return ""
+}
+
+func (p place) term() term {
+	return term{text: p.value.Text, key: p.value.Text, hidden: p.hidden, unknown: p.value.Is(value.Unknown)}
+}
+
+// term is a scalar that a widening may quote.
+type term struct {
+	text    string
+	key     string // as it is compared; a * in it matches anything
+	hidden  bool
+	unknown bool
+}
+
+// everything is the term of what a resource leaves unsaid, and so does not limit.
+var everything = term{key: "*"}
+
+// knownOrUnknown drops the unknown terms if there are others. Providers compute the attributes that are not set.
+func knownOrUnknown(terms []term) []term {
+	known := slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.unknown })
+	if len(known) > 0 {
+		return known
+	}
+	return terms[:min(len(terms), 1)]
+}
+
+// test is a condition on an attribute. The zero test never holds.
+type test struct {
+	path   string
+	values []string // in lower case
+}
+
+func is(path string, values ...string) test { return test{path: path, values: values} }
+
+// always holds for any resource.
+var always = test{values: []string{""}}
+
+func (t test) holds(p place) bool {
+	if t.path == "" {
+		return len(t.values) > 0
+	}
+	return slices.Contains(t.values, strings.ToLower(p.first(t.path)))
+}

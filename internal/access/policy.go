@@ -1,0 +1,170 @@
+package access
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// This file reads AWS policy documents, wherever they stand.
+
+var (
+	// A grantingPolicy is an identity's or a resource's.
+	grantingPolicy = &dialect{allows: "allows {what}{ on }{ to }", what: "an action", isPublic: isPublicPrincipal, isAdmin: isAdminStatement}
+	// A limitingPolicy grants nothing: it says how much other policies may.
+	limitingPolicy = &dialect{allows: "lets other policies allow {what}{ on }{ to }", what: "an action"}
+)
+
+const limitingTypes = "aws_organizations_policy aws_vpc_endpoint aws_vpc_endpoint_policy"
+
+// policyOwners name what a resource's policy is for, if that is not the resource itself.
+var policyOwners = []string{"role", "user", "group", "bucket", "queue_url", "repository", "secret_arn", "key_id", "file_system_id", "resource_arn"}
+
+func readPolicies(resourceType string, resource place) []permission {
+	common := permission{dialect: grantingPolicy}
+	if matchesAny(limitingTypes, resourceType) {
+		common.dialect = limitingPolicy
+	}
+	var permissions []permission
+	for i := range resource.value.Items {
+		attribute := &resource.value.Items[i]
+		for _, document := range policiesIn(resource.below(attribute)) {
+			common.home = policyHome(resourceType, resource, attribute.Key)
+			for _, statement := range document.all("Statement") {
+				permissions = append(permissions, readStatement(statement, common))
+			}
+		}
+	}
+	return slices.DeleteFunc(permissions, func(p permission) bool { return len(p.what.terms) == 0 })
+}
+
+// policyHome gives a role's inline policies one home, whichever resource has them.
+func policyHome(resourceType string, resource place, attribute string) home {
+	switch {
+	case attribute == "inline_policy" && resourceType == "aws_iam_role":
+		return home{slot: "policy", owner: resource.first("name")}
+	case attribute == "policy" && resourceType == "aws_sns_topic_policy":
+		return home{slot: attribute, owner: resource.first("arn")}
+	case attribute == "policy" && strings.HasSuffix(resourceType, "_policy"):
+		return home{slot: attribute, owner: resource.first(policyOwners...)}
+	}
+	return home{slot: attribute}
+}
+
+func policiesIn(p place) []place {
+	switch {
+	case p.value.Kind == value.String && strings.Contains(p.value.Text, `"Statement"`) && p.value.Document() != nil:
+		return policiesIn(p.below(p.value.Document()))
+	case p.value.Get("Statement") != nil:
+		return []place{p}
+	}
+	var found []place
+	for i := range p.value.Items {
+		if item := &p.value.Items[i]; len(item.Items) > 0 || len(item.Text) > len(`{"Statement"}`) {
+			found = append(found, policiesIn(p.below(item))...)
+		}
+	}
+	return found
+}
+
+func readStatement(statement place, p permission) permission {
+	statement.parent = nil // a statement takes nothing from what is around it
+	p.denies = statement.first("Effect") == "Deny"
+	p.what = readElement(statement, "Action", func(key string) string { return strings.ToLower(strings.Replace(key, "*:*", "*", 1)) })
+	p.on = readElement(statement, "Resource", func(key string) string { return key })
+	p.who = readElement(statement, "Principal", principalKey)
+	if len(p.on.terms) == 0 {
+		p.on = setOf(nil)
+	}
+	if len(p.who.terms) == 0 {
+		p.who = setOf(nil)
+	}
+	for _, block := range statement.all("Condition") {
+		p.conditions = append(p.conditions, readConditions(block)...)
+	}
+	return p
+}
+
+// readElement reads one like Action, or its opposite NotAction.
+func readElement(statement place, name string, keyOf func(string) string) set {
+	s := set{except: statement.value.Get("Not"+name) != nil}
+	if s.except {
+		name = "Not" + name
+	}
+	for _, element := range statement.all(name) {
+		s.terms = append(s.terms, scalarsIn(element)...)
+	}
+	for i := range s.terms {
+		s.terms[i].key = keyOf(s.terms[i].key)
+	}
+	return s
+}
+
+func scalarsIn(p place) []term {
+	if p.value.IsScalar() || p.value.Is(value.Unknown) {
+		return []term{p.term()}
+	}
+	var terms []term
+	for i := range p.value.Items {
+		terms = append(terms, scalarsIn(p.below(&p.value.Items[i]))...)
+	}
+	return terms
+}
+
+func readConditions(block place) []condition {
+	var conditions []condition
+	for i := range block.value.Items {
+		operator := block.below(&block.value.Items[i])
+		for j := range operator.value.Items {
+			entry := operator.below(&operator.value.Items[j])
+			name := term{text: entry.value.Key, key: strings.ToLower(entry.value.Key), hidden: operator.hidden}
+			conditions = append(conditions, condition{operator: strings.ToLower(operator.value.Key), name: name, values: scalarsIn(entry)})
+		}
+	}
+	return conditions
+}
+
+var wholeAccount = regexp.MustCompile(`^(?:arn:aws[\w-]*:iam::(\d{12}):root|(\d{12}))$`)
+
+// principalKey lets an account, in either spelling, cover its roles and users.
+func principalKey(principal string) string {
+	if m := wholeAccount.FindStringSubmatch(principal); m != nil {
+		return "arn:*::" + m[1] + m[2] + ":*"
+	}
+	return principal
+}
+
+// trustsAnAccount reports whether it lets a whole account take a role. That may be anyone's account.
+func (p permission) trustsAnAccount() bool {
+	return p.dialect == grantingPolicy && p.what.has("sts:assumerole") && wholeAccount.MatchString(p.who.terms[0].text)
+}
+
+const githubIssuer = "token.actions.githubusercontent.com"
+
+func isPublicPrincipal(who set, conditions []condition) bool {
+	principal := who.terms[0]
+	if strings.HasSuffix(principal.text, "/"+githubIssuer) { // it vouches for every repository there is
+		return !slices.ContainsFunc(conditions, func(c condition) bool {
+			return strings.HasPrefix(c.name.key, githubIssuer) && !strings.HasSuffix(c.name.key, ":aud") && c.limits("repo:*/*:*")
+		})
+	}
+	isAnyone := who.except || principal.text == "*"
+	return isAnyone && !slices.ContainsFunc(conditions, condition.limitsCallers)
+}
+
+// escalations are the actions that let their holder give themselves any other.
+var escalations = []string{
+	"iam:attachrolepolicy", "iam:attachuserpolicy", "iam:attachgrouppolicy", "iam:putrolepolicy", "iam:putuserpolicy", "iam:putgrouppolicy",
+	"iam:createpolicyversion", "iam:updateassumerolepolicy", "iam:createaccesskey", "iam:createloginprofile", "iam:updateloginprofile",
+}
+
+// isAdminStatement is for an identity's policy. In a resource's own, * is only that resource.
+func isAdminStatement(p permission) bool {
+	isOfIdentity := p.who.isEverything() && p.who.terms[0].text == ""
+	if !isOfIdentity || !p.on.isEverything() && !p.on.except {
+		return false
+	}
+	return p.what.has("iam:*") || len(p.conditions) == 0 && slices.ContainsFunc(escalations, p.what.has)
+}

@@ -1,0 +1,245 @@
+package access
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// ruleType says how a resource type spells network rules. Attributes are paths,
+// and several have spaces between them. See place.terms for where they are looked for.
+type ruleType struct {
+	types string
+	at    string // the blocks that are rules; "" is the resource itself
+	slot  string // what the rules belong to; rules move freely between the types of one slot
+	owner string
+
+	manner           manner
+	outbound, denies test
+	off, unless      test   // either leaves the rule without effect
+	gateway          string // of a route
+	priority         string
+
+	peers, outboundPeers string
+	// self is a switch that makes the owner its own peer.
+	self string
+	// lastPeer is the end of a range of addresses that peers starts.
+	lastPeer string
+	// noPeerIsAnyone says that a rule without peers limits none.
+	noPeerIsAnyone bool
+	targets        string
+
+	protocol string
+	ports    string // texts like 80 or 8000-8080; or else
+	from, to string
+
+	// usualIfNew says that a new owner has such rules as a matter of course: they open nothing by themselves.
+	usualIfNew bool
+}
+
+func readRules(resourceType string, resource place) []rule {
+	var rules []rule
+	for _, t := range ruleTypes.rowsFor(resourceType) {
+		blocks := resource.all(t.at)
+		if len(blocks) == 0 && t.manner == admitted && t.noPeerIsAnyone {
+			blocks = []place{resource}
+		}
+		for _, block := range blocks {
+			if block.value.Is(value.Object) && t.isInForce(block) {
+				rules = append(rules, t.read(resource, block)...)
+			}
+		}
+	}
+	return inEffect(rules)
+}
+
+func (t ruleType) isInForce(block place) bool {
+	if t.off.holds(block) || t.unless.holds(block) {
+		return false
+	}
+	return t.manner != routed || leadsToInternet(block.terms(t.gateway), block.terms(strings.Fields(t.peers)...))
+}
+
+// leadsToInternet takes a new gateway for an internet gateway if it gets the default route. A VPN's seldom does.
+func leadsToInternet(gateways, destinations []term) bool {
+	isDefault := slices.ContainsFunc(destinations, func(t term) bool { return peerOf(t).isAnyone() })
+	return slices.ContainsFunc(gateways, func(t term) bool { return strings.HasPrefix(t.text, "igw-") || t.unknown && isDefault })
+}
+
+func (t ruleType) read(resource, block place) []rule {
+	common := rule{
+		home:      home{slot: t.slot, owner: resource.first(strings.Fields(t.owner)...)},
+		manner:    t.manner,
+		denies:    t.denies.holds(block),
+		listedAll: t.at != "" && (t.owner == "id" || t.owner == "name"),
+	}
+	common.usual = t.usualIfNew && common.owner == ""
+	common.priority, _ = strconv.Atoi(block.first(strings.Fields(t.priority)...)) // without one, all are equal
+	common.newGateway = t.manner == routed && block.first(t.gateway) == ""
+	if t.outbound.holds(block) {
+		common.manner = outbound
+	}
+	var rules []rule
+	for _, r := range t.readServices(block, common) {
+		for _, r.peer = range t.readPeers(block, common) {
+			for _, r.target = range t.readTargets(block, common) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return rules
+}
+
+func (t ruleType) readTargets(block place, common rule) []term {
+	targets := knownOrUnknown(block.terms(strings.Fields(t.targets)...))
+	if len(targets) == 0 || common.manner == outbound {
+		return []term{everything}
+	}
+	for i := range targets {
+		targets[i].key = peerOf(targets[i]).key
+	}
+	return targets
+}
+
+func (t ruleType) readPeers(block place, common rule) []peer {
+	paths := t.peers
+	if common.manner == outbound && t.outboundPeers != "" {
+		paths = t.outboundPeers
+	}
+	terms := block.terms(strings.Fields(paths)...)
+	if t.self != "" && block.first(t.self) == "true" {
+		terms = append(terms, term{key: common.owner, text: ownMembers})
+	}
+	if len(terms) == 0 && t.noPeerIsAnyone {
+		terms = []term{{text: "0.0.0.0/0", key: "0.0.0.0/0"}}
+	}
+	terms = withoutComputed(block, paths, terms)
+	var peers []peer
+	for _, first := range terms {
+		if last := block.first(strings.Fields(t.lastPeer)...); last != "" && !first.unknown {
+			first.text += "-" + last
+			first.key = first.text
+		}
+		peers = append(peers, peersOf(first)...)
+	}
+	return peers
+}
+
+// withoutComputed drops an attribute that is unknown as a whole beside others that are set: the provider
+// computes it. An unknown element of a list was written by someone.
+func withoutComputed(block place, paths string, terms []term) []term {
+	hasUnknownElement := slices.ContainsFunc(strings.Fields(paths), func(path string) bool {
+		return slices.ContainsFunc(block.nearest(path).value.Get(path).Elements(), func(v value.Value) bool { return v.Kind == value.Unknown })
+	})
+	if hasUnknownElement {
+		return terms
+	}
+	return knownOrUnknown(terms)
+}
+
+// ownMembers is the text of the peer of a group's rule for itself.
+const ownMembers = "\x00self"
+
+// anyoneWords are how Azure spells the internet. Its firewalls of one resource take the empty range for all of Azure's customers.
+const anyoneWords = "* any internet 0.0.0.0-0.0.0.0"
+
+// peersOf returns several only for a range of addresses that is no single prefix.
+func peersOf(t term) []peer {
+	addresses, err := netipx.ParseIPRange(t.key)
+	if err != nil || t.key == "0.0.0.0-0.0.0.0" {
+		return []peer{peerOf(t)}
+	}
+	var peers []peer
+	for _, prefix := range addresses.Prefixes() {
+		peers = append(peers, peer{term: t, prefix: prefix})
+	}
+	return peers
+}
+
+func peerOf(t term) peer {
+	if strings.Contains(" "+anyoneWords+" ", " "+strings.ToLower(t.key)+" ") && t.key != "" {
+		t.key = everything.key
+	}
+	if address, err := netip.ParseAddr(t.key); err == nil {
+		return peer{term: t, prefix: netip.PrefixFrom(address, address.BitLen())}
+	}
+	prefix, _ := netip.ParsePrefix(t.key) // else it is a name
+	if _, group, isOfAccount := strings.Cut(t.key, "/sg-"); isOfAccount {
+		t.key = "sg-" + group
+	}
+	return peer{term: t, prefix: prefix.Masked()}
+}
+
+// protocols gives one name to each of the ways in which providers spell a protocol.
+var protocols = map[string]string{
+	"-1": anyProtocol, "*": anyProtocol, "any": anyProtocol, "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6", "50": "esp", "51": "ah",
+}
+
+// readServices returns the rule once for each protocol and range of ports.
+func (t ruleType) readServices(block place, r rule) []rule {
+	named := block.terms(strings.Fields(t.protocol)...)
+	if len(named) == 0 {
+		named = []term{{key: anyProtocol}}
+	}
+	ranges, portsAre := t.readPorts(block)
+	var rules []rule
+	for _, protocol := range named {
+		r.protocol = strings.ToLower(protocol.key)
+		if usual, ok := protocols[r.protocol]; ok {
+			r.protocol = usual
+		}
+		r.portsAre = max(portsAre, secrecyOf(protocol))
+		for _, r.ports = range ranges {
+			hasPorts := r.protocol == "tcp" || r.protocol == "udp" || r.protocol == anyProtocol && t.ports != ""
+			if !hasPorts {
+				r.ports = allPorts
+			}
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
+func (t ruleType) readPorts(block place) (ranges []ports, are secrecy) {
+	terms := knownOrUnknown(block.terms(strings.Fields(t.ports)...))
+	if ends := block.terms(strings.Fields(t.from + " " + t.to)...); len(ends) == 2 {
+		terms = []term{{key: ends[0].key + "-" + ends[1].key, hidden: ends[0].hidden || ends[1].hidden, unknown: ends[0].unknown || ends[1].unknown}}
+	}
+	for _, text := range terms {
+		ranges = append(ranges, parsePorts(text.key))
+		are = max(are, secrecyOf(text))
+	}
+	if len(ranges) == 0 {
+		return []ports{allPorts}, plain
+	}
+	return ranges, are
+}
+
+// parsePorts takes whatever is no port or range for all ports, as * and -1 are.
+func parsePorts(text string) ports {
+	first, last, isRange := strings.Cut(text, "-")
+	if !isRange {
+		last = first
+	}
+	from, fromErr := strconv.Atoi(strings.TrimSpace(first))
+	to, toErr := strconv.Atoi(strings.TrimSpace(last))
+	if fromErr != nil || toErr != nil || from > to || from <= 1 && to >= lastPort {
+		return allPorts
+	}
+	return ports{from, to}
+}
+
+func secrecyOf(t term) secrecy {
+	switch {
+	case t.unknown:
+		return notKnown
+	case t.hidden:
+		return hidden
+	}
+	return plain
+}

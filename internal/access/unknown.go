@@ -1,0 +1,76 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// unknownPart is an attribute that holds a policy or rules, and is not known until the apply.
+type unknownPart struct{ attribute, slot string }
+
+func (p unknownPart) words(isNew bool) string {
+	if isNew {
+		return "gets " + prose.Code(p.attribute) + ", which is not known yet"
+	}
+	return "changes " + prose.Code(p.attribute) + " to what is not known yet"
+}
+
+func (e *Entry) isUnknown(slot string) bool {
+	return slices.ContainsFunc(e.unknown, func(p unknownPart) bool { return p.slot == slot })
+}
+
+// writtenPolicies are the attributes that no provider computes, by the types that have them.
+var writtenPolicies = []struct{ types, attribute string }{
+	{"aws_iam_policy aws_iam_*_policy aws_*_bucket_policy aws_*_queue_policy aws_*_topic_policy aws_*_key_policy", "policy"},
+	{"aws_*_repository_policy aws_*_resource_policy aws_*_secret_policy aws_*_file_system_policy", "policy"},
+	{"aws_iam_role", "assume_role_policy"},
+	{"google_*_iam_policy", "policy_data"},
+}
+
+func unknownParts(c Change, before grants) []unknownPart {
+	if !c.After.Is(value.Object) {
+		return nil
+	}
+	var parts []unknownPart
+	for i := range c.After.Items {
+		attribute := &c.After.Items[i]
+		if attribute.Kind != value.Unknown && attribute.Key != "inline_policy" {
+			continue
+		}
+		if slot, holdsGrants := slotOf(c, attribute.Key, before); holdsGrants && hasUnknown(attribute) {
+			parts = append(parts, unknownPart{attribute: attribute.Key, slot: slot})
+		}
+	}
+	return parts
+}
+
+// slotOf takes a new resource's word only for the attributes that someone must have written.
+func slotOf(c Change, attribute string, before grants) (slot string, holdsGrants bool) {
+	for _, written := range writtenPolicies {
+		if written.attribute == attribute && matchesAny(written.types, c.Type) {
+			return attribute, true
+		}
+	}
+	if c.isNew() {
+		return "", false
+	}
+	for _, t := range ruleTypes.rowsFor(c.Type) {
+		if top, _, _ := strings.Cut(t.at, "."); top == attribute {
+			return t.slot, true
+		}
+	}
+	slot = policyHome(c.Type, placeOf(c.Before), attribute).slot
+	return slot, slices.ContainsFunc(before.permissions, func(p permission) bool { return p.slot == slot })
+}
+
+func hasUnknown(root *value.Value) bool {
+	found := false
+	root.Walk(func(v *value.Value) bool {
+		found = found || v.Kind == value.Unknown
+		return !found
+	})
+	return found
+}

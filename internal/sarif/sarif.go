@@ -1,0 +1,164 @@
+// Package sarif reads what scanners such as TFLint, Trivy and Checkov report.
+// It never takes a result's snippet, which quotes the source with its secrets.
+package sarif
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// Result is one finding of a scanner.
+type Result struct {
+	Tool, Rule, Message string
+	Level               result.Level
+	// URI is as the file has it: mostly a relative path. Base is the file: URL that it is relative to, if the file says.
+	URI, Base     string
+	Line, EndLine int
+}
+
+type (
+	log struct {
+		Runs *[]run `json:"runs"`
+	}
+	run struct {
+		Tool struct {
+			Driver struct {
+				Name  string `json:"name"`
+				Rules []rule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		Invocations []struct {
+			Successful *bool `json:"executionSuccessful"`
+		} `json:"invocations"`
+		Bases   map[string]artifact `json:"originalUriBaseIds"`
+		Results []entry             `json:"results"`
+	}
+	rule struct {
+		ID      string  `json:"id"`
+		Short   message `json:"shortDescription"`
+		Default struct {
+			Level result.Level `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	entry struct {
+		Rule         string        `json:"ruleId"`
+		Kind         string        `json:"kind"`
+		Level        result.Level  `json:"level"`
+		Message      message       `json:"message"`
+		Suppressions []suppression `json:"suppressions"`
+		Locations    []struct {
+			Physical struct {
+				Artifact artifact `json:"artifactLocation"`
+				Region   struct {
+					Line    int `json:"startLine"`
+					EndLine int `json:"endLine"`
+				} `json:"region"`
+			} `json:"physicalLocation"`
+		} `json:"locations"`
+	}
+	suppression struct {
+		Status string `json:"status"`
+	}
+	artifact struct {
+		URI  string `json:"uri"`
+		Base string `json:"uriBaseId"`
+	}
+	message struct {
+		Text string `json:"text"`
+	}
+)
+
+// Read reads a SARIF file. One that says its scan failed is an error. No error quotes the input.
+func Read(input io.Reader) ([]Result, error) {
+	var file log
+	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+	if json.UnmarshalRead(text, &file, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || file.Runs == nil {
+		return nil, errors.New("it is not a whole SARIF file. Have the scanner write one, with nothing else in it")
+	}
+	var results []Result
+	for i := range *file.Runs {
+		r := &(*file.Runs)[i]
+		if r.hasFailed() {
+			return nil, fmt.Errorf("it says that %.40q did not finish. See that step's log", r.Tool.Driver.Name)
+		}
+		results = append(results, r.results()...)
+	}
+	return results, nil
+}
+
+// hasFailed knows that TFLint reports its own errors as the results of a second run.
+func (r *run) hasFailed() bool {
+	for _, invocation := range r.Invocations {
+		if invocation.Successful != nil && !*invocation.Successful {
+			return true
+		}
+	}
+	return r.Tool.Driver.Name == "tflint-errors" && len(r.Results) > 0
+}
+
+func (r *run) results() []Result {
+	rules := map[string]rule{}
+	for _, known := range r.Tool.Driver.Rules {
+		rules[known.ID] = known
+	}
+	var results []Result
+	for _, e := range r.Results {
+		if e.Kind == "pass" || e.Kind == "notApplicable" || slices.ContainsFunc(e.Suppressions, isAccepted) {
+			continue
+		}
+		found := Result{
+			Tool:    r.Tool.Driver.Name,
+			Rule:    e.Rule,
+			Level:   known(cmp.Or(e.Level, rules[e.Rule].Default.Level)),
+			Message: cmp.Or(gist(e.Message.Text), gist(rules[e.Rule].Short.Text), "no message"),
+		}
+		if len(e.Locations) > 0 {
+			at := e.Locations[0].Physical
+			found.URI = at.Artifact.URI
+			found.Base = r.Bases[at.Artifact.Base].URI
+			found.Line = at.Region.Line
+			found.EndLine = max(at.Region.EndLine, at.Region.Line)
+		}
+		results = append(results, found)
+	}
+	return results
+}
+
+func isAccepted(s suppression) bool { return s.Status == "" || s.Status == "accepted" }
+
+// known takes a level that it does not know for SARIF's default.
+func known(level result.Level) result.Level {
+	switch level {
+	case result.LevelError, result.LevelNote:
+		return level
+	case "none":
+		return result.LevelNote
+	default:
+		return result.LevelWarning
+	}
+}
+
+// gist is one line of a message. Trivy's is a form, whose other fields can quote the source.
+func gist(text string) string {
+	if !strings.HasPrefix(text, "Artifact: ") {
+		line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		return strings.TrimSpace(line)
+	}
+	for line := range strings.Lines(text) {
+		if rest, found := strings.CutPrefix(line, "Message: "); found {
+			return strings.TrimSpace(rest)
+		}
+	}
+	return ""
+}
