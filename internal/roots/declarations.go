@@ -97,7 +97,8 @@ func backendType(block *hcl.Block) string {
 
 // IsOverride reports whether the tools read a configuration file last, over the others.
 func IsOverride(file string) bool {
-	stem, _, _ := strings.Cut(path.Base(file), ".t")
+	name := strings.TrimSuffix(path.Base(file), ".json")
+	stem := strings.TrimSuffix(name, path.Ext(name))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
 
