@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/address"
@@ -18,6 +19,13 @@ type Scanners struct {
 	DenyAt result.Level // "" denies nothing
 	// ByDir has the results by the directory of their file. Their URI is that file, from the run's directory.
 	ByDir map[string][]sarif.Result
+	// Resolve follows the symbolic links in a path, as has been done for those in ByDir.
+	Resolve func(path string) string
+}
+
+// Denies reports whether a result of the level denies a plan that changes its resource.
+func (s Scanners) Denies(level result.Level) bool {
+	return s.DenyAt != "" && level.Rank() >= s.DenyAt.Rank()
 }
 
 // Stage implements Check.
@@ -27,49 +35,82 @@ func (Scanners) Stage() Stage { return AfterPlan }
 func (s Scanners) Run(_ context.Context, subject Subject) (Findings, error) {
 	changed := s.changedBlocks(subject)
 	var violations []result.Violation
-	dirs := s.Tree.Closure(subject.Dir)
-	if subject.IsAlone { // so that none goes uncounted
-		dirs = slices.Sorted(maps.Keys(s.ByDir))
-	}
-	for _, dir := range dirs {
+	for _, dir := range s.dirs(subject, changed) {
 		for _, found := range s.ByDir[dir] {
 			violations = append(violations, s.violations(found, changed[found.URI], subject)...)
 		}
 	}
-	slices.SortStableFunc(violations, func(a, b result.Violation) int { return b.Level.Rank() - a.Level.Rank() })
+	slices.SortStableFunc(violations, func(a, b result.Violation) int { return urgency(b) - urgency(a) })
 	return Findings{Violations: violations}, nil
+}
+
+// urgency puts what is aside last, since an annotation names only the first few findings.
+func urgency(v result.Violation) int {
+	if v.Aside {
+		return -1
+	}
+	return v.Level.Rank()
+}
+
+// dirs returns those whose results a root reports. A root that is alone takes all, so that none goes uncounted.
+func (s Scanners) dirs(subject Subject, changed map[string][]changedBlock) []string {
+	if subject.IsAlone {
+		return slices.Sorted(maps.Keys(s.ByDir))
+	}
+	dirs := map[string]bool{}
+	for _, dir := range s.Tree.Closure(subject.Dir) {
+		dirs[s.Resolve(dir)] = true
+	}
+	for file := range changed { // a link may lead out of the root's modules
+		dirs[path.Dir(file)] = true
+	}
+	return slices.Sorted(maps.Keys(dirs))
 }
 
 // changedBlock is a block that leads to a resource which the plan changes.
 type changedBlock struct {
 	roots.Block
-	address string // of that resource, or of all its instances
+	address string // of that resource, of all its instances, or of the module that the block calls
 }
 
-// changedBlocks returns them by file. A finding on what is only deleted or moved is no reason to stop the change.
+// exempt are the actions for which a finding is no reason to stop the plan. A move or an import alone is a no-op.
+var exempt = []result.Action{result.NoOp, result.Read, result.Delete, result.Forget}
+
+// changedBlocks returns them by file, each once.
 func (s Scanners) changedBlocks(subject Subject) map[string][]changedBlock {
 	instances := map[string][]string{}
 	for i := range subject.Changes {
 		c := &subject.Changes[i]
-		if c.Action != result.NoOp && c.Action != result.Delete && c.Action != result.Forget {
+		if !slices.Contains(exempt, c.Action) {
 			group := cmp.Or(c.Group, c.Address)
 			instances[group] = append(instances[group], c.Address)
 		}
 	}
 	byFile := map[string][]changedBlock{}
+	seen := map[changedBlock]bool{}
 	for _, group := range slices.Sorted(maps.Keys(instances)) {
-		address := group
+		name := group
 		if len(instances[group]) == 1 {
-			address = instances[group][0]
+			name = instances[group][0]
 		}
-		for _, block := range s.Tree.Blocks(subject.Dir, address) {
-			byFile[block.File] = append(byFile[block.File], changedBlock{block, address})
+		for depth, definitions := range s.Tree.Definitions(subject.Dir, name) {
+			for _, block := range definitions {
+				changed := changedBlock{block, name}
+				changed.File = s.Resolve(block.File)
+				if block.IsCall {
+					changed.address = address.Module(name, depth+1)
+				}
+				if !seen[changed] {
+					seen[changed] = true
+					byFile[changed.File] = append(byFile[changed.File], changed)
+				}
+			}
 		}
 	}
 	return byFile
 }
 
-// violations has one for each resource whose own block holds the result, one for a module's call, or else one that is aside.
+// violations has one for each resource or module call whose block holds the result, or else one that is aside.
 func (s Scanners) violations(found sarif.Result, inFile []changedBlock, subject Subject) []result.Violation {
 	v := result.Violation{
 		Tool:    found.Tool,
@@ -84,11 +125,7 @@ func (s Scanners) violations(found sarif.Result, inFile []changedBlock, subject 
 			continue
 		}
 		v.Address = block.address
-		v.Deny = s.DenyAt != "" && found.Level.Rank() >= s.DenyAt.Rank()
-		if block.IsCall {
-			v.Address = callOf(s.Tree, subject.Dir, block)
-			return []result.Violation{v}
-		}
+		v.Deny = s.Denies(found.Level)
 		violations = append(violations, v)
 	}
 	if len(violations) == 0 {
@@ -96,10 +133,4 @@ func (s Scanners) violations(found sarif.Result, inFile []changedBlock, subject 
 		return []result.Violation{v}
 	}
 	return violations
-}
-
-// callOf returns the address of the module that a block calls.
-func callOf(tree *roots.Tree, dir string, call changedBlock) string {
-	depth := slices.Index(tree.Blocks(dir, call.address), call.Block) + 1
-	return address.Module(call.address, depth)
 }

@@ -1,57 +1,54 @@
 package sarif
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
-// Place finds each result's file with exists, drops the repeats that instances give, and sorts them by
-// directory. It also returns what to say of those that are in no file of a configuration.
-func Place(results []Result, dirs []string, exists func(file string) (clean string, ok bool)) (byDir map[string][]Result, warning string) {
+// Place sorts results by the directory of their file, which becomes their URI, and drops the repeats that instances
+// give. The lost ones are as they were given: nothing says which resource they are about.
+func (f Finder) Place(results []Result) (byDir map[string][]Result, lost []Result) {
 	byDir = map[string][]Result{}
 	seen := map[Result]bool{}
-	resolved := map[[2]string]string{}
-	lost := map[string]bool{}
-	count := 0
+	files := map[[3]string]string{}
 	for _, found := range results {
-		key := [2]string{found.Base, found.URI}
-		if _, ok := resolved[key]; !ok {
-			resolved[key] = firstThatExists(found.Candidates(dirs), exists)
+		key := [3]string{found.WrittenIn, found.Base, found.URI}
+		if _, ok := files[key]; !ok {
+			files[key] = f.file(found)
 		}
-		given := cmp.Or(found.URI, "no file")
-		found.URI = resolved[key]
-		found.Base = ""
-		switch {
-		case found.URI == "" || isPlan(found.URI):
-			lost[given] = true
-			count++
-		case !seen[found]:
-			seen[found] = true
-			byDir[path.Dir(found.URI)] = append(byDir[path.Dir(found.URI)], found)
+		file := files[key]
+		isPlaced := file != "" && canTie(found, file)
+		if isPlaced {
+			found.URI = file
+			found.Base = ""
+			found.WrittenIn = ""
+		}
+		if seen[found] {
+			continue
+		}
+		seen[found] = true
+		if isPlaced {
+			byDir[path.Dir(file)] = append(byDir[path.Dir(file)], found)
+		} else {
+			lost = append(lost, found)
 		}
 	}
-	if count > 0 {
-		warning = "`sarif` has " + prose.Plural(count, "finding") + " that cannot be tied to a resource, in " +
-			prose.Codes(slices.Sorted(maps.Keys(lost)), 5) + ". Scan the configuration's files, from the top of the repository"
-	}
-	return byDir, warning
+	return byDir, lost
 }
 
-func firstThatExists(candidates []string, exists func(string) (string, bool)) string {
-	for _, candidate := range candidates {
-		if file, ok := exists(candidate); ok {
-			return file
-		}
-	}
-	return ""
+// downloadDirs are where Terraform, Terragrunt and Checkov keep copies of modules.
+var downloadDirs = []string{".terraform", ".terragrunt-cache", ".external_modules"}
+
+// canTie reports whether the file and line say which resource a result is about, or that it is about none.
+func canTie(found Result, file string) bool {
+	isCopy := slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return slices.Contains(downloadDirs, name) })
+	return !isCopy && !isInPlan(found, file)
 }
 
-// isPlan is for a scanner that was run on a plan's JSON, and puts all its results at that file's first line.
-func isPlan(file string) bool {
-	return strings.HasSuffix(file, ".json") && !strings.Contains(path.Base(file), ".tf.") && !strings.Contains(path.Base(file), ".tofu.")
+// isInPlan knows that Checkov puts all that it finds in a plan's JSON at the first line.
+func isInPlan(found Result, file string) bool {
+	stem, isJSON := strings.CutSuffix(file, ".json")
+	isConfig := path.Ext(stem) == ".tf" || path.Ext(stem) == ".tofu"
+	return found.OfPlan || isJSON && !isConfig && found.Line <= 1
 }

@@ -1,38 +1,71 @@
 package sarif
 
 import (
+	"cmp"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 )
 
-// Candidates lists the files that a result may be in, the likeliest first, from the directory of the run. dirs are
-// those that a scanner may have run in. Scanners differ in what their paths are relative to, and an absolute one is
-// the runner's, which the action's container has elsewhere.
-func (r Result) Candidates(dirs []string) []string {
+// Finder finds the files that results are in. Scanners differ in what their paths are relative to, and an absolute one
+// is the runner's, which the action's container has elsewhere.
+type Finder struct {
+	// Dirs are those that a scanner may have run in, from the directory of the run.
+	Dirs []string
+	// Exists returns the one spelling that a file has, if it is there.
+	Exists func(file string) (spelling string, ok bool)
+}
+
+// file returns "" for a result whose path names no file, or several that are as likely.
+func (f Finder) file(r Result) string {
 	file := pathOf(r.URI)
 	if file == "" {
-		return nil
+		return ""
 	}
-	if r.Base != "" && !path.IsAbs(file) {
-		file = path.Join(pathOf(r.Base), file)
-	}
-	var candidates []string
-	if !path.IsAbs(file) {
-		for _, dir := range dirs {
-			candidates = append(candidates, path.Join(dir, file))
+	var likely []string
+	switch base := pathOf(r.Base); {
+	case path.IsAbs(file):
+		likely = tails(file)
+	case base != "":
+		// Only the base is shortened: Trivy's acme/vpc/aws/main.tf is a downloaded module's, and not ./main.tf.
+		for _, dir := range tails(base) {
+			likely = append(likely, path.Join(dir, file))
 		}
-		return candidates
 	}
-	candidates = append(candidates, file)
-	for rest := path.Clean(file); strings.Contains(rest, "/"); {
+	likely = append(likely, path.Join(cmp.Or(r.WrittenIn, "."), file))
+	for _, candidate := range likely {
+		if found, ok := f.Exists(candidate); ok {
+			return found
+		}
+	}
+	return f.onlyOne(file)
+}
+
+// onlyOne also takes a relative path that starts with a slash, as Checkov writes some.
+func (f Finder) onlyOne(file string) string {
+	var matches []string
+	for _, dir := range f.Dirs {
+		found, ok := f.Exists(path.Join(dir, file))
+		if ok && !slices.Contains(matches, found) {
+			matches = append(matches, found)
+		}
+	}
+	if len(matches) != 1 {
+		return ""
+	}
+	return matches[0]
+}
+
+// tails returns a path, and what is left of it after each slash.
+func tails(name string) []string {
+	rest := path.Clean(name)
+	all := []string{rest}
+	for strings.Contains(rest, "/") {
 		_, rest, _ = strings.Cut(rest, "/")
-		candidates = append(candidates, rest)
+		all = append(all, rest)
 	}
-	for _, dir := range dirs { // Checkov starts a relative path with a slash
-		candidates = append(candidates, path.Join(dir, file[1:]))
-	}
-	return candidates
+	return all
 }
 
 func pathOf(uri string) string {

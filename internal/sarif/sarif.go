@@ -25,6 +25,10 @@ type Result struct {
 	// URI is as the file has it: mostly a relative path. Base is the file: URL that it is relative to, if the file says.
 	URI, Base     string
 	Line, EndLine int
+	// WrittenIn is the directory of the SARIF file, where its scanner most likely ran. Read leaves it to the caller.
+	WrittenIn string
+	// OfPlan says that Trivy read a plan's JSON, for which it invents a main.tf and its lines.
+	OfPlan bool
 }
 
 type (
@@ -53,6 +57,8 @@ type (
 	}
 	entry struct {
 		Rule         string        `json:"ruleId"`
+		RuleIndex    *int          `json:"ruleIndex"`
+		Baseline     string        `json:"baselineState"`
 		Kind         string        `json:"kind"`
 		Level        result.Level  `json:"level"`
 		Message      message       `json:"message"`
@@ -114,14 +120,19 @@ func (r *run) results() []Result {
 	}
 	var results []Result
 	for _, e := range r.Results {
-		if e.Kind == "pass" || e.Kind == "notApplicable" || slices.ContainsFunc(e.Suppressions, isAccepted) {
+		if !e.isFinding() {
 			continue
+		}
+		broken := rules[e.Rule]
+		if i := e.RuleIndex; broken.ID == "" && i != nil && 0 <= *i && *i < len(r.Tool.Driver.Rules) {
+			broken = r.Tool.Driver.Rules[*i]
 		}
 		found := Result{
 			Tool:    r.Tool.Driver.Name,
-			Rule:    e.Rule,
-			Level:   known(cmp.Or(e.Level, rules[e.Rule].Default.Level)),
-			Message: cmp.Or(gist(e.Message.Text), gist(rules[e.Rule].Short.Text), "no message"),
+			Rule:    cmp.Or(e.Rule, broken.ID, "no rule"),
+			Level:   known(cmp.Or(e.Level, broken.Default.Level)),
+			Message: cmp.Or(gist(e.Message.Text), gist(broken.Short.Text), "no message"),
+			OfPlan:  strings.Contains(e.Message.Text, "\nType: terraformplan\n"),
 		}
 		if len(e.Locations) > 0 {
 			at := e.Locations[0].Physical
@@ -135,10 +146,15 @@ func (r *run) results() []Result {
 	return results
 }
 
+func (e entry) isFinding() bool {
+	return e.Kind != "pass" && e.Kind != "notApplicable" && e.Baseline != "absent" && !slices.ContainsFunc(e.Suppressions, isAccepted)
+}
+
 func isAccepted(s suppression) bool { return s.Status == "" || s.Status == "accepted" }
 
 // known takes a level that it does not know for SARIF's default.
 func known(level result.Level) result.Level {
+	level = result.Level(strings.ToLower(string(level)))
 	switch level {
 	case result.LevelError, result.LevelNote:
 		return level
