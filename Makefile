@@ -29,7 +29,7 @@ unit:
 	go test -short $$(go list ./... | grep -v -e /test/flows -e /test/histories)
 
 test: lint
-	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt
+	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt tflint trivy
 	go test -timeout 30m -skip '$(SWEEPS)' ./...
 
 # The tests that try every case of a kind: each fault at each request, and 1,500 random histories.
