@@ -67,6 +67,8 @@ func (r *exampleRunner) runJob(job exampleJob, e event) {
 		switch {
 		case step.isTfwarden():
 			r.runStep(job, step, workspace, e)
+		case strings.HasPrefix(step.Run, "tflint "), strings.HasPrefix(step.Run, "trivy "):
+			r.scan(workspace, step.Run)
 		case strings.HasPrefix(step.Uses, "actions/upload-artifact@"):
 			r.upload(workspace, r.expand(step.With["path"]))
 		case strings.HasPrefix(step.Uses, "actions/download-artifact@"):

@@ -29,8 +29,8 @@ type exampleJob struct {
 }
 
 type exampleStep struct {
-	ID, Uses string
-	With     with
+	ID, Uses, Run string
+	With          with
 }
 
 // readExamples returns the README's workflow and those in docs/examples, by file name.
