@@ -52,7 +52,7 @@ type (
 		ID      string  `json:"id"`
 		Short   message `json:"shortDescription"`
 		Default struct {
-			Level result.Level `json:"level"`
+			Level string `json:"level"`
 		} `json:"defaultConfiguration"`
 	}
 	entry struct {
@@ -60,7 +60,7 @@ type (
 		RuleIndex    *int          `json:"ruleIndex"`
 		Baseline     string        `json:"baselineState"`
 		Kind         string        `json:"kind"`
-		Level        result.Level  `json:"level"`
+		Level        string        `json:"level"`
 		Message      message       `json:"message"`
 		Suppressions []suppression `json:"suppressions"`
 		Locations    []struct {
@@ -98,7 +98,11 @@ func Read(input io.Reader) ([]Result, error) {
 		if r.hasFailed() {
 			return nil, fmt.Errorf("it says that %.40q did not finish. See that step's log", r.Tool.Driver.Name)
 		}
-		results = append(results, r.results()...)
+		more, err := r.results()
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, more...)
 	}
 	return results, nil
 }
@@ -113,7 +117,7 @@ func (r *run) hasFailed() bool {
 	return r.Tool.Driver.Name == "tflint-errors" && len(r.Results) > 0
 }
 
-func (r *run) results() []Result {
+func (r *run) results() ([]Result, error) {
 	rules := map[string]rule{}
 	for _, known := range r.Tool.Driver.Rules {
 		rules[known.ID] = known
@@ -127,10 +131,14 @@ func (r *run) results() []Result {
 		if i := e.RuleIndex; broken.ID == "" && i != nil && 0 <= *i && *i < len(r.Tool.Driver.Rules) {
 			broken = r.Tool.Driver.Rules[*i]
 		}
+		level, isKnown := levels[strings.ToLower(cmp.Or(e.Level, broken.Default.Level))]
+		if !isKnown {
+			return nil, errors.New("a result's level is none of SARIF's: `error`, `warning`, `note` and `none`")
+		}
 		found := Result{
 			Tool:    r.Tool.Driver.Name,
 			Rule:    cmp.Or(e.Rule, broken.ID, "no rule"),
-			Level:   known(cmp.Or(e.Level, broken.Default.Level)),
+			Level:   level,
 			Message: cmp.Or(gist(e.Message.Text), gist(broken.Short.Text), "no message"),
 			OfPlan:  strings.Contains(e.Message.Text, "\nType: terraformplan\n"),
 		}
@@ -143,7 +151,7 @@ func (r *run) results() []Result {
 		}
 		results = append(results, found)
 	}
-	return results
+	return results, nil
 }
 
 func (e entry) isFinding() bool {
@@ -152,17 +160,13 @@ func (e entry) isFinding() bool {
 
 func isAccepted(s suppression) bool { return s.Status == "" || s.Status == "accepted" }
 
-// known takes a level that it does not know for SARIF's default.
-func known(level result.Level) result.Level {
-	level = result.Level(strings.ToLower(string(level)))
-	switch level {
-	case result.LevelError, result.LevelNote:
-		return level
-	case "none":
-		return result.LevelNote
-	default:
-		return result.LevelWarning
-	}
+// levels maps SARIF's to ours. Any other is refused: to guess could let an error pass for a warning.
+var levels = map[string]result.Level{
+	"error":   result.LevelError,
+	"warning": result.LevelWarning,
+	"":        result.LevelWarning,
+	"note":    result.LevelNote,
+	"none":    result.LevelNote,
 }
 
 // gist is one line of a message. Trivy's is a form, whose other fields can quote the source.
