@@ -162,7 +162,7 @@ func peersOf(t term) []peer {
 }
 
 func peerOf(t term) peer {
-	if strings.Contains(" "+anyoneWords+" ", " "+strings.ToLower(t.key)+" ") && t.key != "" {
+	if slices.Contains(strings.Fields(anyoneWords), strings.ToLower(t.key)) && t.key != "" {
 		t.key = everything.key
 	}
 	if address, err := netip.ParseAddr(t.key); err == nil {

@@ -31,7 +31,7 @@ type Module struct {
 	Sensitive        []string // the literals that it passes to sensitive()
 	SensitiveOutputs []string
 
-	blocks map[string]Block // of resources and module calls, by their addresses
+	blocks map[string]Block // of resources and module calls, by address and file
 }
 
 // Variable is an input variable.

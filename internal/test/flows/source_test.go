@@ -55,12 +55,13 @@ func TestHeadingsAgreeWithTheirCounts(t *testing.T) {
 	pr := w.open(w.main())
 	everything := with{"allow-destroy": "terraform_data.a\nterraform_data.b"}
 	pr.plan(everything).passes()
-	w.apply(pr.merge(), everything).passes().says("Destroyed 2 resources", "0 changed, 2 destroyed")
+	teardown := w.apply(pr.merge(), everything).passes()
+	contains(t, teardown.summary, "Destroyed 2 resources", "**0** changed · **2** destroyed")
 }
 
 func TestAChangedProviderVersionIsNamed(t *testing.T) {
 	w := withOneTool(t)
-	w.commit(w.main(localFile("a", "a.txt", "a")))
+	w.commit(w.main(localProvider, localFile("a", "a.txt", "a")))
 	w.commit(files{".terraform.lock.hcl": `provider "example.com/hashicorp/local" { version = "0.1.0" }`})
 	pr := w.open(files{".terraform.lock.hcl": "# init pins the version again\n"})
 	pr.plan(nil).passes()
