@@ -146,7 +146,7 @@ func withoutComputed(block place, paths string, terms []term) []term {
 const ownMembers = "\x00self"
 
 // anyoneWords are how Azure spells the internet. Its firewalls of one resource take the empty range for all of Azure's customers.
-const anyoneWords = "* any internet 0.0.0.0-0.0.0.0"
+var anyoneWords = []string{"*", "any", "internet", "0.0.0.0-0.0.0.0"}
 
 // peersOf returns several only for a range of addresses that is no single prefix.
 func peersOf(t term) []peer {
@@ -162,7 +162,7 @@ func peersOf(t term) []peer {
 }
 
 func peerOf(t term) peer {
-	if slices.Contains(strings.Fields(anyoneWords), strings.ToLower(t.key)) && t.key != "" {
+	if slices.Contains(anyoneWords, strings.ToLower(t.key)) {
 		t.key = everything.key
 	}
 	if address, err := netip.ParseAddr(t.key); err == nil {
