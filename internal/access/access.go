@@ -41,6 +41,7 @@ type Survey struct {
 	before, after pool
 	deleted       map[string]int  // how many of the resources that go have each id or name
 	created       map[string]bool // the names of those that come
+	replaced      map[string]bool // the old ids and names of those that are replaced
 }
 
 // Entry is a change in a Survey. It holds none of the change's values.
@@ -62,6 +63,9 @@ func (s *Survey) Add(c Change) *Entry {
 	}
 	if e.create {
 		s.noteCreated(c)
+	}
+	if c.Replaced {
+		s.noteReplaced(namesOf(c.Before))
 	}
 	e.before = read(c.Type, c.Before)
 	e.after = read(c.Type, c.After)

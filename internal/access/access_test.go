@@ -127,6 +127,29 @@ func TestAGrantIsOrdinaryOnlyOnWhatIsNew(t *testing.T) {
 	expect("ordinary")
 }
 
+func TestABindingThatFollowsAReplacementIsNoNews(t *testing.T) {
+	attachment := func(policyARN, unknown string) access.Change {
+		values := `{"role":"app","policy_arn":"` + policyARN + `"}`
+		return update("aws_iam_role_policy_attachment", values, values).withUnknown(`{"` + unknown + `":true}`).read(t)
+	}
+	var survey access.Survey
+	follows := survey.Add(attachment("replaced", "policy_arn"))
+	other := survey.Add(attachment("stays", "policy_arn"))
+	admin := survey.Add(attachment("arn:aws:iam::aws:policy/AdministratorAccess", "role"))
+	survey.Add(access.Change{Type: "aws_iam_policy", Before: parse(t, `{"arn":"replaced"}`), After: parse(t, `{}`), Replaced: true})
+	survey.Add(access.Change{Type: "aws_iam_role", Before: parse(t, `{"name":"app"}`), After: parse(t, `{}`), Replaced: true})
+
+	if got := words(follows.Widenings(asItIs)); got != "" {
+		t.Errorf("a replaced policy: %s", got)
+	}
+	if got := words(other.Widenings(asItIs)); got != "unknown: attaches a policy that is not known yet to `app`" {
+		t.Errorf("another policy: %s", got)
+	}
+	if got := words(admin.Widenings(asItIs)); !strings.HasPrefix(got, "administrator") {
+		t.Errorf("a replaced administrator: %s", got)
+	}
+}
+
 func TestABlockThatGoesWithItsBucketIsNoNews(t *testing.T) {
 	var survey access.Survey
 	block := survey.Add(update("aws_s3_bucket_public_access_block", `{"id":"b","bucket":"b","block_public_acls":true}`, "").read(t))

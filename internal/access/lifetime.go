@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// This file knows what a plan creates and deletes. A grant on what is new is ordinary, and a denial may go with what it guarded.
+// This file knows what a plan creates, replaces and deletes. A grant on what is new is ordinary, and a denial may go with what it guarded.
 
 // nameType says where a resource has the name that grants call it by. The last row that matches counts.
 type nameType struct{ types, paths string }
@@ -53,6 +54,29 @@ func (e *Entry) isOrdinaryPermission(p permission) bool {
 		return e.survey.hasNew(p.who.terms) || e.survey.hasNew(p.on.terms)
 	}
 	return e.survey.isNew(p.owner)
+}
+
+func (s *Survey) noteReplaced(names []string) {
+	if s.replaced == nil {
+		s.replaced = map[string]bool{}
+	}
+	for _, name := range names {
+		s.replaced[name] = true
+	}
+}
+
+// followsReplacement reports whether a binding is unknown only because what it binds is replaced. That resource
+// answers for its own change. Public and administrator access is never excused: the binding may name something else now.
+func (e *Entry) followsReplacement(p permission) bool {
+	follows := func(now, old set) bool {
+		if !now.isUnknown() {
+			return old.covers(now, nil)
+		}
+		return len(old.terms) == 1 && e.survey.replaced[old.terms[0].text]
+	}
+	return p.level() == result.AccessUnknown && p.owner == anyOwner && slices.ContainsFunc(e.before.permissions, func(old permission) bool {
+		return len(old.conditions) == 0 && follows(p.who, old.who) && follows(p.what, old.what) && follows(p.on, old.on)
+	})
 }
 
 func (s *Survey) noteDeleted(names []string) {

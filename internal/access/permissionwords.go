@@ -8,7 +8,11 @@ import (
 )
 
 func (e *Entry) newPermissions(w wording) []result.Widening {
-	return w.permissions(changedPermissions(e.after, false, e.before, &e.survey.before))
+	changed := changedPermissions(e.after, false, e.before, &e.survey.before)
+	for i := range changed {
+		changed[i] = slices.DeleteFunc(changed[i], func(g gap) bool { return e.followsReplacement(g.permission) })
+	}
+	return w.permissions(changed)
 }
 
 // liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
