@@ -53,7 +53,7 @@ const maxOpenGrants = 4
 
 // accessSections has the widenings in the open, and folds for the rest of a long policy and the ordinary grants of new resources.
 func accessSections(root *result.Root) []section {
-	open := section{style: folds, noun: "access finding"}
+	open := section{style: folds, title: "Wider access:", noun: "access finding"}
 	ordinary := section{style: folds, noun: "ordinary grant"}
 	further := section{style: folds, noun: "further grant"}
 	grants := 0

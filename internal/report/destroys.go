@@ -10,15 +10,16 @@ import (
 
 func destroyReason(c *result.Change) string {
 	const shown = 3
+	forces := paired(c.Forces)
 	parts := []string{c.Cause}
-	for i, a := range c.Forces {
+	for i, a := range forces {
 		if i == shown {
-			parts = append(parts, "and "+prose.Number(len(c.Forces)-shown)+" more")
+			parts = append(parts, "and "+prose.Number(len(forces)-shown)+" more")
 			break
 		}
 		parts = append(parts, attributeChange(a))
 	}
-	if len(c.Forces) > 0 {
+	if len(forces) > 0 {
 		parts[0] += ":"
 	}
 	if c.Ruling != "" {
@@ -27,6 +28,20 @@ func destroyReason(c *result.Change) string {
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// paired joins an element that goes and the one that comes in its place.
+func paired(attributes []result.Attribute) []result.Attribute {
+	var joined []result.Attribute
+	for _, a := range attributes {
+		last := len(joined) - 1
+		if last >= 0 && joined[last].Path == a.Path && joined[last].New == "null" && a.Old == "null" {
+			joined[last].New = a.New
+			continue
+		}
+		joined = append(joined, a)
+	}
+	return joined
 }
 
 func attributeChange(a result.Attribute) string {

@@ -48,7 +48,7 @@ func runHeading(run *result.Run) heading {
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
 		if run.Command != result.CommandDrift && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return widensAccess(&root) > 0 }) {
-			h.title += ", access widened"
+			h.title += " · access widened"
 		}
 	}
 	if n := len(run.Unplanned); n > 0 && run.Failure == nil {

@@ -46,6 +46,13 @@ func TestALargePlanIsGroupedByModule(t *testing.T) {
 	contains(t, s.summary, "<code>module.m1</code>: 15 to create", "<code>module.m1.x_y.r7</code> · <code>object-7</code>")
 }
 
+func TestAOneItemListThatForcesAReplacementReadsOldToNew(t *testing.T) {
+	s := withOneTool(t).judge(`{"format_version":"1.2","planned_values":{},"resource_changes":[{"address":"x_y.a","mode":"managed","type":"x_y","name":"a",
+		"change":{"actions":["delete","create"],"before":{"zones":["a"]},"after":{"zones":["b"]},"replace_paths":[["zones"]],
+		"before_sensitive":{},"after_sensitive":{}}}]}`, with{}).isDenied()
+	contains(t, s.unfolded(), "`zones[0]`: `\"a\"` → `\"b\"`")
+}
+
 func TestHeadingsAgreeWithTheirCounts(t *testing.T) {
 	w := withOneTool(t)
 	forget := w.judge(testkit.Read(t, testkit.Plan("forget.tofu")), with{}).isDenied()
