@@ -56,6 +56,7 @@ func TestWhatAPlanHidesAndShows(t *testing.T) {
 	for i, form := range []string{
 		"Server=x;Uid=u;Pwd=§;", "https://a.blob.core.windows.net/c?sv=2022&sig=§", "u:§@tcp(h:3306)/db", "postgres://u:a/§@h/db",
 		"https://§@github.com/o/r", "#!/bin/sh\ncurl -u admin:§ https://x\n", "#!/bin/sh\ndocker login -u a -p §\n",
+		"#!/bin/sh\nzcat d.gz|mysql -uroot -p§ app\n", "#!/bin/sh\ncd /tmp;mysql -p§\n", "mysql.exe -uroot -p§", "app:§@postgres1:5432/app", "app:§@mysql01/app",
 		"#!/bin/sh\ntailscale up --authkey=§\n", "A=1\nENCRYPTION_KEY=§\n", "apiVersion: v1\nkind: Secret\nstringData:\n  dsn: §\n",
 	} {
 		own := fmt.Sprint(i, token[:12], i) // so that no form is found by another's secret
