@@ -21,7 +21,8 @@ var (
 	blockStart = regexp.MustCompile(`^[|>][+-]?\s*$`)
 	// connectionValue matches a value of a connection string, up to the next setting or the end.
 	connectionValue = regexp.MustCompile(`^(\{[^}\n]*\}|[^\n]*?)(?:; *[A-Za-z][\w ]*=|;?["']?[ \t]*(?:\r?\n|$))`)
-	afterSetting    = regexp.MustCompile(`; ?$`)
+	// lastSetting matches a text that ends with a setting, and not with a shell's command.
+	lastSetting = regexp.MustCompile(`=[^;\n]*; ?$`)
 	// connectionStart matches one that is the first setting of three or more.
 	connectionStart = regexp.MustCompile(`^[^\s;]*(?:; *[A-Za-z][\w ]*=[^;\n]*){2}`)
 )
@@ -152,12 +153,11 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 	if toEndOfLine {
 		stops = "\r\n"
 	}
-	before := text[max(0, name-2):name]
 	switch {
 	case rest == "":
 	case strings.HasSuffix(text[:name], "?") || strings.HasSuffix(text[:name], "&") && !strings.HasSuffix(text[:name], "&&"):
 		stops = " \t\r\n&\"'"
-	case rest[0] != '"' && rest[0] != '\'' && (afterSetting.MatchString(before) || connectionStart.MatchString(rest)):
+	case rest[0] != '"' && rest[0] != '\'' && (endsWithSetting(text[:name]) || connectionStart.MatchString(rest)):
 		return start, start + connectionValue.FindStringSubmatchIndex(rest)[3]
 	case strings.HasPrefix(rest, `\"`):
 		if i := strings.Index(rest[2:], `\"`); i >= 0 {
@@ -201,4 +201,10 @@ func blockAt(text string, name, start int) (from, to int) {
 		to += len(line)
 	}
 	return from, to
+}
+
+func endsWithSetting(text string) bool {
+	const longestSetting = 500
+	isSeparated := strings.HasSuffix(text, ";") || strings.HasSuffix(text, "; ")
+	return isSeparated && lastSetting.MatchString(text[max(0, len(text)-longestSetting):])
 }

@@ -141,7 +141,7 @@ func (s *Set) find(text string) []span {
 	return found
 }
 
-var wordEnding = regexp.MustCompile(`^[a-z]{1,3}(?:[^a-z]|$)`)
+var wordEnding = regexp.MustCompile(`^(?:s|d|ed|ing)(?:[^a-z]|$)`)
 
 // findLong does not take a word for the start of a longer one: "require" would spoil "required", and show through it.
 func (s *Set) findLong(text string) []span {

@@ -43,6 +43,15 @@ func (w *world) judge(planJSON string, inputs with) *step {
 	return w.runIn(workspace, w.on("workflow_dispatch"), plus(inputs, "plan-json", "plan.json"))
 }
 
+func TestACommandAfterAPasswordStaysReadable(t *testing.T) {
+	s := withOneTool(t).judge(testkit.PlanOf([]testkit.Change{
+		created("x_y.a", `{"script":"set -e; PGPASSWORD=`+token+` psql -c 'DROP DATABASE prod'"}`),
+		created("x_y.b", `{"note":"login with `+token+`","database":"sunshinedb"}`),
+		{Address: "x_y.c", Actions: "create", After: `{"password":"sunshine"}`, AfterMask: `{"password":true}`},
+	}), with{}).says("DROP DATABASE prod", "login with (sensitive)", "(sensitive)db")
+	lacks(t, s.shown(), token[:12], "sunshine")
+}
+
 func TestWhatAPlanHidesAndShows(t *testing.T) {
 	w := withOneTool(t)
 	userData := func(version string) string {
