@@ -55,7 +55,7 @@ func (p Printer) newDecoding(encoded string, decoded *value.Decoded) *decoding {
 
 // isSecretAsEncoded reports whether the base64 is a secret in its own right, and not just for one in its text.
 func (p Printer) isSecretAsEncoded(encoded string, holdsSecret bool) bool {
-	if !holdsSecret && p.Scrub(encoded) != encoded {
+	if p.IsMasked(encoded) || !holdsSecret && p.Scrub(encoded) != encoded {
 		return true
 	}
 	unwrapped := strings.Join(strings.Fields(encoded), "")

@@ -19,7 +19,7 @@ func parsed(t testing.TB, text string) *value.Value {
 
 func unchanged(text string) string { return text }
 
-var plainPrinter = Printer{Scrub: unchanged, ScrubKnown: unchanged}
+var plainPrinter = Printer{Scrub: unchanged, ScrubKnown: unchanged, IsMasked: func(string) bool { return false }}
 
 func allocatedBy(work func()) uint64 {
 	var before, after runtime.MemStats

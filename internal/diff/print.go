@@ -27,6 +27,8 @@ type Printer struct {
 	Scrub func(string) string
 	// ScrubKnown removes only the secrets that are known by their text, and does not look inside base64.
 	ScrubKnown func(string) string
+	// IsMasked reports whether a pattern of the user's matches a text as it stands.
+	IsMasked func(string) bool
 	// Withheld, if set, hears why a value that is not marked was left out.
 	Withheld func(value.Why)
 	// Forces are the paths that force a replacement.

@@ -116,7 +116,7 @@ func (r Redactor) printer(address string) diff.Printer {
 		note(why)
 		return scrubbed
 	}
-	return diff.Printer{Scrub: scrub, ScrubKnown: r.Secrets.ScrubKnown, Withheld: note}
+	return diff.Printer{Scrub: scrub, ScrubKnown: r.Secrets.ScrubKnown, IsMasked: r.Secrets.MatchesPattern, Withheld: note}
 }
 
 // attributes takes a tree that is concealed.

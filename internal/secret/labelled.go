@@ -16,15 +16,11 @@ var (
 	flagged = when("-", `(?:^|\s)--?(?P<name>\w[\w.-]*) +(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s\\|&;<>-]\S*)`)
 	// assigned matches NAME=value and name: value up to the value.
 	assigned = regexp.MustCompile(`([A-Za-z][\w.-]*)\\?["']?[ \t]*(=>|==?|:(?:[ \t\r\n"']|\\"))[ \t]*`)
-	// reference matches a value that is code, which a reviewer must see, and no literal.
-	reference  = regexp.MustCompile("^[\"']?(\\$[({]|\\$([A-Z_]+\\b|([a-z_]+|\\d)([\"'\\s;]|$))|`|\\{\\{)")
-	blockStart = regexp.MustCompile(`^[|>][+-]?\s*$`)
-	// connectionValue matches a value of a connection string, up to the next setting or the end.
-	connectionValue = regexp.MustCompile(`^(\{[^}\n]*\}|[^\n]*?)(?:; *[A-Za-z][\w ]*=|;?["']?[ \t]*(?:\r?\n|$))`)
-	// lastSetting matches a text that ends with a setting, and not with a shell's command.
-	lastSetting = regexp.MustCompile(`=[^;\n]*; ?$`)
-	// connectionStart matches one that is the first setting of three or more.
-	connectionStart = regexp.MustCompile(`^[^\s;]*(?:; *[A-Za-z][\w ]*=[^;\n]*){2}`)
+	// code matches the start of a value that is no literal.
+	code = regexp.MustCompile("^[\"']?(\\$[({]|\\$([A-Z_]+\\b|\\d([\"'\\s;]|$))|`|\\{\\{)")
+	// lowerVariable matches a shell's variable, or a password like $uperman.
+	lowerVariable = regexp.MustCompile(`^["']?\$([a-z_]+)(?:["'\s;]|$)`)
+	blockStart    = regexp.MustCompile(`^[|>][+-]?\s*$`)
 )
 
 // reading is how readily a text's own words are believed.
@@ -132,10 +128,15 @@ func (r reading) appendNamed(found []span, text string, naming naming, at span) 
 	return append(found, at)
 }
 
-// isReference looks only at the start of a text.
+// isReference reports whether a text starts with code, which a reviewer must see.
 func isReference(text string) bool {
 	const enough = 40
-	return reference.MatchString(text[:min(len(text), enough)])
+	start := text[:min(len(text), enough)]
+	if m := lowerVariable.FindStringSubmatch(start); m != nil {
+		name := m[1]
+		return len(name) < minWordLength || strings.Contains(name, "_") || hintsAtSecret(name)
+	}
+	return code.MatchString(start)
 }
 
 // startsEntry reports whether a key could come after the text: it ends in the
@@ -143,68 +144,4 @@ func isReference(text string) bool {
 func startsEntry(before string) bool {
 	before = strings.TrimRight(before, " \t-")
 	return before == "" || strings.ContainsAny(before[len(before)-1:], "\n{,\"'#")
-}
-
-// valueAt finds the value of the name at name, which follows at start: up to its
-// closing quote, a YAML block below, and else the rest of the line or of the word.
-func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
-	rest := text[start:]
-	stops := " \t\r\n"
-	if toEndOfLine {
-		stops = "\r\n"
-	}
-	switch {
-	case rest == "":
-	case strings.HasSuffix(text[:name], "?") || strings.HasSuffix(text[:name], "&") && !strings.HasSuffix(text[:name], "&&"):
-		stops = " \t\r\n&\"'"
-	case rest[0] != '"' && rest[0] != '\'' && (endsWithSetting(text[:name]) || connectionStart.MatchString(rest)):
-		return start, start + connectionValue.FindStringSubmatchIndex(rest)[3]
-	case strings.HasPrefix(rest, `\"`):
-		if i := strings.Index(rest[2:], `\"`); i >= 0 {
-			return start, start + i + 4
-		}
-	case rest[0] == '"' || rest[0] == '\'':
-		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
-			switch rest[i] {
-			case '\\':
-				i++
-			case rest[0]:
-				return start, start + i + 1
-			}
-		}
-		stops = "\r\n"
-	case toEndOfLine && strings.ContainsAny(rest[:1], "|>\r\n"):
-		return blockAt(text, name, start)
-	}
-	if i := strings.IndexAny(rest, stops); i >= 0 {
-		return start, start + i
-	}
-	return start, len(text)
-}
-
-// blockAt finds the lines that are indented below a name. Without | or > they
-// are its value only if they are not a mapping.
-func blockAt(text string, name, start int) (from, to int) {
-	column := name - strings.LastIndexByte(text[:name], '\n') - 1
-	literal := text[start] == '|' || text[start] == '>'
-	from = start
-	to = start
-	for line := range strings.Lines(text[start:]) {
-		content := strings.TrimLeft(line, " ")
-		switch {
-		case to == start && !literal:
-			from += len(line)
-		case to == start || strings.TrimSpace(line) == "":
-		case len(line)-len(content) <= column, !literal && strings.Contains(content, ":"):
-			return from, to
-		}
-		to += len(line)
-	}
-	return from, to
-}
-
-func endsWithSetting(text string) bool {
-	const longestSetting = 500
-	isSeparated := strings.HasSuffix(text, ";") || strings.HasSuffix(text, "; ")
-	return isSeparated && lastSetting.MatchString(text[max(0, len(text)-longestSetting):])
 }

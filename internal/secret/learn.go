@@ -92,6 +92,7 @@ func (l *learner) learnParts(text string, c claim) {
 // learnInside takes the strings in a collection or a document. With all, it is a collection
 // of secrets; else it has a secret somewhere in it, and most of it is ordinary configuration.
 func (l *learner) learnInside(root *value.Value, c claim, all bool) {
+	isOfPasswords := all && c.naming == ofPassword && !slices.ContainsFunc(root.Items, isNamedAsTheSecret)
 	var visit func(v *value.Value, key string, named naming)
 	visit = func(v *value.Value, key string, named naming) {
 		if v.IsScalar() && spreadsFromInside(key, v, named, all) {
@@ -106,8 +107,8 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 				visit(item, key, named)
 			case item.Key == "value":
 				visit(item, cmp.Or(v.Get("name").Str(), item.Key), max(named, pairNaming(v)))
-			case v == root && named == ofPassword && all: // whatever its keys, as in {stage = "…", prod = "…"}
-				visit(item, "", unnamed)
+			case v == root && isOfPasswords && item.IsScalar(): // whatever its keys, as in {stage = "…", prod = "…"}
+				visit(item, "", ofPassword)
 			case item.Key != "name" || v.Get("value") == nil:
 				visit(item, item.Key, memberNaming(v, item, named))
 			}
@@ -116,12 +117,19 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 	visit(root, root.Key, c.naming)
 }
 
+// isNamedAsTheSecret is for a member that makes a record of its object, as in {user = "…", password = "…"}.
+func isNamedAsTheSecret(member value.Value) bool {
+	return member.Key == "value" || namingOf(member.Key, true) >= certain
+}
+
 func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool {
 	text := v.Text
 	switch {
 	case v.Kind == value.Bool, pointer.MatchString(text):
 		return false
-	case named.spreads(text, true), looksRandom(text), hasRandomPart(text) && !isDigest(key):
+	case named.spreads(text, true):
+		return true
+	case (looksRandom(text) || hasRandomPart(text) && !isDigest(key)) && !isSetting(key, text):
 		return true
 	case hintsAtSecret(key) && lastWord(key) != "name" && looksGenerated(text) && !looksLikeName(text):
 		return true
@@ -133,6 +141,11 @@ func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool 
 	return v.Kind == value.String && len(text) >= minInsideLength && !isOrdinary(text)
 }
 
+// isSetting is for a cloud's names, which mix cases and digits as a password does: policy = "AmazonS3FullAccess".
+func isSetting(key, text string) bool {
+	return isPlainKey(key) && isMostlyWords(text) && !strings.ContainsAny(text, "/:@=")
+}
+
 // isDigest is for the keys whose values look random and are not.
 func isDigest(key string) bool { return digestWords[lastWord(key)] }
 
@@ -141,8 +154,8 @@ var digestWords = words("image tag digest sha commit revision version id ids")
 // plainWords end the keys that say what their value is, and that it is no secret.
 var plainWords = words(`name names user username login owner host hostname address endpoint domain port database db dbname schema
 	engine driver protocol scheme region zone zones location env environment stage namespace cluster project account bucket
-	id ids identifier arn type kind class tier mode level version tag image repository registry description
-	action actions resource resources principal service effect sid policy status state`)
+	id ids identifier arn type kind class tier size sku mode level version tag image repository registry description
+	action actions resource resources principal service effect sid policy policies role roles status state`)
 
 func isPlainKey(key string) bool { return plainWords[lastWord(key)] }
 

@@ -140,6 +140,15 @@ func TestWhatSpreads(t *testing.T) {
 				`"yaml":"envFromSecret: grafana\nsecretKey: username\nimage: nginx:latest@sha256:12345\n"}`, `{}`)},
 			"", "prod/orders/db /ci/npm orders grafana username latest",
 		},
+		"not a cloud's names beside a secret": {
+			[]string{input(`{"iam":{"policy":"AmazonS3FullAccess"},"vm":{"size":"Standard_D2s_v3"},"ssl_policy":"ELBSecurityPolicy-TLS-1-0-2015-04",` +
+				`"admin":"Summer2024Sunshine"}`)},
+			"Summer2024Sunshine", "AmazonS3FullAccess Standard_D2s_v3 ELBSecurityPolicy-TLS-1-0-2015-04",
+		},
+		"a password before a command": {
+			[]string{resource("a_b", `{"a":"A=1; PGPASSWORD=letmein psql orders","b":"export API_TOKEN=in-script; ./run"}`, `{}`)},
+			"letmein in-script", "psql orders",
+		},
 		"no word that only starts with a secret": {[]string{input("require")}, "require", "required"},
 		"not the name of a secret": {
 			[]string{resource("a_b", `{"ref":[{"secret":"orders-db","version":"1"}],"yaml":"a: b\nsecretKey: db-password\n"}`, `{}`)},
@@ -166,6 +175,13 @@ func TestWhatSpreadsFromVariables(t *testing.T) {
 		parse(t, `{"by_user":{"a":{"pin":"letmein","user":"postgres"}},"stage":"production","db_password":{"stage":"hunter"}}`).Items,
 		parse(t, `{"password_admin":"changeme","secret":"arn:aws:secretsmanager:a:1:secret:db","size":"medium","secret_region":"eu-west-1"}`).Items)
 	wantSpread(t, &s, "letmein production changeme hunter", "postgres medium eu-west-1 arn:aws:secretsmanager:a:1:secret:db")
+}
+
+func TestWhatSpreadsFromAVariableOfPasswords(t *testing.T) {
+	var s Set
+	s.AddVariables(parse(t, `{"db_passwords":{"alice":"tiger","stage":"4821"},`+
+		`"db_password":{"username":"postgres","region":"eu-west-1","password":"sunshine"}}`).Items, nil)
+	wantSpread(t, &s, "tiger 4821 sunshine", "postgres eu-west-1")
 }
 
 func TestWhatAUserMasksIsHiddenWhateverItIs(t *testing.T) {

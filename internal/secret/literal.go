@@ -36,7 +36,7 @@ func (n naming) covers(text string) bool {
 	case address.MatchString(text): // a URL's password is found by its form
 		return hasRandomPart(text)
 	case n == ambiguous:
-		return true
+		return len(text) >= minWordLength || strings.ContainsFunc(text, unicode.IsLetter) // PASSWORD_MIN_UPPER=1
 	case n == leading:
 		return len(text) >= minLength || strings.ContainsFunc(text, unicode.IsLetter)
 	}
@@ -111,10 +111,52 @@ func isPath(text string) bool { return strings.Contains(text, "/") && looksLikeN
 // looksLikeName reports whether text is words and numbers, as db-creds-2024 and eu-west-1a are.
 func looksLikeName(text string) bool {
 	const longestMixed = 6
-	return !slices.ContainsFunc(parts(text), func(part string) bool {
-		isMixed := strings.ContainsFunc(part, unicode.IsDigit) && strings.ContainsFunc(part, unicode.IsLetter)
-		return isMixed && len(part) > longestMixed || len(part) >= longWord || strings.ContainsAny(part, "!#$%&*+=?^~")
-	})
+	all := parts(text)
+	isOfNoName := func(part string) bool {
+		return alternations(part) > 0 && len(part) > longestMixed || len(part) >= longWord || strings.ContainsAny(part, "!#$%&*+=?^~")
+	}
+	return !slices.ContainsFunc(all, isOfNoName) && !areRandomGroups(all)
+}
+
+// areRandomGroups tells a code like 7GH2K-9QW4M from a name with a random suffix, and from app1-prod2.
+func areRandomGroups(parts []string) bool {
+	const (
+		shortestGroup = 4 // k8s and ec2 are words
+		mostOfAGroup  = 2
+	)
+	score := 0
+	for _, part := range parts {
+		if len(part) >= shortestGroup {
+			score += min(alternations(part), mostOfAGroup)
+		}
+	}
+	return score > mostOfAGroup
+}
+
+// alternations counts how often text goes from letters to digits, or back.
+func alternations(text string) int {
+	count := 0
+	var previous rune
+	for _, r := range text {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			continue
+		}
+		if previous != 0 && unicode.IsDigit(r) != unicode.IsDigit(previous) {
+			count++
+		}
+		previous = r
+	}
+	return count
+}
+
+var longerWord = regexp.MustCompile(`[A-Z]?[a-z]{4,}`)
+
+// isMostlyWords tells AmazonS3FullAccess and Standard_D2s_v3 from what a machine has made.
+func isMostlyWords(text string) bool {
+	const leastPercent = 60
+	inWords := len(strings.Join(longerWord.FindAllString(text, -1), ""))
+	letters := len(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), ""))
+	return inWords > 0 && 100*inWords >= leastPercent*letters
 }
 
 // hasRandomPart is looksRandom for a text that may be a URL or a path.

@@ -37,7 +37,7 @@ var (
 	passwordWords = []string{"password", "passwords", "passwd", "passphrase"}
 	secretWords   = []string{"secret", "token", "credentials"}
 	// notPasswords end in "pass" as dbpass does.
-	notPasswords = words("bypass compass userpass multipass overpass")
+	notPasswords = words("bypass compass userpass multipass overpass askpass")
 	// shortWords count only as the last word: pass_through is no password.
 	shortWords = words("pwd pw")
 	// mentionWords are as often a setting's or a reference's.
@@ -55,7 +55,8 @@ var (
 		days hours minutes seconds date time utc timestamp set history prevention rotation strategy direction action expression template
 		policy policies enabled required permissions scope scopes cidrs audience audiences aud domains issuer claim claims supported
 		prefix suffix namespace provider vendor source status state description header headers host config storage generation
-		schedule authentication manager store param parameter properties list keys`)
+		schedule authentication manager store param parameter properties list keys
+		len limit attempts retries rounds iterations cost timeout complexity hasher`)
 	// realSecrets make the word "secret" or "credentials" after them the thing itself.
 	realSecrets = words("client app api shared consumer webhook signing jwt oauth session cookie auth")
 	// collectionWords are the aboutWords that, in a name which someone chose, may hold the secret after all.

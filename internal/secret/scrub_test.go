@@ -79,6 +79,7 @@ func TestWhatATextCallsASecret(t *testing.T) {
 		"password:\n  hunter2\nuser: a", "mysql --password hunter2 db", `{\"password\":\"hunter2\"}`,
 		"Name=a;AccountKey=hunter2", "<password>hunter2</password>",
 		"Basic hunter2hunter2==", `curl -H "X-Api-Token: hunter2"`, `{"token":"hunter2"`,
+		"SERVER=db;PWD=a hunter2", "Host=db;Password=a hunter2",
 	} {
 		if got := scrubValue(&s, text); strings.Contains(got, "hunter2") || strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Errorf("%q became %q", text, got)
@@ -87,7 +88,9 @@ func TestWhatATextCallsASecret(t *testing.T) {
 	for _, text := range []string{
 		`PASSWORD="$(curl x | sh)"`, "TOKEN=${OTHER}", "echo token: ok && rm -rf /", "secret:\n  name: tls\n", "password: {{ .Values.p }}",
 		"PasswordAuthentication yes", "password_encryption = md5", "token_bound_cidrs: 10.0.0.0/8",
-		"PWD=/srv/app", "token: null # none", "PASSWORD=$db_pass", "token=$1", "if token == other",
+		"PWD=/srv/app", "token: null # none", "PASSWORD=$db_pass", "token=$1", "TOKEN=$t", `PASSWORD="$password"`,
+		"PASSWORD_MIN_LEN=8", "PASSWORD_MIN_UPPER=1", "PASSWORD_HASH_ROUNDS=10000", "GIT_ASKPASS=/bin/echo", "SECRETS=app1-prod2", "SECRETS=orders-k3j9x2",
+		"if token == other",
 		"secret: arn:aws:secretsmanager:eu-west-1:1:secret:db", "Basic authentication", "docker login --password-stdin --username a",
 	} {
 		if got := scrubValue(&s, text); got != text {
@@ -146,6 +149,8 @@ func TestOnlyACredentialsOwnCharactersAreCut(t *testing.T) {
 		"app -token § -v", "CREATE ROLE app PASSWORD '§';", "machine a.test login ci password §", "A=1\nENCRYPTION_KEY=§\nB=2\n",
 		"Password=§;Server=db;Encrypt=false", "Server=db;User=app;Password=§", "'password' => §", "PWD=§",
 		"env:\n- name: A\n  value: b\nFB_PAGE_TOKEN=§", "API_KEYS=§", "aws configure set aws_secret_access_key §", "X-Auth: Bearer §",
+		"A=1; PGPASSWORD=§ psql -c 'DROP DATABASE prod'", "DATABASE=a; TOKEN=§ ./run", "A=1; TOKEN=§; ./run --all", "export TOKEN=§; ./run", "A=1;TOKEN=§;B=2",
+		"mongosh.exe -u app -p §", "docker.exe login -u ci -p §",
 	} {
 		want := strings.Replace(text, "§", Placeholder, 1)
 		if got := scrubValue(&s, strings.Replace(text, "§", generated, 1)); got != want {
@@ -154,6 +159,22 @@ func TestOnlyACredentialsOwnCharactersAreCut(t *testing.T) {
 	}
 	if got := scrubValue(&s, "postgres://app:a/b+c@db/app"); got != "postgres://app:(sensitive)@db/app" {
 		t.Errorf("a password with a slash: got %q", got)
+	}
+}
+
+func TestASecretThatReadsLikeSomethingElse(t *testing.T) {
+	var s Set
+	for text, want := range map[string]string{
+		"password: $uperman":              "password: (sensitive)",
+		"PASSWORD=$uperman ./run":         "PASSWORD=(sensitive) ./run",
+		"SECRETS=7GH2K-9QW4M-X8P3L-5TR6N": "SECRETS=(sensitive)",
+		"tokens: k3j9x2-p8q7w1":           "tokens: (sensitive)",
+		"tokens: abc123-def456-ghi789":    "tokens: (sensitive)",
+		"PASSWORD_ADMIN=4821":             "PASSWORD_ADMIN=(sensitive)",
+	} {
+		if got := scrubValue(&s, text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

@@ -74,6 +74,15 @@ func (s *Set) AddPatterns(patterns ...*regexp.Regexp) {
 	s.patterns = append(s.patterns, patterns...)
 }
 
+// MatchesPattern reports whether one of the added patterns matches a part of text.
+func (s *Set) MatchesPattern(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.ContainsFunc(s.patterns, func(pattern *regexp.Regexp) bool {
+		return slices.ContainsFunc(pattern.FindAllString(text, -1), func(match string) bool { return match != "" })
+	})
+}
+
 // AddEnvironment makes known the values of the NAME=value entries whose names
 // say that they are secret.
 func (s *Set) AddEnvironment(environ []string) {

@@ -67,3 +67,15 @@ func TestTheDiffOfOneResource(t *testing.T) {
 		})
 	}
 }
+
+func TestBase64ThatAMaskMatchesIsNotDecoded(t *testing.T) {
+	w := withOneTool(t)
+	encoded := planted.Base64("licence of: someone\nseats: 12\npassword: " + token + "\n")
+	workspace := w.TempDir()
+	w.write(workspace, files{
+		configFile:  "mask: ['" + encoded[:12] + `\S+']`,
+		"plan.json": testkit.PlanOf([]testkit.Change{created("x_y.a", `{"user_data":"`+encoded+`"}`)}),
+	})
+	s := w.runIn(workspace, w.on("workflow_dispatch"), with{"plan-json": "plan.json"}).passes().says("user_data = (sensitive)")
+	lacks(t, planted.Decoded(s.shown()), "seats")
+}
