@@ -3,7 +3,6 @@ package change
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -65,7 +64,7 @@ func (c *Contents) read(ctx context.Context, base Base, name string) (content []
 	case strings.HasPrefix(nameInRepo, "../"), c.github == nil && base.Local:
 		return nil, false, nil // it is outside the repository
 	case c.github == nil:
-		return nil, false, errors.New("it is not in git, and there is no token to ask GitHub")
+		return nil, false, errNoToken
 	}
 	return c.github.File(ctx, base.Commit, nameInRepo)
 }

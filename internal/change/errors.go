@@ -1,6 +1,8 @@
 package change
 
 import (
+	"errors"
+
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -12,4 +14,11 @@ func Explain(doing string, err error, remedy string) error {
 		return result.Failf(result.ReasonUnavailable, "%s: %v. Run the job again when GitHub answers", doing, err)
 	}
 	return result.Failf(result.ReasonInput, "%s: %v. %s", doing, err, remedy)
+}
+
+var errNoToken = errors.New("it is not in git, and there is no token to ask GitHub")
+
+// LacksPermission reports whether a read failed for want of a token, or of a permission of the token's.
+func LacksPermission(err error) bool {
+	return errors.Is(err, errNoToken) || github.Forbidden(err) || github.NotFound(err)
 }

@@ -125,12 +125,13 @@ func (g Guard) caseWithoutApprovals(ctx context.Context, root *result.Root) (gua
 	if !root.HasBroadAccess() {
 		return c, nil
 	}
-	rules, err := g.Rulebook.Rules(ctx)
-	if err != nil && result.ReasonOf(err, "") == result.ReasonInput { // a job need not have the permission for a rule that it does not use
+	if g.Rulebook.IsOffLimits(ctx) { // a job need not have the permission for a rule that it does not use
 		root.Warnings = append(root.Warnings, "The base's config cannot be read, so only this change's own says whether `protect-access` is on. "+
 			"Give the job `contents: read`.")
 		return c, nil
 	}
+	rules, err := g.Rulebook.Rules(ctx)
+	c.Basis = rules.Basis
 	c.ProtectAccess = rules.ProtectAccess
 	c.Approvers = rules.Approvers
 	return c, err

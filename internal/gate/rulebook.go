@@ -27,14 +27,22 @@ type Rulebook struct {
 
 // Rules returns the rules in force.
 func (r *Rulebook) Rules(ctx context.Context) (guard.Rules, error) {
-	return r.rules.Get(func() (guard.Rules, error) {
-		rules, err := r.fetch(ctx)
-		if err != nil {
-			return guard.Rules{}, change.Explain("the verdict needs the base's "+prose.Code(r.Own.Name)+", which cannot be read", err,
-				"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again")
-		}
-		return rules, nil
-	})
+	rules, err := r.fetchOnce(ctx)
+	if err != nil {
+		return guard.Rules{}, change.Explain("the verdict needs the base's "+prose.Code(r.Own.Name)+", which cannot be read", err,
+			"Give the job `contents: read`, or check out with `fetch-depth: 0`, and run again")
+	}
+	return rules, nil
+}
+
+// IsOffLimits reports whether the job lacks the token or the permission to read the rules.
+func (r *Rulebook) IsOffLimits(ctx context.Context) bool {
+	_, err := r.fetchOnce(ctx)
+	return change.LacksPermission(err)
+}
+
+func (r *Rulebook) fetchOnce(ctx context.Context) (guard.Rules, error) {
+	return r.rules.Get(func() (guard.Rules, error) { return r.fetch(ctx) })
 }
 
 func (r *Rulebook) fetch(ctx context.Context) (guard.Rules, error) {

@@ -39,7 +39,7 @@ func RulesFor(own, base *config.Config, basis Basis) Rules {
 	case OwnConfig:
 		return Rules{Guard: own.Guard, Basis: basis, Fresh: own.Allow}
 	case BrokenBase:
-		base = &config.Config{Guard: config.Guard{Protect: []string{"*"}}}
+		base = &config.Config{Guard: config.Guard{Protect: []string{"*"}, ProtectAccess: true}}
 	case Base:
 	}
 	r := Rules{Guard: base.Guard, Basis: basis}

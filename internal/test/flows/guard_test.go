@@ -155,7 +155,7 @@ func TestWhereTheBaseComesFrom(t *testing.T) {
 	w.commit(files{configFile: "gaurd: {}"})
 	w.open(files{"y": "y"}).plan(with{"plan-json": destroys}).fails("input").says("line 1", "Did you mean guard?")
 	w.open(files{configFile: allow("terraform_data.gone") + allow("terraform_data.swap")}).
-		plan(with{"plan-json": destroys}).isDenied().says("does not parse, so every destroy needs an approver")
+		plan(with{"plan-json": destroys}).isDenied().says("does not parse, so every destroy, and all public or administrator access, needs an approver")
 }
 
 func TestNoOtherRouteLoosensTheGuard(t *testing.T) {
