@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -30,7 +31,11 @@ type Approved struct {
 	WhyNot string            // why the others have none
 }
 
-const neverPosted = "What no pull request has shown needs a new pull request that touches the root."
+const neverPosted = "What no pull request can approve needs a new pull request that touches the root."
+
+func usedUp(pull int) string {
+	return "The approvals of pull request " + strconv.Itoa(pull) + " are used up, because the root was applied after its merge."
+}
 
 // Of returns the approvals of the destroys that a pull request was shown. An apply
 // uses them up, as it does records: ids repeat, so the same destroy may be another object's.
@@ -50,6 +55,7 @@ func (a *Approvals) Of(ctx context.Context, subject review.Subject, fingerprint 
 			return Approved{}, err
 		}
 		if pull.Merged && thread.Applied {
+			whyNot = append(whyNot, usedUp(pull.Number))
 			break
 		}
 		for _, doubt := range thread.Doubts {

@@ -3,6 +3,8 @@ package histories
 import (
 	"slices"
 	"strconv"
+
+	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 const refusalHasWayOut = "every refusal has a way out that works"
@@ -39,7 +41,8 @@ func (w *world) followRefusal(red *job) {
 func (w *world) applyByHand(red *job) {
 	for _, o := range w.printedOrders(red) {
 		manual := w.runManually(o)
-		if asksForApproval(manual) {
+		// If the plan has changed since it was read, the next run prints a new order.
+		if asksForApproval(manual) && manual.report.Reason() != result.ReasonPlanChanged {
 			w.getApproval(manual)
 			return
 		}
@@ -56,7 +59,7 @@ func (w *world) getApproval(manual *job) {
 		return
 	}
 	named := pickAmong(w.pulls, 0, func(p *pull) bool { return strconv.Itoa(p.number) == manual.order.inputs["pr-number"] })
-	if named != nil && named.lastShowed(manual.order.root, needed) {
+	if named != nil && named.lastShowed(manual.order.root, needed) && !advises(manual, "are used up") {
 		w.approve(named, reviewer)
 		w.runManually(manual.order)
 		return
