@@ -107,14 +107,20 @@ func Read(input io.Reader) ([]Result, error) {
 	return results, nil
 }
 
-// hasFailed knows that TFLint reports its own errors as the results of a second run.
+// hasFailed knows that TFLint reports its own errors as the results of a second run,
+// and that in SARIF a scan without findings has an empty list, while one that never began has none.
 func (r *run) hasFailed() bool {
+	saysSuccess := false
 	for _, invocation := range r.Invocations {
 		if invocation.Successful != nil && !*invocation.Successful {
 			return true
 		}
+		saysSuccess = saysSuccess || invocation.Successful != nil
 	}
-	return r.Tool.Driver.Name == "tflint-errors" && len(r.Results) > 0
+	if r.Tool.Driver.Name == "tflint-errors" {
+		return len(r.Results) > 0
+	}
+	return r.Results == nil && !saysSuccess
 }
 
 func (r *run) results() ([]Result, error) {

@@ -59,13 +59,15 @@ func TestReadALocationInEachEncoding(t *testing.T) {
 func TestReadRefuses(t *testing.T) {
 	const broken = "not a whole SARIF file"
 	for text, want := range map[string]string{
-		"":                        broken,
-		"{}":                      broken,
-		logOf(`{"level":"HIGH"}`): "level is none of SARIF's",
-		`{"runs":null}`:           broken,
-		`{"runs":[{"results":[`:   broken,
-		"INFO\n" + logOf(""):      broken,
-		logOf("") + logOf(""):     broken,
+		"":                            broken,
+		"{}":                          broken,
+		logOf(`{"level":"HIGH"}`):     "level is none of SARIF's",
+		`{"runs":null}`:               broken,
+		`{"runs":[{"results":[`:       broken,
+		"INFO\n" + logOf(""):          broken,
+		logOf("") + logOf(""):         broken,
+		`{"runs":[{"results":null}]}`: "did not finish",
+		`{"runs":[{}]}`:               "did not finish",
 		`{"runs":[{"invocations":[{"executionSuccessful":false}]}]}`:             "did not finish",
 		`{"runs":[{"tool":{"driver":{"name":"tflint-errors"}},"results":[{}]}]}`: "did not finish",
 	} {
