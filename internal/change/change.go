@@ -64,8 +64,9 @@ func New(ctx context.Context, o Options) Change {
 	list := lister{dir: o.Dir, repo: repo, github: o.GitHub, checkout: checkout, bases: bases}
 	// What a job's earlier steps generate is no part of the change, and only a full clone would show it.
 	list.withUntracked = !o.Workflow.Active || o.Workflow.Act || o.Base != ""
-	if o.Base == "" && o.Workflow.Event != "push" && o.Workflow.Event != "merge_group" {
-		list.pullRequest = pull.Number
+	if pull.Number != 0 && o.Base == "" && o.Workflow.Event != "push" && o.Workflow.Event != "merge_group" {
+		list.pull = pull
+		list.head = o.Workflow.HeadSHA
 	}
 	files := &Files{
 		policies: o.Dir.Clean(o.Policies...),

@@ -19,8 +19,10 @@ type lister struct {
 	github   *github.Client
 	checkout *Checkout
 	bases    *Bases
-	// pullRequest is the one whose own list of files is the change, or 0.
-	pullRequest   int
+	// pull is the pull request that is the change, or nil.
+	pull *PullRequest
+	// head is that pull request's head as the event has it, or "".
+	head          string
 	withUntracked bool
 }
 
@@ -82,8 +84,8 @@ func (l lister) fromGit(ctx context.Context, commit string) (Listing, error) {
 }
 
 func (l lister) listOnGitHub(ctx context.Context, base Base) (github.Changes, error) {
-	if l.pullRequest != 0 {
-		listed, err := l.github.PullRequestFiles(ctx, l.pullRequest)
+	if l.isAtNewestHead(ctx) {
+		listed, err := l.github.PullRequestFiles(ctx, l.pull.Number)
 		listed.Incomplete = listed.Incomplete || l.isMergedElsewhere(ctx, listed.Files)
 		return listed, err
 	}
@@ -93,6 +95,15 @@ func (l lister) listOnGitHub(ctx context.Context, base Base) (github.Changes, er
 		comparison.Incomplete = true // it misses what the lost commits did
 	}
 	return comparison.Changes, err
+}
+
+// isAtNewestHead reports whether the pull request's own list of files is the checkout's. In a re-run of an older check it is not.
+func (l lister) isAtNewestHead(ctx context.Context) bool {
+	if l.pull == nil {
+		return false
+	}
+	pull, err := l.pull.Get(ctx)
+	return err == nil && pull != nil && (l.head == "" || l.head == pull.HeadSHA)
 }
 
 // isMergedElsewhere reports whether the test merge lacks a file of the pull request. The

@@ -48,14 +48,14 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 		repo.Notices.Warnf("some of the failed runs since the last green one were not compared, so a state that only they " +
 			"used goes unnoticed. Check out with `fetch-depth: 0`")
 	}
-	var comparison Comparison
+	var left timeline
 	compareWith := func(difference change.Difference) (sides, error) {
 		compared, err := findSides(ctx, repo, request, selection, difference)
 		if err != nil {
 			return sides{}, err
 		}
 		departures, err := departuresSince(ctx, repo, request, compared, difference)
-		comparison.add(departures, difference.Base.Commit)
+		left.add(departures, difference.Base.Commit)
 		return compared, err
 	}
 	for _, fromRedRun := range pending.Differences[1:] { // the newest first, and the base last
@@ -72,6 +72,7 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 	if err != nil {
 		return Comparison{}, err
 	}
+	comparison := Comparison{Departures: left.Departures}
 	comparison.Unplanned = union(unplanned(repo, request, selection, fromBase.Files), unlisted)
 	comparison.inBase = withBase.inBoth(repo.Tree, fromBase.Files)
 	if !request.answersForRemovals() {

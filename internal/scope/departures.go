@@ -35,40 +35,6 @@ func (d Departures) MovesOf(root roots.Root) []Move {
 	return slices.DeleteFunc(slices.Clone(d.Moves), func(move Move) bool { return !move.To.SameEnvironment(root) })
 }
 
-// add takes in what left since an older commit than those before.
-func (d *Departures) add(more Departures, since string) {
-	for _, removal := range more.Removed {
-		removal.Since = since
-		removal.NextSince = d.oldestSince(removal.From.Root)
-		if !slices.ContainsFunc(d.Removed, removal.isSame) {
-			d.Removed = append(d.Removed, removal)
-		}
-	}
-	for _, move := range more.Moves {
-		move.Since = since
-		move.NextSince = d.oldestSince(move.From.Root)
-		if !slices.ContainsFunc(d.MovesOf(move.To), func(known Move) bool { return move.isSame(known.Departure) }) {
-			d.Moves = append(d.Moves, move)
-		}
-	}
-}
-
-// oldestSince returns the Since of the departure that was last added for a root, or "".
-func (d Departures) oldestSince(root roots.Root) string {
-	since := ""
-	for _, removal := range d.Removed {
-		if removal.From.Root.Name == root.Name {
-			since = removal.Since
-		}
-	}
-	for _, move := range d.Moves {
-		if move.From.Root.Name == root.Name {
-			since = move.Since
-		}
-	}
-	return since
-}
-
 // isSame reports whether both leave one state. The root may have been renamed in between.
 func (d Departure) isSame(other Departure) bool {
 	comparable := d.From.Root.Name == other.From.Root.Name || d.From.NamesItself()

@@ -242,3 +242,12 @@ func TestASparseCheckoutHidesNoRoot(t *testing.T) {
 	w.runIn(workspace, e, changedRoots).fails("input").says("The checkout is sparse and lacks z")
 	w.runIn(workspace, e, with{"working-directory": "a"}).passes("to-add=1")
 }
+
+func TestAnOlderCheckThatRunsAgainPlansItsOwnFiles(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"a/main.tf": w.root("a")})
+	pr := w.open(files{"a/data.tf": data("a", "a")})
+	older := pr.event()
+	pr.push(files{"a/data.tf": "", "README.md": "nothing else"})
+	w.run(older, changedRoots).passes("to-add=1")
+}
