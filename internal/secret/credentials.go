@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // Each of these patterns matches a secret, in its first group, by what stands around it.
 var (
@@ -37,6 +41,9 @@ var (
 		when("configure set", `\baws(?:\.exe)? configure set \S*(?:secret_access_key|session_token) +`+word),
 		when("machine ", `\bmachine \S+\s+login \S+\s+password +`+word),
 		when("IDENTIFIED", `\bIDENTIFIED (?:WITH \w+ )?BY '([^'\n]+)'`),
+		when("identified", `\bidentified (?:with \w+ )?by '([^'\n]+)'`),
+		when("password '", `(?i)\b(?:create|alter) (?:role|user) [^\n;']*\bpassword '([^'\n]+)'`),
+		when("requirepass ", `(?m)(?:^\s*|--)requirepass +`+word),
 		when("PASSWORD '", `\bPASSWORD '([^'\n]+)'`),
 	}
 	// userOfURL matches the user of a URL, who may be a token.
@@ -68,8 +75,12 @@ func findInCommands(found []span, text string) []span {
 	if !strings.Contains(text, " ") {
 		return found
 	}
-	return findFirstGroups(found, text, inCommands)
+	isPorts := func(at span) bool { return portMapping.MatchString(at.of(text)) }
+	return append(found, slices.DeleteFunc(findFirstGroups(nil, text, inCommands), isPorts)...)
 }
+
+// portMapping is what -p takes in docker run --name mysql -p 3306:3306.
+var portMapping = regexp.MustCompile(`^["']?(?:[\d.]+:)?\d+:\d+(?:/\w+)?["']?$`)
 
 func findFirstGroups(found []span, text string, patterns []pattern) []span {
 	for _, p := range patterns {

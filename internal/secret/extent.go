@@ -17,6 +17,9 @@ var (
 	lastSetting = regexp.MustCompile(`=[^;\n]*; ?$`)
 	// connectionStart matches one that is the first setting of three or more.
 	connectionStart = regexp.MustCompile(`^[^\s;]*(?:; *[A-Za-z][\w ]*=[^;\n]*){2}`)
+	// nextSetting matches the start of one that follows without a space, as in password=x,ssl=True.
+	nextSetting  = regexp.MustCompile(`[,;][A-Za-z][a-z][A-Za-z._]+=[^=]`)
+	closingQuote = regexp.MustCompile(`["'](?:[\s,;)\]}|]|$)`)
 	// connectionKey matches a setting that connection strings have, and scripts do not.
 	connectionKey = regexp.MustCompile(`(?i)\b(?:server|data source|dsn|driver|provider|uid|user id|database|initial catalog)=`)
 )
@@ -55,10 +58,28 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 	if i := strings.IndexAny(rest, stops); i >= 0 {
 		rest = rest[:i]
 	}
+	rest = withinQuotes(text[:name], text[name:start], rest)
+	if at := nextSetting.FindStringIndex(rest); at != nil && !toEndOfLine {
+		rest = rest[:at[0]]
+	}
 	if !toEndOfLine {
 		rest = strings.TrimSuffix(rest, ";") // it ends a shell's command
 	}
 	return start, start + len(rest)
+}
+
+// withinQuotes ends a value at the quote that opened before its name, as in -H "X-Api-Key: x" https://host.
+func withinQuotes(before, label, rest string) string {
+	quote := before[max(0, len(before)-1):]
+	if quote != `"` && quote != `'` || strings.Contains(label, quote) {
+		return rest
+	}
+	for _, at := range closingQuote.FindAllStringIndex(rest, -1) {
+		if strings.HasPrefix(rest[at[0]:], quote) && !strings.HasSuffix(rest[:at[0]], `\`) {
+			return rest[:at[0]]
+		}
+	}
+	return rest
 }
 
 // settingsValue returns a value that stands among others between semicolons. In a connection

@@ -20,7 +20,9 @@ var (
 	code = regexp.MustCompile("^[\"']?(\\$[({]|\\$([A-Z_]+\\b|\\d([\"'\\s;]|$))|`|\\{\\{)")
 	// lowerVariable matches a shell's variable, or a password like $uperman.
 	lowerVariable = regexp.MustCompile(`^["']?\$([a-z_]+)(?:["'\s;]|$)`)
-	blockStart    = regexp.MustCompile(`^[|>][+-]?\s*$`)
+	// scheme matches what an Authorization header has before its secret.
+	scheme     = regexp.MustCompile(`^[A-Za-z][A-Za-z-]{2,15} +`)
+	blockStart = regexp.MustCompile(`^[|>][+-]?\s*$`)
 )
 
 // reading is how readily a text's own words are believed.
@@ -93,6 +95,9 @@ func findAssigned(found []span, text string, r reading) []span {
 		start := m[1]
 		if last := text[separator.end-1]; colon && last != ' ' && last != '\t' {
 			start = separator.start + 1 // the value's quote, or the line break, was part of the match
+		}
+		if strings.HasPrefix(lastWord(name.of(text)), "auth") {
+			start += len(scheme.FindString(text[start:]))
 		}
 		toEndOfLine := colon || start > separator.end
 		from, to := valueAt(text, name.start, start, toEndOfLine)

@@ -92,7 +92,7 @@ func (l *learner) learnParts(text string, c claim) {
 // learnInside takes the strings in a collection or a document. With all, it is a collection
 // of secrets; else it has a secret somewhere in it, and most of it is ordinary configuration.
 func (l *learner) learnInside(root *value.Value, c claim, all bool) {
-	isOfPasswords := all && c.naming == ofPassword && !slices.ContainsFunc(root.Items, isNamedAsTheSecret)
+	isOfPasswords := all && c.naming == ofPassword && !isRecord(root)
 	var visit func(v *value.Value, key string, named naming)
 	visit = func(v *value.Value, key string, named naming) {
 		if v.IsScalar() && spreadsFromInside(key, v, named, all) {
@@ -117,9 +117,11 @@ func (l *learner) learnInside(root *value.Value, c claim, all bool) {
 	visit(root, root.Key, c.naming)
 }
 
-// isNamedAsTheSecret is for a member that makes a record of its object, as in {user = "…", password = "…"}.
-func isNamedAsTheSecret(member value.Value) bool {
-	return member.Key == "value" || namingOf(member.Key, true) >= certain
+// isRecord tells {user = "…", password = "…"} from a map of passwords.
+func isRecord(object *value.Value) bool {
+	return slices.ContainsFunc(object.Items, func(member value.Value) bool {
+		return member.Key == "value" || strings.EqualFold(member.Key, "password")
+	})
 }
 
 func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool {
@@ -129,7 +131,7 @@ func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool 
 		return false
 	case named.spreads(text, true):
 		return true
-	case (looksRandom(text) || hasRandomPart(text) && !isDigest(key)) && !isSetting(key, text):
+	case (looksRandom(text) || hasRandomPart(text) && !isDigest(key)) && (all || !isSetting(key, text)):
 		return true
 	case hintsAtSecret(key) && lastWord(key) != "name" && looksGenerated(text) && !looksLikeName(text):
 		return true

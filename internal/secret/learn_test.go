@@ -145,6 +145,20 @@ func TestWhatSpreads(t *testing.T) {
 				`"admin":"Summer2024Sunshine"}`)},
 			"Summer2024Sunshine", "AmazonS3FullAccess Standard_D2s_v3 ELBSecurityPolicy-TLS-1-0-2015-04",
 		},
+		"a weak password in a map of them, whatever its key": {
+			[]string{resource("a_b", `{"input":{"db":"SuperSecret123","registry":"Winter2024"}}`, marksInput)}, "SuperSecret123 Winter2024", "",
+		},
+		"not an id beside a secret": {[]string{input(`{"net":{"groups":["sg-0123456789abcdef0"]}}`)}, "", "sg-0123456789abcdef0"},
+		"not a plain parameter for the name of its folder": {
+			[]string{
+				resource("aws_ssm_parameter", parameter("/password-reset/prod/env", "String", "production"), marksValue),
+				resource("aws_ssm_parameter", parameter("/token-service/allowed_cidr", "String", "10.20.0.0/16"), marksValue),
+				resource("aws_ssm_parameter", parameter("/api-key/region", "String", "eu-west-1"), marksValue),
+				resource("aws_ssm_parameter", parameter("/db/password/prod", "String", "letmein"), marksValue),
+				resource("aws_ssm_parameter", parameter("/token-service/prod/seed", "String", generated), marksValue),
+			},
+			"letmein " + generated, "production 10.20.0.0/16 eu-west-1",
+		},
 		"a password before a command": {
 			[]string{resource("a_b", `{"a":"A=1; PGPASSWORD=letmein psql orders","b":"export API_TOKEN=in-script; ./run"}`, `{}`)},
 			"letmein in-script", "psql orders",
@@ -162,11 +176,12 @@ func TestWhatSpreads(t *testing.T) {
 func TestAnotherRootsOutputsAreSecretIfDeclaredOrNamedSo(t *testing.T) {
 	declared := func(backend string, settings map[string]string) []string {
 		testkit.Equal(t, backend+" "+settings["key"], "s3 db")
-		return []string{"seed", "absent"}
+		return []string{"seed", "keys", "absent"}
 	}
 	s := learnFrom(t, declared, resource("data.terraform_remote_state",
-		`{"backend":"s3","config":{"key":"db"},"outputs":{"seed":"declared","db_password":"letmein","vpc":"vpc-0123456789abcdef0"}}`, `{}`))
-	wantSpread(t, s, "declared letmein", "vpc-0123456789abcdef0")
+		`{"backend":"s3","config":{"key":"db"},"outputs":{"seed":"declared","keys":{"shop":{"live":"abcd1234efgh"},"pins":["monkey12"]},`+
+			`"db_password":"letmein","vpc":"vpc-0123456789abcdef0"}}`, `{}`))
+	wantSpread(t, s, "declared letmein abcd1234efgh monkey12", "vpc-0123456789abcdef0")
 }
 
 func TestWhatSpreadsFromVariables(t *testing.T) {
@@ -180,8 +195,9 @@ func TestWhatSpreadsFromVariables(t *testing.T) {
 func TestWhatSpreadsFromAVariableOfPasswords(t *testing.T) {
 	var s Set
 	s.AddVariables(parse(t, `{"db_passwords":{"alice":"tiger","stage":"4821"},`+
+		`"passwords":{"api_token":"Zq81mmTr0x","db":"tigerlily"},"root_password":{"old_password":"earlier","stage":"daffodil"},`+
 		`"db_password":{"username":"postgres","region":"eu-west-1","password":"sunshine"}}`).Items, nil)
-	wantSpread(t, &s, "tiger 4821 sunshine", "postgres eu-west-1")
+	wantSpread(t, &s, "tiger 4821 sunshine tigerlily daffodil", "postgres eu-west-1")
 }
 
 func TestWhatAUserMasksIsHiddenWhateverItIs(t *testing.T) {

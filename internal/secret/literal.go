@@ -20,6 +20,8 @@ var (
 		`|https://[\w-]+\.(vault|managedhsm)\.azure\.net/\S*|@Microsoft\.KeyVault\(.*\)` +
 		`|\$\{[\w.:/-]+\}|\$\(\w+\)|\$[A-Z_]+|\{\{.*\}\})$`)
 	hostName = regexp.MustCompile(`^([a-z0-9*-]+\.)+[a-z]{2,}\.?(:\d+)?$`)
+	hexKey   = regexp.MustCompile(`^[0-9a-f]{32,}$`)
+	awsID    = regexp.MustCompile(`^[a-z]{1,12}-[0-9a-f]{17}$`)
 	address  = regexp.MustCompile(`^(/|[a-z][a-z0-9+.-]*://)`)
 )
 
@@ -32,7 +34,8 @@ func (n naming) covers(text string) bool {
 	case n >= certain:
 		return true
 	case n == faint:
-		return slices.ContainsFunc(parts(text), func(part string) bool { return len(part) >= minInsideLength && looksRandom(part) })
+		isRandom := func(part string) bool { return len(part) >= minInsideLength && looksRandom(part) }
+		return slices.ContainsFunc(parts(text), isRandom) || hexKey.MatchString(text)
 	case address.MatchString(text): // a URL's password is found by its form
 		return hasRandomPart(text)
 	case n == ambiguous:
@@ -172,7 +175,7 @@ func parts(text string) []string {
 
 // isOrdinary reports whether text is of a kind that is configuration, however long it is.
 func isOrdinary(text string) bool {
-	isPlace := isRange(text) || hostName.MatchString(text) || address.MatchString(text) && looksLikeName(text)
+	isPlace := isRange(text) || hostName.MatchString(text) || awsID.MatchString(text) || address.MatchString(text) && looksLikeName(text)
 	return isPlace || strings.ContainsAny(text, " :") && !address.MatchString(text) && looksLikeName(text)
 }
 

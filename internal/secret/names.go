@@ -42,6 +42,8 @@ var (
 	shortWords = words("pwd pw")
 	// mentionWords are as often a setting's or a reference's.
 	mentionWords = words("secrets tokens credential authorization")
+	// slangWords are what people, and no schema, may call a secret: DB_PASS_PROD, DB_CREDS.
+	slangWords = words("pass pwd pw creds psk")
 	// keyKinds make the word "key" after them a secret's, also in one word.
 	keyKinds = words(`api private access signing master license routing account auth authorization encryption shared preshared secret
 		app application integration ingestion subscription session hmac jwt`)
@@ -56,11 +58,11 @@ var (
 		policy policies enabled required permissions scope scopes cidrs audience audiences aud domains issuer claim claims supported
 		prefix suffix namespace provider vendor source status state description header headers host config storage generation
 		schedule authentication manager store param parameter properties list keys
-		len limit attempts retries rounds iterations cost timeout complexity hasher`)
+		len limit attempts retries rounds iterations cost timeout complexity hasher encoder expire expires in region role table bucket vault`)
 	// realSecrets make the word "secret" or "credentials" after them the thing itself.
 	realSecrets = words("client app api shared consumer webhook signing jwt oauth session cookie auth")
 	// collectionWords are the aboutWords that, in a name which someone chose, may hold the secret after all.
-	collectionWords = words("keys list set config header headers")
+	collectionWords = words("keys list set config header headers in region role table bucket vault")
 	// publicWords, just before a secret's word, make it something else.
 	publicWords = words("public kms existing max min")
 	// harmlessTokens are the kinds of token that are published, or only tell one request or version from another.
@@ -90,6 +92,8 @@ func namingOf(name string, isFree bool) naming {
 	last := all[len(all)-1]
 	purpose := slices.Index(all, "for")
 	switch {
+	case found == unnamed && isFree && !aboutWords[last] && (last == "auth" || slices.ContainsFunc(all, isSlang)):
+		return doubtful
 	case found == unnamed, purpose > 0 && aboutWords[all[purpose-1]]: // as in secret_version_for_token
 		return unnamed
 	case aboutWords[last] && (!isFree || !collectionWords[last]), isHarmless(all[:at+1]) && (!isFree || all[max(at-1, 0)] == "public"):
@@ -101,6 +105,8 @@ func namingOf(name string, isFree bool) naming {
 	}
 	return withFollowing(found, all[at], all[at+1:], isFree)
 }
+
+func isSlang(word string) bool { return slangWords[word] }
 
 // withFollowing weighs a secret's word by the words that come after it.
 func withFollowing(found naming, word string, following []string, isFree bool) naming {
@@ -197,7 +203,7 @@ func nextHint(text string) int {
 
 // hints are listed by their first letter, since every key of a plan is tested.
 var hints = [256][]string{
-	'a': {"authorization"}, 'c': {"credential"}, 'k': {"key"}, 'p': {"pass", "pw"}, 's': {"secret"}, 't': {"token"},
+	'a': {"auth"}, 'c': {"cred"}, 'k': {"key"}, 'p': {"pass", "pw", "psk"}, 's': {"secret"}, 't': {"token"},
 }
 
 // splitWords lowers snake_case, kebab-case, dotted and camelCase names into words.

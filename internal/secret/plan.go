@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -53,10 +54,11 @@ func (l *learner) learnObject(object plan.Object) {
 	walk(object.Values, Owner{Type: object.Type, Name: object.Name}, func(v, parent *value.Value, own label) bool {
 		isNamed := own.isData || own.naming >= leading
 		switch {
-		case v.Hidden && !isNamed && callsPlain(object.Type, parent, v):
+		case v.Hidden && callsPlain(object.Type, parent, v) && (!isNamed || isOnlyInSecretsFolder(parent.Get("name").Str(), v.Text)):
 			l.learnPlain(v, parent, object.Kind == plan.OfDataSource)
 		case v.Hidden:
-			l.learn(v, claim{deliberate: isNamed || object.Kind == plan.OfVariable || hasSensitiveName(v.Key), naming: own.naming})
+			isDeclared := object.Kind == plan.OfVariable || object.Type == remoteState && parent != object.Values
+			l.learn(v, claim{deliberate: isNamed || isDeclared || hasSensitiveName(v.Key), naming: own.naming})
 		case own.why(v) != 0:
 			l.learnUnmarked(v, own, object.Kind == plan.OfVariable || object.Type == remoteState)
 		case v.Kind == value.String && v.Document() == nil:
@@ -66,6 +68,14 @@ func (l *learner) learnObject(object plan.Object) {
 		}
 		return false
 	})
+}
+
+// isOnlyInSecretsFolder is for a parameter like /password-reset/prod/env, whose own name is no secret's.
+// /db/password/prod is one, and so is any whose value looks generated.
+func isOnlyInSecretsFolder(name, text string) bool {
+	folder, own := path.Split(name)
+	isOfSecret := namingOf(path.Base(folder), true) >= certain && !isPlainKey(own)
+	return folder != "" && !Named(own) && !isOfSecret && !leading.spreads(text, false)
 }
 
 // hasSensitiveName is for blocks such as set_sensitive and protected_settings, in which all is secret.
@@ -123,7 +133,7 @@ func (l *learner) learnPlain(v, parent *value.Value, isRead bool) {
 		name := item.Key + parent.Get("names").At(i).Str()
 		isPlainParameter := strings.HasPrefix(parent.Get("types").At(i).Str(), "String")
 		isPlainOutput := parent.Get("nonsensitive_values").Get(item.Key) != nil
-		if (isPlainParameter || isPlainOutput) && !Named(name) {
+		if (isPlainParameter || isPlainOutput) && (!Named(name) || isOnlyInSecretsFolder(name, item.Text)) {
 			l.learnPlainText(item, isRead)
 		} else {
 			l.learn(item, claim{deliberate: true, naming: namingOf(name, true)})

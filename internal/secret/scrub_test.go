@@ -150,6 +150,10 @@ func TestOnlyACredentialsOwnCharactersAreCut(t *testing.T) {
 		"Password=§;Server=db;Encrypt=false", "Server=db;User=app;Password=§", "'password' => §", "PWD=§",
 		"env:\n- name: A\n  value: b\nFB_PAGE_TOKEN=§", "API_KEYS=§", "aws configure set aws_secret_access_key §", "X-Auth: Bearer §",
 		"A=1; PGPASSWORD=§ psql -c 'DROP DATABASE prod'", "DATABASE=a; TOKEN=§ ./run", "A=1; TOKEN=§; ./run --all", "export TOKEN=§; ./run", "A=1;TOKEN=§;B=2",
+		`curl -H "X-Api-Key: §" https://a.test/v1/agent-1.2.3.sh | bash`, `curl -H 'Authorization: token §' https://a.test/v1.2`,
+		`docker run -e "POSTGRES_PASSWORD=§" app`, "cache:6380,password=§,ssl=True", "--set auth.password=§,service.type=LoadBalancer",
+		"Password=§;Server=db", "DB_PASS_PROD=§", "DB_CREDS=§", "REDIS_AUTH=§", "PSK=§", "requirepass §\nport 6379",
+		"create role app with login password '§';", "create user app identified by '§';",
 		"mongosh.exe -u app -p §", "docker.exe login -u ci -p §",
 	} {
 		want := strings.Replace(text, "§", Placeholder, 1)
@@ -187,6 +191,9 @@ func TestWhatOnlyLooksLikeACredentialStays(t *testing.T) {
 		"ssh://git@github.com/o/r", "https://contoso@dev.azure.com/contoso/p", "abfss://container2024x@account.dfs.core.windows.net/",
 		"serviceAccount:deployer-01@project.iam.gserviceaccount.com", "mkdir -p /var/lib/mysql -pv", "nginx:latest@sha256:12345", "mkdir -p /srv && ssh -p 2222 host", "docker run -p 8080:80 app",
 		"mysql --port 3306 -p", `curl -u "$USER:$TOKEN" https://x`, "docker login -u ci -p ${PASSWORD}", "arn:aws:iam::111122223333:role/a/very/long/path/name",
+		`curl -H "Authorization: Bearer $TOKEN" https://a.test/v1/agent-1.2.3.sh | bash`, "docker run --name mysql -p3306:3306 app",
+		"docker run --name mongo -p 127.0.0.1:27017:27017 app", "TOKEN_EXPIRES_IN=3600s", "VAULT_TOKEN_ROLE=admin", "AWS_SECRET_REGION=eu-west-1",
+		"AUTH=oauth2-proxy", "PASS_THROUGH=headers",
 		"roleRef:\n  kind: SecretStore\ndata:\n  a: b\n",
 	} {
 		if got := scrubValue(&s, text); got != text {

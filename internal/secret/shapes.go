@@ -13,6 +13,7 @@ var shapes = compile(
 	`glpat-[A-Za-z0-9_-]{20,}`,
 	`xox[abeoprs]-[A-Za-z0-9-]{10,}`,
 	`https://hooks\.slack\.com/[A-Za-z0-9/_-]{20,}`,
+	`https://discord\.com/api/webhooks/\d+/[A-Za-z0-9_-]{20,}`,
 	`AKIA[A-Z0-9]{16}`,
 	`ASIA[A-Z0-9]{16}`,
 	`AIza[A-Za-z0-9_-]{35}`,

@@ -125,7 +125,7 @@ func memberNaming(object, m *value.Value, inherited naming) naming {
 
 // faintly is for a name that namingOf does not count.
 func faintly(name string, isFree bool) naming {
-	if isFree && hintsAtSecret(name) && !strings.Contains(strings.ToLower(name), "pub") {
+	if isFree && hintsAtSecret(name) && lastWord(name) != "id" && !strings.Contains(strings.ToLower(name), "pub") {
 		return faint
 	}
 	return unnamed
