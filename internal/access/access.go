@@ -74,8 +74,8 @@ func (s *Survey) Add(c Change) *Entry {
 	if e.before.isEmpty() && e.after.isEmpty() && len(e.switched)+len(e.unknown) == 0 {
 		return nil
 	}
-	s.before.add(e.before)
-	s.after.add(e.after)
+	s.before.add(e.before, byOwner)
+	s.after.add(e.after, byOwner)
 	return e
 }
 

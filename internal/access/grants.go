@@ -36,40 +36,40 @@ func (h home) mayBe(other home) bool {
 	return h.slot == other.slot && (h.owner == other.owner || h.owner == "" || other.owner == "")
 }
 
-// pool is the grants of one side of a whole plan, by their homes, each once.
-type pool struct {
-	rules       map[home][]rule
-	permissions map[home][]permission
-	seenRules   map[rule]bool
-	seen        map[string]bool // of permissions
+// otherSide is what the grants of one side of a change are held against.
+type otherSide struct {
+	own, plan *pool // of the resource itself, and of the whole plan
 }
 
-func (p *pool) add(g grants) {
-	if p.rules == nil {
-		*p = pool{rules: map[home][]rule{}, permissions: map[home][]permission{}, seenRules: map[rule]bool{}, seen: map[string]bool{}}
-	}
-	for _, r := range g.rules {
-		if r.owner != "" && !p.seenRules[r] {
-			p.seenRules[r] = true
-			p.rules[r.home] = append(p.rules[r.home], r)
-		}
-	}
-	for _, granted := range g.permissions {
-		if id := granted.identity(); granted.owner != "" && !p.seen[id] {
-			p.seen[id] = true
-			p.permissions[granted.home] = append(p.permissions[granted.home], granted)
-		}
-	}
+func otherSideOf(own grants, plan *pool) otherSide {
+	other := otherSide{own: &pool{}, plan: plan}
+	other.own.add(own, bySlot)
+	return other
 }
 
-// rulesLike returns the rules that could cover r: those of the resource's own other side, and the plan's.
-func (p *pool) rulesLike(r rule, own grants) []rule {
-	like := slices.Concat(own.rules, p.rules[r.home])
-	return slices.DeleteFunc(like, func(other rule) bool { return other.denies != r.denies || !other.mayBe(r.home) })
+// rulesLike returns the rules that could cover a part of r.
+func (o otherSide) rulesLike(r rule) []*rule {
+	ownShelf, _ := bySlot(r.home, r.denies)
+	planShelf, _ := byOwner(r.home, r.denies)
+	isLike := func(other *rule) bool { return !areApart(other, &r) && other.mayBe(r.home) }
+	return slices.Concat(filter(o.own.rules[ownShelf], isLike), filter(o.plan.rules[planShelf], isLike))
 }
 
 // permissionsLike is rulesLike for a permission.
-func (p *pool) permissionsLike(granted permission, own grants) []permission {
-	like := slices.Concat(own.permissions, p.permissions[granted.home])
-	return slices.DeleteFunc(like, func(other permission) bool { return other.denies != granted.denies || !other.mayBe(granted.home) })
+func (o otherSide) permissionsLike(p permission) []*permission {
+	ownShelf, _ := bySlot(p.home, p.denies)
+	planShelf, _ := byOwner(p.home, p.denies)
+	like := slices.Concat(o.own.permissionsOver(p, ownShelf), o.plan.permissionsOver(p, planShelf))
+	return filter(like, func(other *permission) bool { return other.mayBe(p.home) })
+}
+
+// filter copies only what it keeps.
+func filter[T any](all []T, keeps func(T) bool) []T {
+	var kept []T
+	for _, item := range all {
+		if keeps(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

@@ -105,18 +105,18 @@ type gap struct {
 }
 
 // gaps returns the parts of p that the others leave out.
-func (p permission) gaps(others []permission) []gap {
+func (p permission) gaps(others []*permission) []gap {
 	var gaps []gap
 	for _, what := range p.what.singles() {
-		withWhat := covering(others, func(other permission) bool { return other.what.covers(what, p.dialect.includes) })
+		withWhat := filter(others, func(other *permission) bool { return other.what.covers(what, p.dialect.includes) })
 		for _, who := range p.who.singles() {
-			withWho := covering(withWhat, func(other permission) bool { return other.who.covers(who, nil) })
+			withWho := filter(withWhat, func(other *permission) bool { return other.who.covers(who, nil) })
 			for _, on := range p.on.singles() {
 				part := p
 				part.what = what
 				part.who = who
 				part.on = on
-				if lost, isGap := part.unmet(covering(withWho, func(other permission) bool { return other.on.covers(on, nil) })); isGap {
+				if lost, isGap := part.unmet(filter(withWho, func(other *permission) bool { return other.on.covers(on, nil) })); isGap {
 					gaps = append(gaps, gap{permission: part, lost: lost})
 				}
 			}
@@ -125,18 +125,8 @@ func (p permission) gaps(others []permission) []gap {
 	return gaps
 }
 
-func covering(all []permission, covers func(permission) bool) []permission {
-	var kept []permission
-	for i := range all {
-		if covers(all[i]) {
-			kept = append(kept, all[i])
-		}
-	}
-	return kept
-}
-
 // unmet takes the permissions that cover p but perhaps for their conditions.
-func (p permission) unmet(others []permission) (lost []condition, isGap bool) {
+func (p permission) unmet(others []*permission) (lost []condition, isGap bool) {
 	for i, other := range others {
 		missing := slices.DeleteFunc(slices.Clone(other.conditions), func(c condition) bool { return c.followsFrom(p.conditions) })
 		if len(missing) == 0 {
@@ -150,17 +140,16 @@ func (p permission) unmet(others []permission) (lost []condition, isGap bool) {
 }
 
 // changedPermissions returns, for each permission with that effect, what the other side does not cover.
-func changedPermissions(side grants, denies bool, other grants, plan *pool) [][]gap {
-	unchanged := map[string]bool{}
-	for _, p := range other.permissions {
-		unchanged[p.identity()] = true
-	}
+func changedPermissions(side grants, denies bool, other otherSide) [][]gap {
 	var changed [][]gap
 	for _, p := range side.permissions {
-		if id := p.identity(); p.denies != denies || unchanged[id] || plan.seen[id] {
+		if p.denies != denies {
 			continue
 		}
-		if gaps := p.gaps(plan.permissionsLike(p, other)); len(gaps) > 0 {
+		if id := p.identity(); other.own.seenPermissions[id] || other.plan.seenPermissions[id] {
+			continue
+		}
+		if gaps := p.gaps(other.permissionsLike(p)); len(gaps) > 0 {
 			changed = append(changed, gaps)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (e *Entry) newPermissions(w wording) []result.Widening {
-	changed := changedPermissions(e.after, false, e.before, &e.survey.before)
+	changed := changedPermissions(e.after, false, otherSideOf(e.before, &e.survey.before))
 	for i := range changed {
 		changed[i] = slices.DeleteFunc(changed[i], func(g gap) bool { return e.followsReplacement(g.permission) })
 	}
@@ -18,7 +18,7 @@ func (e *Entry) newPermissions(w wording) []result.Widening {
 // liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
 func (e *Entry) liftedPermissions(w wording) []result.Widening {
 	onlyDenied := !slices.ContainsFunc(e.before.permissions, func(p permission) bool { return !p.denies })
-	lifted := slices.DeleteFunc(changedPermissions(e.before, true, e.after, &e.survey.after), func(gaps []gap) bool {
+	lifted := slices.DeleteFunc(changedPermissions(e.before, true, otherSideOf(e.after, &e.survey.after)), func(gaps []gap) bool {
 		matters := e.outlives(gaps[0].owner) || gaps[0].owner == "" && onlyDenied && gaps[0].who.isEverything() && gaps[0].who.terms[0].text == ""
 		return !matters || e.isUnknown(gaps[0].slot)
 	})

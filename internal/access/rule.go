@@ -95,6 +95,14 @@ func (r rule) mayCover(other rule) bool {
 	return r.manner == other.manner && r.portsAre != notKnown && sameProtocol && sameTarget
 }
 
+// areApart is a quick look, which most pairs of one owner's rules fail. Rules that are apart do not overlap.
+func areApart(a, b *rule) bool {
+	if a.ports.from > b.ports.to || b.ports.from > a.ports.to {
+		return true
+	}
+	return a.peer.prefix.IsValid() && b.peer.prefix.IsValid() && !a.peer.prefix.Overlaps(b.peer.prefix)
+}
+
 func (r rule) overlaps(other rule) bool {
 	sameProtocol := r.protocol == anyProtocol || other.protocol == anyProtocol || r.protocol == other.protocol
 	samePeer := r.peer.contains(other.peer) || other.peer.contains(r.peer)
@@ -102,8 +110,8 @@ func (r rule) overlaps(other rule) bool {
 }
 
 // uncovered returns the ports of r that the others, taken together, leave out for some of its peer.
-func (r rule) uncovered(others []rule) []ports {
-	others = slices.DeleteFunc(slices.Clone(others), func(other rule) bool { return !other.mayCover(r) || !other.overlaps(r) })
+func (r rule) uncovered(others []*rule) []ports {
+	others = filter(others, func(other *rule) bool { return other.overlaps(r) && other.mayCover(r) })
 	left := []ports{r.ports}
 	hasParts := false
 	for _, other := range others {
@@ -162,26 +170,26 @@ func inEffect(rules []rule) []rule {
 	if !slices.ContainsFunc(rules, func(r rule) bool { return r.denies }) {
 		return rules
 	}
-	return slices.DeleteFunc(slices.Clone(rules), func(r rule) bool {
-		earlier := slices.DeleteFunc(slices.Clone(rules), func(other rule) bool {
-			return other.denies == r.denies || other.priority >= r.priority
+	all := make([]*rule, len(rules))
+	for i := range rules {
+		all[i] = &rules[i]
+	}
+	return filter(rules, func(r rule) bool {
+		earlier := filter(all, func(other *rule) bool {
+			return other.denies != r.denies && other.priority < r.priority && !areApart(other, &r)
 		})
-		return len(r.uncovered(earlier)) == 0
+		return len(r.uncovered(earlier)) > 0
 	})
 }
 
 // changedRules returns the parts of the rules with that effect that the other side does not cover.
-func changedRules(side grants, denies bool, other grants, plan *pool) []rule {
-	unchanged := map[rule]bool{}
-	for _, r := range other.rules {
-		unchanged[r] = true
-	}
+func changedRules(side grants, denies bool, other otherSide) []rule {
 	var parts []rule
 	for _, r := range side.rules {
-		if r.denies != denies || unchanged[r] && !r.peer.unknown || plan.seenRules[r] {
+		if r.denies != denies || other.own.seenRules[r] && !r.peer.unknown || other.plan.seenRules[r] {
 			continue
 		}
-		for _, left := range r.uncovered(plan.rulesLike(r, other)) {
+		for _, left := range r.uncovered(other.rulesLike(r)) {
 			r.ports = left
 			parts = append(parts, r)
 		}

@@ -11,12 +11,12 @@ import (
 )
 
 func (e *Entry) openedRules(w wording) []result.Widening {
-	return w.rules(changedRules(e.after, false, e.before, &e.survey.before))
+	return w.rules(changedRules(e.after, false, otherSideOf(e.before, &e.survey.before)))
 }
 
 // liftedRules leaves out a denial that nothing would get past anyway, where the resource shows that.
 func (e *Entry) liftedRules(w wording) []result.Widening {
-	lifted := slices.DeleteFunc(changedRules(e.before, true, e.after, &e.survey.after), func(r rule) bool {
+	lifted := slices.DeleteFunc(changedRules(e.before, true, otherSideOf(e.after, &e.survey.after)), func(r rule) bool {
 		letsThrough := slices.ContainsFunc(e.after.rules, func(other rule) bool { return !other.denies && other.overlaps(r) })
 		return r.listedAll && !letsThrough || !e.outlives(r.owner) || e.isUnknown(r.slot)
 	})
