@@ -2,7 +2,7 @@
 // compares meaning, so narrowing and rewording raise nothing.
 //
 // Each side of a change is read into network rules, permissions and switches, by the
-// tables in ruletypes.go, bindings.go and switches.go, and by policy.go for AWS policy
+// tables in ruletypes.go, bindingtypes.go and switches.go, and by policy.go for AWS policy
 // documents. A widening is a grant that the old side does not cover, or a denial that the new one does not.
 package access
 
@@ -39,9 +39,7 @@ func Widenings(c Change, scrub Scrub) []result.Widening {
 // from one resource to another raises nothing. The zero Survey is ready.
 type Survey struct {
 	before, after pool
-	deleted       map[string]int  // how many of the resources that go have each id or name
-	created       map[string]bool // the names of those that come
-	replaced      map[string]bool // the old ids and names of those that are replaced
+	fates         fates
 }
 
 // Entry is a change in a Survey. It holds none of the change's values.
@@ -51,22 +49,15 @@ type Entry struct {
 	switched       []switched
 	unknown        []unknownPart
 	create, delete bool
-	names          []string // its own ids and names, if it is deleted
 }
 
 // Add reads a change. The entry is nil for one that says nothing about access.
 func (s *Survey) Add(c Change) *Entry {
 	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete()}
-	if e.delete {
-		e.names = namesOf(c.Before)
-		s.noteDeleted(e.names)
+	if s.fates == nil {
+		s.fates = fates{}
 	}
-	if e.create {
-		s.noteCreated(c)
-	}
-	if c.Replaced {
-		s.noteReplaced(namesOf(c.Before))
-	}
+	s.fates.note(c)
 	e.before = read(c.Type, c.Before)
 	e.after = read(c.Type, c.After)
 	e.switched = switchedBy(c)
@@ -84,8 +75,8 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 	if e == nil {
 		return nil
 	}
-	w := wording{scrub: scrub, entry: e}
-	all := slices.Concat(e.openedRules(w), e.liftedRules(w), e.newPermissions(w), e.liftedPermissions(w), e.openedSwitches())
+	w := wording{scrub: scrub}
+	all := slices.Concat(e.widenedGrants(w), e.openedSwitches())
 	for _, part := range e.unknown {
 		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: e.create})
 	}
@@ -96,4 +87,28 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 		seen[widening.Text] = true
 		return isRepeated
 	})
+}
+
+// widenedGrants gives an owner that is not known the benefit of the doubt, except for public and administrator access.
+func (e *Entry) widenedGrants(w wording) []result.Widening {
+	trusting := e.compare(w, home.mayBe)
+	if !slices.ContainsFunc(e.after.homes, home.isInDoubt) {
+		return trusting
+	}
+	doubting := e.compare(w, e.survey.fates.isSameHome)
+	return slices.Concat(
+		filter(doubting, func(widening result.Widening) bool { return widening.Level.IsBroad() }),
+		filter(trusting, func(widening result.Widening) bool { return !widening.Level.IsBroad() }),
+	)
+}
+
+func (e *Entry) compare(w wording, isSame sameHome) []result.Widening {
+	before := otherSideOf(e.before, &e.survey.before, isSame)
+	after := otherSideOf(e.after, &e.survey.after, isSame)
+	return slices.Concat(
+		w.rules(changedRules(e.after, false, before), e.isOrdinaryRule),
+		w.rules(e.liftedRules(after), e.isOrdinaryRule),
+		w.permissions(e.newPermissions(before), e.isOrdinaryPermission),
+		w.permissions(e.liftedPermissions(after), e.isOrdinaryPermission),
+	)
 }

@@ -28,7 +28,7 @@ type bindingType struct {
 }
 
 // anyOwner is the owner of a binding whose who and on say whose it is.
-const anyOwner = "*"
+var anyOwner = owner{name: "*"}
 
 var bindingTypes = newTable(func(t bindingType) string { return t.types }, awsBindings, googleBindings, azureBindings, kubernetesBindings)
 
@@ -39,7 +39,7 @@ func readBindings(resourceType string, resource place) []permission {
 			if !block.value.Is(value.Object) || t.only.path != "" && !t.only.holds(block) {
 				continue
 			}
-			if p, ok := t.read(resourceType, block); ok {
+			if p, ok := t.read(resourceType, resource, block); ok {
 				permissions = append(permissions, p)
 			}
 		}
@@ -47,7 +47,7 @@ func readBindings(resourceType string, resource place) []permission {
 	return permissions
 }
 
-func (t bindingType) read(resourceType string, block place) (p permission, grantsAnything bool) {
+func (t bindingType) read(resourceType string, resource, block place) (p permission, grantsAnything bool) {
 	who := block.terms(strings.Fields(t.who)...)
 	what := withoutComputed(block, t.what, block.terms(strings.Fields(t.what)...))
 	if t.whatIsComputed && block.value.Get(t.what).Is(value.Unknown) {
@@ -55,7 +55,7 @@ func (t bindingType) read(resourceType string, block place) (p permission, grant
 	}
 	on := knownOrUnknown(block.terms(strings.Fields(t.on)...))
 	p = permission{dialect: t.dialect, who: setOf(withoutComputed(block, t.who, who)), what: setOf(what), on: setOf(on[:min(len(on), 1)])}
-	p.slot = t.dialect.allows
+	p.home = home{slot: t.dialect.allows, scope: scopeOf(resource)}
 	if !t.isOwn {
 		p.owner = anyOwner
 		p.slot += bindingFamily(resourceType, block)
@@ -114,6 +114,13 @@ func byLastName(p *permission, _ place) {
 			p.what.terms[i].key = path.Base(t.text)
 		}
 	}
+}
+
+// byShortName compares what a binding is on by its short name, and takes its project and location from the long one.
+func byShortName(p *permission, _ place) {
+	name, within := splitName(p.on.terms[0].key)
+	p.on.terms[0].key = name
+	p.scope = within.or(p.scope)
 }
 
 // withSubjectKinds tells a Kubernetes user from a service account of the same name, and one namespace's from another's.

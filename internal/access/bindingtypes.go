@@ -82,11 +82,11 @@ const googleResources = `table_id dataset_id bucket service_account_id secret_id
 var googleBindings = []bindingType{
 	{
 		types: "google_*_iam_member google_*_iam_binding", dialect: googleRole,
-		who: "member members", what: "role", on: googleResources, limits: "condition.expression",
+		who: "member members", what: "role", on: googleResources, limits: "condition.expression", keys: byShortName,
 	},
 	{
 		types: "google_*_iam_policy", at: "policy_data.bindings", dialect: googleRole,
-		who: "members", what: "role", on: googleResources, limits: "condition.expression",
+		who: "members", what: "role", on: googleResources, limits: "condition.expression", keys: byShortName,
 	},
 	{types: "google_storage_*_access_control", dialect: googleRole, who: "entity", what: "role", on: "object bucket"},
 	{

@@ -10,6 +10,7 @@ import (
 type grants struct {
 	rules       []rule
 	permissions []permission
+	homes       []home // of all those, each once
 }
 
 func (g grants) isEmpty() bool { return len(g.rules)+len(g.permissions) == 0 }
@@ -19,30 +20,36 @@ func read(resourceType string, values *value.Value) grants {
 		return grants{}
 	}
 	resource := placeOf(values)
-	return grants{
+	g := grants{
 		rules:       readRules(resourceType, resource),
 		permissions: slices.Concat(readPolicies(resourceType, resource), readBindings(resourceType, resource)),
 	}
+	for _, r := range g.rules {
+		g.noteHome(r.home)
+	}
+	for _, p := range g.permissions {
+		g.noteHome(p.home)
+	}
+	return g
 }
 
-// home says where a grant stands. Only grants of one home cover each other.
-type home struct {
-	slot  string // what kind of grant it is on its owner
-	owner string // the id or name of the group, role or bucket; "" if that is not known
+func (g *grants) noteHome(h home) {
+	if !slices.Contains(g.homes, h) {
+		g.homes = append(g.homes, h)
+	}
 }
 
-// mayBe compares homes within one resource, whose owner may be about to get a new id.
-func (h home) mayBe(other home) bool {
-	return h.slot == other.slot && (h.owner == other.owner || h.owner == "" || other.owner == "")
-}
+// sameHome says whether the grants of two homes can cover each other.
+type sameHome func(a, b home) bool
 
 // otherSide is what the grants of one side of a change are held against.
 type otherSide struct {
 	own, plan *pool // of the resource itself, and of the whole plan
+	isSame    sameHome
 }
 
-func otherSideOf(own grants, plan *pool) otherSide {
-	other := otherSide{own: &pool{}, plan: plan}
+func otherSideOf(own grants, plan *pool, isSame sameHome) otherSide {
+	other := otherSide{own: &pool{}, plan: plan, isSame: isSame}
 	other.own.add(own, bySlot)
 	return other
 }
@@ -51,7 +58,7 @@ func otherSideOf(own grants, plan *pool) otherSide {
 func (o otherSide) rulesLike(r rule) []*rule {
 	ownShelf, _ := bySlot(r.home, r.denies)
 	planShelf, _ := byOwner(r.home, r.denies)
-	isLike := func(other *rule) bool { return !areApart(other, &r) && other.mayBe(r.home) }
+	isLike := func(other *rule) bool { return !areApart(other, &r) && o.isSame(other.home, r.home) }
 	return slices.Concat(filter(o.own.rules[ownShelf], isLike), filter(o.plan.rules[planShelf], isLike))
 }
 
@@ -60,7 +67,7 @@ func (o otherSide) permissionsLike(p permission) []*permission {
 	ownShelf, _ := bySlot(p.home, p.denies)
 	planShelf, _ := byOwner(p.home, p.denies)
 	like := slices.Concat(o.own.permissionsOver(p, ownShelf), o.plan.permissionsOver(p, planShelf))
-	return filter(like, func(other *permission) bool { return other.mayBe(p.home) })
+	return filter(like, func(other *permission) bool { return o.isSame(other.home, p.home) })
 }
 
 // filter copies only what it keeps.

@@ -25,25 +25,116 @@ var nameTypes = newTable(func(t nameType) string { return t.types }, []nameType{
 	{types: "aws_iam_*policy aws_iam_*_attachment aws_iam_*_membership *_security_rule kubernetes_*role*"}, // often named after their owner
 })
 
-func (s *Survey) noteCreated(c Change) {
-	if s.created == nil {
-		s.created = map[string]bool{}
+// fate is what a plan does to the resources of one name and type.
+type fate uint8
+
+const (
+	created  fate = 1 << iota
+	replaced      // another takes its place, and what refers to it follows
+	gone          // nothing has its name afterwards
+)
+
+// fates has them by id or name. Under "" is every type of which something is created.
+type fates map[string]map[namesake]fate
+
+// namesake tells apart the resources of one name.
+type namesake struct {
+	resourceType string
+	within       scope
+}
+
+func (f fates) note(c Change) {
+	switch {
+	case c.isCreate():
+		f.add(namesake{resourceType: c.Type}, created, "", ownName(c.Type, c.After))
+	case c.isDelete():
+		f.add(namesakeOf(c.Type, c.Before), gone, namesOf(c.Type, c.Before)...)
+	case c.Replaced:
+		f.add(namesakeOf(c.Type, c.Before), fateOfReplaced(c), namesOf(c.Type, c.Before)...)
 	}
-	rows := nameTypes.rowsFor(c.Type)
-	for _, name := range placeOf(c.After).terms(strings.Fields(rows[len(rows)-1].paths)...) {
-		s.created[name.text] = true
+}
+
+// namesakeOf leaves out the parent, whose attribute is the name itself on a bucket or a dataset.
+func namesakeOf(resourceType string, resource *value.Value) namesake {
+	within := scopeOf(placeOf(resource))
+	within.parent = ""
+	return namesake{resourceType: resourceType, within: within}
+}
+
+// fateOfReplaced does not take a resource in another project, network or region for the old one's successor.
+func fateOfReplaced(c Change) fate {
+	switch {
+	case !namesakeOf(c.Type, c.Before).within.mayBe(scopeOf(placeOf(c.After))):
+		return gone
+	case !mayEqual(ownName(c.Type, c.Before), ownName(c.Type, c.After)):
+		return replaced | gone
 	}
+	return replaced
+}
+
+func (f fates) add(resource namesake, what fate, names ...string) {
+	for _, name := range names {
+		if f[name] == nil {
+			f[name] = map[namesake]fate{}
+		}
+		f[name][resource] |= what
+	}
+}
+
+// ownName is "" if the resource has none, or it is not known.
+func ownName(resourceType string, resource *value.Value) string {
+	rows := nameTypes.rowsFor(resourceType)
+	return shortName(placeOf(resource).first(strings.Fields(rows[len(rows)-1].paths)...))
+}
+
+func namesOf(resourceType string, resource *value.Value) []string {
+	names := []string{ownName(resourceType, resource)}
+	for _, key := range []string{"id", "arn", "name", "self_link"} {
+		names = append(names, shortName(resource.Get(key).Str()))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// befalls goes by type as well as by name: a bucket's policy has the bucket's name for its id, and must not speak for it.
+func (f fates) befalls(what fate, o owner, within scope) bool {
+	for resource, found := range f[o.name] {
+		if found&what != 0 && matchesAny(o.types, resource.resourceType) && resource.within.mayBe(within) {
+			return true
+		}
+	}
+	return false
+}
+
+// befallsAny is for a name that may be that of any type.
+func (f fates) befallsAny(what fate, name string) bool {
+	return name != "" && f.befalls(what, owner{name: shortName(name), ownerKind: ownerKind{types: "*"}}, scope{})
 }
 
 // isNew takes an owner that is not known for one that the plan creates.
-func (s *Survey) isNew(owner string) bool { return owner == "" || s.created[owner] }
+func (f fates) isNew(o owner) bool { return o.name == "" || f.befallsAny(created, o.name) }
 
-func (s *Survey) hasNew(terms []term) bool {
-	return slices.ContainsFunc(terms, func(t term) bool { return t.unknown || t.text != "" && s.created[t.text] })
+func (f fates) hasNew(terms []term) bool {
+	return slices.ContainsFunc(terms, func(t term) bool { return t.unknown || f.befallsAny(created, t.text) })
+}
+
+// isSameHome is mayBe, but it takes an unknown owner for the old one only where the plan shows that.
+func (f fates) isSameHome(a, b home) bool { return a.mayBe(b) && f.follows(a, b) && f.follows(b, a) }
+
+func (f fates) follows(now, old home) bool {
+	return f.ownerFollows(now.owner, old.owner, old.scope) && f.ownerFollows(now.scope.container, old.scope.container, scope{})
+}
+
+// ownerFollows reports whether an owner is known, or unknown for a reason that leaves it what it was.
+func (f fates) ownerFollows(now, old owner, within scope) bool {
+	if !now.unknown || now.isItself() || old.name == "" {
+		return true
+	}
+	isFilledIn := now.computed && !f.befalls(created, now, scope{})
+	return isFilledIn || f.befalls(replaced, owner{name: old.name, ownerKind: now.ownerKind}, within)
 }
 
 func (e *Entry) isOrdinaryRule(r rule) bool {
-	return e.create && !r.level().IsBroad() && (e.survey.isNew(r.owner) || r.peer.unknown)
+	return e.create && !r.level().IsBroad() && (e.survey.fates.isNew(r.owner) || r.peer.unknown)
 }
 
 func (e *Entry) isOrdinaryPermission(p permission) bool {
@@ -51,18 +142,9 @@ func (e *Entry) isOrdinaryPermission(p permission) bool {
 		return false
 	}
 	if p.owner == anyOwner {
-		return e.survey.hasNew(p.who.terms) || e.survey.hasNew(p.on.terms)
+		return e.survey.fates.hasNew(p.who.terms) || e.survey.fates.hasNew(p.on.terms)
 	}
-	return e.survey.isNew(p.owner)
-}
-
-func (s *Survey) noteReplaced(names []string) {
-	if s.replaced == nil {
-		s.replaced = map[string]bool{}
-	}
-	for _, name := range names {
-		s.replaced[name] = true
-	}
+	return e.survey.fates.isNew(p.owner)
 }
 
 // followsReplacement reports whether a binding is unknown only because what it binds is replaced. That resource
@@ -72,42 +154,17 @@ func (e *Entry) followsReplacement(p permission) bool {
 		if !now.isUnknown() {
 			return old.covers(now, nil)
 		}
-		return len(old.terms) == 1 && e.survey.replaced[old.terms[0].text]
+		return len(old.terms) == 1 && e.survey.fates.befallsAny(replaced, old.terms[0].text)
 	}
 	return p.level() == result.AccessUnknown && p.owner == anyOwner && slices.ContainsFunc(e.before.permissions, func(old permission) bool {
 		return len(old.conditions) == 0 && follows(p.who, old.who) && follows(p.what, old.what) && follows(p.on, old.on)
 	})
 }
 
-func (s *Survey) noteDeleted(names []string) {
-	if s.deleted == nil {
-		s.deleted = map[string]int{}
+// outlives reports whether what a denial guarded stays or has a successor, so that the denial's going matters.
+func (e *Entry) outlives(h home) bool {
+	if h.owner.isItself() {
+		return !e.delete
 	}
-	for _, name := range names {
-		s.deleted[name]++
-	}
-}
-
-func namesOf(resource *value.Value) []string {
-	var names []string
-	for _, key := range []string{"id", "arn", "name", "self_link"} {
-		if name := resource.Get(key).Str(); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// outlives reports whether what a denial guarded stays, so that its going matters. owner is "" if that is not known.
-func (e *Entry) outlives(owner string) bool {
-	return !e.delete || owner != "" && !e.survey.isDeletedByAnother(owner, e)
-}
-
-// isDeletedByAnother allows for a policy or a setting whose id is that of what it belongs to.
-func (s *Survey) isDeletedByAnother(name string, e *Entry) bool {
-	own := 0
-	if slices.Contains(e.names, name) {
-		own = 1
-	}
-	return s.deleted[name] > own
+	return !e.survey.fates.befalls(gone, h.owner, h.scope) || slices.ContainsFunc(e.after.homes, h.mayBe)
 }

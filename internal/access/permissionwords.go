@@ -7,22 +7,22 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-func (e *Entry) newPermissions(w wording) []result.Widening {
-	changed := changedPermissions(e.after, false, otherSideOf(e.before, &e.survey.before))
+func (e *Entry) newPermissions(before otherSide) [][]gap {
+	changed := changedPermissions(e.after, false, before)
 	for i := range changed {
 		changed[i] = slices.DeleteFunc(changed[i], func(g gap) bool { return e.followsReplacement(g.permission) })
 	}
-	return w.permissions(changed)
+	return changed
 }
 
 // liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
-func (e *Entry) liftedPermissions(w wording) []result.Widening {
+func (e *Entry) liftedPermissions(after otherSide) [][]gap {
 	onlyDenied := !slices.ContainsFunc(e.before.permissions, func(p permission) bool { return !p.denies })
-	lifted := slices.DeleteFunc(changedPermissions(e.before, true, otherSideOf(e.after, &e.survey.after)), func(gaps []gap) bool {
-		matters := e.outlives(gaps[0].owner) || gaps[0].owner == "" && onlyDenied && gaps[0].who.isEverything() && gaps[0].who.terms[0].text == ""
-		return !matters || e.isUnknown(gaps[0].slot)
+	return slices.DeleteFunc(changedPermissions(e.before, true, after), func(gaps []gap) bool {
+		denial := gaps[0]
+		matters := e.outlives(denial.home) || denial.owner.name == "" && onlyDenied && denial.isOfIdentity()
+		return !matters || e.isUnknown(denial.slot)
 	})
-	return w.permissions(lifted)
 }
 
 func (p permission) level() result.AccessLevel {
@@ -40,7 +40,7 @@ func (p permission) level() result.AccessLevel {
 }
 
 // permissions has a line for the gaps of each permission, or several if they differ in their level or their reason.
-func (w wording) permissions(changed [][]gap) []result.Widening {
+func (w wording) permissions(changed [][]gap, isOrdinary func(permission) bool) []result.Widening {
 	type kind struct {
 		level    result.AccessLevel
 		reason   string
@@ -50,7 +50,7 @@ func (w wording) permissions(changed [][]gap) []result.Widening {
 	for _, gaps := range changed {
 		var byKind groups[kind, gap]
 		for _, g := range gaps {
-			byKind.add(kind{g.level(), w.reason(g), w.entry.isOrdinaryPermission(g.permission)}, g)
+			byKind.add(kind{g.level(), w.reason(g), isOrdinary(g.permission)}, g)
 		}
 		for k, group := range byKind.all() {
 			text := w.permissionLine(group, k.level) + k.reason

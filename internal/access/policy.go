@@ -20,7 +20,8 @@ var (
 const limitingTypes = "aws_organizations_policy aws_vpc_endpoint aws_vpc_endpoint_policy"
 
 // policyOwners name what a resource's policy is for, if that is not the resource itself.
-var policyOwners = []string{"role", "user", "group", "bucket", "queue_url", "repository", "secret_arn", "key_id", "file_system_id", "resource_arn"}
+const policyOwners = `role user group permission_set_arn bucket access_point_arn queue_url repository repository_name secret_arn key_id
+	file_system_id rest_api_id backup_vault_name event_bus_name destination_name vpc_endpoint_id domain domain_name resource_arn`
 
 func readPolicies(resourceType string, resource place) []permission {
 	common := permission{dialect: grantingPolicy}
@@ -44,13 +45,15 @@ func readPolicies(resourceType string, resource place) []permission {
 func policyHome(resourceType string, resource place, attribute string) home {
 	switch {
 	case attribute == "inline_policy" && resourceType == "aws_iam_role":
-		return home{slot: "policy", owner: resource.first("name")}
-	case attribute == "policy" && resourceType == "aws_sns_topic_policy":
-		return home{slot: attribute, owner: resource.first("arn")}
-	case attribute == "policy" && strings.HasSuffix(resourceType, "_policy"):
-		return home{slot: attribute, owner: resource.first(policyOwners...)}
+		h := homeOf("policy", resource, "name")
+		h.owner.ownerKind = kindOf("role")
+		return h
+	case resourceType == "aws_sns_topic_policy":
+		return homeOf(attribute, resource, "arn")
+	case strings.HasSuffix(resourceType, "_policy"):
+		return homeOf(attribute, resource, policyOwners)
 	}
-	return home{slot: attribute}
+	return homeOf(attribute, resource, "")
 }
 
 func policiesIn(p place) []place {
@@ -136,6 +139,9 @@ func principalKey(principal string) string {
 	return principal
 }
 
+// isOfIdentity reports whether a statement names no principal, and so is for whoever has the policy.
+func (p permission) isOfIdentity() bool { return p.who.isEverything() && p.who.terms[0].text == "" }
+
 // trustsAnAccount reports whether it lets a whole account take a role. That may be anyone's account.
 func (p permission) trustsAnAccount() bool {
 	return p.dialect == grantingPolicy && p.what.has("sts:assumerole") && wholeAccount.MatchString(p.who.terms[0].text)
@@ -162,8 +168,7 @@ var escalations = []string{
 
 // isAdminStatement is for an identity's policy. In a resource's own, * is only that resource.
 func isAdminStatement(p permission) bool {
-	isOfIdentity := p.who.isEverything() && p.who.terms[0].text == ""
-	if !isOfIdentity || !p.on.isEverything() && !p.on.except {
+	if !p.isOfIdentity() || !p.on.isEverything() && !p.on.except {
 		return false
 	}
 	return p.what.has("iam:*") || len(p.conditions) == 0 && slices.ContainsFunc(escalations, p.what.has)

@@ -33,7 +33,7 @@ type shelving func(h home, denies bool) (s shelf, isShelved bool)
 
 // byOwner is for a whole plan, in which only its owner's name can say whose a grant is.
 func byOwner(h home, denies bool) (shelf, bool) {
-	return shelf{slot: h.slot, owner: h.owner, denies: denies}, h.owner != ""
+	return shelf{slot: h.slot, owner: h.owner.name, denies: denies}, h.owner.name != ""
 }
 
 // bySlot is for one resource, whose owner may be about to get a new id.

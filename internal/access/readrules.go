@@ -49,9 +49,10 @@ func readRules(resourceType string, resource place) []rule {
 		if len(blocks) == 0 && t.manner == admitted && t.noPeerIsAnyone {
 			blocks = []place{resource}
 		}
+		h := homeOf(t.slot, resource, t.owner)
 		for _, block := range blocks {
 			if block.value.Is(value.Object) && t.isInForce(block) {
-				rules = append(rules, t.read(resource, block)...)
+				rules = append(rules, t.read(h, block)...)
 			}
 		}
 	}
@@ -71,14 +72,14 @@ func leadsToInternet(gateways, destinations []term) bool {
 	return slices.ContainsFunc(gateways, func(t term) bool { return strings.HasPrefix(t.text, "igw-") || t.unknown && isDefault })
 }
 
-func (t ruleType) read(resource, block place) []rule {
+func (t ruleType) read(h home, block place) []rule {
 	common := rule{
-		home:      home{slot: t.slot, owner: resource.first(strings.Fields(t.owner)...)},
+		home:      h,
 		manner:    t.manner,
 		denies:    t.denies.holds(block),
 		listedAll: t.at != "" && (t.owner == "id" || t.owner == "name"),
 	}
-	common.usual = t.usualIfNew && common.owner == ""
+	common.usual = t.usualIfNew && h.owner.name == ""
 	common.priority, _ = strconv.Atoi(block.first(strings.Fields(t.priority)...)) // without one, all are equal
 	common.newGateway = t.manner == routed && block.first(t.gateway) == ""
 	if t.outbound.holds(block) {
@@ -113,7 +114,7 @@ func (t ruleType) readPeers(block place, common rule) []peer {
 	}
 	terms := block.terms(strings.Fields(paths)...)
 	if t.self != "" && block.first(t.self) == "true" {
-		terms = append(terms, term{key: common.owner, text: ownMembers})
+		terms = append(terms, term{key: common.owner.name, text: ownMembers})
 	}
 	if len(terms) == 0 && t.noPeerIsAnyone {
 		terms = []term{{text: "0.0.0.0/0", key: "0.0.0.0/0"}}

@@ -10,17 +10,12 @@ import (
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
-func (e *Entry) openedRules(w wording) []result.Widening {
-	return w.rules(changedRules(e.after, false, otherSideOf(e.before, &e.survey.before)))
-}
-
 // liftedRules leaves out a denial that nothing would get past anyway, where the resource shows that.
-func (e *Entry) liftedRules(w wording) []result.Widening {
-	lifted := slices.DeleteFunc(changedRules(e.before, true, otherSideOf(e.after, &e.survey.after)), func(r rule) bool {
+func (e *Entry) liftedRules(after otherSide) []rule {
+	return slices.DeleteFunc(changedRules(e.before, true, after), func(r rule) bool {
 		letsThrough := slices.ContainsFunc(e.after.rules, func(other rule) bool { return !other.denies && other.overlaps(r) })
-		return r.listedAll && !letsThrough || !e.outlives(r.owner) || e.isUnknown(r.slot)
+		return r.listedAll && !letsThrough || !e.outlives(r.home) || e.isUnknown(r.slot)
 	})
-	return w.rules(lifted)
 }
 
 func (r rule) level() result.AccessLevel {
@@ -45,7 +40,7 @@ type ruleLine struct {
 }
 
 // rules joins the ports of each peer, and then the peers that have the same ports.
-func (w wording) rules(rules []rule) []result.Widening {
+func (w wording) rules(rules []rule, isOrdinary func(rule) bool) []result.Widening {
 	type ofPeer struct {
 		ruleLine
 		peer term
@@ -53,7 +48,7 @@ func (w wording) rules(rules []rule) []result.Widening {
 	var byPeer groups[ofPeer, rule]
 	for _, r := range rules {
 		line := ruleLine{manner: r.manner, denies: r.denies, newGateway: r.newGateway, level: r.level(), target: r.target}
-		line.ordinary = w.entry.isOrdinaryRule(r)
+		line.ordinary = isOrdinary(r)
 		line.inACL = r.slot == networkACL
 		byPeer.add(ofPeer{line, r.peer.term}, r)
 	}

@@ -97,7 +97,7 @@ const aBlock = "{}"
 type switched struct {
 	switchType
 	opened, unknown []string // paths
-	owner           string
+	home            home
 }
 
 func switchedBy(c Change) []switched {
@@ -108,7 +108,7 @@ func switchedBy(c Change) []switched {
 		}
 		s := switched{switchType: t}
 		if c.isDelete() {
-			s.owner = placeOf(c.Before).first(strings.Fields(t.guards)...)
+			s.home = homeOf("", placeOf(c.Before), t.guards)
 		}
 		for path := range strings.FieldsSeq(t.paths) {
 			s.compare(c, path)
@@ -157,7 +157,7 @@ func (e *Entry) openedSwitches() []result.Widening {
 		if e.create {
 			level = s.ifNew
 		}
-		if len(s.opened) > 0 && e.outlives(s.owner) {
+		if len(s.opened) > 0 && e.outlives(s.home) {
 			text := s.words + " (" + prose.Codes(lastKeys(s.opened), maxListed) + ")"
 			widenings = append(widenings, result.Widening{Level: level, Text: text, Ordinary: e.create && !level.IsBroad()})
 		}

@@ -13,10 +13,7 @@ import (
 const maxListed = 6
 
 // wording puts real values into words that may be shown.
-type wording struct {
-	scrub Scrub
-	entry *Entry
-}
+type wording struct{ scrub Scrub }
 
 // terms lists them. noun stands for one that is unknown: "a role".
 func (w wording) terms(terms []term, noun string) string {
