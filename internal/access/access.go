@@ -2,7 +2,7 @@
 // compares meaning, so narrowing and rewording raise nothing.
 //
 // Each side of a change is read into network rules, permissions and switches, by the
-// tables in ruletypes.go, bindingtypes.go and switches.go, and by policy.go for AWS policy
+// tables in ruletypes.go, bindingtypes.go and switchtypes.go, and by policy.go for AWS policy
 // documents. A widening is a grant that the old side does not cover, or a denial that the new one does not.
 package access
 
@@ -38,35 +38,40 @@ func Widenings(c Change, scrub Scrub) []result.Widening {
 // Survey judges the changes of a plan together, so that a grant which only moves
 // from one resource to another raises nothing. The zero Survey is ready.
 type Survey struct {
-	before, after pool
-	fates         fates
+	before, after       pool
+	wereOpen, areClosed settingSet
+	fates               fates
 }
 
 // Entry is a change in a Survey. It holds none of the change's values.
 type Entry struct {
-	survey         *Survey
-	before, after  grants
-	switched       []switched
-	unknown        []unknownPart
-	create, delete bool
+	survey                   *Survey
+	before, after            grants
+	switches                 []switches
+	unknown                  []unknownPart
+	create, delete, replaced bool
 }
 
 // Add reads a change. The entry is nil for one that says nothing about access.
 func (s *Survey) Add(c Change) *Entry {
-	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete()}
+	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete(), replaced: c.Replaced}
 	if s.fates == nil {
-		s.fates = fates{}
+		*s = Survey{wereOpen: settingSet{}, areClosed: settingSet{}, fates: fates{}}
 	}
 	s.fates.note(c)
 	e.before = read(c.Type, c.Before)
 	e.after = read(c.Type, c.After)
-	e.switched = switchedBy(c)
+	e.switches = readSwitches(c)
 	e.unknown = unknownParts(c, e.before)
-	if e.before.isEmpty() && e.after.isEmpty() && len(e.switched)+len(e.unknown) == 0 {
+	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.unknown) == 0 {
 		return nil
 	}
 	s.before.add(e.before, byOwner)
 	s.after.add(e.after, byOwner)
+	for _, row := range e.switches {
+		s.wereOpen.add(row.before, row.before.open)
+		s.areClosed.add(row.after, row.after.closed)
+	}
 	return e
 }
 
@@ -76,7 +81,7 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 		return nil
 	}
 	w := wording{scrub: scrub}
-	all := slices.Concat(e.widenedGrants(w), e.openedSwitches())
+	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w))
 	for _, part := range e.unknown {
 		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: e.create})
 	}

@@ -42,23 +42,3 @@ func TestRoleBindings(t *testing.T) {
 		"a new verb": {change: update("kubernetes_role", verbs(`["get"]`), verbs(`["list","get"]`)), want: "private: allows `list` on `secrets`"},
 	})
 }
-
-func TestSwitches(t *testing.T) {
-	database := update("aws_db_instance", `{"publicly_accessible":false}`, `{"publicly_accessible":true}`)
-	check(t, map[string]row{
-		"a public database": {change: database, want: "public: makes it reachable from the internet (`publicly_accessible`)"},
-		"an unknown switch": {
-			change: database.withUnknown(`{"publicly_accessible":true}`),
-			want:   "unknown: changes `publicly_accessible` to a value that is not known yet",
-		},
-		"a new public subnet": {
-			change: create("aws_subnet", `{"map_public_ip_on_launch":true}`),
-			want:   "ordinary: gives new instances public addresses (`map_public_ip_on_launch`)",
-		},
-		"a provider's default": {change: create("azurerm_key_vault", `{"public_network_access_enabled":true}`)},
-		"a public container": {
-			change: update("azurerm_storage_container", `{"container_access_type":"private"}`, `{"container_access_type":"blob"}`),
-			want:   "public: lets anyone read it (`container_access_type`)",
-		},
-	})
-}

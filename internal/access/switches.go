@@ -9,127 +9,47 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// switchType is a setting that opens a resource up.
-type switchType struct {
-	types string
-	paths string   // each counts on its own
-	open  []string // its values then; "" is unset
-	words string
-	level result.AccessLevel
-	// ifNew is the level on a new resource. "" is for a setting that is open unless someone closes it: that is no news.
-	ifNew result.AccessLevel
-	// guards names what the resource exists to close. Then its deletion counts too.
-	guards string
-}
-
-const (
-	public  = result.AccessPublic
-	private = result.AccessPrivate
-
-	reachable = "makes it reachable from the internet"
-	readable  = "lets anyone read it"
-	anonymous = "lets anyone call it without signing in"
-)
-
-var (
-	yes   = []string{"true"}
-	no    = []string{"false", ""}
-	unset = []string{""}
-)
-
-var switchTypes = newTable(func(t switchType) string { return t.types }, []switchType{
-	{types: "aws_*", paths: "publicly_accessible is_publicly_accessible", open: yes, words: reachable, level: public, ifNew: public},
-	{
-		types: "aws_s3_bucket_public_access_block aws_s3_account_public_access_block",
-		paths: "block_public_acls block_public_policy ignore_public_acls restrict_public_buckets", guards: "bucket account_id",
-		open: no, words: "stops blocking public access", level: public, ifNew: public,
-	},
-	{
-		types: "aws_s3_bucket aws_s3_bucket_acl aws_s3_object aws_s3_bucket_object", paths: "acl",
-		open: []string{"public-read", "public-read-write", "authenticated-read"}, words: readable, level: public, ifNew: public,
-	},
-	{types: "aws_lambda_function_url", paths: "authorization_type", open: []string{"NONE"}, words: anonymous, level: public, ifNew: public},
-	{
-		types: "aws_api_gateway_method aws_apigatewayv2_route", paths: "authorization authorization_type",
-		open: []string{"NONE"}, words: anonymous, level: public, ifNew: private,
-	},
-	{types: "aws_lb aws_alb aws_elb", paths: "internal", open: []string{"false"}, words: reachable, level: public, ifNew: private},
-	{
-		types: "aws_instance aws_launch_configuration aws_launch_template aws_ecs_service",
-		paths: "associate_public_ip_address network_interfaces.associate_public_ip_address network_configuration.assign_public_ip",
-		open:  yes, words: "gives it a public address", level: public, ifNew: private,
-	},
-	{types: "aws_subnet", paths: "map_public_ip_on_launch", open: yes, words: "gives new instances public addresses", level: public, ifNew: private},
-	{types: "aws_eks_cluster", paths: "vpc_config.endpoint_public_access", open: yes, words: reachable, level: public, ifNew: private},
-	{
-		types: "aws_ebs_snapshot_block_public_access aws_ec2_image_block_public_access", paths: "state",
-		open: []string{"unblocked"}, words: "stops blocking public access", level: public, ifNew: public,
-	},
-	{types: "aws_cognito_identity_pool", paths: "allow_unauthenticated_identities", open: yes, words: anonymous, level: public, ifNew: public},
-	{types: "aws_iam_role aws_iam_user", paths: "permissions_boundary", open: unset, words: "loses its permissions boundary", level: private},
-
-	{types: "google_storage_bucket", paths: "public_access_prevention", open: []string{"inherited"}, words: "stops blocking public access", level: public},
-	{types: "google_sql_database_instance", paths: "settings.ip_configuration.ipv4_enabled", open: yes, words: "gives it a public address", level: public, ifNew: private},
-	{types: "google_compute_instance*", paths: "network_interface.access_config", open: []string{aBlock}, words: "gives it a public address", level: public, ifNew: private},
-	{types: "google_container_cluster", paths: "private_cluster_config.enable_private_endpoint", open: no, words: reachable, level: public},
-	{types: "google_container_cluster", paths: "master_authorized_networks_config", open: unset, words: "admits anyone to its control plane", level: public},
-	{types: "google_cloud_run_v2_service", paths: "ingress", open: []string{"INGRESS_TRAFFIC_ALL"}, words: reachable, level: public},
-	{types: "google_cloud_run_v2_service", paths: "invoker_iam_disabled", open: yes, words: anonymous, level: public, ifNew: public},
-
-	{types: "azurerm_*", paths: "public_network_access_enabled public_network_enabled public_data_endpoint_enabled", open: yes, words: reachable, level: public},
-	{types: "azurerm_*", paths: "public_network_access", open: []string{"Enabled"}, words: reachable, level: public},
-	{types: "azurerm_*", paths: "network_rules.default_action network_acls.default_action", open: []string{"Allow"}, words: "admits any network", level: public},
-	{types: "azurerm_storage_account_network_rules", paths: "default_action", open: []string{"Allow"}, words: "admits any network", level: public},
-	{types: "azurerm_storage_account", paths: "allow_nested_items_to_be_public", open: yes, words: "stops blocking public access", level: public},
-	{types: "azurerm_storage_container", paths: "container_access_type", open: []string{"blob", "container"}, words: readable, level: public, ifNew: public},
-	{types: "azurerm_container_registry", paths: "anonymous_pull_enabled", open: yes, words: readable, level: public, ifNew: public},
-
-	{
-		types: "kubernetes_service kubernetes_service_v1", paths: "spec.type",
-		open: []string{"LoadBalancer", "NodePort"}, words: "makes it reachable from outside the cluster", level: private, ifNew: private,
-	},
-})
-
-// aBlock is the value of a switch that is on by being there.
-const aBlock = "{}"
-
-// switched is the settings of one row that a change opens.
-type switched struct {
+// switches is the settings of one row, on both sides of a change.
+type switches struct {
 	switchType
-	opened, unknown []string // paths
-	home            home
+	before, after settings
 }
 
-func switchedBy(c Change) []switched {
-	var all []switched
+// settings is how one side has the switches of a row. A side that does not exist has them unset.
+type settings struct {
+	home
+	ownerName []term // as it may be shown
+	part      string // of the owner; "" is all of it
+
+	open, closed, unknown []string // paths
+}
+
+func readSwitches(c Change) []switches {
+	var all []switches
 	for _, t := range switchTypes.rowsFor(c.Type) {
-		if c.isCreate() && t.ifNew == "" || c.isDelete() && t.guards == "" {
-			continue
-		}
-		s := switched{switchType: t}
-		if c.isDelete() {
-			s.home = homeOf("", placeOf(c.Before), t.guards)
-		}
-		for path := range strings.FieldsSeq(t.paths) {
-			s.compare(c, path)
-		}
-		if len(s.opened)+len(s.unknown) > 0 {
+		s := switches{switchType: t, before: t.read(c.Before), after: t.read(c.After)}
+		if t.guards || len(s.after.open)+len(s.after.unknown)+len(s.before.open) > 0 {
+			s.before.locate(c.Type, placeOf(c.Before))
+			s.after.locate(c.Type, placeOf(c.After))
 			all = append(all, s)
 		}
 	}
 	return all
 }
 
-func (s *switched) compare(c Change, path string) {
-	wasOpen, _ := s.isOpen(c.Before, path)
-	isOpen, isUnknown := s.isOpen(c.After, path)
-	switch {
-	case wasOpen && !c.isCreate():
-	case isOpen:
-		s.opened = append(s.opened, path)
-	case isUnknown && !c.isNew():
-		s.unknown = append(s.unknown, path)
+func (t switchType) read(resource *value.Value) settings {
+	s := settings{home: home{slot: t.words}}
+	for path := range strings.FieldsSeq(t.paths) {
+		switch isOpen, isUnknown := t.isOpen(resource, path); {
+		case isOpen:
+			s.open = append(s.open, path)
+		case isUnknown:
+			s.unknown = append(s.unknown, path)
+		default:
+			s.closed = append(s.closed, path)
+		}
 	}
+	return s
 }
 
 func (t switchType) isOpen(resource *value.Value, path string) (isOpen, isUnknown bool) {
@@ -150,23 +70,103 @@ func (t switchType) isOpen(resource *value.Value, path string) (isOpen, isUnknow
 	return isOpen, isUnknown
 }
 
-func (e *Entry) openedSwitches() []result.Widening {
+func (s *settings) locate(resourceType string, resource place) {
+	var row switchOwner
+	if rows := switchOwners.rowsFor(resourceType); len(rows) > 0 {
+		row = rows[0]
+	}
+	s.home = homeOf(s.slot, resource, row.owner)
+	s.ownerName = knownOrUnknown(resource.terms(strings.Fields(row.owner)...))
+	for _, t := range resource.terms(strings.Fields(row.part)...) {
+		s.part += t.key + "\n"
+	}
+}
+
+// setting is how one switch stands, on an owner whose name is known.
+type setting struct {
+	home
+	part, path string
+}
+
+// settingSet holds those of a whole plan.
+type settingSet map[setting]bool
+
+func (set settingSet) add(s settings, paths []string) {
+	for _, path := range paths {
+		if s.owner.name != "" {
+			set[setting{s.home, s.part, path}] = true
+		}
+	}
+}
+
+// lacking returns the paths that the set does not have for the owner of s.
+func (set settingSet) lacking(s settings, paths []string) []string {
+	return filter(paths, func(path string) bool { return !set[setting{s.home, s.part, path}] })
+}
+
+func (e *Entry) openedSwitches(w wording) []result.Widening {
 	var widenings []result.Widening
-	for _, s := range e.switched {
-		level := s.level
-		if e.create {
-			level = s.ifNew
-		}
-		if len(s.opened) > 0 && e.outlives(s.home) {
-			text := s.words + " (" + prose.Codes(lastKeys(s.opened), maxListed) + ")"
-			widenings = append(widenings, result.Widening{Level: level, Text: text, Ordinary: e.create && !level.IsBroad()})
-		}
-		if len(s.unknown) > 0 {
-			text := "changes " + prose.Codes(lastKeys(s.unknown), maxListed) + " to a value that is not known yet"
-			widenings = append(widenings, result.Widening{Level: result.AccessUnknown, Text: text})
+	for _, s := range e.switches {
+		switch {
+		case e.create:
+			widenings = append(widenings, s.arrived(s.after.open, "")...)
+		case e.delete:
+			widenings = append(widenings, e.unguarded(s, s.before.closed, "")...)
+		case s.before.part == s.after.part && e.survey.fates.isSameHome(s.before.home, s.after.home):
+			widenings = append(widenings, e.flipped(s)...)
+		default:
+			widenings = slices.Concat(widenings, e.flipped(s), e.moved(s, w))
 		}
 	}
 	return widenings
+}
+
+// flipped tells of the switches that the resource itself had closed.
+func (e *Entry) flipped(s switches) []result.Widening {
+	wasClosed := func(path string) bool { return slices.Contains(s.before.closed, path) }
+	widenings := s.opened(filter(s.after.open, wasClosed), s.level, "")
+	if unknown := filter(s.after.unknown, wasClosed); len(unknown) > 0 && !e.replaced {
+		text := "changes " + prose.Codes(lastKeys(unknown), maxListed) + " to a value that is not known yet"
+		widenings = append(widenings, result.Widening{Level: result.AccessUnknown, Text: text})
+	}
+	return widenings
+}
+
+// moved judges a move to another owner as a delete and a create, but for what the plan only hands from one resource to another.
+func (e *Entry) moved(s switches, w wording) []result.Widening {
+	keptOpen := filter(s.after.open, func(path string) bool { return slices.Contains(s.before.open, path) })
+	return slices.Concat(
+		s.arrived(e.survey.wereOpen.lacking(s.after, keptOpen), after(", now on ", w.terms(s.after.ownerName, "something"))),
+		e.unguarded(s, e.survey.areClosed.lacking(s.before, s.before.closed), after(" on ", w.terms(s.before.ownerName, "something"))),
+	)
+}
+
+// arrived tells of open switches that are new to their owner.
+func (s switches) arrived(paths []string, where string) []result.Widening {
+	if s.ifNew == "" {
+		return nil
+	}
+	widenings := s.opened(paths, s.ifNew, where)
+	for i := range widenings {
+		widenings[i].Ordinary = !s.ifNew.IsBroad()
+	}
+	return widenings
+}
+
+// unguarded tells of closed switches that leave an owner which stays.
+func (e *Entry) unguarded(s switches, paths []string, where string) []result.Widening {
+	if !s.guards || s.before.owner.isItself() || e.survey.fates.befalls(gone, s.before.owner, s.before.scope) {
+		return nil
+	}
+	return s.opened(paths, s.level, where)
+}
+
+// opened returns one line, or none if there are no paths.
+func (s switches) opened(paths []string, level result.AccessLevel, where string) []result.Widening {
+	if len(paths) == 0 {
+		return nil
+	}
+	return []result.Widening{{Level: level, Text: s.words + " (" + prose.Codes(lastKeys(paths), maxListed) + ")" + where}}
 }
 
 func lastKeys(paths []string) []string {
