@@ -29,6 +29,19 @@ func (c condition) followsFrom(others []condition) bool {
 	})
 }
 
+// opposite returns a condition that no request meets together with c. It has no operator if none is known.
+func (c condition) opposite() condition {
+	switch {
+	case c.operator == "bool" && len(c.values) == 1:
+		c.values = []term{{key: strconv.FormatBool(!strings.EqualFold(c.values[0].key, "true"))}}
+	case c.isNegated() && !strings.Contains(c.operator, ":"):
+		c.operator = strings.Replace(strings.TrimSuffix(c.operator, "ifexists"), "not", "", 1)
+	default:
+		return condition{}
+	}
+	return c
+}
+
 var operatorSpellings = strings.NewReplacer("ifexists", "", "like", "equals", "arn", "string")
 
 // family is the same for operators that differ only in how they match a value.

@@ -70,6 +70,14 @@ func (o otherSide) permissionsLike(p permission) []*permission {
 	return filter(like, func(other *permission) bool { return o.isSame(other.home, p.home) })
 }
 
+// allowedAt returns all that a home allows.
+func (o otherSide) allowedAt(h home) []*permission {
+	ownShelf, _ := bySlot(h, false)
+	planShelf, _ := byOwner(h, false)
+	allowed := slices.Concat(o.own.permissions[ownShelf], o.plan.permissions[planShelf])
+	return filter(allowed, func(p *permission) bool { return o.isSame(p.home, h) })
+}
+
 // filter copies only what it keeps.
 func filter[T any](all []T, keeps func(T) bool) []T {
 	var kept []T

@@ -15,20 +15,10 @@ func (e *Entry) newPermissions(before otherSide) [][]gap {
 	return changed
 }
 
-// liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
-func (e *Entry) liftedPermissions(after otherSide) [][]gap {
-	onlyDenied := !slices.ContainsFunc(e.before.permissions, func(p permission) bool { return !p.denies })
-	return slices.DeleteFunc(changedPermissions(e.before, true, after), func(gaps []gap) bool {
-		denial := gaps[0]
-		matters := e.outlives(denial.home) || denial.owner.name == "" && onlyDenied && denial.isOfIdentity()
-		return !matters || e.isUnknown(denial.slot)
-	})
-}
-
 func (p permission) level() result.AccessLevel {
 	switch {
 	case p.denies:
-		return result.AccessPrivate
+		return p.freed
 	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions):
 		return result.AccessPublic
 	case p.dialect.isAdmin != nil && p.dialect.isAdmin(p):
@@ -102,7 +92,7 @@ func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {
 		sentence = "no longer denies {what}{ on }{ to }"
 	}
 	whom := w.set(who, "anyone", "a principal")
-	if level == result.AccessPublic && !who.isEverything() && !who.except {
+	if level == result.AccessPublic && !who.isEverything() && !who.except && !p.denies {
 		whom = "anyone (" + whom + ")"
 	}
 	if level != result.AccessPublic && who.isEverything() && whom != "" && !p.denies {

@@ -82,3 +82,55 @@ func TestResourcePolicies(t *testing.T) {
 		},
 	})
 }
+
+func TestADroppedDenyHasTheLevelOfWhatItCutInto(t *testing.T) {
+	drop := func(resourceType, allow, deny string) change {
+		return update(resourceType, policy(allow, deny), policy(allow))
+	}
+	deny := func(more string) string { return `{"Effect":"Deny",` + more + `}` }
+	const (
+		bucket     = "aws_s3_bucket_policy"
+		toAnyone   = `{"Effect":"Allow","Principal":"*","Action":"s3:GetObject","Resource":"b/public/*"}`
+		toARole    = `{"Effect":"Allow","Principal":{"AWS":"r"},"Action":"s3:GetObject"}`
+		overTLS    = `{"Effect":"Allow","Principal":"*","Action":"s3:*","Condition":{"Bool":{"aws:SecureTransport":"true"}}}`
+		inARegion  = `{"Effect":"Allow","Action":"*","Condition":{"StringEquals":{"aws:RequestedRegion":"eu"}}}`
+		everything = `{"Effect":"Allow","Action":"*"}`
+		outsideVPC = `"Principal":"*","Action":"s3:*","Condition":{"StringNotEquals":{"aws:SourceVpc":"v"}}`
+	)
+	check(t, map[string]row{
+		"public":  {change: drop(bucket, toAnyone, deny(outsideVPC)), want: "public: no longer denies `s3:*` to anyone, depending on `aws:SourceVpc`"},
+		"private": {change: drop(bucket, toARole, deny(outsideVPC)), want: "private: no longer denies `s3:*` to anyone, depending on `aws:SourceVpc`"},
+		"all but one principal": {
+			change: drop(bucket, toAnyone, deny(`"NotPrincipal":{"AWS":"r"},"Action":"s3:Get*"`)),
+			want:   "public: no longer denies `s3:Get*` to anyone but `r`",
+		},
+		"another action":   {change: drop(bucket, toAnyone, deny(`"Action":"s3:Put*"`)), want: "private: no longer denies `s3:Put*`"},
+		"another resource": {change: drop(bucket, toAnyone, deny(`"Action":"s3:*","Resource":"b/own/*"`)), want: "private: no longer denies `s3:*` on `b/own/*`"},
+		"all but that action": {
+			change: drop(bucket, toAnyone, deny(`"NotAction":"s3:Get*"`)), want: "private: no longer denies everything but `s3:Get*`",
+		},
+		"the opposite switch": {
+			change: drop(bucket, overTLS, deny(`"Action":"s3:*","Condition":{"Bool":{"aws:SecureTransport":"false"}}`)),
+			want:   "private: no longer denies `s3:*`, depending on `aws:SecureTransport`",
+		},
+		"the opposite condition": {
+			change: drop("aws_iam_policy", inARegion, deny(`"Action":"s3:*","Condition":{"StringNotEquals":{"aws:RequestedRegion":["eu","us"]}}`)),
+			want:   "private: no longer denies `s3:*`, depending on `aws:RequestedRegion`",
+		},
+		"administrator": {
+			change: drop("aws_iam_policy", everything, deny(`"Action":"iam:*"`)),
+			want:   "administrator: gives administrator access: no longer denies `iam:*`",
+		},
+		"a policy that grants nothing": {
+			change: drop("aws_organizations_policy", everything, deny(`"Action":"iam:*"`)), want: "private: no longer denies `iam:*`",
+		},
+	})
+	ofRole := func(statement string) string { return with(policy(statement), `"role":"app"`) }
+	tell(t, map[string]story{
+		"another policy of the role": {
+			change: remove("aws_iam_role_policy", ofRole(deny(`"Action":"iam:*"`))),
+			others: []change{update("aws_iam_role_policy", ofRole(everything), ofRole(everything))},
+			want:   "administrator: gives administrator access: no longer denies `iam:*`",
+		},
+	})
+}

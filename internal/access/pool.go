@@ -8,8 +8,8 @@ import (
 // pool is grants, each once, filed so that finding those that could cover another does not take a look at all of them.
 type pool struct {
 	rules       map[shelf][]*rule
-	permissions []*permission
-	drawers     map[drawer][]int // positions in permissions
+	permissions map[shelf][]*permission
+	drawers     map[drawer][]int // positions on the shelf
 
 	seenRules       map[rule]bool
 	seenPermissions map[string]bool
@@ -41,7 +41,10 @@ func bySlot(h home, denies bool) (shelf, bool) { return shelf{slot: h.slot, deni
 
 func (p *pool) add(g grants, shelve shelving) {
 	if p.rules == nil {
-		*p = pool{rules: map[shelf][]*rule{}, drawers: map[drawer][]int{}, seenRules: map[rule]bool{}, seenPermissions: map[string]bool{}}
+		*p = pool{
+			rules: map[shelf][]*rule{}, permissions: map[shelf][]*permission{}, drawers: map[drawer][]int{},
+			seenRules: map[rule]bool{}, seenPermissions: map[string]bool{},
+		}
 	}
 	for i, r := range g.rules {
 		if s, isShelved := shelve(r.home, r.denies); isShelved && !p.seenRules[r] {
@@ -64,7 +67,7 @@ func (p *pool) addPermission(granted *permission, s shelf) {
 	p.seenPermissions[id] = true
 	p.file(drawer{shelf: s, isOfWho: true}, granted.who)
 	p.file(drawer{shelf: s}, granted.on)
-	p.permissions = append(p.permissions, granted)
+	p.permissions[s] = append(p.permissions[s], granted)
 }
 
 // file notes the permission that is about to be added.
@@ -73,7 +76,7 @@ func (p *pool) file(d drawer, s set) {
 		if !s.except {
 			d.anchor = anchorOf(t.key)
 		}
-		p.drawers[d] = append(p.drawers[d], len(p.permissions))
+		p.drawers[d] = append(p.drawers[d], len(p.permissions[d.shelf]))
 	}
 }
 
@@ -123,7 +126,7 @@ func (p *pool) permissionsOver(granted permission, s shelf) []*permission {
 	slices.Sort(positions)
 	var found []*permission
 	for _, position := range slices.Compact(positions) {
-		found = append(found, p.permissions[position])
+		found = append(found, p.permissions[s][position])
 	}
 	return found
 }
