@@ -101,6 +101,11 @@ func roleAmong(names string) func(permission) bool {
 	return func(p permission) bool { return slices.Contains(strings.Split(names, ", "), p.what.terms[0].key) }
 }
 
+// actionAmong returns an isAdmin for the definition of a role that has one of the actions, with spaces between them.
+func actionAmong(actions string) func(permission) bool {
+	return func(p permission) bool { return slices.ContainsFunc(strings.Fields(actions), p.what.has) }
+}
+
 // memberAmong returns an isPublic for members that match the patterns.
 func memberAmong(patterns string) func(set, []condition) bool {
 	return func(who set, _ []condition) bool { return matchesAny(patterns, who.terms[0].text) }
@@ -121,50 +126,4 @@ func byShortName(p *permission, _ place) {
 	name, within := splitName(p.on.terms[0].key)
 	p.on.terms[0].key = name
 	p.scope = within.or(p.scope)
-}
-
-// withSubjectKinds tells a Kubernetes user from a service account of the same name, and one namespace's from another's.
-func withSubjectKinds(p *permission, block place) {
-	p.who.terms = nil
-	for _, subject := range slices.Concat(block.all("subject"), block.all("subjects")) {
-		subject.parent = nil
-		for _, name := range subject.terms("name") {
-			name.key = subject.first("kind") + "/" + name.key
-			if subject.first("kind") == "ServiceAccount" {
-				name.key += "/" + subject.first("namespace")
-			}
-			p.who.terms = append(p.who.terms, name)
-		}
-	}
-	p.who = setOf(p.who.terms)
-}
-
-// withKubernetesResources makes what a rule is on out of its groups, resources and names.
-func withKubernetesResources(p *permission, rule place) {
-	rule.parent = nil
-	groups := slices.Concat(rule.all("api_groups"), rule.all("apiGroups"))
-	p.on.terms = rule.terms("non_resource_urls", "nonResourceURLs")
-	for _, resource := range rule.terms("resources") {
-		for _, group := range groups {
-			for _, name := range setOf(rule.terms("resource_names", "resourceNames")).terms {
-				p.on.terms = append(p.on.terms, kubernetesResource(group.term(), resource, name))
-			}
-		}
-	}
-}
-
-func kubernetesResource(group, resource, name term) term {
-	t := term{text: resource.text, key: group.key + " " + resource.key + " " + name.key}
-	t.hidden = group.hidden || resource.hidden || name.hidden
-	t.unknown = group.unknown || resource.unknown || name.unknown
-	if group.text != "" {
-		t.text += "." + group.text
-	}
-	if name.text != "" {
-		t.text += "/" + name.text
-	}
-	if t.key == "* * *" {
-		t.key = everything.key
-	}
-	return t
 }

@@ -1,14 +1,11 @@
 package access
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var (
 	awsAttachment = &dialect{
 		allows: "attaches {what}{ to }", what: "a policy", includes: awsPolicyIncludes,
-		isAdmin: roleAmong("AdministratorAccess, PowerUserAccess, IAMFullAccess, AmazonEKSClusterAdminPolicy"),
+		isAdmin: roleAmong(awsAdminPolicies),
 	}
 	awsMembership = &dialect{allows: "makes {who} a member of {what}", what: "a group"}
 	awsAssignment = &dialect{allows: "assigns {what}{ on }{ to }", what: "a permission set"}
@@ -71,8 +68,10 @@ var (
 		isAdmin: roleAmong("roles/owner, roles/editor, roles/iam.securityAdmin, roles/resourcemanager.projectIamAdmin, " +
 			"roles/resourcemanager.folderAdmin, roles/resourcemanager.folderIamAdmin, roles/resourcemanager.organizationAdmin"),
 	}
-	// customRole is the definition of one, in any cloud.
-	customRole = &dialect{allows: "allows {what}", what: "a permission", isAdmin: func(p permission) bool { return p.what.isEverything() }}
+	googleCustomRole = &dialect{
+		allows: "allows {what}", what: "a permission",
+		isAdmin: actionAmong("resourcemanager.projects.setIamPolicy resourcemanager.folders.setIamPolicy resourcemanager.organizations.setIamPolicy"),
+	}
 )
 
 // googleResources name what a binding is on, the narrowest first.
@@ -97,7 +96,7 @@ var googleBindings = []bindingType{
 		types: "google_bigquery_dataset", at: "access", dialect: googleRole,
 		who: "special_group iam_member user_by_email group_by_email domain", what: "role", on: "dataset_id",
 	},
-	{types: "google_*_iam_custom_role", dialect: customRole, what: "permissions", isOwn: true},
+	{types: "google_*_iam_custom_role", dialect: googleCustomRole, what: "permissions", isOwn: true},
 }
 
 func googleRoleIncludes(broad, narrow string) bool {
@@ -108,78 +107,4 @@ func googleRoleIncludes(broad, narrow string) bool {
 	return ranked("roles/owner > roles/editor > roles/viewer", "OWNER > WRITER > READER",
 		"roles/storage.objectAdmin > roles/storage.objectUser > roles/storage.objectViewer",
 		"roles/bigquery.dataOwner > roles/bigquery.dataEditor > roles/bigquery.dataViewer")(broad, narrow)
-}
-
-var azureRole = &dialect{
-	allows: "grants {what}{ on }{ to }", what: "a role", includes: ranked("Owner > Contributor > Reader",
-		"Storage Blob Data Owner > Storage Blob Data Contributor > Storage Blob Data Reader"),
-	isAdmin: isAzureAdmin,
-}
-
-// azureRoleNames are those of the built-in roles that matter here, by their ids.
-var azureRoleNames = map[string]string{
-	"8e3af657-a8ff-443c-a75c-2fe8c4bcb635": "Owner",
-	"b24988ac-6180-42a0-ab88-20f7382dd24c": "Contributor",
-	"acdd72a7-3385-48ef-bd42-f606fba81ae7": "Reader",
-	"18d7d88d-d35e-4fb5-a5c3-7773c20a72d9": "User Access Administrator",
-}
-
-var azureBindings = []bindingType{
-	{
-		types: "azurerm_role_assignment azurerm_pim_active_role_assignment", dialect: azureRole,
-		who: "principal_id", what: "role_definition_name role_definition_id", on: "scope", limits: "condition", keys: withAzureKeys,
-	},
-	{types: "azurerm_role_definition", at: "permissions", dialect: customRole, what: "actions data_actions", isOwn: true},
-}
-
-// withAzureKeys takes a role by its name if it has one, and lets a scope cover those inside it.
-func withAzureKeys(p *permission, _ place) {
-	role := p.what.terms[0]
-	if name, ok := azureRoleNames[role.key[strings.LastIndexByte(role.key, '/')+1:]]; ok {
-		role.text = name
-		role.key = name
-	}
-	p.what.terms = []term{role}
-	for i, t := range p.on.terms {
-		p.on.terms[i].key = strings.TrimSuffix(strings.ToLower(t.key), "/") + "/*"
-	}
-}
-
-// isAzureAdmin counts Contributor only for a whole subscription or more.
-func isAzureAdmin(p permission) bool {
-	role := p.what.terms[0].key
-	isBroad := !p.on.isUnknown() && !strings.Contains(p.on.terms[0].key, "/resourcegroups/")
-	return slices.Contains([]string{"Owner", "User Access Administrator", "Role Based Access Control Administrator"}, role) || role == "Contributor" && isBroad
-}
-
-var (
-	kubernetesRole = &dialect{allows: "allows {what}{ on }", what: "a verb", isAdmin: func(p permission) bool {
-		return p.what.isEverything() && p.on.isEverything() || slices.Contains([]string{"escalate", "impersonate"}, p.what.terms[0].key)
-	}}
-	kubernetesBinding = &dialect{
-		allows: "grants {what}{ on }{ to }", what: "a role", includes: ranked("cluster-admin > *", "admin > edit > view"),
-		isPublic: memberAmong("system:anonymous system:unauthenticated system:authenticated"),
-		isAdmin: func(p permission) bool {
-			return p.what.has("cluster-admin") || p.what.has("admin") && p.on.isEverything()
-		},
-	}
-)
-
-var kubernetesBindings = []bindingType{
-	{
-		types: "kubernetes_role kubernetes_role_v1 kubernetes_cluster_role kubernetes_cluster_role_v1", at: "rule",
-		dialect: kubernetesRole, what: "verbs", isOwn: true, keys: withKubernetesResources,
-	},
-	{
-		types: "kubernetes_manifest", at: "manifest.rules", only: is("kind", "role", "clusterrole"),
-		dialect: kubernetesRole, what: "verbs", isOwn: true, keys: withKubernetesResources,
-	},
-	{
-		types:   "kubernetes_*role_binding kubernetes_*role_binding_v1",
-		dialect: kubernetesBinding, who: "subject.name", what: "role_ref.name", on: "metadata.namespace", keys: withSubjectKinds,
-	},
-	{
-		types: "kubernetes_manifest", at: "manifest", only: is("kind", "rolebinding", "clusterrolebinding"),
-		dialect: kubernetesBinding, who: "subjects.name", what: "roleRef.name", on: "metadata.namespace", keys: withSubjectKinds,
-	},
 }

@@ -82,9 +82,9 @@ func (w wording) reason(g gap) string {
 func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {
 	var who, what, on set
 	for _, g := range gaps {
-		who = set{append(who.terms, g.who.terms...), g.who.except}
-		what = set{append(what.terms, g.what.terms...), g.what.except}
-		on = set{append(on.terms, g.on.terms...), g.on.except}
+		who = who.with(g.who)
+		what = what.with(g.what)
+		on = on.with(g.on)
 	}
 	p := gaps[0].permission
 	sentence := p.dialect.allows
@@ -115,6 +115,8 @@ func (w wording) set(s set, all, noun string) string {
 	switch {
 	case s.except:
 		return all + " but " + w.terms(s.terms, noun)
+	case len(s.without) > 0:
+		return w.set(set{terms: s.terms}, all, noun) + " but " + w.terms(s.without, noun)
 	case !s.isEverything():
 		return w.terms(s.terms, noun)
 	case s.terms[0].text == "" && !s.terms[0].unknown:

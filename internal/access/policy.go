@@ -159,17 +159,3 @@ func isPublicPrincipal(who set, conditions []condition) bool {
 	isAnyone := who.except || principal.text == "*"
 	return isAnyone && !slices.ContainsFunc(conditions, condition.limitsCallers)
 }
-
-// escalations are the actions that let their holder give themselves any other.
-var escalations = []string{
-	"iam:attachrolepolicy", "iam:attachuserpolicy", "iam:attachgrouppolicy", "iam:putrolepolicy", "iam:putuserpolicy", "iam:putgrouppolicy",
-	"iam:createpolicyversion", "iam:updateassumerolepolicy", "iam:createaccesskey", "iam:createloginprofile", "iam:updateloginprofile",
-}
-
-// isAdminStatement is for an identity's policy. In a resource's own, * is only that resource.
-func isAdminStatement(p permission) bool {
-	if !p.isOfIdentity() || !p.on.isEverything() && !p.on.except {
-		return false
-	}
-	return p.what.has("iam:*") || len(p.conditions) == 0 && slices.ContainsFunc(escalations, p.what.has)
-}

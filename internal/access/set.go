@@ -9,8 +9,9 @@ import (
 
 // set is some terms, or with except everything but those.
 type set struct {
-	terms  []term
-	except bool
+	terms   []term
+	except  bool
+	without []term // what is taken out of the terms; never with except
 }
 
 func setOf(terms []term) set {
@@ -25,15 +26,27 @@ func (s set) singles() []set {
 	if s.except {
 		return []set{s}
 	}
-	singles := make([]set, len(s.terms))
-	for i := range s.terms {
-		singles[i] = set{terms: s.terms[i : i+1]}
+	singles := make([]set, 0, len(s.terms))
+	for i, t := range s.terms {
+		if len(s.without) == 0 || t.unknown || !(set{terms: s.without}).has(t.key) {
+			singles = append(singles, set{terms: s.terms[i : i+1], without: s.takenOutOf(t.key)})
+		}
 	}
 	return singles
 }
 
+// with puts singles together again.
+func (s set) with(single set) set {
+	return set{terms: append(s.terms, single.terms...), except: single.except, without: append(s.without, single.without...)}
+}
+
+// takenOutOf returns the exclusions that may touch a pattern.
+func (s set) takenOutOf(key string) []term {
+	return filter(s.without, func(t term) bool { return t.unknown || mayOverlap(t.key, key) })
+}
+
 func (s set) isEverything() bool {
-	return !s.except && slices.ContainsFunc(s.terms, func(t term) bool { return t.key == everything.key })
+	return !s.except && len(s.without) == 0 && slices.ContainsFunc(s.terms, func(t term) bool { return t.key == everything.key })
 }
 
 func (s set) isUnknown() bool {
@@ -57,9 +70,17 @@ func (s set) covers(single set, includes func(broad, narrow string) bool) bool {
 	if s.except {
 		return !slices.ContainsFunc(s.terms, func(t term) bool { return mayOverlap(t.key, key) })
 	}
+	if len(s.lostExclusions(single)) > 0 {
+		return false
+	}
 	return slices.ContainsFunc(s.terms, func(t term) bool {
 		return !t.unknown && (address.Glob(t.key, key) || includes != nil && includes(t.key, key))
 	})
+}
+
+// lostExclusions returns what s takes out, and one of singles has. An exclusion that is not known may be none.
+func (s set) lostExclusions(single set) []term {
+	return filter(s.takenOutOf(single.terms[0].key), func(t term) bool { return !t.unknown && !set{terms: single.without}.has(t.key) })
 }
 
 // overlaps reports whether two of singles can have something in common.
@@ -80,7 +101,10 @@ func mayOverlap(a, b string) bool {
 	startOfA, _, aHasStar := strings.Cut(a, "*")
 	startOfB, _, bHasStar := strings.Cut(b, "*")
 	if aHasStar && bHasStar {
-		return strings.HasPrefix(startOfA, startOfB) || strings.HasPrefix(startOfB, startOfA)
+		endOfA := a[strings.LastIndexByte(a, '*')+1:]
+		endOfB := b[strings.LastIndexByte(b, '*')+1:]
+		startAlike := strings.HasPrefix(startOfA, startOfB) || strings.HasPrefix(startOfB, startOfA)
+		return startAlike && (strings.HasSuffix(endOfA, endOfB) || strings.HasSuffix(endOfB, endOfA))
 	}
 	return address.Glob(a, b) || address.Glob(b, a)
 }
