@@ -87,27 +87,67 @@ func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {
 		on = on.with(g.on)
 	}
 	p := gaps[0].permission
-	sentence := p.dialect.allows
-	if p.denies {
-		sentence = "no longer denies {what}{ on }{ to }"
+	p.what = what
+	p.who = who
+	if !what.except {
+		slices.SortStableFunc(what.terms, func(a, b term) int { return weightOf(b) - weightOf(a) })
 	}
-	whom := w.set(who, "anyone", "a principal")
-	if level == result.AccessPublic && !who.isEverything() && !who.except && !p.denies {
-		whom = "anyone (" + whom + ")"
-	}
-	if level != result.AccessPublic && who.isEverything() && whom != "" && !p.denies {
-		whom = "any principal"
-	}
+	whom := w.whom(p, level)
 	line := strings.NewReplacer(
 		"{what}", w.set(what, "everything", p.dialect.what),
 		"{ on }", after(" on ", w.set(on, "every resource", "something")),
 		"{ to }", after(" to ", whom),
 		"{who}", whom,
-	).Replace(sentence)
+	).Replace(p.sentence())
 	if level == result.AccessAdmin {
 		line = "gives administrator access: " + line
 	}
 	return line
+}
+
+func (p permission) sentence() string {
+	isAssuming := func(t term) bool { return mayOverlap(t.key, "sts:assumerole*") }
+	switch {
+	case p.denies:
+		return "no longer denies {what}{ on }{ to }"
+	case p.slot == trustPolicy && !p.isOfIdentity() && !p.what.except && slices.ContainsFunc(p.what.terms, isAssuming):
+		return "can be assumed by {who}"
+	}
+	return p.dialect.allows
+}
+
+func (w wording) whom(p permission, level result.AccessLevel) string {
+	words := w.set(p.who, "anyone", "a principal")
+	isPublic := level == result.AccessPublic
+	isOnlyGitHub := !slices.ContainsFunc(p.who.terms, func(t term) bool { return t.hidden || !isGitHub(t) })
+	switch {
+	case p.denies || p.who.except || words == "":
+		return words
+	case isOnlyGitHub && isPublic:
+		return "any GitHub repository"
+	case isOnlyGitHub:
+		return "GitHub Actions"
+	case isPublic && !p.who.isEverything():
+		return "anyone (" + words + ")"
+	case !isPublic && p.who.isEverything():
+		return "any principal"
+	}
+	return words
+}
+
+const readingVerbs = "get* list* describe* view* read* watch batchget*"
+
+// weightOf puts the actions that write before those that read, and of each the wildcards first: a long list is cut short.
+func weightOf(action term) int {
+	weight := 0
+	verb := action.key[strings.LastIndexAny(action.key, ":/.")+1:]
+	if !matchesAny(readingVerbs, strings.ToLower(verb)) {
+		weight += 2
+	}
+	if strings.Contains(action.key, "*") {
+		weight++
+	}
+	return weight
 }
 
 // set is "" for what a resource leaves unsaid. all stands for a wildcard, and noun for an unknown.

@@ -17,6 +17,8 @@ var (
 	limitingPolicy = &dialect{allows: "lets other policies allow {what}{ on }{ to }", what: "an action"}
 )
 
+const trustPolicy = "assume_role_policy"
+
 const limitingTypes = "aws_organizations_policy aws_vpc_endpoint aws_vpc_endpoint_policy"
 
 // policyOwners name what a resource's policy is for, if that is not the resource itself.
@@ -149,9 +151,11 @@ func (p permission) trustsAnAccount() bool {
 
 const githubIssuer = "token.actions.githubusercontent.com"
 
+func isGitHub(principal term) bool { return strings.HasSuffix(principal.text, "/"+githubIssuer) }
+
 func isPublicPrincipal(who set, conditions []condition) bool {
 	principal := who.terms[0]
-	if strings.HasSuffix(principal.text, "/"+githubIssuer) { // it vouches for every repository there is
+	if isGitHub(principal) { // it vouches for every repository there is
 		return !slices.ContainsFunc(conditions, func(c condition) bool {
 			return strings.HasPrefix(c.name.key, githubIssuer) && !strings.HasSuffix(c.name.key, ":aud") && c.limits("repo:*/*:*")
 		})

@@ -1,6 +1,9 @@
 package access_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestIdentityPolicies(t *testing.T) {
 	edit := func(before, after string) change { return update("aws_iam_policy", policy(before), policy(after)) }
@@ -21,6 +24,10 @@ func TestIdentityPolicies(t *testing.T) {
 		"a list of one":          {change: edit(allow(get, ""), allow(`["S3:getobject"]`, `,"Sid":"new"`))},
 		"a statement split":      {change: edit(allow(`["s3:A","s3:B"]`, ""), allow(`"s3:B"`, "")+","+allow(`"s3:A"`, ""))},
 		"one under its wildcard": {change: edit(allow(`"s3:*"`, ""), allow(`["s3:*","s3:GetObject"]`, ""))},
+		"wildcards and writes first": {
+			change: create("aws_iam_policy", policy(allow(`["s3:GetObject","s3:List*","s3:PutObject","kms:*"]`, ""))),
+			want:   "ordinary: allows `kms:*`, `s3:PutObject`, `s3:List*`, `s3:GetObject` on `arn:aws:s3:::b/*`",
+		},
 		"a dropped condition": {
 			change: edit(allow(get, from("10.0.0.0/8")), allow(get, "")),
 			want:   "private: allows `s3:GetObject` on `arn:aws:s3:::b/*` without the condition `aws:SourceIp`",
@@ -78,7 +85,33 @@ func TestResourcePolicies(t *testing.T) {
 		},
 		"every repository on GitHub": {
 			change: create("aws_iam_role", to(github, "")),
-			want:   "public: allows `sqs:SendMessage` to anyone (`oidc-provider/token.actions.githubusercontent.com`)",
+			want:   "public: allows `sqs:SendMessage` to any GitHub repository",
+		},
+	})
+}
+
+func TestTrustPolicies(t *testing.T) {
+	trust := func(actions, principal string) string {
+		return strings.Replace(policy(`{"Effect":"Allow","Action":`+actions+`,"Principal":`+principal+`}`), "policy", "assume_role_policy", 1)
+	}
+	github := func(subject string) string {
+		return trust(`"sts:AssumeRoleWithWebIdentity"`, `{"Federated":"oidc-provider/token.actions.githubusercontent.com"},
+			"Condition":{"StringLike":{"token.actions.githubusercontent.com:sub":"`+subject+`"}}`)
+	}
+	const tagging = `["sts:AssumeRole","sts:TagSession"]`
+	check(t, map[string]row{
+		"a service": {change: create("aws_iam_role", trust(tagging, `{"Service":"ec2"}`)), want: "ordinary: can be assumed by `ec2`"},
+		"only tags": {
+			change: update("aws_iam_role", trust(`"sts:AssumeRole"`, `{"Service":"ec2"}`), trust(tagging, `{"Service":"ec2"}`)),
+			want:   "private: allows `sts:TagSession` to `ec2`",
+		},
+		"one repository": {
+			change: create("aws_iam_role", github("repo:a/b:*")),
+			want:   "ordinary: can be assumed by GitHub Actions, depending on `token.actions.githubusercontent.com:sub`",
+		},
+		"every repository": {
+			change: update("aws_iam_role", github("repo:a/b:*"), github("repo:*")),
+			want:   "public: can be assumed by any GitHub repository under a wider condition on `token.actions.githubusercontent.com:sub`, now `repo:*`",
 		},
 	})
 }

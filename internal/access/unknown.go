@@ -26,7 +26,7 @@ func (e *Entry) isUnknown(slot string) bool {
 var writtenPolicies = []struct{ types, attribute string }{
 	{"aws_iam_policy aws_iam_*_policy aws_*_bucket_policy aws_*_queue_policy aws_*_topic_policy aws_*_key_policy", "policy"},
 	{"aws_*_repository_policy aws_*_resource_policy aws_*_secret_policy aws_*_file_system_policy", "policy"},
-	{"aws_iam_role", "assume_role_policy"},
+	{"aws_iam_role", trustPolicy},
 	{"google_*_iam_policy", "policy_data"},
 }
 
