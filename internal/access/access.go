@@ -48,6 +48,7 @@ type Entry struct {
 	survey                   *Survey
 	before, after            grants
 	switches                 []switches
+	association              *association
 	unknown                  []unknownPart
 	create, delete, replaced bool
 }
@@ -62,8 +63,9 @@ func (s *Survey) Add(c Change) *Entry {
 	e.before = read(c.Type, c.Before)
 	e.after = read(c.Type, c.After)
 	e.switches = readSwitches(c)
+	e.association = readAssociation(c)
 	e.unknown = unknownParts(c, e.before)
-	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.unknown) == 0 {
+	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.unknown) == 0 && e.association == nil {
 		return nil
 	}
 	s.before.add(e.before, byOwner)
@@ -81,7 +83,7 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 		return nil
 	}
 	w := wording{scrub: scrub}
-	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w))
+	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w), e.routedSubnet(w))
 	for _, part := range e.unknown {
 		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: e.create})
 	}

@@ -85,6 +85,27 @@ func TestACLsAndRoutes(t *testing.T) {
 	})
 }
 
+func TestASubnetOnATableWithAnInternetRoute(t *testing.T) {
+	const association = "aws_route_table_association"
+	on := func(table string) string { return `{"subnet_id":"s","route_table_id":"` + table + `"}` }
+	routed := func(table string) change {
+		values := `{"id":"` + table + `","route":[{"cidr_block":"0.0.0.0/0","gateway_id":"igw-1"}]}`
+		return update("aws_route_table", values, values)
+	}
+	const leads = " on a route table that leads to an internet gateway"
+	moves := update(association, on("a"), on("b"))
+	tell(t, map[string]story{
+		"onto it":       {change: moves, others: []change{routed("b")}, want: "public: puts `s`" + leads},
+		"off it":        {change: moves, others: []change{routed("a")}},
+		"from one such": {change: moves, others: []change{routed("a"), routed("b")}},
+		"staying":       {change: forgetting(association, on("b"), "id"), others: []change{routed("b")}},
+		"a new subnet": {
+			change: create(association, on("b")).withUnknown(`{"subnet_id":true}`), others: []change{routed("b")},
+			want: "ordinary: puts a subnet that is not known yet" + leads,
+		},
+	})
+}
+
 func TestGoogleAndAzureFirewalls(t *testing.T) {
 	google := func(more string) string {
 		return `{"network":"n","allow":[{"protocol":"tcp","ports":["22"]}],` + more + `}`
