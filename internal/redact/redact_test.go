@@ -66,6 +66,7 @@ func TestAChangeHidesItsSecretsAndShowsTheRest(t *testing.T) {
 		"a marked map's keys":  {after: `{"a":{"q7z":"1"},"b":"readable"}`, mask: `{"a":true}`, hidden: "q7z"},
 		"known":                {after: `{"a":"` + knownSecret + `","b":"readable"}`, hidden: knownSecret},
 		"named":                {after: `{"b":"readable","db_password":"q7z"}`, hidden: "q7z"},
+		"hex under a key":      {after: `{"b":"readable","env":{"MAILGUN_KEY":"key-` + strings.Repeat("0a", 16) + `"}}`, hidden: "0a0a"},
 		"named beside":         {after: `{"env":[{"name":"API_TOKEN","value":"q7z"},{"name":"A","value":"readable"}]}`, hidden: "q7z"},
 		"shaped like a token":  {after: `{"a":"` + token + `","b":"readable"}`, hidden: token},
 		"in a URL":             {after: `{"a":"https://u:q7z@readable/"}`, hidden: "q7z"},

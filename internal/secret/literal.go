@@ -20,7 +20,7 @@ var (
 		`|https://[\w-]+\.(vault|managedhsm)\.azure\.net/\S*|@Microsoft\.KeyVault\(.*\)` +
 		`|\$\{[\w.:/-]+\}|\$\(\w+\)|\$[A-Z_]+|\{\{.*\}\})$`)
 	hostName = regexp.MustCompile(`^([a-z0-9*-]+\.)+[a-z]{2,}\.?(:\d+)?$`)
-	hexKey   = regexp.MustCompile(`^[0-9a-f]{32,}$`)
+	hexKey   = regexp.MustCompile(`^([a-z]+-)?[0-9a-f]{32,}$`)
 	awsID    = regexp.MustCompile(`^[a-z]{1,12}-[0-9a-f]{17}$`)
 	address  = regexp.MustCompile(`^(/|[a-z][a-z0-9+.-]*://)`)
 )
