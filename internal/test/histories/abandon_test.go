@@ -71,13 +71,20 @@ func (w *world) hasConsentSince(left departure, upTo int) bool {
 	names := w.namesOf(w.tips[left.push].code.rootAt(left.state), w.tips[upTo])
 	for _, tip := range w.tips[left.push+1 : upTo+1] {
 		for entry := range tip.code.consents {
-			isSpent := slices.ContainsFunc(w.tips[:left.push+1], func(old *commit) bool { return old.code.consents[entry] })
+			hadIt := func(old *commit) bool { return old.code.consents[entry] && !w.isBackUnapplied(old, upTo) }
+			isSpent := slices.ContainsFunc(w.tips[:left.push+1], hadIt)
 			if entry.address == "" && slices.Contains(names, entry.root) && !isSpent && w.canCover(entry, left.state) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isBackUnapplied reports whether a forced push has come back to a commit that no earlier run applied. Its consent is unused.
+func (w *world) isBackUnapplied(old *commit, push int) bool {
+	isOfOld := func(a application) bool { return a.job.commit == old && a.job.push != push }
+	return old == w.tips[push] && !slices.ContainsFunc(w.books.applied, isOfOld)
 }
 
 // canCover holds a pull request's entry to a state that its base had. One that was pasted on main answers the denial of a

@@ -95,6 +95,7 @@ func (w *world) auditOrder(a attempt, c change) {
 		case earlier.changed:
 			w.violate(neverBack, "%s had already applied a newer commit to %s", earlier.job, root)
 		case sameRoot(newer.code, a.commit.code, root):
+		case newer.code.dirs[root] == "": // a run that only lets a deleted root go has brought it nowhere
 		case earlier.passed:
 			w.violate(neverBehindGreen, "%s had already passed, with newer code for %s", earlier.job, root)
 		default:
