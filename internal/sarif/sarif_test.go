@@ -67,6 +67,7 @@ func TestReadRefuses(t *testing.T) {
 		"INFO\n" + logOf(""):          broken,
 		logOf("") + logOf(""):         broken,
 		`{"runs":[{"results":null}]}`: "did not finish",
+		`{"runs":[null]}`:             "did not finish",
 		`{"runs":[{}]}`:               "did not finish",
 		`{"runs":[{"invocations":[{"executionSuccessful":false}]}]}`:             "did not finish",
 		`{"runs":[{"tool":{"driver":{"name":"tflint-errors"}},"results":[{}]}]}`: "did not finish",
