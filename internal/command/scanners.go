@@ -61,7 +61,8 @@ func describeLost(lost []sarif.Result) string {
 	slices.Sort(files)
 	return prose.Plural(len(lost), "finding") + " that cannot be tied to a resource: " +
 		prose.Codes(slices.Compact(rules), maxNamed) + " in " + prose.Codes(slices.Compact(files), maxNamed) +
-		". Scan the configuration's own files, not a plan or downloaded modules, and write the SARIF file in the directory where the scanner runs"
+		". Scan the configuration's own files, not a plan or downloaded modules. " +
+		"Run the scanner in the job's workspace, and write the SARIF file in the directory where it runs"
 }
 
 // linkResolver spells a path from dir without its symbolic links, since a scanner may name a file by either end of one.

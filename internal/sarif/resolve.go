@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,42 +20,67 @@ type Finder struct {
 
 // file returns "" for a result whose path names no file, or several that are as likely.
 func (f Finder) file(r Result) string {
-	file := pathOf(r.URI)
-	if file == "" {
-		return ""
-	}
-	var likely []string
-	switch base := pathOf(r.Base); {
-	case path.IsAbs(file):
-		likely = tails(file)
-	case base != "":
-		// Only the base is shortened: Trivy's acme/vpc/aws/main.tf is a downloaded module's, and not ./main.tf.
-		for _, dir := range tails(base) {
-			likely = append(likely, path.Join(dir, file))
+	for _, candidates := range f.readings(r) {
+		switch matches := f.existing(candidates); len(matches) {
+		case 0:
+		case 1:
+			return matches[0]
+		default:
+			return ""
 		}
 	}
-	likely = append(likely, path.Join(cmp.Or(r.WrittenIn, "."), file))
-	for _, candidate := range likely {
-		if found, ok := f.Exists(candidate); ok {
-			return found
-		}
-	}
-	return f.onlyOne(file)
+	return ""
 }
 
-// onlyOne also takes a relative path that starts with a slash, as Checkov writes some.
-func (f Finder) onlyOne(file string) string {
+// readings returns the paths that a result may mean, in groups of equally likely ones, the likeliest first.
+func (f Finder) readings(r Result) [][]string {
+	file := pathOf(r.URI)
+	if file == "" {
+		return nil
+	}
+	besideSarif := path.Join(cmp.Or(r.WrittenIn, "."), file)
+	inDirs := under(f.Dirs, file)
+	switch base := pathOf(r.Base); {
+	case path.IsAbs(file): // or relative with a slash before it, as Checkov writes some
+		return [][]string{{file}, fromWorkspace(file), append(tails(file), besideSarif), inDirs}
+	case base != "":
+		// Only the base is shortened: Trivy's acme/vpc/aws/main.tf is a downloaded module's, and not ./main.tf.
+		whole := path.Join(base, file)
+		return [][]string{{whole}, fromWorkspace(whole), under(append(tails(base), "."), file), {besideSarif}, inDirs}
+	}
+	return [][]string{{besideSarif}, inDirs}
+}
+
+func (f Finder) existing(candidates []string) []string {
 	var matches []string
-	for _, dir := range f.Dirs {
-		found, ok := f.Exists(path.Join(dir, file))
+	for _, candidate := range candidates {
+		found, ok := f.Exists(candidate)
 		if ok && !slices.Contains(matches, found) {
 			matches = append(matches, found)
 		}
 	}
-	if len(matches) != 1 {
-		return ""
+	return matches
+}
+
+func under(dirs []string, file string) []string {
+	var files []string
+	for _, dir := range dirs {
+		files = append(files, path.Join(dir, file))
 	}
-	return matches[0]
+	return files
+}
+
+// workspaces match the workspace of a hosted runner, a self-hosted one, a job's container and an action's container.
+// The runners have it at NAME/NAME, after the repository.
+var workspaces = regexp.MustCompile(`^(?:.*?/(?:work|_work|__w)/([^/]+)/([^/]+)|/github/workspace)/(.+)`)
+
+// fromWorkspace returns what follows the workspace in an absolute path, if it shows where that ends.
+func fromWorkspace(file string) []string {
+	parts := workspaces.FindStringSubmatch(file)
+	if parts == nil || parts[1] != parts[2] {
+		return nil
+	}
+	return []string{parts[3]}
 }
 
 // tails returns a path, and what is left of it after each slash.
