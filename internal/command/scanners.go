@@ -30,12 +30,16 @@ func loadScanners(s *setup) (gate.Scanners, error) {
 	if s.options.SarifDeny != SarifDenyNone {
 		scanners.DenyAt = s.options.SarifDeny
 	}
+	exists := func(wantDir bool) func(string) (string, bool) {
+		return func(name string) (string, bool) {
+			info, err := os.Stat(s.dir.Abs(name))
+			return scanners.Resolve(name), err == nil && info.IsDir() == wantDir
+		}
+	}
 	finder := sarif.Finder{
-		Dirs: slices.Concat([]string{".", s.change.Checkout.Folder}, plannedDirs(s.options, s.change.Checkout.Folder)),
-		Exists: func(file string) (string, bool) {
-			info, err := os.Stat(s.dir.Abs(file))
-			return scanners.Resolve(file), err == nil && !info.IsDir()
-		},
+		Dirs:      slices.Concat([]string{".", s.change.Checkout.Folder}, plannedDirs(s.options, s.change.Checkout.Folder)),
+		Exists:    exists(false),
+		DirExists: exists(true),
 	}
 	byDir, lost := finder.Place(results)
 	scanners.ByDir = byDir

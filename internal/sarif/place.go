@@ -18,6 +18,9 @@ func (f Finder) Place(results []Result) (byDir map[string][]Result, lost []Resul
 			files[key] = f.file(found)
 		}
 		file := files[key]
+		if file == "" && found.Line == 0 {
+			file = f.inModule(found)
+		}
 		isPlaced := file != "" && canTie(found, file)
 		if isPlaced {
 			found.URI = file

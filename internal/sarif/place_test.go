@@ -16,6 +16,9 @@ var finder = Finder{
 			"lib/main.tf", "plan.json", "prod/.terraform/modules/m/main.tf",
 		}, file)
 	},
+	DirExists: func(dir string) (string, bool) {
+		return dir, slices.Contains([]string{".", "prod", "test", "lib", "prod/.terraform/modules/m"}, dir)
+	},
 }
 
 func TestPlace(t *testing.T) {
@@ -27,7 +30,7 @@ func TestPlace(t *testing.T) {
 		"from the SARIF file":         {Result{URI: "main.tf", WrittenIn: "prod"}, "prod/main.tf"},
 		"from the top, written below": {Result{URI: "prod/main.tf", WrittenIn: "prod"}, "prod/main.tf"},
 		"from one root":               {Result{URI: "only.tf"}, "prod/only.tf"},
-		"from either root":            {Result{URI: "both.tf"}, ""},
+		"from either root":            {Result{URI: "both.tf", Line: 2}, ""},
 		"one file from either root":   {Result{URI: "../lib/main.tf"}, "lib/main.tf"},
 		"from a base":                 {Result{URI: "only.tf", Base: "file:///repo/prod/"}, "prod/only.tf"},
 		"out of a base":               {Result{URI: "../lib/main.tf", Base: "file:///repo/prod/"}, "lib/main.tf"},
@@ -40,17 +43,22 @@ func TestPlace(t *testing.T) {
 		"on a self-hosted runner":     {Result{URI: "/srv/runner/_work/prod/prod/main.tf"}, "main.tf"},
 		"in a job's container":        {Result{URI: "/__w/prod/prod/main.tf"}, "main.tf"},
 		"in an action's container":    {Result{URI: "main.tf", Base: "file:///github/workspace/prod/"}, "prod/main.tf"},
-		"a base that may be the top":  {Result{URI: "main.tf", Base: "file:///src/prod/"}, ""},
-		"absolute, of either file":    {Result{URI: "file:///src/prod/main.tf"}, ""},
-		"a slash before either file":  {Result{URI: "/main.tf", WrittenIn: "prod"}, ""},
+		"a base that may be the top":  {Result{URI: "main.tf", Base: "file:///src/prod/", Line: 2}, ""},
+		"absolute, of either file":    {Result{URI: "file:///src/prod/main.tf", Line: 2}, ""},
+		"a slash before either file":  {Result{URI: "/main.tf", WrittenIn: "prod", Line: 2}, ""},
 		"with Checkov's slash":        {Result{URI: "/only.tf"}, "prod/only.tf"},
 		"escaped":                     {Result{URI: "prod/a%20b.tf"}, "prod/a b.tf"},
 		"with backslashes":            {Result{URI: `prod\main.tf`}, "prod/main.tf"},
 		"configuration in JSON":       {Result{URI: "prod/made.tf.json", Line: 1}, "prod/made.tf.json"},
-		"Trivy's downloaded module":   {Result{URI: "acme/vpc/aws/main.tf", Base: "file:///repo/"}, ""},
+		"Trivy's downloaded module":   {Result{URI: "acme/vpc/aws/main.tf", Base: "file:///repo/", Line: 2}, ""},
 		"a downloaded module":         {Result{URI: "prod/.terraform/modules/m/main.tf"}, ""},
 		"Checkov on a plan":           {Result{URI: "plan.json", Line: 1}, ""},
 		"Trivy on a plan":             {Result{URI: "main.tf", OfPlan: true}, ""},
+		"a module as a whole":         {Result{URI: "lib/terraform.tf"}, "lib/terraform.tf"},
+		"a root as a whole":           {Result{URI: "terraform.tf", WrittenIn: "prod"}, "prod/terraform.tf"},
+		"a line of no file":           {Result{URI: "lib/terraform.tf", Line: 2}, ""},
+		"a module that is not there":  {Result{URI: "gone/terraform.tf"}, ""},
+		"a whole downloaded module":   {Result{URI: "prod/.terraform/modules/m/terraform.tf"}, ""},
 		"nowhere":                     {Result{}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -16,6 +16,8 @@ type Finder struct {
 	Dirs []string
 	// Exists returns the one spelling that a file has, if it is there.
 	Exists func(file string) (spelling string, ok bool)
+	// DirExists is Exists for a directory.
+	DirExists func(dir string) (spelling string, ok bool)
 }
 
 // file returns "" for a result whose path names no file, or several that are as likely.
@@ -27,6 +29,17 @@ func (f Finder) file(r Result) string {
 			return matches[0]
 		default:
 			return ""
+		}
+	}
+	return ""
+}
+
+// inModule returns the path of a result that is about a module as a whole, or "" if its directory is not there.
+// The file need not be: TFLint reports what a module lacks in the file where it would like to see it.
+func (f Finder) inModule(r Result) string {
+	for _, candidate := range slices.Concat(f.readings(r)...) {
+		if dir, ok := f.DirExists(path.Dir(candidate)); ok {
+			return path.Join(dir, path.Base(candidate))
 		}
 	}
 	return ""

@@ -282,3 +282,13 @@ func TestRealTFLintAndTrivy(t *testing.T) {
 	w.scan(workspace, tflint+" || true")
 	w.judgeIn(workspace, inputs, linted).fails("input").says("tflint.sarif", "did not finish")
 }
+
+func TestWhatTFLintMissesInAModuleIsCounted(t *testing.T) {
+	w := withOneTool(t)
+	workspace := w.TempDir()
+	w.write(workspace, files{prodFile: data("a", "1"), "modules/other/queue.tf": data("q", "1"), "modules/other/topic.tf": data("t", "1")})
+	w.scan(workspace, "tflint --recursive --force --enable-rule terraform_standard_module_structure --format sarif > scan.sarif")
+	s := w.judgeIn(workspace, with{"sarif-deny": "warning"}, created("terraform_data.a", "{}")).passes()
+	contains(t, s.scannerFindings(), "aside modules/other/terraform.tf", "aside envs/prod/variables.tf", "aside envs/prod/main.tf")
+	lacks(t, s.summary, "cannot be tied")
+}
