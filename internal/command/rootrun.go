@@ -74,7 +74,10 @@ func (r *rootRun) close(s *setup) {
 	if err != nil {
 		s.notices.Warnf("%v", err)
 	}
-	r.draft.Diagnostics = append(r.draft.Diagnostics, diagnostics...)
+	for _, diagnostic := range diagnostics {
+		diagnostic.File = inRepository(s, diagnostic.File)
+		r.draft.Diagnostics = append(r.draft.Diagnostics, diagnostic)
+	}
 }
 
 // finish returns the root's result, scrubbed. It comes when every secret of the run is known.

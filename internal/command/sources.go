@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -22,7 +23,7 @@ type sources struct {
 	dir     workdir.Dir
 	change  change.Change
 	several bool
-	top     string // of the repository, from the run's directory
+	top     string // of the repository
 	// url returns that of the repository's files at the commit that a root's directory has, or "".
 	url func(ctx context.Context, dir string) string
 }
@@ -30,10 +31,6 @@ type sources struct {
 func newSources(ctx context.Context, s *setup, several bool) sources {
 	w := s.host.Workflow
 	checkout := s.change.Checkout
-	top := checkout.Folder
-	if top == "." {
-		top = workdir.Relative(s.dir.Path, s.dir.Top())
-	}
 	url := func(context.Context, string) string { return "" }
 	if w.Active && w.Repository != "" {
 		commit := checkout.Commit(ctx)
@@ -48,7 +45,23 @@ func newSources(ctx context.Context, s *setup, several bool) sources {
 			return w.ServerURL + "/" + w.Repository + "/blob/" + pushed
 		}
 	}
-	return sources{tree: s.tree, dir: s.dir, change: s.change, several: several, top: top, url: url}
+	return sources{tree: s.tree, dir: s.dir, change: s.change, several: several, top: repositoryTop(s), url: url}
+}
+
+// repositoryTop is where the paths of links and annotations start. It is absolute.
+func repositoryTop(s *setup) string {
+	if folder := s.change.Checkout.Folder; folder != "." {
+		return s.dir.Abs(folder)
+	}
+	return s.dir.Top()
+}
+
+// inRepository takes a file from the top of the workspace, which may have the checkout in a folder.
+func inRepository(s *setup, file string) string {
+	if file == "" {
+		return ""
+	}
+	return workdir.Relative(repositoryTop(s), filepath.Join(s.dir.Top(), file))
 }
 
 // locate gives each change of a root its block, or else the call of the module that has it.
@@ -67,7 +80,7 @@ func (src sources) locate(ctx context.Context, root roots.Root, draft *result.Ro
 
 // at takes a file from the run's directory.
 func (src sources) at(file string, line, endLine int) result.Source {
-	file = workdir.Relative(src.dir.Abs(src.top), src.dir.Abs(file))
+	file = workdir.Relative(src.top, src.dir.Abs(file))
 	return result.Source{File: file, Line: line, EndLine: endLine}
 }
 

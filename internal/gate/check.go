@@ -35,7 +35,7 @@ type Subject struct {
 	// Source spells lines of a file, which is given from the run's directory.
 	Source      func(file string, line, endLine int) result.Source
 	Tool        terraform.Name
-	Unformatted func(context.Context) ([]string, error) // runs the tool's fmt
+	Unformatted func(context.Context) ([]string, error) // runs the tool's fmt; the files are for Source
 
 	// These are there from AfterPlan on.
 	Changes  []result.Change

@@ -22,6 +22,7 @@ func TestEachCheckRunsAtItsStage(t *testing.T) {
 	checks := Checks{Format{}, Policy{Engine: engine}}
 	subject := Subject{
 		Tool:        terraform.Tofu,
+		Source:      func(file string, _, _ int) result.Source { return result.Source{File: "spelt/" + file} },
 		Unformatted: func(context.Context) ([]string, error) { return []string{"a.tf", "b.tf"}, nil },
 		PlanJSON:    []byte(testkit.PlanOf(nil)),
 	}
@@ -30,7 +31,7 @@ func TestEachCheckRunsAtItsStage(t *testing.T) {
 	if err := checks.Run(t.Context(), AfterInit, subject, &root); err != nil {
 		t.Fatal(err)
 	}
-	if root.Passes() || len(root.Policy) != 2 || root.Policy[1].Source.File != "b.tf" {
+	if root.Passes() || len(root.Policy) != 2 || root.Policy[1].Source.File != "spelt/b.tf" {
 		t.Errorf("after init: %+v", root)
 	}
 	root = result.Root{}

@@ -23,7 +23,7 @@ func (Format) Run(ctx context.Context, subject Subject) (Findings, error) {
 	findings := Findings{Denials: []string{denial}}
 	for _, file := range files {
 		findings.Violations = append(findings.Violations, result.Violation{
-			Deny: true, Tool: "fmt", Rule: "Not formatted", Message: "`" + string(subject.Tool) + " fmt` would change it.", Source: result.Source{File: file},
+			Deny: true, Tool: "fmt", Rule: "Not formatted", Message: "`" + string(subject.Tool) + " fmt` would change it.", Source: subject.Source(file, 0, 0),
 		})
 	}
 	return findings, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -90,11 +91,11 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 // Tool is the tool that Init found, or "".
 func (d *WorkingDir) Tool() terraform.Name { return d.binary.Name }
 
-// Unformatted lists the files that `fmt` would change, as an annotation names them.
+// Unformatted lists the files that `fmt` would change, from the run's directory.
 func (d *WorkingDir) Unformatted(ctx context.Context) ([]string, error) {
 	files, err := d.runner.Unformatted(ctx)
 	for i, file := range files {
-		files[i] = d.fromTop(file)
+		files[i] = path.Join(d.root.Path, file)
 	}
 	return files, err
 }
