@@ -102,7 +102,7 @@ func (src source) describe(ctx context.Context, r *rootRun, planned planner.Plan
 		return nil
 	})
 	err = cmp.Or(err, beside.Wait())
-	src.sources.locate(ctx, r.root, r.draft)
+	src.sources.locate(ctx, r)
 	r.draft.Undone = undone
 	r.draft.Fingerprint = fingerprint.Sum
 	return fingerprint, err

@@ -65,16 +65,17 @@ func inRepository(s *setup, file string) string {
 }
 
 // locate gives each change of a root its block, or else the call of the module that has it.
-func (src sources) locate(ctx context.Context, root roots.Root, draft *result.Root) {
-	for i := range draft.Changes {
-		c := &draft.Changes[i]
-		if blocks := src.tree.Blocks(root.Path, c.Address); len(blocks) > 0 {
-			block := blocks[len(blocks)-1]
+func (src sources) locate(ctx context.Context, r *rootRun) {
+	installed := r.dir.Installed()
+	for i := range r.draft.Changes {
+		c := &r.draft.Changes[i]
+		if steps := src.tree.Trail(r.root.Path, c.Address, installed).Steps; len(steps) > 0 {
+			block := steps[len(steps)-1][0]
 			c.Source = src.at(block.File, block.Line, block.EndLine)
 		}
 	}
-	if len(draft.Changes) > 0 {
-		draft.SourceURL = src.url(ctx, root.Path)
+	if len(r.draft.Changes) > 0 {
+		r.draft.SourceURL = src.url(ctx, r.root.Path)
 	}
 }
 
@@ -92,6 +93,7 @@ func (src sources) subject(r *rootRun, planned planner.Planned) gate.Subject {
 		Source:      src.at,
 		Tool:        r.dir.Tool(),
 		Unformatted: r.dir.Unformatted,
+		Installed:   r.dir.Installed(),
 		Changes:     r.draft.Changes,
 		PlanJSON:    planned.JSON,
 	}

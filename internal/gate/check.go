@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
@@ -35,6 +36,7 @@ type Subject struct {
 	// Source spells lines of a file, which is given from the run's directory.
 	Source      func(file string, line, endLine int) result.Source
 	Tool        terraform.Name
+	Installed   roots.Installed                         // empty with plan-json
 	Unformatted func(context.Context) ([]string, error) // runs the tool's fmt; the files are for Source
 
 	// These are there from AfterPlan on.
@@ -46,6 +48,7 @@ type Subject struct {
 type Findings struct {
 	Denials    []string // each denies the root as a whole
 	Violations []result.Violation
+	Warnings   []string
 	Notes      []string // their literals are not scrubbed, and must be names
 }
 
@@ -74,6 +77,7 @@ func (checks Checks) Run(ctx context.Context, stage Stage, subject Subject, root
 		}
 		root.Guard.Denials = append(root.Guard.Denials, findings.Denials...)
 		root.Policy = append(root.Policy, findings.Violations...)
+		root.Warnings = append(root.Warnings, findings.Warnings...)
 		root.Notes = append(root.Notes, findings.Notes...)
 	}
 	return nil

@@ -33,7 +33,12 @@ func (Scanners) Stage() Stage { return AfterPlan }
 
 // Run implements Check.
 func (s Scanners) Run(_ context.Context, subject Subject) (Findings, error) {
-	changed := s.changedBlocks(subject)
+	resources := s.changedResources(subject)
+	unfound := slices.DeleteFunc(slices.Clone(resources), func(r changedResource) bool { return len(r.Missing) == 0 })
+	if err := s.whyCannotJudge(subject.Dir, unfound); err != nil {
+		return Findings{}, err
+	}
+	changed := s.changedBlocks(resources)
 	var violations []result.Violation
 	for _, dir := range s.dirs(subject, changed) {
 		for _, found := range s.ByDir[dir] {
@@ -41,7 +46,11 @@ func (s Scanners) Run(_ context.Context, subject Subject) (Findings, error) {
 		}
 	}
 	slices.SortStableFunc(violations, func(a, b result.Violation) int { return urgency(b) - urgency(a) })
-	return Findings{Violations: violations}, nil
+	findings := Findings{Violations: violations}
+	if len(unfound) > 0 {
+		findings.Warnings = []string{"`sarif` cannot tie findings to " + describeUnfound(subject.Dir, unfound)}
+	}
+	return findings, nil
 }
 
 // urgency puts what is aside last, since an annotation names only the first few findings.
@@ -61,7 +70,7 @@ func (s Scanners) dirs(subject Subject, changed map[string][]changedBlock) []str
 	for _, dir := range s.Tree.Closure(subject.Dir) {
 		dirs[s.Resolve(dir)] = true
 	}
-	for file := range changed { // a link may lead out of the root's modules
+	for file := range changed { // a link or a computed source may lead out of the root's modules
 		dirs[path.Dir(file)] = true
 	}
 	return slices.Sorted(maps.Keys(dirs))
@@ -76,8 +85,13 @@ type changedBlock struct {
 // exempt are the actions for which a finding is no reason to stop the plan. A move or an import alone is a no-op.
 var exempt = []result.Action{result.NoOp, result.Read, result.Delete, result.Forget}
 
-// changedBlocks returns them by file, each once.
-func (s Scanners) changedBlocks(subject Subject) map[string][]changedBlock {
+// changedResource is a resource that the plan changes, with all of its instances that it changes.
+type changedResource struct {
+	roots.Trail
+	address string
+}
+
+func (s Scanners) changedResources(subject Subject) []changedResource {
 	instances := map[string][]string{}
 	for i := range subject.Changes {
 		c := &subject.Changes[i]
@@ -86,20 +100,30 @@ func (s Scanners) changedBlocks(subject Subject) map[string][]changedBlock {
 			instances[group] = append(instances[group], c.Address)
 		}
 	}
-	byFile := map[string][]changedBlock{}
-	seen := map[changedBlock]bool{}
+	var resources []changedResource
 	for _, group := range slices.Sorted(maps.Keys(instances)) {
 		name := group
 		if len(instances[group]) == 1 {
 			name = instances[group][0]
 		}
-		for depth, definitions := range s.Tree.Definitions(subject.Dir, name) {
+		resources = append(resources, changedResource{s.Tree.Trail(subject.Dir, name, subject.Installed), name})
+	}
+	return resources
+}
+
+// changedBlocks returns them by file, each once.
+func (s Scanners) changedBlocks(resources []changedResource) map[string][]changedBlock {
+	byFile := map[string][]changedBlock{}
+	seen := map[changedBlock]bool{}
+	for _, resource := range resources {
+		for depth, definitions := range resource.Steps {
+			name := resource.address
+			if definitions[0].IsCall {
+				name = address.Module(name, depth+1)
+			}
 			for _, block := range definitions {
 				changed := changedBlock{block, name}
 				changed.File = s.Resolve(block.File)
-				if block.IsCall {
-					changed.address = address.Module(name, depth+1)
-				}
 				if !seen[changed] {
 					seen[changed] = true
 					byFile[changed.File] = append(byFile[changed.File], changed)

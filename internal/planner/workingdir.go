@@ -100,6 +100,15 @@ func (d *WorkingDir) Unformatted(ctx context.Context) ([]string, error) {
 	return files, err
 }
 
+// Installed returns the module calls as init has resolved them. It is empty if Init has not run.
+func (d *WorkingDir) Installed() roots.Installed {
+	if d.runner == nil {
+		return nil
+	}
+	manifest, _ := os.ReadFile(filepath.Join(d.runner.DataDir(), "modules", "modules.json")) // a root without modules has none
+	return roots.ReadInstalled(manifest)
+}
+
 // Close leaves the directory as it was found, and returns all that the tool reported.
 func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 	_ = os.Remove(d.planFile) // the whole folder goes at the end of the run

@@ -60,7 +60,7 @@ func asideSection(counts map[string]int) section {
 		s.entries = append(s.entries, entry{text: prose.Number(counts[text]) + " × " + text, rank: rankNotes})
 	}
 	if total > 0 {
-		s.foldAs = prose.Plural(total, "finding") + " in what this plan does not change"
+		s.foldAs = prose.Plural(total, "finding") + " not tied to a resource that this plan changes"
 	}
 	return s
 }

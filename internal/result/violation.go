@@ -27,7 +27,7 @@ type Violation struct {
 	Address string `json:"address,omitzero"`
 	Message string `json:"message"`
 	Source  Source `json:"source,omitzero"`
-	// Aside says that a scanner found it in something that the plan does not change.
+	// Aside says that a scanner found it, and that nothing ties it to a resource which the plan changes.
 	Aside bool `json:"aside,omitzero"`
 }
 

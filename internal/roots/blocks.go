@@ -5,8 +5,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/tfwarden/tfwarden/internal/address"
 )
 
 // Block is where a resource or a module call is written.
@@ -15,7 +13,7 @@ type Block struct {
 	Line, EndLine int
 	IsCall        bool
 
-	calls string // the directory of a local module
+	source string // a call's, or computedSource
 }
 
 // Holds reports whether a line of a file is in the block.
@@ -23,44 +21,8 @@ func (b Block) Holds(file string, line int) bool {
 	return file == b.File && b.Line <= line && line <= b.EndLine
 }
 
-// Blocks returns the module calls that lead to a resource instance of the root in dir, and then its own block. It ends
-// early at a module that is downloaded, and at a resource that is no longer in the configuration.
-func (t *Tree) Blocks(dir, instance string) []Block {
-	var blocks []Block
-	for _, definitions := range t.Definitions(dir, instance) {
-		blocks = append(blocks, definitions[0])
-	}
-	return blocks
-}
-
-// Definitions is Blocks with each block's namesakes after it: those in override files, and in a .tf file that a .tofu
-// file replaces.
-func (t *Tree) Definitions(dir, instance string) [][]Block {
-	var steps [][]Block
-	for _, name := range address.Blocks(instance) {
-		definitions := t.Module(dir).definitions(name)
-		if len(definitions) == 0 {
-			break
-		}
-		steps = append(steps, definitions)
-		dir = calledBy(definitions)
-		if dir == "" {
-			break
-		}
-	}
-	return steps
-}
-
-// calledBy returns the directory of a local module, which an override may change.
-func calledBy(definitions []Block) string {
-	dir := definitions[0].calls
-	for _, block := range definitions {
-		if IsOverride(block.File) && block.calls != "" {
-			dir = block.calls
-		}
-	}
-	return dir
-}
+// Named returns the blocks of a name, such as "module.app" or "aws_sqs_queue.jobs", in the module in dir.
+func (t *Tree) Named(dir, name string) []Block { return t.Module(dir).definitions(name) }
 
 // definitions puts the block itself ahead of its overrides, which are in the order in which they apply.
 func (m *Module) definitions(name string) []Block {
@@ -80,7 +42,7 @@ func (m *Module) definitions(name string) []Block {
 
 func blockKey(file, name string) string { return name + " in " + file }
 
-func (m *Module) noteBlock(name string, block *hcl.Block, file, calls string) {
+func (m *Module) noteBlock(name string, block *hcl.Block, file, source string) {
 	if m.blocks == nil {
 		m.blocks = map[string]Block{}
 	}
@@ -88,5 +50,5 @@ func (m *Module) noteBlock(name string, block *hcl.Block, file, calls string) {
 	if native, ok := block.Body.(*hclsyntax.Body); ok {
 		end = native.SrcRange.End.Line
 	}
-	m.blocks[blockKey(file, name)] = Block{File: file, Line: block.DefRange.Start.Line, EndLine: end, IsCall: block.Type == "module", calls: calls}
+	m.blocks[blockKey(file, name)] = Block{File: file, Line: block.DefRange.Start.Line, EndLine: end, IsCall: block.Type == "module", source: source}
 }

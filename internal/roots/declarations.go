@@ -40,8 +40,8 @@ func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 				m.noteBlock(strings.Join(block.Labels, "."), block, path.Join(dir, name), "")
 			}
 		case "module":
-			called := m.readCall(block.Body, dir)
-			m.noteBlock("module."+block.Labels[0], block, path.Join(dir, name), called)
+			source := m.readCall(block.Body, dir)
+			m.noteBlock("module."+block.Labels[0], block, path.Join(dir, name), source)
 		case "output":
 			if isTrue(constant(block.Body, "sensitive")) {
 				m.SensitiveOutputs = append(m.SensitiveOutputs, block.Labels[0])
@@ -57,19 +57,27 @@ func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 	}
 }
 
-// readCall returns the directory of a local module, and else "".
-func (m *Module) readCall(body hcl.Body, dir string) (called string) {
-	source := constant(body, "source")
-	if text := stringOf(source); strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
-		called = path.Join(dir, text)
-		m.Calls = append(m.Calls, called)
+// computedSource stands for a module's source that is made of variables or locals.
+const computedSource = "${}"
+
+func isLocal(source string) bool {
+	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// readCall returns the call's source, which is "" in an override that leaves it alone.
+func (m *Module) readCall(body hcl.Body, dir string) string {
+	given := constant(body, "source")
+	source := stringOf(given)
+	if !given.IsKnown() || strings.Contains(source, "${") { // in JSON a template is read as text
+		source = computedSource
+		m.Broken = true // it could be any directory
+	}
+	if isLocal(source) {
+		m.Calls = append(m.Calls, path.Join(dir, source))
 	} else {
 		m.Providers = true
 	}
-	if !source.IsKnown() { // a source made of variables could be any directory
-		m.Broken = true
-	}
-	return called
+	return source
 }
 
 func (m *Module) readSettings(body hcl.Body, file string) {

@@ -162,7 +162,7 @@ func TestScannerFindingsInTheReport(t *testing.T) {
 	}
 	results = append(results, sarifResult("error", "modules/queue/main.tf", 3))
 	s := w.judgeScanned(files{"scan.sarif": sarifOf(results...)}, with{"sarif-deny": "error"}, newQueue).isDenied()
-	s.says("denied by 1 finding", "lint R1", "is not encrypted", "modules/queue/main.tf:3", "30 findings in what this plan does not change")
+	s.says("denied by 1 finding", "lint R1", "is not encrypted", "modules/queue/main.tf:3", "30 findings not tied to a resource that this plan changes")
 	contains(t, s.log, "file=modules/queue/main.tf,line=3", "::R1: is not encrypted")
 	lacks(t, s.log, "file="+prodFile)
 }

@@ -1,0 +1,80 @@
+package roots
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/address"
+)
+
+// Trail is the way from a root to a resource's block.
+type Trail struct {
+	// Steps has the module calls, and then the resource. Each is a block and then its namesakes: those in override files,
+	// and in a .tf file that a .tofu file replaces. It ends early at a module that is downloaded.
+	Steps [][]Block
+	// Missing names the further blocks, which should be in the repository and were not found.
+	Missing []string
+}
+
+// Trail follows a resource instance from the root in dir.
+func (t *Tree) Trail(dir, instance string, installed Installed) Trail {
+	var (
+		trail Trail
+		calls []string
+	)
+	names := address.Blocks(instance)
+	for depth, name := range names {
+		definitions := t.Module(dir).definitions(name)
+		if len(definitions) == 0 {
+			trail.Missing = names[depth:]
+			break
+		}
+		trail.Steps = append(trail.Steps, definitions)
+		if !definitions[0].IsCall {
+			break
+		}
+		calls = append(calls, strings.TrimPrefix(name, "module."))
+		source := sourceOf(definitions)
+		if source == computedSource {
+			source = installed[strings.Join(calls, ".")]
+		}
+		if source == "" {
+			trail.Missing = names[depth+1:]
+		}
+		if !isLocal(source) {
+			break
+		}
+		dir = path.Join(dir, source)
+	}
+	return trail
+}
+
+// sourceOf allows for an override, which may change a call's source.
+func sourceOf(definitions []Block) string {
+	source := definitions[0].source
+	for _, block := range definitions {
+		if IsOverride(block.File) && block.source != "" {
+			source = block.source
+		}
+	}
+	return source
+}
+
+// Installed has the source that init worked out for each module call of a root, by its names: "app.queue".
+type Installed map[string]string
+
+// ReadInstalled reads the modules.json that init writes. It is empty if that cannot be read.
+func ReadInstalled(manifest []byte) Installed {
+	var file struct {
+		Modules []struct{ Key, Source string }
+	}
+	if json.Unmarshal(manifest, &file) != nil {
+		return nil
+	}
+	installed := Installed{}
+	for _, call := range file.Modules {
+		installed[call.Key] = call.Source
+	}
+	return installed
+}
