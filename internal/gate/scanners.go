@@ -76,7 +76,7 @@ func (s Scanners) dirs(subject Subject, changed map[string][]changedBlock) []str
 	return slices.Sorted(maps.Keys(dirs))
 }
 
-// changedBlock is a block that leads to a resource which the plan changes.
+// changedBlock is a block that leads to a resource which the plan changes, or that gives it values.
 type changedBlock struct {
 	roots.Block
 	address string // of that resource, of all its instances, or of the module that the block calls
@@ -121,7 +121,7 @@ func (s Scanners) changedBlocks(resources []changedResource) map[string][]change
 			if definitions[0].IsCall {
 				name = address.Module(name, depth+1)
 			}
-			for _, block := range definitions {
+			for _, block := range s.withDataSources(definitions) {
 				changed := changedBlock{block, name}
 				changed.File = s.Resolve(block.File)
 				if !seen[changed] {
@@ -132,6 +132,14 @@ func (s Scanners) changedBlocks(resources []changedResource) map[string][]change
 		}
 	}
 	return byFile
+}
+
+// withDataSources adds the data blocks that a block takes values from, as a policy does from its document.
+func (s Scanners) withDataSources(definitions []roots.Block) []roots.Block {
+	if len(definitions) == 0 {
+		return nil
+	}
+	return slices.Concat(definitions, s.Tree.DataSources(definitions[0]))
 }
 
 // violations has one for each resource or module call whose block holds the result, or else one that is aside.

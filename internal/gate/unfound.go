@@ -25,11 +25,11 @@ func (s Scanners) whyCannotJudge(rootDir string, unfound []changedResource) erro
 	return nil
 }
 
-// namesakes returns the blocks in dir that are named like those missing from a resource's trail.
+// namesakes returns the blocks in dir that are named like those missing from a resource's trail, and their data sources.
 func (s Scanners) namesakes(dir string, resource changedResource) []roots.Block {
 	var blocks []roots.Block
 	for _, name := range resource.Missing {
-		blocks = append(blocks, s.Tree.Named(dir, name)...)
+		blocks = append(blocks, s.withDataSources(s.Tree.Named(dir, name))...)
 	}
 	return blocks
 }

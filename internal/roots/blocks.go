@@ -1,19 +1,21 @@
 package roots
 
 import (
+	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// Block is where a resource or a module call is written.
+// Block is where a resource, a data source or a module call is written.
 type Block struct {
 	File          string
 	Line, EndLine int
 	IsCall        bool
 
-	source string // a call's, or computedSource
+	dir, name string // of its module, and in it
+	source    string // a call's, or computedSource
 }
 
 // Holds reports whether a line of a file is in the block.
@@ -50,5 +52,14 @@ func (m *Module) noteBlock(name string, block *hcl.Block, file, source string) {
 	if native, ok := block.Body.(*hclsyntax.Body); ok {
 		end = native.SrcRange.End.Line
 	}
-	m.blocks[blockKey(file, name)] = Block{File: file, Line: block.DefRange.Start.Line, EndLine: end, IsCall: block.Type == "module", source: source}
+	m.blocks[blockKey(file, name)] = Block{
+		File:    file,
+		Line:    block.DefRange.Start.Line,
+		EndLine: end,
+		IsCall:  block.Type == "module",
+		dir:     path.Dir(file),
+		name:    name,
+		source:  source,
+	}
+	m.noteReferences(name, referencesIn(block.Body))
 }

@@ -73,7 +73,7 @@ func TestTrail(t *testing.T) {
 		"x_y.json":                          "app/made.tf.json:2-4",
 		"x_y.both":                          "app/both.tofu:1-1",
 		"x_y.gone":                          "no x_y.gone",
-		"data.x_y.read":                     "no data.x_y.read",
+		"data.x_y.read":                     "app/main.tf:5-5",
 		`module.m["a.b"].module.m[0].x_y.a`: "call app/main.tf:6-6, call outer/main.tf:1-1, inner/main.tf:2-2",
 		"module.m.x_y.gone":                 "call app/main.tf:6-6, no x_y.gone",
 		"module.far.x_y.a":                  "call app/main.tf:7-7",

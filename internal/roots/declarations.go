@@ -11,6 +11,7 @@ import (
 var (
 	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 		{Type: "terraform"},
+		{Type: "locals"},
 		{Type: "module", LabelNames: []string{"name"}},
 		{Type: "provider", LabelNames: []string{"name"}},
 		{Type: "resource", LabelNames: []string{"type", "name"}},
@@ -25,6 +26,7 @@ var (
 		{Type: "cloud"},
 		{Type: "required_providers"},
 	}}
+	addressPrefixes = map[string]string{"resource": "", "data": "data."}
 )
 
 func (m *Module) readBlocks(body hcl.Body, dir, name string) {
@@ -36,9 +38,11 @@ func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 			m.readSettings(block.Body, path.Join(dir, name))
 		case "provider", "resource", "data", "ephemeral", "check":
 			m.Providers = m.Providers || !strings.HasPrefix(block.Labels[0], "terraform_")
-			if block.Type == "resource" {
-				m.noteBlock(strings.Join(block.Labels, "."), block, path.Join(dir, name), "")
+			if prefix, isIndexed := addressPrefixes[block.Type]; isIndexed {
+				m.noteBlock(prefix+strings.Join(block.Labels, "."), block, path.Join(dir, name), "")
 			}
+		case "locals":
+			m.noteLocals(block.Body)
 		case "module":
 			source := m.readCall(block.Body, dir)
 			m.noteBlock("module."+block.Labels[0], block, path.Join(dir, name), source)

@@ -31,7 +31,8 @@ type Module struct {
 	Sensitive        []string // the literals that it passes to sensitive()
 	SensitiveOutputs []string
 
-	blocks map[string]Block // of resources and module calls, by address and file
+	blocks     map[string]Block    // by address and file
+	references map[string][]string // the data sources and locals that each block or local refers to
 }
 
 // Variable is an input variable.
