@@ -157,7 +157,7 @@ func (r Redactor) resource(c *plan.Change, before, after *value.Value) result.Ch
 		MovedFrom: c.PreviousAddress,
 		Imported:  c.Imported,
 		Module:    address.Module(c.Address, 1),
-		Name:      r.ownName(before, after),
+		Name:      r.ownName(c.Type, before, after),
 	}
 	if c.Imported {
 		out.ImportID = r.importID(c, before)
