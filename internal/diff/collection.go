@@ -11,7 +11,7 @@ func (w *writer) object(n *Node, depth int, prefix, suffix string) {
 	w.line(' ', depth, prefix+"{")
 	isElement := len(w.path) > 0 && w.path[len(w.path)-1].IsIndex
 	if isElement {
-		for _, landmark := range w.landmarks(n) {
+		for _, landmark := range w.landmarks(n.Before, n.After, nil) {
 			w.line(' ', depth+1, landmark)
 		}
 	}
@@ -24,9 +24,9 @@ func (w *writer) object(n *Node, depth int, prefix, suffix string) {
 func (w *writer) list(n *Node, depth int, prefix, suffix string) {
 	hasOneItem := len(n.Before.Items) == 1 && len(n.After.Items) == 1
 	switch {
-	case len(n.Children) == 0 && n.Reordered:
-		w.line('!', depth, fmt.Sprintf("%s[the same %d elements, in another order]%s", prefix, len(n.After.Items), suffix))
-	case len(n.Children) == 0:
+	case n.Reordered && w.isShortReorder(n):
+		w.inlineSides(n, depth, prefix, suffix)
+	case len(n.Children) == 0 && !n.Reordered:
 		w.line('!', depth, prefix+"[the same elements, marked differently]"+suffix)
 	case hasOneItem && len(n.Children) == 1 && w.hasParts(n.Children[0]):
 		w.path.Push(n.Children[0].Step)
@@ -35,7 +35,7 @@ func (w *writer) list(n *Node, depth int, prefix, suffix string) {
 	case hasOneItem && len(n.Children) == 1 && n.Children[0].Before != nil && n.Children[0].BecomesUnknown():
 		w.line('!', depth, prefix+w.summary(n.Before)+" → ["+unknown+"]"+suffix)
 	case hasOneItem && w.isInlineSwap(n):
-		w.swappedItem(n, depth, prefix, suffix)
+		w.inlineSides(n, depth, prefix, suffix)
 	default:
 		w.line(' ', depth, prefix+"[")
 		w.elements(n, depth+1)
@@ -54,7 +54,17 @@ func (w *writer) isInlineSwap(n *Node) bool {
 	return goes && comes && fromIsInline && toIsInline && !isOneSideHidden
 }
 
-func (w *writer) swappedItem(n *Node, depth int, prefix, suffix string) {
+// isShortReorder reports whether both orders of a list can be read on a line each.
+func (w *writer) isShortReorder(n *Node) bool {
+	if !allScalar(n.Before.Items) || !allScalar(n.After.Items) || holdsConcealed(n.Before) || holdsConcealed(n.After) {
+		return false
+	}
+	from, fromIsInline := w.inline(n.Before)
+	to, toIsInline := w.inline(n.After)
+	return fromIsInline && toIsInline && from != to
+}
+
+func (w *writer) inlineSides(n *Node, depth int, prefix, suffix string) {
 	from, _ := w.inline(n.Before)
 	to, _ := w.inline(n.After)
 	if len(from)+len(to) <= width || from == to {
@@ -65,28 +75,31 @@ func (w *writer) swappedItem(n *Node, depth int, prefix, suffix string) {
 	w.line('+', depth, prefix+to+suffix)
 }
 
-// elements prints the changed elements in the order of the new list, and between them what stays.
+// elements prints the changed and the moved elements in the order of the new list, and between them what stays.
 func (w *writer) elements(n *Node, depth int) {
+	moves := n.moves()
+	shownMoves := moves[:min(len(moves), maxMoves)]
+	children := withMoved(n, shownMoves)
 	items := n.After.Items
 	kept := len(items)
-	for _, child := range n.Children {
+	for _, child := range children {
 		if child.After != nil {
 			kept--
 		}
 	}
 	showsKept := kept <= maxContext && allScalar(items) && !holdsConcealed(n.Before)
 	next := 0 // the first of items that is not accounted for
-	for _, child := range n.Children {
+	for _, child := range children {
 		w.keptElements(items[next:child.position], depth, showsKept)
-		w.child(child, depth, "")
+		w.element(n, child, shownMoves, depth)
 		next = child.position
 		if child.After != nil {
 			next++
 		}
 	}
 	w.keptElements(items[next:], depth, showsKept)
-	if n.Reordered {
-		w.line('!', depth, "# the order changed too")
+	if len(moves) > maxMoves {
+		w.line('!', depth, fmt.Sprintf("# and %d more moved", len(moves)-maxMoves))
 	}
 }
 

@@ -30,6 +30,10 @@ type Node struct {
 
 	// position is where an element stands in the new list. A removed one stands before the element at that index.
 	position int
+	// sources has, for each element of a List's new side, its index in the old one, or -1.
+	sources []int
+	// onlyMoves marks an unchanged element, which the printer adds to say that it moves.
+	onlyMoves bool
 }
 
 // Compare returns how after differs in meaning from before, or nil if it does
@@ -115,7 +119,9 @@ func (c comparer) differing(step value.Step, a, b *value.Value) *Node {
 		n.Children = c.members(a, b)
 	case a.Is(value.List) && b.Is(value.List):
 		n.Shape = List
-		n.Children, n.Reordered = c.elements(a, b)
+		m := c.match(a.Items, b.Items)
+		n.Children, n.Reordered = c.elements(&m)
+		n.sources = m.source
 	case a.Document() != nil && b.Document() != nil:
 		n.Shape = Document
 		if inner := c.node(value.Step{}, a.Document(), b.Document()); inner != nil {

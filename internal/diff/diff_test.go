@@ -40,7 +40,7 @@ func TestPrintedDifferences(t *testing.T) {
 		"reformatted JSON": {`{"p":"{\"a\":1}"}`, `{"p":"{ \"a\": 1 }"}`, `
 ! p = (the same JSON, formatted differently)`},
 		"a reorder": {`{"l":["a","b","c"]}`, `{"l":["c","a","b"]}`, `
-! l = [the same 3 elements, in another order]`},
+! l = ["a", "b", "c"] → ["c", "a", "b"]`},
 		"elements are paired by name, not position": {
 			`{"r":[{"name":"a","port":1},{"name":"b","port":2}]}`,
 			`{"r":[{"name":"c","port":1},{"name":"a","port":1},{"name":"b","port":3}]}`, `

@@ -11,15 +11,22 @@ import (
 // such as from_port, destinationPortRanges, IPProtocol and tcp_options, and not "export".
 var trafficKey = regexp.MustCompile(`(?:(?:^|[_-])(?i:ports?|proto(?:cols?)?|tcp|udp)|Ports?|Protocols?)(?:$|[_A-Z-])`)
 
+// titleKeys name the members that tell a reader which element an object is. Unlike identityKeys, no digest depends on them.
+var titleKeys = slices.Concat(identityKeys, []string{"path_pattern"})
+
 // maxTraffic is how many such members are shown. An Azure rule has five.
 const maxTraffic = 6
 
 // landmarks picks unchanged members that tell the reader which element of a list
 // this is: its name or else its first few short values, and its ports and protocol.
-func (w *writer) landmarks(n *Node) []string {
+// It passes over the short values that a neighbour, if one is given, has too.
+func (w *writer) landmarks(before, after, neighbour *value.Value) []string {
+	if holdsConcealed(neighbour) {
+		neighbour = nil
+	}
 	var names, traffic, others []string
-	value.Members(n.Before, n.After, func(key string, a, b *value.Value) {
-		isName := slices.Contains(identityKeys, key)
+	value.Members(before, after, func(key string, a, b *value.Value) {
+		isName := slices.Contains(titleKeys, key)
 		isTraffic := len(traffic) < maxTraffic && trafficKey.MatchString(key)
 		isWanted := isName || isTraffic || len(others) < maxContext
 		if !isWanted || !isLandmark(a, b) {
@@ -34,7 +41,7 @@ func (w *writer) landmarks(n *Node) []string {
 		case !isInline || len(text) > width:
 		case isName:
 			names = append(names, label(key)+text)
-		default:
+		case !value.Alike(b, neighbour.Get(key)):
 			others = append(others, label(key)+text)
 		}
 	})

@@ -28,8 +28,7 @@ type matching struct {
 	nextRemoval   int    // where in before appendRemovals goes on
 }
 
-func (c comparer) elements(a, b *value.Value) (children []*Node, reordered bool) {
-	m := c.match(a.Items, b.Items)
+func (c comparer) elements(m *matching) (children []*Node, reordered bool) {
 	children = m.appendRemovals(children, 0, 0)
 	previous := -1
 	for j, i := range m.source {

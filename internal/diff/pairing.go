@@ -23,6 +23,10 @@ func (w *writer) paired(list *Node) *Node {
 	texts := w.pairTexts(removed, added)
 	joined := join(list, texts)
 	joined.Reordered = list.Reordered || changesOrder(texts)
+	joined.sources = slices.Clone(list.sources)
+	for _, p := range texts {
+		joined.sources[p.added.position] = p.removed.Step.Index
+	}
 	return join(joined, pairUnknowns(looseElements(joined)))
 }
 

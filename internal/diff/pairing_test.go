@@ -35,12 +35,11 @@ func TestTextsInAListAreComparedByLine(t *testing.T) {
 		"past a text that stays": {`{"v":["a\nb\n","x\ny\n"]}`, `{"v":["x\ny\n","a\nc\n"]}`, `
   v = [
     # 1 unchanged
-    <<EOT
+    <<EOT  # moved from [0] to [1]
       a
 -     b
 +     c
     EOT
-!   # the order changed too
   ]`},
 		"a document": {`{"v":["{\"s\":{\"a\":1,\"b\":2}}"]}`, `{"v":["{\"s\":{\"a\":1,\"b\":3}}"]}`, `
   v = [jsonencode({

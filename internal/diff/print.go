@@ -167,7 +167,7 @@ func (p Printer) forces(n *Node, path value.Path) bool {
 		if len(force) == len(path) || len(n.Children) == 0 {
 			return true
 		}
-		// A list of one block shares its first line with that block.
-		return n.Shape == List && len(force) == len(path)+1 && len(n.After.Items) == 1
+		// The only block of a list, and an element that moves, may have no line of their own.
+		return n.Shape == List && len(force) == len(path)+1 && (len(n.After.Items) == 1 || n.Reordered)
 	})
 }
