@@ -74,6 +74,26 @@ func TestAChangedRuleShowsItsPortAndProtocol(t *testing.T) {
 	})
 }
 
+func TestARuleThatIsAResourceShowsItsPortAndProtocol(t *testing.T) {
+	changed := func(rest, key, want string) printCase {
+		side := func(text string) string { return `{"` + key + `":"` + text + `",` + rest + `}` }
+		return printCase{side("a"), side("b"), want + "\n! " + key + ` = "a" → "b"`}
+	}
+	checkPrinted(t, map[string]printCase{
+		"AWS": changed(`"from_port":22,"ip_protocol":"tcp","to_port":22`, "cidr_ipv4", `
+  from_port = 22
+  ip_protocol = "tcp"
+  to_port = 22`),
+		"Azure": changed(`"destination_port_range":"22","destination_port_ranges":[],"protocol":"Tcp"`, "source_address_prefix", `
+  destination_port_range = "22"
+  protocol = "Tcp"`),
+		"Google": changed(`"allow":[{"ports":["22"],"protocol":"tcp"}],"deny":[]`, "source_ranges", `
+  allow = [{ports = ["22"], protocol = "tcp"}]`),
+		"not for its tags":   changed(`"cidr_ipv4":"c","from_port":22,"ip_protocol":"tcp"`, "tags", ""),
+		"not for a listener": changed(`"port":443,"protocol":"HTTPS"`, "ssl_policy", ""),
+	})
+}
+
 func TestAValueThatBecomesUnknownTakesOneLine(t *testing.T) {
 	text := `"` + strings.Repeat(`a line of it\n`, 30) + `"`
 	checkPrinted(t, map[string]printCase{

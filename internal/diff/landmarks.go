@@ -59,3 +59,36 @@ func isLandmark(before, after *value.Value) bool {
 	}
 	return value.Alike(before, after) && !holdsConcealed(before) && !holdsConcealed(after)
 }
+
+var (
+	protocolKey = regexp.MustCompile(`^(?:ip_)?protocols?$`)
+	// peerKey matches the names under which providers keep whom a rule lets in or out.
+	peerKey = regexp.MustCompile(`cidr|^(?:source|destination|remote)(?:_|$)`)
+	// trafficBlocks are where a Google firewall keeps its ports and protocol.
+	trafficBlocks = []string{"allow", "deny"}
+)
+
+// ruleLandmarks returns the unchanged ports and protocol of a resource that is one network rule.
+// They are no help with a change of tags, which they would keep from being one entry with others.
+func (w *writer) ruleLandmarks(n *Node) []string {
+	changesMoreThanTags := slices.ContainsFunc(n.Children, func(child *Node) bool { return !isTagging(child.Step.Key) })
+	if !changesMoreThanTags || !isRule(n.After) {
+		return nil
+	}
+	var traffic []string
+	value.Members(n.Before, n.After, func(key string, a, b *value.Value) {
+		isTraffic := trafficKey.MatchString(key) || slices.Contains(trafficBlocks, key)
+		if isTraffic && len(traffic) < maxTraffic && isLandmark(a, b) {
+			traffic = append(traffic, label(key)+w.summary(b))
+		}
+	})
+	return traffic
+}
+
+func isRule(resource *value.Value) bool {
+	has := func(key *regexp.Regexp) bool {
+		return slices.ContainsFunc(resource.Items, func(m value.Value) bool { return key.MatchString(m.Key) })
+	}
+	hasTrafficBlock := slices.ContainsFunc(trafficBlocks, func(key string) bool { return resource.Get(key).At(0).Get("protocol") != nil })
+	return has(peerKey) && (has(protocolKey) || hasTrafficBlock)
+}

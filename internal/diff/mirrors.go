@@ -14,6 +14,16 @@ var mirrors = map[string]string{
 	"effective_annotations": "annotations",
 }
 
+// isTagging reports whether an attribute is a mirror, or the source of one.
+func isTagging(key string) bool {
+	for mirror, source := range mirrors {
+		if key == mirror || key == source {
+			return true
+		}
+	}
+	return false
+}
+
 // WithoutRepeats returns an object's difference less what a member such as
 // tags_all only repeats of another. It is for showing, not for judging.
 func (n *Node) WithoutRepeats() *Node {

@@ -82,6 +82,9 @@ func (w *writer) line(sign byte, depth int, text string) {
 // changedAttributes gathers in one line those of which there is nothing to say
 // but that they are not known yet.
 func (w *writer) changedAttributes(n *Node) {
+	for _, landmark := range w.ruleLandmarks(n) {
+		w.line(' ', 0, landmark)
+	}
 	var unknownNames []string
 	for _, child := range n.Children {
 		name := child.Step.Key
