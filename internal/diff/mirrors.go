@@ -25,7 +25,8 @@ func isTagging(key string) bool {
 }
 
 // WithoutRepeats returns an object's difference less what a member such as
-// tags_all only repeats of another. It is for showing, not for judging.
+// tags_all only repeats of another, or cannot know because that one changes.
+// It is for showing, not for judging.
 func (n *Node) WithoutRepeats() *Node {
 	if n == nil || n.Shape != Object || n.After != nil && n.After.HasFreeKeys() {
 		return n
@@ -34,6 +35,9 @@ func (n *Node) WithoutRepeats() *Node {
 	rest.Children = nil
 	for _, child := range n.Children {
 		source, isMirror := mirrors[child.Step.Key]
+		if isMirror && child.BecomesUnknown() && n.member(source) != nil {
+			continue
+		}
 		if isMirror {
 			child = beyond(child, n.member(source))
 		}

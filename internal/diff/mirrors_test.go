@@ -15,6 +15,12 @@ func TestTagsAreSaidOnce(t *testing.T) {
   tags_all = {
 !   d = "1" → "2"
   }`},
+		"unknown because tags change": {`{"tags":{"a":"1"},"tags_all":{"a":"1"}}`, `{"tags":{"a":"2"},"tags_all":"?"}`, `
+  tags = {
+!   a = "1" → "2"
+  }`},
+		"unknown by itself": {`{"tags":{"a":"1"},"tags_all":{"a":"1"}}`, `{"tags":{"a":"1"},"tags_all":"?"}`, `
+! tags_all = {a = "1"} → (known after apply)`},
 		"a create": {`null`, `{"labels":{"a":"1"},"effective_labels":{"a":"1","d":"1"},"terraform_labels":{"a":"1"}}`, `
 + effective_labels = {  # besides those in labels
 +   d = "1"

@@ -35,14 +35,52 @@ func whatHappened(f *result.Finding) string {
 	return "changed outside the code"
 }
 
+// mirrors names the attributes in which a provider repeats another, as package diff has them.
+var mirrors = map[string]string{
+	"tags_all":              "tags",
+	"effective_labels":      "labels",
+	"terraform_labels":      "labels",
+	"effective_annotations": "annotations",
+}
+
+// shownAttributes are a finding's, less those that only repeat another. The state is made of them all.
+func shownAttributes(f *result.Finding) []result.Attribute {
+	return slices.DeleteFunc(slices.Clone(f.Attributes), func(a result.Attribute) bool { return isRepeat(f, a) })
+}
+
+func isRepeat(f *result.Finding, a result.Attribute) bool {
+	name := attributeName(a)
+	source, isMirror := mirrors[name]
+	if !isMirror {
+		return false
+	}
+	twin := a
+	twin.Path = source + strings.TrimPrefix(a.Path, name)
+	// A source that comes or goes as a whole has no twin for each key, but the diff has then left its mirror out.
+	hasSource := slices.ContainsFunc(f.Attributes, func(other result.Attribute) bool { return attributeName(other) == source })
+	isInDiff := slices.ContainsFunc(f.Diff, func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "+-! "), name+" = ") })
+	return slices.Contains(f.Attributes, twin) || hasSource && len(f.Diff) > 0 && !isInDiff
+}
+
+func attributeName(a result.Attribute) string {
+	if i := strings.IndexAny(a.Path, ".["); i > 0 {
+		return a.Path[:i]
+	}
+	return a.Path
+}
+
+func pendingNames(f *result.Finding) []string {
+	return slices.DeleteFunc(slices.Clone(f.Pending), func(name string) bool {
+		source, isMirror := mirrors[name]
+		return isMirror && slices.Contains(f.Pending, source)
+	})
+}
+
 // attributeNames lists the attributes that a finding is about, each once.
 func attributeNames(f *result.Finding) []string {
 	var names []string
-	for _, a := range f.Attributes {
-		name := a.Path
-		if i := strings.IndexAny(name, ".["); i > 0 {
-			name = name[:i]
-		}
+	for _, a := range shownAttributes(f) {
+		name := attributeName(a)
 		if name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -61,14 +99,15 @@ func findingText(f *result.Finding) string {
 func findingRow(f *result.Finding) entry {
 	const shown = 3
 	happened := []string{whatHappened(f)}
-	for _, a := range f.Attributes[:min(shown, len(f.Attributes))] {
+	attributes := shownAttributes(f)
+	for _, a := range attributes[:min(shown, len(attributes))] {
 		happened = append(happened, attributeChange(a))
 	}
-	if len(f.Attributes) > shown {
+	if len(attributes) > shown {
 		happened = append(happened, "and more")
 	}
 	if len(f.Pending) > 0 {
-		happened = append(happened, "never applied: "+prose.Codes(f.Pending, manyEntries))
+		happened = append(happened, "never applied: "+prose.Codes(pendingNames(f), manyEntries))
 	}
 	about := prose.Code(f.Address)
 	if f.Provider != "" {
