@@ -1,9 +1,13 @@
 package diff
 
-import "slices"
+import (
+	"slices"
 
-// The tree has a changed string in a list as one element that goes and one that comes,
-// and must keep it so: see Leaf. The printer pairs them for itself.
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+// The tree has a changed string in a list, or a much changed object, as one element that goes
+// and one that comes, and must keep it so: see Leaf. The printer pairs them for itself.
 
 // loose is an element that only one side of a list has.
 type loose struct {
@@ -23,8 +27,10 @@ func (w *writer) paired(list *Node) *Node {
 	texts := w.pairTexts(removed, added)
 	joined := join(list, texts)
 	joined.Reordered = list.Reordered || changesOrder(texts)
+	objects := pairLoneObjects(looseElements(joined))
+	joined = join(joined, objects)
 	joined.sources = slices.Clone(list.sources)
-	for _, p := range texts {
+	for _, p := range slices.Concat(texts, objects) {
 		joined.sources[p.added.position] = p.removed.Step.Index
 	}
 	return join(joined, pairUnknowns(looseElements(joined)))
@@ -87,6 +93,38 @@ func changesOrder(pairs []pair) bool {
 		previous = p.removed.Step.Index
 	}
 	return false
+}
+
+// pairLoneObjects pairs an object that alone goes from a gap with one that alone comes there.
+func pairLoneObjects(removed, added []loose) []pair {
+	goes := byGap(removed)
+	comes := byGap(added)
+	var pairs []pair
+	for _, element := range added {
+		old := goes[element.gap]
+		if len(old) == 1 && len(comes[element.gap]) == 1 && mayBeOneObject(old[0].Before, element.After) {
+			pairs = append(pairs, pair{old[0], element})
+		}
+	}
+	return pairs
+}
+
+func byGap(elements []loose) map[int][]loose {
+	gaps := map[int][]loose{}
+	for _, element := range elements {
+		gaps[element.gap] = append(gaps[element.gap], element)
+	}
+	return gaps
+}
+
+// mayBeOneObject reports whether both are objects, and not named apart.
+func mayBeOneObject(a, b *value.Value) bool {
+	isNamedApart := slices.ContainsFunc(identityKeys, func(key string) bool {
+		nameA := a.Get(key).Str()
+		nameB := b.Get(key).Str()
+		return nameA != "" && nameB != "" && nameA != nameB
+	})
+	return a.Is(value.Object) && b.Is(value.Object) && !isNamedApart
 }
 
 // pairUnknowns pairs the elements that are not known yet with those that go: in

@@ -50,6 +50,55 @@ func TestTextsInAListAreComparedByLine(t *testing.T) {
 	})
 }
 
+func TestMuchChangedObjectsInAListAreComparedByMember(t *testing.T) {
+	checkPrinted(t, map[string]printCase{
+		"a text that is the only member": {`{"v":[{"s":"a\nb\n"},{"s":"z"}]}`, `{"v":[{"s":"a\nc\n"},{"s":"z"}]}`, `
+  v = [
+    {
+      s = <<EOT
+        a
+-       b
++       c
+      EOT
+    }
+    # 1 unchanged
+  ]`},
+		"behind a new one": {`{"v":[{"s":"a\nb\n"}]}`, `{"v":[{"s":"z"},{"s":"a\nc\n"}]}`, `
+  v = [
++   {
++     s = "z"
++   }
+    {
+      s = <<EOT
+        a
+-       b
++       c
+      EOT
+    }
+  ]`},
+		"each alone in its gap": {`{"v":[{"n":1},{"n":2},{"n":3}]}`, `{"v":[{"n":4},{"n":2},{"n":5}]}`, `
+  v = [
+    {
+!     n = 1 → 4
+    }
+    # 1 unchanged
+    {
+!     n = 3 → 5
+    }
+  ]`},
+		"not if they are named apart": {`{"v":[{"name":"a"},{"n":2}]}`, `{"v":[{"name":"b"},{"n":2}]}`, `
+  v = [
+-   {
+-     name = "a"
+-   }
++   {
++     name = "b"
++   }
+    # 1 unchanged
+  ]`},
+	})
+}
+
 func listOf(texts []string) string {
 	data, _ := json.Marshal(map[string][]string{"v": texts})
 	return string(data)

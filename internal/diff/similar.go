@@ -17,7 +17,7 @@ const (
 	maxCandidates = 4
 )
 
-// looseText is a loose element that is a text of several lines or a JSON document.
+// looseText is a loose element that is or holds a text of several lines or a JSON document.
 type looseText struct {
 	loose
 	pieces []uint64 // the hashes of its lines, or of its document's scalars: sorted, and each once
@@ -31,7 +31,7 @@ func (w *writer) pairTexts(removed, added []loose) []pair {
 		return nil
 	}
 	isOnlyChange := len(removed) == 1 && len(added) == 1 && removed[0].gap == added[0].gap
-	if isOnlyChange {
+	if isOnlyChange && removed[0].Before.Is(value.String) && added[0].After.Is(value.String) {
 		return []pair{{removed[0], added[0]}}
 	}
 	candidates := textCandidates(before, after)
@@ -53,7 +53,14 @@ func (w *writer) pairTexts(removed, added []loose) []pair {
 func (w *writer) looseTexts(elements []loose) []looseText {
 	var texts []looseText
 	for _, element := range elements {
-		pieces := piecesOf(w.content(cmp.Or(element.Before, element.After)))
+		var pieces []uint64
+		cmp.Or(element.Before, element.After).Walk(func(part *value.Value) bool {
+			if part.IsConcealed() {
+				return false
+			}
+			pieces = append(pieces, piecesOf(w.content(part))...)
+			return true
+		})
 		if len(pieces) > 0 {
 			slices.Sort(pieces)
 			texts = append(texts, looseText{element, slices.Compact(pieces)})
@@ -91,7 +98,7 @@ func textCandidates(before, after []looseText) []candidate {
 	var candidates []candidate
 	consider := func(i, j int) {
 		score := overlap(before[i].pieces, after[j].pieces)
-		if score >= minSimilarText {
+		if score >= minSimilarText && before[i].Before.Kind == after[j].After.Kind {
 			candidates = append(candidates, candidate{before: i, after: j, score: score})
 		}
 	}
