@@ -51,7 +51,7 @@ func remarks(c *result.Change) string {
 func changeSection(root *result.Root, changes []*result.Change, noun string, r, detail rank) section {
 	s := section{style: folds, noun: noun}
 	groups := collapse(changes, ofAnyUpdate, func(c *result.Change) string {
-		return verb(c) + remarks(c) + c.Cause + "\n" + strings.Join(c.Diff, "\n")
+		return verb(c) + remarks(c) + c.Cause + "\n" + strings.Join(essence(c), "\n")
 	})
 	for _, group := range groups {
 		c := group[0]
@@ -63,7 +63,7 @@ func changeSection(root *result.Root, changes []*result.Change, noun string, r, 
 			text += ": " + c.Cause
 		}
 		s.entries = append(s.entries, entry{
-			text: text, link: linkTo(root, group), module: group.module(), diff: c.Diff, members: members, rank: r, detailRank: detail,
+			text: text, link: linkTo(root, group), module: group.module(), diff: group.diff(), members: members, rank: r, detailRank: detail,
 		})
 	}
 	return s

@@ -2,6 +2,7 @@ package report
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,9 +26,10 @@ func filterChanges(changes []result.Change, keep func(*result.Change) bool) []*r
 // ofOneResource lets only the instances of a resource be one entry.
 func ofOneResource(c *result.Change) string { return c.Group }
 
-// ofAnyUpdate also lets updates of any types be one, as when a tag is renamed.
+// ofAnyUpdate also lets updates of any types be one, as when a tag is renamed,
+// unless the diff leaves open what their values are.
 func ofAnyUpdate(c *result.Change) string {
-	if c.Action == result.Update && len(c.Diff) > 0 {
+	if c.Action == result.Update && len(c.Diff) > 0 && !isOpaque(c.Diff) {
 		return "*"
 	}
 	return c.Group
@@ -65,6 +67,48 @@ func collapse(changes []*result.Change, family, key func(*result.Change) string)
 	}
 	slices.SortStableFunc(out, func(a, b changeGroup) int { return position[a[0]] - position[b[0]] })
 	return out
+}
+
+var (
+	// keptCount matches the line that counts a list's unchanged elements.
+	keptCount = regexp.MustCompile(`^ +# \d+ unchanged$`)
+	// mapFrame matches the first and the last line of an attribute's map that comes or goes as a whole.
+	mapFrame = regexp.MustCompile(`^[+-] (\w+ = \{|\})$`)
+	// opaqueChange matches a changed line with a value that is hidden or unknown.
+	opaqueChange = regexp.MustCompile(`^[-+!].*(\(sensitive\)|known after apply)`)
+)
+
+func isOpaque(diff []string) bool { return slices.ContainsFunc(diff, opaqueChange.MatchString) }
+
+// essence is a change's diff, for an update less how many elements stay and whether a map is null when empty.
+func essence(c *result.Change) []string {
+	if c.Action != result.Update {
+		return c.Diff
+	}
+	var lines []string
+	for _, line := range c.Diff {
+		switch {
+		case keptCount.MatchString(line):
+		case mapFrame.MatchString(line):
+			lines = append(lines, " "+line[1:])
+		default:
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// diff is one that is true of each of the group.
+func (a changeGroup) diff() []string {
+	first := a[0]
+	lines := slices.Clip(first.Diff)
+	if slices.ContainsFunc(a, func(c *result.Change) bool { return !slices.Equal(c.Diff, first.Diff) }) {
+		lines = append(essence(first), "  # what stays is left out, and may differ between them")
+	}
+	if len(a) > 1 && first.Action != result.Create && isOpaque(lines) {
+		lines = append(lines, "  # hidden and unknown values may differ between them")
+	}
+	return lines
 }
 
 func (a changeGroup) subject() (text string, members []string) {

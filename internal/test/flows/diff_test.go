@@ -68,6 +68,66 @@ func TestTheDiffOfOneResource(t *testing.T) {
 	}
 }
 
+func TestWhichUpdatesAreOneEntry(t *testing.T) {
+	w := withOneTool(t)
+	three := func(change func(i int) testkit.Change) []testkit.Change {
+		return []testkit.Change{change(0), change(1), change(2)}
+	}
+	resource := func(i int) string { return fmt.Sprintf("aws_x.r%d", i) }
+	rotated := func(address string, i int) testkit.Change {
+		return updated(address, fmt.Sprintf(`{"password":"q7z-old%d"}`, i), fmt.Sprintf(`{"password":"q7z-new%d"}`, i))
+	}
+	const grouped = "update 3 resources"
+
+	for name, c := range inOrder(map[string]struct {
+		changes       []testkit.Change
+		shown, absent []string
+	}{
+		"a tag is added, to no tags or to some": {
+			three(func(i int) testkit.Change {
+				before := []string{`null`, `{}`, `{"Name":"x"}`}[i]
+				after := []string{`{"env":"b"}`, `{"env":"b"}`, `{"Name":"x","env":"b"}`}[i]
+				return updated(resource(i), `{"tags":`+before+`}`, `{"tags":`+after+`}`)
+			}),
+			[]string{grouped, `+   env = "b"`}, []string{"+ tags"},
+		},
+		"a rule goes from lists of different lengths": {
+			three(func(i int) testkit.Change {
+				others := strings.Repeat(`,{"from_port":443}`, i)
+				return updated(resource(i), `{"ingress":[{"from_port":22},{"n":1}`+others+`]}`, `{"ingress":[{"n":1}`+others+`]}`)
+			}),
+			[]string{grouped, "from_port = 22", "what stays is left out"}, []string{"# 1 unchanged"},
+		},
+		"rules for different ports": {
+			three(func(i int) testkit.Change {
+				rule := fmt.Sprintf(`{"from_port":%d,"ip_protocol":"tcp","cidr_ipv4":`, 22+i)
+				return updated(resource(i), rule+`"10.0.0.0/8"}`, rule+`"10.1.0.0/16"}`)
+			}),
+			[]string{"from_port = 22", "from_port = 24"}, []string{grouped},
+		},
+		"different secrets": {
+			three(func(i int) testkit.Change { return rotated(resource(i), i) }),
+			[]string{"password = (sensitive)"}, []string{grouped},
+		},
+		"different unknowns": {
+			three(func(i int) testkit.Change {
+				return testkit.Change{Address: resource(i), Actions: "update", Before: `{"v":"a"}`, After: `{}`, Unknown: `{"v":true}`}
+			}),
+			[]string{"(known after apply)"}, []string{grouped},
+		},
+		"the secrets of instances": {
+			three(func(i int) testkit.Change { return rotated(fmt.Sprintf("aws_x.r[%d]", i), i) }),
+			[]string{"× 3", "hidden and unknown values may differ"}, nil,
+		},
+	}) {
+		t.Run(name, func(t *testing.T) {
+			s := w.in(t).judge(testkit.PlanOf(c.changes), with{}).says(c.shown...)
+			lacks(t, s.summary, c.absent...)
+			lacks(t, s.shown(), "q7z")
+		})
+	}
+}
+
 func TestBase64ThatAMaskMatchesIsNotDecoded(t *testing.T) {
 	w := withOneTool(t)
 	encoded := planted.Base64("licence of: someone\nseats: 12\npassword: " + token + "\n")
