@@ -8,6 +8,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
+// longAddress is the length beyond which an address, which GitHub does not wrap, leaves no room for a column beside it.
+const longAddress = 60
+
 func destroyReason(c *result.Change) string {
 	const shown = 3
 	forces := paired(c.Forces)
@@ -67,6 +70,7 @@ func destroyTable(root *result.Root) section {
 	slices.SortStableFunc(groups, func(a, b changeGroup) int { return danger(b[0]) - danger(a[0]) })
 
 	s := section{style: table, columns: []string{"", "Resource", "Why"}, noun: "destroy"}
+	s.stacks = slices.ContainsFunc(destroys, func(c *result.Change) bool { return len(c.Address) > longAddress })
 	for _, group := range groups {
 		e := destroyRow(group)
 		e.link = linkTo(root, group)

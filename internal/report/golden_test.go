@@ -124,3 +124,11 @@ func TestColourIsOnlyForTerminals(t *testing.T) {
 		t.Error("colour is missing, or a control character got through")
 	}
 }
+
+func TestALongAddressHasItsReasonBelowIt(t *testing.T) {
+	address := "module." + strings.Repeat("platform", 8) + ".x_y.a"
+	run := judged(t, result.CommandPlan, testkit.PlanOf([]testkit.Change{{Address: address, Actions: "delete", Before: `{}`}}))
+	if comment := report.Markdown(run, report.CommentBytes); !strings.Contains(comment, address+"`<br>removed from") {
+		t.Errorf("got:\n%s", comment)
+	}
+}

@@ -70,7 +70,8 @@ func (s *section) frame() (before, after string) {
 	}
 	switch s.style {
 	case table:
-		before += "| " + strings.Join(s.columns, " | ") + " |\n" + strings.Repeat("|---", len(s.columns)) + "|\n"
+		columns := s.markdownCells(s.columns)
+		before += "| " + strings.Join(columns, " | ") + " |\n" + strings.Repeat("|---", len(columns)) + "|\n"
 		after = "\n"
 	case snippet:
 		longest := prose.LongestRun(s.head, '`')
@@ -90,15 +91,22 @@ func (s *section) frame() (before, after string) {
 	return before, after
 }
 
+func (s *section) markdownCells(cells []string) []string {
+	if s.stacks {
+		return []string{cells[0], cells[1] + "<br>" + cells[2]}
+	}
+	return cells
+}
+
 // brief renders an entry without its detail.
 func (s *section) brief(e *entry) string {
 	switch s.style {
 	case table:
-		row := "|"
+		var cells []string
 		for _, cell := range e.cells {
-			row += " " + strings.ReplaceAll(markdownWith(truncate(cell, maxMessage), e.link), "|", `\|`) + " |"
+			cells = append(cells, strings.ReplaceAll(markdownWith(truncate(cell, maxMessage), e.link), "|", `\|`))
 		}
-		return row + "\n"
+		return "| " + strings.Join(s.markdownCells(cells), " | ") + " |\n"
 	case snippet:
 		return terminated(printable(e.text))
 	case folds:

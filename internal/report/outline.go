@@ -88,6 +88,8 @@ type section struct {
 
 	// open unfolds the entries. With detailOnly an entry is nothing without its detail.
 	open, detailOnly bool
+	// stacks puts, in Markdown, a table's third cell under its second.
+	stacks bool
 
 	entries []entry
 }
