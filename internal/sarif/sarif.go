@@ -92,6 +92,9 @@ func Read(input io.Reader) ([]Result, error) {
 	if json.UnmarshalRead(text, &file, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || file.Runs == nil {
 		return nil, errors.New("it is not a whole SARIF file. Have the scanner write one, with nothing else in it")
 	}
+	if len(*file.Runs) == 0 {
+		return nil, errors.New("it holds no scan. See the log of the scanner's step")
+	}
 	var results []Result
 	for i := range *file.Runs {
 		r := &(*file.Runs)[i]

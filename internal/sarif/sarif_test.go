@@ -62,6 +62,7 @@ func TestReadRefuses(t *testing.T) {
 		"":                            broken,
 		"{}":                          broken,
 		logOf(`{"level":"HIGH"}`):     "level is none of SARIF's",
+		`{"runs":[]}`:                 "holds no scan",
 		`{"runs":null}`:               broken,
 		`{"runs":[{"results":[`:       broken,
 		"INFO\n" + logOf(""):          broken,
