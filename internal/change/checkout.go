@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -34,10 +35,26 @@ func FindCheckout(ctx context.Context, dir workdir.Dir, w *actions.Workflow, ope
 			}
 		}
 	}
-	if len(nested) == 1 { // on issue_comment the event names neither commit
-		return path.Dir(nested[0])
+	// On issue_comment the event names neither commit.
+	var own []string
+	for _, gitDir := range nested {
+		folder := path.Dir(gitDir)
+		if isOwnRepository(w, open(dir.Abs(folder)).Origin(ctx)) {
+			own = append(own, folder)
+		}
+	}
+	if len(own) == 1 {
+		return own[0]
 	}
 	return "."
+}
+
+// isOwnRepository reports whether origin is the workflow's repository or, for a pull request, is named like a fork of it.
+func isOwnRepository(w *actions.Workflow, origin string) bool {
+	if w.PullRequest != 0 {
+		return origin != "" && strings.EqualFold(path.Base(origin), path.Base(w.Repository))
+	}
+	return origin != "" && strings.EqualFold(origin, w.Repository)
 }
 
 // Commit is the commit that is checked out, or without git the event's.
