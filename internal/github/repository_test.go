@@ -2,6 +2,9 @@ package github_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -156,4 +159,17 @@ func TestCompareCaps(t *testing.T) {
 	testkit.Equal(t, got.Commits, commits)
 	testkit.Equal(t, len(got.Files), 300)
 	testkit.Equal(t, got.Incomplete, true)
+}
+
+func TestARepositoryWithAMultiSelectPropertyDecodes(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"default_branch":"trunk","custom_properties":{"team":"platform","compliance":["pci","soc2"],"tier":null}}`)
+	}))
+	t.Cleanup(server.Close)
+	client, err := github.New(github.Config{Token: fakegithub.Token, APIURL: server.URL, Repository: "acme/infra"})
+	testkit.NoError(t, err)
+
+	branch, err := client.DefaultBranch(t.Context())
+	testkit.NoError(t, err)
+	testkit.Equal(t, branch, "trunk")
 }
