@@ -8,6 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
 )
 
@@ -20,17 +21,29 @@ type removal struct {
 
 type removals []*removal
 
-func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures []scope.Departure) (removals, error) {
+func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures []scope.Departure, chosen []roots.Root) (removals, error) {
 	var judged removals
 	for _, left := range departures {
 		verdict := result.Root{Name: left.From.Root.Name, Path: left.From.Root.Path, Removed: true}
-		if err := guard.JudgeRemoval(ctx, &verdict, departure(left)); err != nil {
+		if err := guard.JudgeRemoval(ctx, &verdict, departure(s.options, left, chosen)); err != nil {
 			return nil, err
 		}
 		redact.Root(&verdict, s.secrets, s.secrets)
 		judged = append(judged, &removal{Departure: left, verdict: verdict})
 	}
 	return judged, nil
+}
+
+func departure(o Options, left scope.Departure, chosen []roots.Root) gate.Departure {
+	opensStates := o.PlanJSON == "" && (o.Command == result.CommandPlan || o.Command == result.CommandApply)
+	isAnotherJobs := func(newcomer roots.Root) bool { return !slices.ContainsFunc(chosen, newcomer.SameEnvironment) }
+	return gate.Departure{
+		Since:        left.Since,
+		NextSince:    left.NextSince,
+		MayHaveMoved: len(left.Newcomers) > 0,
+		SeesCopies:   opensStates && !slices.ContainsFunc(left.Newcomers, isAnotherJobs),
+		HadNoBackend: left.From.Backend.Type == "",
+	}
 }
 
 // results has one for each root that is really gone.

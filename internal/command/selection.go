@@ -78,7 +78,7 @@ func compareWithBase(
 	if err != nil {
 		return scope.Comparison{}, nil, err
 	}
-	judged, err := judgeRemovals(ctx, s, guard, comparison.Removed)
+	judged, err := judgeRemovals(ctx, s, guard, comparison.Removed, selection.Chosen)
 	return comparison, judged, err
 }
 

@@ -71,7 +71,7 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 }
 
 func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {
-	relocation := gate.Relocation{Differs: move.Differs, Departure: departure(move.Departure)}
+	relocation := gate.Relocation{Differs: move.Differs, Departure: gate.Departure{Since: move.Since, NextSince: move.NextSince}}
 	var err error
 	relocation.New, err = planner.ReadInventory(ctx, r.dir)
 	if err != nil {
@@ -85,10 +85,6 @@ func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) g
 		relocation.Unread = fmt.Errorf("the old one was not read: %w", err)
 	}
 	return relocation
-}
-
-func departure(left scope.Departure) gate.Departure {
-	return gate.Departure{Since: left.Since, NextSince: left.NextSince, MayHaveMoved: len(left.Newcomers) > 0}
 }
 
 // settlesMove reports whether a root that has passed may have done so with a move. A sealed plan's was judged by the job that made it.

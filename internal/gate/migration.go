@@ -12,6 +12,10 @@ type Departure struct {
 	NextSince string // the same for the state that it had next, if it has left that one too
 	// MayHaveMoved says that the change has a new root, too.
 	MayHaveMoved bool
+	// SeesCopies says that this job would find a copy of the state in any of the new roots.
+	SeesCopies bool
+	// HadNoBackend says that the deleted directory declared none, and so may never have had a state.
+	HadNoBackend bool
 }
 
 // explain adds to a denial what the guard cannot know.
@@ -19,14 +23,31 @@ func (d Departure) explain(root *result.Root) {
 	if root.Passes() {
 		return
 	}
+	for _, text := range d.advice() {
+		root.Guard.Help = append(root.Guard.Help, result.Help{Text: text})
+	}
+}
+
+func (d Departure) advice() []string {
+	var texts []string
 	if d.NextSince != "" {
-		root.Guard.Help = append(root.Guard.Help, result.Help{Text: "The root has left two states since the last green run. This is about " +
-			"the one that it had at " + prose.Code(d.Since[:min(len(d.Since), 7)]) + ", which a later pull request's entry does not cover."})
+		texts = append(texts, "The root has left two states since the last green run. This is about the one that it had at "+
+			prose.Code(d.Since[:min(len(d.Since), 7)])+", which a later pull request's entry does not cover.")
 	}
-	if d.MayHaveMoved {
-		root.Guard.Help = append(root.Guard.Help, result.Help{Text: "If the root has only moved, do not add that entry: the new root would " +
-			"create everything again. Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again."})
+	if d.HadNoBackend {
+		texts = append(texts, "The directory declared no backend, but a job may have given it one. "+
+			"If it was an example or an unused module, it has no state, and that entry is all it needs.")
 	}
+	switch {
+	case !d.MayHaveMoved:
+	case d.SeesCopies && !d.HadNoBackend:
+		texts = append(texts, "If the root has only moved, do not add that entry: the new root would create everything again. "+
+			"Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again.")
+	default:
+		texts = append(texts, "If the root has a state and has only moved, first copy the state with `init -migrate-state`, "+
+			"or the new root would create everything again. Then add that entry, because this job cannot check the copy.")
+	}
+	return texts
 }
 
 // Relocation is what is known of a root that the change points at another state.
