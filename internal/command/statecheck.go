@@ -62,7 +62,19 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 		}
 	}
 	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0
-	if isEmpty && len(moves) == 0 && result.Count(r.draft.Changes).Add > 0 && c.comparison.BaseHad(r.root) {
+	if isEmpty && len(moves) == 0 && result.Count(r.draft.Changes).Add > 0 {
+		return c.judgeEmptyState(ctx, r)
+	}
+	return nil
+}
+
+// judgeEmptyState is for a root that creates everything, though its settings show no move.
+func (c stateCheck) judgeEmptyState(ctx context.Context, r *rootRun) error {
+	renames := c.comparison.RenamesOf(r.root)
+	if len(renames) > 0 && c.mayFollowName(ctx, r.root) {
+		return c.judgeRenames(ctx, r, renames)
+	}
+	if len(renames) > 0 || c.comparison.BaseHad(r.root) {
 		const warning = "The state is empty, though the base has this root, so the plan creates everything. " +
 			"If the root was ever applied, this is the wrong state: check the backend's settings, the workspace and the credentials."
 		r.draft.Warnings = slices.Insert(r.draft.Warnings, 0, warning)
@@ -70,8 +82,31 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	return nil
 }
 
+// mayFollowName reports whether a rename can change the root's state unseen. If not, an empty one was empty before.
+func (c stateCheck) mayFollowName(ctx context.Context, root roots.Root) bool {
+	return root.Workspace != "" || c.tree.Backend(root, nil).Inexact || c.namesState(ctx, root)
+}
+
+func (c stateCheck) judgeRenames(ctx context.Context, r *rootRun, renames []scope.Move) error {
+	for _, rename := range renames {
+		relocation := relocationOf(rename)
+		relocation.RenamedFrom = rename.From.Root.Path
+		if rename.From.Root.Path == r.root.Path {
+			relocation.RenamedFrom = rename.From.Root.Name
+		}
+		if err := c.guard.JudgeRelocation(ctx, r.draft, relocation, c.namesState(ctx, r.root)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func relocationOf(move scope.Move) gate.Relocation {
+	return gate.Relocation{Differs: move.Differs, Departure: gate.Departure{Since: move.Since, NextSince: move.NextSince}}
+}
+
 func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {
-	relocation := gate.Relocation{Differs: move.Differs, Departure: gate.Departure{Since: move.Since, NextSince: move.NextSince}}
+	relocation := relocationOf(move)
 	var err error
 	relocation.New, err = planner.ReadInventory(ctx, r.dir)
 	if err != nil {

@@ -53,15 +53,21 @@ func (d Departure) advice() []string {
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
 	Departure
-	Differs  []string // the names of the settings
-	Old, New plan.Inventory
-	Unread   error // why one of the two states was not read
+	Differs []string // the names of the settings
+	// RenamedFrom is the root's former name or directory, if nothing else is seen to differ.
+	RenamedFrom string
+	Old, New    plan.Inventory
+	Unread      error // why one of the two states was not read
 }
 
 // IsMigration decides whether the new state has taken over from the old, and
 // says what happened in either case. Addresses would not do: another environment's
 // state has the same ones, for other objects.
 func IsMigration(r Relocation) (migrated bool, what string) {
+	if r.RenamedFrom != "" {
+		return false, "The change renames the root from " + prose.Code(r.RenamedFrom) + ", and its state is now empty. " +
+			"If the backend's key or the workspace follows the name, this is another state: give the root the old one again, or move it."
+	}
 	what = "The change points the root at another state: its " + prose.Codes(r.Differs, 5) + " is not the base's."
 	lacking := r.New.Lacking(r.Old)
 	switch {

@@ -26,14 +26,15 @@ func TestIsMigration(t *testing.T) {
 		relocation Relocation
 		says       string
 	}{
-		"a copy":                    {Relocation{Old: old, New: old}, "a migration"},
-		"a copy, renamed since":     {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
-		"the old one is gone":       {Relocation{New: old}, "a migration"},
-		"a copy of what has no ids": {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a migration"},
-		"an empty state":            {Relocation{Old: old}, "is empty"},
-		"another object":            {Relocation{Old: old, New: holding(t, "logs", `{"id":"other"}`)}, "lacks `a_bucket.logs`"},
-		"another account's":         {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
-		"no way to compare":         {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
+		"a copy":                      {Relocation{Old: old, New: old}, "a migration"},
+		"a copy, renamed since":       {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
+		"the old one is gone":         {Relocation{New: old}, "a migration"},
+		"a copy of what has no ids":   {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a migration"},
+		"an empty state":              {Relocation{Old: old}, "is empty"},
+		"an empty one after a rename": {Relocation{RenamedFrom: "prod"}, "renames the root from `prod`"},
+		"another object":              {Relocation{Old: old, New: holding(t, "logs", `{"id":"other"}`)}, "lacks `a_bucket.logs`"},
+		"another account's":           {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
+		"no way to compare":           {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
 	} {
 		migrated, what := IsMigration(c.relocation)
 		if migrated != (c.says == "a migration") || !strings.Contains(what, c.says) {

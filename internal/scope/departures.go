@@ -28,11 +28,18 @@ type Move struct {
 type Departures struct {
 	Removed []Departure // the root is gone, and no other has its state
 	Moves   []Move
+	// Renames have another name or directory, and settings that look the same. The state may follow the name all the same.
+	Renames []Move
 }
 
 // MovesOf returns the states that a root is taken away from.
-func (d Departures) MovesOf(root roots.Root) []Move {
-	return slices.DeleteFunc(slices.Clone(d.Moves), func(move Move) bool { return !move.To.SameEnvironment(root) })
+func (d Departures) MovesOf(root roots.Root) []Move { return leadingTo(root, d.Moves) }
+
+// RenamesOf returns what a root was before.
+func (d Departures) RenamesOf(root roots.Root) []Move { return leadingTo(root, d.Renames) }
+
+func leadingTo(root roots.Root, moves []Move) []Move {
+	return slices.DeleteFunc(slices.Clone(moves), func(move Move) bool { return !move.To.SameEnvironment(root) })
 }
 
 // isSame reports whether both leave one state. The root may have been renamed in between.
@@ -58,7 +65,7 @@ func findDepartures(before, now []State) Departures {
 		found.addMove(old, arrived[i])
 		arrived = slices.Delete(arrived, i, i+1)
 	}
-	vanished, arrived = withoutRenamed(vanished, arrived)
+	vanished, arrived = found.takeRenames(vanished, arrived)
 	for _, old := range vanished {
 		// A default name holds the workspace, so one root can leave and come back under another.
 		leaving := inDirectory(vanished, old.Root.Path)
@@ -75,25 +82,41 @@ func findDepartures(before, now []State) Departures {
 func (d *Departures) addMove(old, now State) {
 	// Without a backend the state was a file on a runner, which nothing kept.
 	getsItsFirstBackend := old.Backend.Type == "" && now.Backend.Type != ""
-	if differs := differences(old, now); len(differs) > 0 && !getsItsFirstBackend {
-		d.Moves = append(d.Moves, Move{Departure: Departure{From: old}, To: now.Root, Differs: differs})
+	move := Move{Departure: Departure{From: old}, To: now.Root, Differs: differences(old, now)}
+	switch {
+	case getsItsFirstBackend:
+	case len(move.Differs) > 0:
+		d.Moves = append(d.Moves, move)
+	case !isNamedAlike(old.Root, now.Root):
+		d.Renames = append(d.Renames, move)
 	}
 }
 
-// withoutRenamed drops the pairs that are one state under two names.
-func withoutRenamed(vanished, arrived []State) (stillVanished, stillArrived []State) {
+func isNamedAlike(a, b roots.Root) bool { return a.Name == b.Name && a.Path == b.Path }
+
+// takeRenames adds the pairs that look like one state under two names, and returns the rest.
+func (d *Departures) takeRenames(vanished, arrived []State) (stillVanished, stillArrived []State) {
 	for _, old := range vanished {
-		i := slices.IndexFunc(arrived, func(now State) bool {
-			comparable := old.Root.Path == now.Root.Path || old.NamesItself()
-			return comparable && len(differences(old, now)) == 0
-		})
+		i := slices.IndexFunc(arrived, old.looksLike)
 		if i < 0 {
 			stillVanished = append(stillVanished, old)
 		} else {
+			d.addMove(old, arrived[i])
 			arrived = slices.Delete(arrived, i, i+1)
 		}
 	}
+	// Where several new roots look like an old one, any of them may be it.
+	for _, now := range arrived {
+		if i := slices.IndexFunc(vanished, func(old State) bool { return old.looksLike(now) }); i >= 0 {
+			d.addMove(vanished[i], now)
+		}
+	}
 	return stillVanished, arrived
+}
+
+func (s State) looksLike(now State) bool {
+	comparable := s.Root.Path == now.Root.Path || s.NamesItself()
+	return comparable && len(differences(s, now)) == 0
 }
 
 func rootsOf(states []State) []roots.Root {

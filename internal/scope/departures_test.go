@@ -55,8 +55,10 @@ func TestWhatBecomesOfEachState(t *testing.T) {
 		"two swapped":         {"a s3 key=a; b s3 key=b", "a s3 key=b; b s3 key=a", "a moves: key; b moves: key"},
 		"deleted":             {"a s3 key=a", "", "a is removed"},
 		"one of two dropped":  {"a@app s3 key=a; b@app s3 key=b", "a@app s3 key=a", "b is removed"},
-		"renamed":             {"a@app s3 key=a", "b@app s3 key=a", ""},
-		"in a new directory":  {"a s3 key=a", "b s3 key=a", ""},
+		"renamed":             {"a@app s3 key=a", "b@app s3 key=a", "b was a"},
+		"in a new directory":  {"a s3 key=a", "b s3 key=a", "b was a"},
+		"either of two":       {"a s3 key=k", "b s3 key=k; c s3 key=k", "b was a; c was a"},
+		"under the same name": {"a@old s3 bucket=x", "a@new s3 bucket=x", "a was a"},
 		"with a local state":  {"a local", "b local", "a is removed"},
 		"with no key to tell": {"a s3 bucket=x", "b s3 bucket=x", "a is removed"},
 	} {
@@ -64,6 +66,9 @@ func TestWhatBecomesOfEachState(t *testing.T) {
 		var got []string
 		for _, move := range found.Moves {
 			got = append(got, move.To.Name+" moves: "+strings.Join(move.Differs, ", "))
+		}
+		for _, rename := range found.Renames {
+			got = append(got, rename.To.Name+" was "+rename.From.Root.Name)
 		}
 		for _, removal := range found.Removed {
 			got = append(got, removal.From.Root.Name+" is removed")

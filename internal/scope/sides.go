@@ -69,7 +69,9 @@ func knownSides(repo Repository, request Request, selection Selection, listed []
 		}
 		found.before = rootsAt(union(discovered, inside(configDirs(changed))))
 	}
-	if !request.IsWholeRepository() {
+	isNew := func(root roots.Root) bool { return isNewDirectory(repo.Tree, root.Path, changed) }
+	// A new directory may be any of the old roots, renamed.
+	if !request.IsWholeRepository() && !slices.ContainsFunc(selection.Chosen, isNew) {
 		chosen := selection.Chosen
 		found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool {
 			return !slices.Contains(pathsOf(chosen), root.Path) && !slices.Contains(roots.Names(chosen), root.Name)

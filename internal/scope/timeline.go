@@ -32,6 +32,9 @@ func (t *timeline) add(more Departures, commit string) {
 			t.Moves = append(t.Moves, move)
 		}
 	}
+	for _, rename := range more.Renames {
+		t.addRename(rename, commit)
+	}
 	for name, newer := range t.stays {
 		if !present[name] && newer.left != nil { // the root has been at today's state before
 			t.stays[name] = stay{since: commit}
@@ -51,6 +54,18 @@ func (t *timeline) dated(left Departure, commit string) Departure {
 		t.stays[left.From.Root.Name] = stay{left: &left, since: commit}
 	}
 	return left
+}
+
+// addRename dates each of a root's earlier names, since each may stand for a state of its own.
+func (t *timeline) addRename(rename Move, commit string) {
+	rename.Since = commit
+	for _, newer := range t.RenamesOf(rename.To) {
+		if isNamedAlike(newer.From.Root, rename.From.Root) {
+			return
+		}
+		rename.NextSince = newer.Since
+	}
+	t.Renames = append(t.Renames, rename)
 }
 
 // addRemoval keeps as newcomers only the roots that never stood beside the removed one: any other has a state of its own.

@@ -45,3 +45,11 @@ func TestARootThatStoodBesideADeletedOneIsNoNewcomer(t *testing.T) {
 	testkit.Equal(t, len(since(net, dns).Removed[0].Newcomers), 1)
 	testkit.Equal(t, len(since(net, dns, dns+";"+net).Removed[0].Newcomers), 0)
 }
+
+func TestEachEarlierNameKnowsWhenTheNextOneWas(t *testing.T) {
+	var got []string
+	for _, rename := range since("c s3 key=k", "b s3 key=k", "b s3 key=k", "a s3 key=k").Renames {
+		got = append(got, rename.From.Root.Name+" since "+rename.Since+", next since "+rename.NextSince)
+	}
+	testkit.Equal(t, got, []string{"b since 1, next since ", "a since 3, next since 1"})
+}
