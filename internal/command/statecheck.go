@@ -79,6 +79,11 @@ func (c stateCheck) judgeEmptyState(ctx context.Context, r *rootRun) error {
 			"If the root was ever applied, this is the wrong state: check the backend's settings, the workspace and the credentials."
 		r.draft.Warnings = slices.Insert(r.draft.Warnings, 0, warning)
 	}
+	if dirs := c.comparison.ForerunnersOf(r.root); len(dirs) > 0 {
+		warning := "The state is empty, so the plan creates everything. The backend is generated, so nothing shows whether this root was " +
+			prose.Codes(dirs, 5) + " before. If it was, this is the wrong state: give it the old one, or copy that with `init -migrate-state`."
+		r.draft.Warnings = slices.Insert(r.draft.Warnings, 0, warning)
+	}
 	return nil
 }
 

@@ -17,8 +17,12 @@ type Comparison struct {
 	// Unplanned are the changed Terraform and Terragrunt files that no root of the run reads.
 	Unplanned []string
 
-	inBase []roots.Root
+	inBase      []roots.Root
+	forerunners map[string][]string // by the new root's directory
 }
+
+// ForerunnersOf returns the directories that a new root may have been before, where no committed backend can tell.
+func (c Comparison) ForerunnersOf(root roots.Root) []string { return c.forerunners[root.Path] }
 
 // BaseHad reports whether the base had the root too.
 func (c Comparison) BaseHad(root roots.Root) bool {
@@ -74,7 +78,8 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 	}
 	comparison := Comparison{Departures: left.Departures}
 	comparison.Unplanned = union(unplanned(repo, request, selection, fromBase.Files), unlisted)
-	comparison.inBase = withBase.inBoth(repo.Tree, fromBase.Files)
+	comparison.inBase = withBase.inBoth()
+	comparison.forerunners = forerunners(ctx, repo, among(withBase.added, pathsOf(selection.Chosen)), fromBase.Files)
 	if !request.answersForRemovals() {
 		comparison.Removed = nil
 	}
@@ -146,9 +151,6 @@ func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing
 		stays := slices.ContainsFunc(doubtful.now, func(now roots.Root) bool { return now.Path == root.Path })
 		if stays || before.Module(root.Path).Backend != "" {
 			return false
-		}
-		if slices.Contains(doubtful.strays, root.Path) {
-			return true
 		}
 		// Whatever called it as a module has changed too, or else is broken now.
 		emptied := after.Module(root.Path).Files == 0

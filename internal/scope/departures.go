@@ -63,7 +63,9 @@ func findDepartures(before, now []State) Departures {
 			continue
 		}
 		found.addMove(old, arrived[i])
-		arrived = slices.Delete(arrived, i, i+1)
+		if !getsItsFirstBackend(old, arrived[i]) { // that may be a vanished root's
+			arrived = slices.Delete(arrived, i, i+1)
+		}
 	}
 	vanished, arrived = found.takeRenames(vanished, arrived)
 	for _, old := range vanished {
@@ -79,12 +81,14 @@ func findDepartures(before, now []State) Departures {
 	return found
 }
 
+func getsItsFirstBackend(old, now State) bool {
+	return old.Backend.Type == "" && now.Backend.Type != ""
+}
+
 func (d *Departures) addMove(old, now State) {
-	// Without a backend the state was a file on a runner, which nothing kept.
-	getsItsFirstBackend := old.Backend.Type == "" && now.Backend.Type != ""
 	move := Move{Departure: Departure{From: old}, To: now.Root, Differs: differences(old, now)}
 	switch {
-	case getsItsFirstBackend:
+	case getsItsFirstBackend(old, now): // the state was a file on a runner, which nothing kept
 	case len(move.Differs) > 0:
 		d.Moves = append(d.Moves, move)
 	case !isNamedAlike(old.Root, now.Root):

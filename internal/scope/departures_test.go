@@ -57,6 +57,7 @@ func TestWhatBecomesOfEachState(t *testing.T) {
 		"one of two dropped":  {"a@app s3 key=a; b@app s3 key=b", "a@app s3 key=a", "b is removed"},
 		"renamed":             {"a@app s3 key=a", "b@app s3 key=a", "b was a"},
 		"in a new directory":  {"a s3 key=a", "b s3 key=a", "b was a"},
+		"into its module":     {"a s3 key=a; m -", "m s3 key=a", "m was a"},
 		"either of two":       {"a s3 key=k", "b s3 key=k; c s3 key=k", "b was a; c was a"},
 		"under the same name": {"a@old s3 bucket=x", "a@new s3 bucket=x", "a was a"},
 		"with a local state":  {"a local", "b local", "a is removed"},

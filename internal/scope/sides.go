@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -18,8 +16,7 @@ type sides struct {
 	before, now []roots.Root
 	// discoveredBefore says that before holds mere directories, which may have been modules or empty.
 	discoveredBefore bool
-	// strays are directories in before that the request does not name. They count only if they had a backend.
-	strays []string
+	added            []string // the directories in now that had no configuration before
 }
 
 func findSides(ctx context.Context, repo Repository, request Request, selection Selection, difference change.Difference) (sides, error) {
@@ -29,14 +26,29 @@ func findSides(ctx context.Context, repo Repository, request Request, selection 
 	}
 	var found sides
 	if len(request.Roots) == 0 {
-		found = directorySides(repo, request, selection, listed, difference.Files)
+		found, err = directorySides(ctx, repo, request, selection, listed, difference)
 	} else {
 		found = knownSides(repo, request, selection, listed, difference.Files)
 	}
-	// What a sparse checkout leaves out is not deleted.
-	absent := dirsOf(notCheckedOut(ctx, repo))
-	found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool { return slices.Contains(absent, root.Path) })
+	if err != nil {
+		return sides{}, err
+	}
+	found.added, err = newDirectories(ctx, repo, pathsOf(found.now), difference.Files)
+	if err != nil {
+		return sides{}, err
+	}
+	// A job that names its roots looks at no others, unless one of its own is new and so may be any of them, renamed.
+	if !request.answersForRemovals() && len(among(found.added, pathsOf(selection.Chosen))) == 0 {
+		found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool { return !isChosen(selection, root) })
+	}
+	// What a sparse checkout leaves out is not deleted. A directory that the base listed may have been all generated.
+	ignored := union(dirsOf(notCheckedOut(ctx, repo)), without(found.added, pathsOf(listed)))
+	found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool { return slices.Contains(ignored, root.Path) })
 	return found, nil
+}
+
+func isChosen(selection Selection, root roots.Root) bool {
+	return slices.Contains(pathsOf(selection.Chosen), root.Path) || slices.Contains(roots.Names(selection.Chosen), root.Name)
 }
 
 // listedBefore returns the roots in a base's config.
@@ -69,55 +81,11 @@ func knownSides(repo Repository, request Request, selection Selection, listed []
 		}
 		found.before = rootsAt(union(discovered, inside(configDirs(changed))))
 	}
-	isNew := func(root roots.Root) bool { return isNewDirectory(repo.Tree, root.Path, changed) }
-	// A new directory may be any of the old roots, renamed.
-	if !request.IsWholeRepository() && !slices.ContainsFunc(selection.Chosen, isNew) {
-		chosen := selection.Chosen
-		found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool {
-			return !slices.Contains(pathsOf(chosen), root.Path) && !slices.Contains(roots.Names(chosen), root.Name)
-		})
-	}
 	settings := request.Settings
 	settings.Name = "" // it would give every root the same one
 	found.before = withSettings(found.before, settings)
 	found.now = withSettings(found.now, settings)
 	return found
-}
-
-// directorySides is for working-directory.
-func directorySides(repo Repository, request Request, selection Selection, listed []roots.Root, changed change.Listing) sides {
-	globs := repo.Dir.Clean(request.Directories...)
-	matching := slices.DeleteFunc(union(configDirs(changed), pathsOf(listed)), func(dir string) bool {
-		return !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
-	})
-	found := sides{now: selection.Chosen, discoveredBefore: true}
-	for _, dir := range union(pathsOf(selection.Chosen), matching) {
-		found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
-	}
-	isNew := func(dir string) bool { return isNewDirectory(repo.Tree, dir, changed) }
-	if !slices.ContainsFunc(pathsOf(selection.Chosen), isNew) {
-		return found
-	}
-	// The change may have renamed the directory, and the request with it. Other jobs may have the other new ones.
-	for _, dir := range inside(configDirs(changed)) {
-		switch {
-		case slices.Contains(matching, dir) || slices.Contains(pathsOf(selection.Chosen), dir):
-		case repo.Tree.Module(dir).Backend == "": // it is gone, or has become a module
-			found.before = append(found.before, roots.In(listed, dir, request.Settings)...)
-			found.strays = append(found.strays, dir)
-		case isNew(dir):
-			found.now = slices.Concat(found.now, roots.In(repo.listed(), dir, request.Settings))
-		}
-	}
-	return found
-}
-
-func isNewDirectory(tree *roots.Tree, dir string, changed change.Listing) bool {
-	return !slices.ContainsFunc(tree.Module(dir).Paths, func(file string) bool { return isOlder(changed, file) })
-}
-
-func isOlder(changed change.Listing, file string) bool {
-	return changed[file] != change.Added && changed[file] != change.Untracked
 }
 
 func (r Repository) listed() []roots.Root { return rootsOfEntries(r.Config.Roots) }
@@ -130,11 +98,9 @@ func rootsOfEntries(entries []config.Root) []roots.Root {
 	return listed
 }
 
-// inBoth returns the roots that had a file before the change too.
-func (s sides) inBoth(tree *roots.Tree, changed change.Listing) []roots.Root {
-	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool {
-		return !slices.ContainsFunc(s.before, root.SameEnvironment) || isNewDirectory(tree, root.Path, changed)
-	})
+// inBoth returns the roots that were there before the change too.
+func (s sides) inBoth() []roots.Root {
+	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool { return !slices.ContainsFunc(s.before, root.SameEnvironment) })
 }
 
 // wereGiven reports whether a root of the base has the file among its var files or
@@ -166,6 +132,14 @@ func inside(paths []string) []string {
 
 func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+func among(dirs, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !slices.Contains(others, dir) })
+}
+
+func without(dirs, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return slices.Contains(others, dir) })
 }
 
 func isForeign(file string) bool {

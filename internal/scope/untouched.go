@@ -15,7 +15,7 @@ func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars [
 	for _, root := range s.before {
 		byName[root.Name] = root
 	}
-	doubtful := sides{discoveredBefore: s.discoveredBefore, strays: s.strays}
+	doubtful := sides{discoveredBefore: s.discoveredBefore}
 	for _, root := range s.now {
 		if old, ok := byName[root.Name]; ok && old.SameEnvironment(root) && !mayMove(tree, root, changed, vars) {
 			delete(byName, root.Name)
