@@ -72,12 +72,11 @@ func compare(ctx context.Context, repo Repository, request Request, selection Se
 	if err != nil {
 		return Comparison{}, err
 	}
-	unlisted, err := deletedUnlisted(ctx, repo, request, withBase, fromBase)
+	comparison := Comparison{Departures: left.Departures}
+	comparison.Unplanned, err = findUnplanned(ctx, repo, request, selection, withBase, left.Removed, fromBase)
 	if err != nil {
 		return Comparison{}, err
 	}
-	comparison := Comparison{Departures: left.Departures}
-	comparison.Unplanned = union(unplanned(repo, request, selection, fromBase.Files), unlisted)
 	comparison.inBase = withBase.inBoth()
 	comparison.forerunners = forerunners(ctx, repo, among(withBase.added, pathsOf(selection.Chosen)), fromBase.Files)
 	if !request.answersForRemovals() {

@@ -41,3 +41,9 @@ func dirsThatLostFiles(tree *roots.Tree, changed change.Listing) []string {
 func deletedDirs(tree *roots.Tree, changed change.Listing) []string {
 	return slices.DeleteFunc(inside(configDirs(changed)), func(dir string) bool { return tree.Module(dir).Files > 0 })
 }
+
+// callersOfAddedFiles returns the directories that may call a module at its new place.
+func callersOfAddedFiles(tree *roots.Tree, dirs []string, changed change.Listing) []string {
+	grown := configDirs(filesWhere(changed, func(file string) bool { return changed[file] == change.Added }))
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return len(among(tree.Module(dir).Calls, grown)) == 0 })
+}

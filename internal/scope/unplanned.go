@@ -12,8 +12,27 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// unplanned returns the changed Terraform and Terragrunt files that the run says nothing about, sorted.
-func unplanned(repo Repository, request Request, selection Selection, changed change.Listing) []string {
+// findUnplanned returns the changed Terraform and Terragrunt files that the run says nothing about, sorted.
+func findUnplanned(
+	ctx context.Context, repo Repository, request Request, selection Selection, all sides, removed []Departure, difference change.Difference,
+) ([]string, error) {
+	files := unread(repo, request, selection, difference.Files)
+	if request.IsOpenEnded() {
+		unlisted, err := deletedUnlisted(ctx, repo, request, all, difference)
+		return union(files, unlisted), err
+	}
+	judged := union(pathsOf(all.before), nil)
+	if !request.answersForRemovals() {
+		for _, removal := range removed {
+			judged = without(judged, []string{removal.From.Root.Path})
+		}
+	}
+	accounted, err := accountedFor(ctx, repo, judged, difference)
+	return slices.DeleteFunc(files, func(file string) bool { return slices.Contains(accounted, path.Dir(file)) }), err
+}
+
+// unread returns the changed code that no root of the run reads now.
+func unread(repo Repository, request Request, selection Selection, changed change.Listing) []string {
 	readers := selection.Chosen
 	if len(request.Roots) > 0 {
 		// A known root is planned if the change affects it: here, or in another job of the matrix.
@@ -45,10 +64,8 @@ func deletedUnlisted(ctx context.Context, repo Repository, request Request, all 
 	if all.discoveredBefore || !request.IsWholeRepository() {
 		return nil, nil
 	}
-	gone := slices.DeleteFunc(inside(configDirs(difference.Files)), func(dir string) bool {
-		return repo.Tree.Module(dir).Files > 0 || slices.Contains(pathsOf(all.before), dir)
-	})
-	before, _, err := readVersions(ctx, repo, sides{before: rootsAt(gone)}, difference)
+	gone := without(deletedDirs(repo.Tree, difference.Files), pathsOf(all.before))
+	before, err := treeBefore(ctx, repo, gone, difference)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +76,26 @@ func deletedUnlisted(ctx context.Context, repo Repository, request Request, all 
 		}
 	}
 	return files, nil
+}
+
+// accountedFor returns the deleted directories that were one of the judged roots, or a mere module of one.
+func accountedFor(ctx context.Context, repo Repository, judged []string, difference change.Difference) ([]string, error) {
+	deleted := deletedDirs(repo.Tree, difference.Files)
+	if len(without(deleted, judged)) == 0 {
+		return deleted, nil
+	}
+	toRead := union(judged, callersOfAddedFiles(repo.Tree, usedBy(repo.Tree, judged), difference.Files))
+	for {
+		before, err := treeBefore(ctx, repo, toRead, difference)
+		if err != nil {
+			return nil, err
+		}
+		reached := among(deleted, usedBy(before, judged))
+		if len(without(reached, toRead)) == 0 {
+			return union(among(reached, judged), withoutBackend(before, reached)), nil
+		}
+		toRead = union(toRead, reached)
+	}
 }
 
 // isCode reports whether Terraform or Terragrunt would read the file.
