@@ -9,7 +9,7 @@ var (
 	}
 	awsMembership = &dialect{allows: "makes {who} a member of {what}", what: "a group"}
 	awsAssignment = &dialect{allows: "assigns {what}{ on }{ to }", what: "a permission set"}
-	awsPermission = &dialect{allows: "allows {what}{ on }{ to }", what: "an action", isPublic: isPublicUnlessLimited}
+	awsPermission = &dialect{allows: "allows {what}{ on }{ to }", what: "an action", isPublic: isPublicPrincipal}
 	awsSharing    = &dialect{allows: "shares {what} with {who}", what: "something", isPublic: memberAmong("all")}
 	awsBucketACL  = &dialect{
 		allows: "grants {what}{ on }{ to }", what: "a permission", includes: ranked("FULL_CONTROL > *"),
@@ -56,10 +56,6 @@ func awsPolicyIncludes(broad, narrow string) bool {
 		return true
 	}
 	return ranked("AdministratorAccess > *", "AmazonEKSClusterAdminPolicy > AmazonEKSAdminPolicy > AmazonEKSEditPolicy > AmazonEKSViewPolicy")(broad, narrow)
-}
-
-func isPublicUnlessLimited(who set, conditions []condition) bool {
-	return who.terms[0].text == "*" && len(conditions) == 0
 }
 
 var (

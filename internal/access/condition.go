@@ -91,21 +91,20 @@ func isWithinBound(operator, own, wanted string) bool {
 	return order == 0 || order < 0 && strings.Contains(operator, "lessthan") || order > 0 && strings.Contains(operator, "greaterthan")
 }
 
-// limitingKeys say who is asking or from where, and so keep a policy for "*" from being public.
-const limitingKeys = `aws:principalorgid aws:principalorgpaths aws:principalaccount aws:principalarn aws:principalservicename aws:userid aws:username
-	aws:sourcearn aws:sourceaccount aws:sourceowner aws:sourceorgid aws:sourceorgpaths aws:sourcevpc aws:sourcevpce aws:sourceip aws:vpcsourceip
-	kms:calleraccount kms:viaservice s3:dataaccesspointaccount s3:dataaccesspointarn elasticfilesystem:accessedviamounttarget
-	lambda:eventsourcetoken sns:endpoint`
-
-// limitsCallers reports whether only some of the world can meet the condition.
-func (c condition) limitsCallers() bool {
-	return matchesAny(limitingKeys, c.name.key) && c.limits("*")
+// demandsAValue reports whether only a request with one of the values meets the condition.
+func (c condition) demandsAValue() bool {
+	return c.operator != "" && c.operator != "null" && !c.isNegated() && !c.mayBeAbsent()
 }
 
-// limits reports whether the condition demands a value, and none of its patterns matches that much.
-func (c condition) limits(tooMuch string) bool {
+// limits reports whether the condition demands a value, and each of its patterns is narrow.
+func (c condition) limits(isNarrow func(pattern string) bool) bool {
 	isOpen := func(t term) bool {
-		return c.hasWildcards() && address.Glob(t.key, tooMuch) || t.key != "*" && peerOf(t).isPublic()
+		isPattern := c.hasWildcards() && hasWildcard(t.key)
+		return isPattern && !isNarrow(t.key) || t.key != "*" && peerOf(t).isPublic()
 	}
-	return !c.isNegated() && !c.mayBeAbsent() && c.operator != "null" && !slices.ContainsFunc(c.values, isOpen)
+	return c.demandsAValue() && !slices.ContainsFunc(c.values, isOpen)
 }
+
+func hasWildcard(pattern string) bool { return strings.ContainsAny(pattern, "*?") }
+
+func hasLiteral(pattern string) bool { return strings.Trim(pattern, "*?") != "" }

@@ -125,10 +125,21 @@ func readConditions(block place) []condition {
 		for j := range operator.value.Items {
 			entry := operator.below(&operator.value.Items[j])
 			name := term{text: entry.value.Key, key: strings.ToLower(entry.value.Key), hidden: operator.hidden}
-			conditions = append(conditions, condition{operator: strings.ToLower(operator.value.Key), name: name, values: scalarsIn(entry)})
+			conditions = append(conditions, condition{operator: operatorFor(name, operator.value.Key), name: name, values: scalarsIn(entry)})
 		}
 	}
 	return conditions
+}
+
+var qualifiers = strings.NewReplacer("forallvalues:", "", "foranyvalue:", "", "ifexists", "")
+
+// operatorFor drops the qualifiers that mean nothing for a key of which every request has one value.
+func operatorFor(name term, operator string) string {
+	operator = strings.ToLower(operator)
+	if name.key == githubSubject {
+		return qualifiers.Replace(operator)
+	}
+	return operator
 }
 
 var wholeAccount = regexp.MustCompile(`^(?:arn:aws[\w-]*:iam::(\d{12}):root|(\d{12}))$`)
@@ -147,19 +158,4 @@ func (p permission) isOfIdentity() bool { return p.who.isEverything() && p.who.t
 // trustsAnAccount reports whether it lets a whole account take a role. That may be anyone's account.
 func (p permission) trustsAnAccount() bool {
 	return p.dialect == grantingPolicy && p.what.has("sts:assumerole") && wholeAccount.MatchString(p.who.terms[0].text)
-}
-
-const githubIssuer = "token.actions.githubusercontent.com"
-
-func isGitHub(principal term) bool { return strings.HasSuffix(principal.text, "/"+githubIssuer) }
-
-func isPublicPrincipal(who set, conditions []condition) bool {
-	principal := who.terms[0]
-	if isGitHub(principal) { // it vouches for every repository there is
-		return !slices.ContainsFunc(conditions, func(c condition) bool {
-			return strings.HasPrefix(c.name.key, githubIssuer) && !strings.HasSuffix(c.name.key, ":aud") && c.limits("repo:*/*:*")
-		})
-	}
-	isAnyone := who.except || principal.text == "*"
-	return isAnyone && !slices.ContainsFunc(conditions, condition.limitsCallers)
 }
