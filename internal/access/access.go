@@ -69,7 +69,7 @@ func (s *Survey) Add(c Change) *Entry {
 		return nil
 	}
 	s.before.add(e.before, byOwner)
-	s.after.add(e.after, byOwner)
+	s.after.add(e.after.withoutDenialsOf(e.before), byOwner)
 	for _, row := range e.switches {
 		s.wereOpen.add(row.before, row.before.open)
 		s.areClosed.add(row.after, row.after.closed)

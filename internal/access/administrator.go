@@ -25,18 +25,21 @@ func isAdminStatement(p permission) bool {
 	if !p.isOfIdentity() {
 		return false
 	}
-	if p.what.has("iam:*") && (p.on.isEverything() || p.on.except) {
+	if p.what.has("iam:*") && (p.on.isEverything() || p.on.except) && !p.neverAllows("iam:*") {
 		return true
 	}
 	for _, e := range escalations {
 		for action := range strings.FieldsSeq(e.actions) {
-			isLimit := func(c condition) bool { return c.limitsGranting(action) }
-			if p.what.has(action) && reachesAny(p.on, e.targets) && !slices.ContainsFunc(p.conditions, isLimit) {
+			if p.what.has(action) && reachesAny(p.on, e.targets) && !p.limitsGranting(action) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (p permission) limitsGranting(action string) bool {
+	return p.neverAllows(action) || slices.ContainsFunc(p.conditions, func(c condition) bool { return c.limitsGranting(action) })
 }
 
 // reachesAny reports whether one of singles has all of one of the targets, in any account.

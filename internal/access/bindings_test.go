@@ -31,6 +31,10 @@ func TestRoleBindings(t *testing.T) {
 			change: create("google_project_iam_member", member("roles/viewer", "allUsers")),
 			want:   "public: grants `roles/viewer` on `p` to anyone (`allUsers`)",
 		},
+		"a dropped condition": {
+			change: update("google_project_iam_member", with(member("r", "u"), `"condition":[{"expression":"a"}]`), member("r", "u")),
+			want:   "private: grants `r` on `p` to `u` without its condition",
+		},
 		"a wider Azure scope": {
 			change: update("azurerm_role_assignment", assigned("/subscriptions/s/resourceGroups/g"), assigned("/subscriptions/s")),
 			want:   "administrator: gives administrator access: grants `Contributor` on `/subscriptions/s` to `u`",

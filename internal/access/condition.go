@@ -34,13 +34,15 @@ func (c condition) opposite() condition {
 	switch {
 	case c.operator == "bool" && len(c.values) == 1:
 		c.values = []term{{key: strconv.FormatBool(!strings.EqualFold(c.values[0].key, "true"))}}
-	case c.isNegated() && !strings.Contains(c.operator, ":"):
-		c.operator = strings.Replace(strings.TrimSuffix(c.operator, "ifexists"), "not", "", 1)
+	case c.isNegated() && !strings.HasPrefix(c.operator, "foranyvalue:"):
+		c.operator = negations.Replace(c.operator)
 	default:
 		return condition{}
 	}
 	return c
 }
+
+var negations = strings.NewReplacer("not", "", "ifexists", "", "forallvalues:", "foranyvalue:")
 
 var operatorSpellings = strings.NewReplacer("ifexists", "", "like", "equals", "arn", "string")
 

@@ -14,16 +14,19 @@ func (e *Entry) liftedPermissions(after otherSide) [][]gap {
 	lifted := slices.DeleteFunc(changedPermissions(e.before, true, after), func(gaps []gap) bool {
 		denial := gaps[0]
 		matters := e.outlives(denial.home) || denial.owner.name == "" && onlyDenied && denial.isOfIdentity()
-		return !matters || e.isUnknown(denial.slot)
+		return !matters
 	})
 	broadByHome := map[home][]permission{}
-	for _, gaps := range lifted {
+	for at, gaps := range lifted {
 		h := gaps[0].home
 		if _, isKnown := broadByHome[h]; !isKnown {
 			broadByHome[h] = broadParts(after.allowedAt(h))
 		}
 		for i := range gaps {
 			gaps[i].freed = gaps[i].levelFreed(broadByHome[h])
+		}
+		if e.isUnknown(h.slot) { // the denial may be in what is not known
+			lifted[at] = filter(gaps, func(g gap) bool { return g.freed.IsBroad() })
 		}
 	}
 	return lifted
@@ -46,7 +49,7 @@ func broadParts(allowed []*permission) []permission {
 func (p permission) levelFreed(broad []permission) result.AccessLevel {
 	level := result.AccessPrivate
 	for _, allowed := range broad {
-		if p.cutsInto(allowed) && allowed.level().Rank() > level.Rank() {
+		if p.cutsInto(allowed) && !p.leavesFenced(allowed) && allowed.level().Rank() > level.Rank() {
 			level = allowed.level()
 		}
 	}
@@ -59,4 +62,15 @@ func (p permission) cutsInto(allowed permission) bool {
 		return false
 	}
 	return !slices.ContainsFunc(p.conditions, func(c condition) bool { return c.opposite().followsFrom(allowed.conditions) })
+}
+
+// leavesFenced reports whether a denial that remains fences the part of a public grant that p cut into.
+func (p permission) leavesFenced(allowed permission) bool {
+	if allowed.what.covers(p.what, nil) {
+		allowed.what = p.what
+	}
+	if allowed.on.covers(p.on, nil) {
+		allowed.on = p.on
+	}
+	return !allowed.isOfIdentity() && !allowed.level().IsBroad()
 }

@@ -39,6 +39,27 @@ func (g *grants) noteHome(h home) {
 	}
 }
 
+// withoutDenialsOf leaves out the denials that a resource only keeps. A role, an ACL or a group shows a copy
+// of those that other resources manage, and the copy stays in the plan that drops them.
+func (g grants) withoutDenialsOf(before grants) grants {
+	denials := before.denials()
+	if denials.isEmpty() {
+		return g
+	}
+	var old pool
+	old.add(denials, bySlot)
+	g.rules = filter(g.rules, func(r rule) bool { return !old.seenRules[r] })
+	g.permissions = filter(g.permissions, func(p permission) bool { return !p.denies || !old.seenPermissions[p.identity()] })
+	return g
+}
+
+func (g grants) denials() grants {
+	return grants{
+		rules:       filter(g.rules, func(r rule) bool { return r.denies }),
+		permissions: filter(g.permissions, func(p permission) bool { return p.denies }),
+	}
+}
+
 // sameHome says whether the grants of two homes can cover each other.
 type sameHome func(a, b home) bool
 

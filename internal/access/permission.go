@@ -14,6 +14,7 @@ type permission struct {
 	denies        bool
 	who, what, on set
 	conditions    []condition
+	denials       []permission       // of an Allow: those of its own document
 	freed         result.AccessLevel // of a denial that is dropped: the level of what it cut into
 }
 
@@ -62,8 +63,9 @@ func (p permission) gaps(others []*permission) []gap {
 
 // unmet takes the permissions that cover p but perhaps for their conditions.
 func (p permission) unmet(others []*permission) (lost []condition, isGap bool) {
+	met := slices.Concat(p.conditions, p.demandedByDenials())
 	for i, other := range others {
-		missing := slices.DeleteFunc(slices.Clone(other.conditions), func(c condition) bool { return c.followsFrom(p.conditions) })
+		missing := slices.DeleteFunc(slices.Clone(other.conditions), func(c condition) bool { return c.followsFrom(met) })
 		if len(missing) == 0 {
 			return nil, false
 		}

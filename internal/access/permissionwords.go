@@ -19,7 +19,7 @@ func (p permission) level() result.AccessLevel {
 	switch {
 	case p.denies:
 		return p.freed
-	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions):
+	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions) && !p.isFenced():
 		return result.AccessPublic
 	case p.dialect.isAdmin != nil && p.dialect.isAdmin(p):
 		return result.AccessAdmin
@@ -40,7 +40,7 @@ func (w wording) permissions(changed [][]gap, isOrdinary func(permission) bool) 
 	for _, gaps := range changed {
 		var byKind groups[kind, gap]
 		for _, g := range gaps {
-			byKind.add(kind{g.level(), w.reason(g), isOrdinary(g.permission)}, g)
+			byKind.add(kind{g.level(), w.reason(g) + exception(g), isOrdinary(g.permission)}, g)
 		}
 		for k, group := range byKind.all() {
 			text := w.permissionLine(group, k.level) + k.reason
@@ -48,35 +48,6 @@ func (w wording) permissions(changed [][]gap, isOrdinary func(permission) bool) 
 		}
 	}
 	return widenings
-}
-
-// reason tells of the conditions.
-func (w wording) reason(g gap) string {
-	var dropped, changed, own, values []term
-	for _, c := range g.lost {
-		if slices.ContainsFunc(g.conditions, func(other condition) bool { return other.name.key == c.name.key }) {
-			changed = append(changed, c.name)
-		} else {
-			dropped = append(dropped, c.name)
-		}
-	}
-	for _, c := range g.conditions {
-		own = append(own, c.name)
-		if slices.ContainsFunc(changed, func(name term) bool { return name.key == c.name.key }) {
-			values = append(values, c.values...)
-		}
-	}
-	switch {
-	case g.denies && len(g.lost) > 0:
-		return " in every case: the denial now depends on " + w.terms(slices.Concat(dropped, changed), "a condition")
-	case len(dropped) > 0:
-		return " without the condition " + w.terms(dropped, "")
-	case len(changed) > 0:
-		return " under a wider condition on " + w.terms(changed, "") + after(", now ", w.terms(values, "a value"))
-	case len(own) > 0:
-		return ", depending on " + w.terms(own, "a condition")
-	}
-	return ""
 }
 
 func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {

@@ -2,7 +2,6 @@ package access
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -35,12 +34,26 @@ func readPolicies(resourceType string, resource place) []permission {
 		attribute := &resource.value.Items[i]
 		for _, document := range policiesIn(resource.below(attribute)) {
 			common.home = policyHome(resourceType, resource, attribute.Key)
-			for _, statement := range document.all("Statement") {
-				permissions = append(permissions, readStatement(statement, common))
-			}
+			permissions = append(permissions, readDocument(document, common)...)
 		}
 	}
-	return slices.DeleteFunc(permissions, func(p permission) bool { return len(p.what.terms) == 0 })
+	return permissions
+}
+
+func readDocument(document place, common permission) []permission {
+	var statements []permission
+	for _, statement := range document.all("Statement") {
+		if p := readStatement(statement, common); len(p.what.terms) > 0 {
+			statements = append(statements, p)
+		}
+	}
+	denials := filter(statements, func(p permission) bool { return p.denies })
+	for i := range statements {
+		if !statements[i].denies {
+			statements[i].denials = denials
+		}
+	}
+	return statements
 }
 
 // policyHome gives a role's inline policies one home, whichever resource has them.
