@@ -85,7 +85,8 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 	w := wording{scrub: scrub}
 	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w), e.routedSubnet(w))
 	for _, part := range e.unknown {
-		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: e.create})
+		isOrdinary := e.create && e.survey.fates.isNew(part.owner)
+		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: isOrdinary})
 	}
 	slices.SortStableFunc(all, func(a, b result.Widening) int { return b.Level.Rank() - a.Level.Rank() })
 	seen := map[string]bool{}

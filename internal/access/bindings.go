@@ -19,7 +19,7 @@ type bindingType struct {
 	on        string // only the first of these attributes that is set
 	// isOwn says that the resource is itself what gets the permissions, so that they cannot move to another.
 	isOwn bool
-	// whatIsComputed says that the provider fills it in from other resources, so that an unknown one is no news.
+	// whatIsComputed says that the provider fills it in from other resources, so that an unknown one is no news on a new resource.
 	whatIsComputed bool
 	// limits are attributes that work as conditions.
 	limits string
@@ -70,6 +70,18 @@ func (t bindingType) read(resourceType string, resource, block place) (p permiss
 		t.keys(&p, block)
 	}
 	return p, len(what) > 0 && len(p.on.terms) > 0 && (len(who) > 0 || t.who == "")
+}
+
+// withoutComputed drops an attribute that is unknown as a whole beside others that are set: the provider
+// computes it. An unknown element of a list was written by someone.
+func withoutComputed(block place, paths string, terms []term) []term {
+	hasUnknownElement := slices.ContainsFunc(strings.Fields(paths), func(path string) bool {
+		return slices.ContainsFunc(block.nearest(path).value.Get(path).Elements(), func(v value.Value) bool { return v.Kind == value.Unknown })
+	})
+	if hasUnknownElement {
+		return terms
+	}
+	return knownOrUnknown(terms)
 }
 
 // bindingFamily keeps apart things that may share a name: a Google topic and a bucket, an AWS user and a role.

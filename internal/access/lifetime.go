@@ -17,6 +17,7 @@ var nameTypes = newTable(func(t nameType) string { return t.types }, []nameType{
 	{types: "*", paths: "name"},
 	{types: "aws_s3_bucket", paths: "bucket"},
 	{types: "aws_lambda_function", paths: "function_name"},
+	{types: "aws_*_domain", paths: "domain_name domain"},
 	{types: "google_project", paths: "project_id"},
 	{types: "google_service_account", paths: "member"},
 	{types: "google_bigquery_dataset", paths: "dataset_id"},
@@ -110,8 +111,10 @@ func (f fates) befallsAny(what fate, name string) bool {
 	return name != "" && f.befalls(what, owner{name: shortName(name), ownerKind: ownerKind{types: "*"}}, scope{})
 }
 
-// isNew takes an owner that is not known for one that the plan creates.
-func (f fates) isNew(o owner) bool { return o.name == "" || f.befallsAny(created, o.name) }
+// isNew is for the owner of a new resource. It takes one that is not known for one that the plan creates.
+func (f fates) isNew(o owner) bool {
+	return o.name == "" || o.isItself() || f.befalls(created, o, scope{})
+}
 
 func (f fates) hasNew(terms []term) bool {
 	return slices.ContainsFunc(terms, func(t term) bool { return t.unknown || f.befallsAny(created, t.text) })
@@ -134,7 +137,7 @@ func (f fates) ownerFollows(now, old owner, within scope) bool {
 }
 
 func (e *Entry) isOrdinaryRule(r rule) bool {
-	return e.create && !r.level().IsBroad() && (e.survey.fates.isNew(r.owner) || r.peer.unknown)
+	return e.create && !r.level().IsBroad() && (e.survey.fates.isNew(r.owner) || r.peer.isNewGroup)
 }
 
 func (e *Entry) isOrdinaryPermission(p permission) bool {

@@ -16,7 +16,10 @@ var (
 	limitingPolicy = &dialect{allows: "lets other policies allow {what}{ on }{ to }", what: "an action"}
 )
 
-const trustPolicy = "assume_role_policy"
+const (
+	trustPolicy  = "assume_role_policy"
+	inlinePolicy = "inline_policy"
+)
 
 const limitingTypes = "aws_organizations_policy aws_vpc_endpoint aws_vpc_endpoint_policy"
 
@@ -59,7 +62,7 @@ func readDocument(document place, common permission) []permission {
 // policyHome gives a role's inline policies one home, whichever resource has them.
 func policyHome(resourceType string, resource place, attribute string) home {
 	switch {
-	case attribute == "inline_policy" && resourceType == "aws_iam_role":
+	case attribute == inlinePolicy && resourceType == "aws_iam_role":
 		h := homeOf("policy", resource, "name")
 		h.owner.ownerKind = kindOf("role")
 		return h

@@ -1,12 +1,9 @@
 package access
 
 import (
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
-
-	"go4.org/netipx"
 
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -105,75 +102,6 @@ func (t ruleType) readTargets(block place, common rule) []term {
 		targets[i].key = peerOf(targets[i]).key
 	}
 	return targets
-}
-
-func (t ruleType) readPeers(block place, common rule) []peer {
-	paths := t.peers
-	if common.manner == outbound && t.outboundPeers != "" {
-		paths = t.outboundPeers
-	}
-	terms := block.terms(strings.Fields(paths)...)
-	if t.self != "" && block.first(t.self) == "true" {
-		terms = append(terms, term{key: common.owner.name, text: ownMembers})
-	}
-	if len(terms) == 0 && t.noPeerIsAnyone {
-		terms = []term{{text: "0.0.0.0/0", key: "0.0.0.0/0"}}
-	}
-	terms = withoutComputed(block, paths, terms)
-	var peers []peer
-	for _, first := range terms {
-		if last := block.first(strings.Fields(t.lastPeer)...); last != "" && !first.unknown {
-			first.text += "-" + last
-			first.key = first.text
-		}
-		peers = append(peers, peersOf(first)...)
-	}
-	return peers
-}
-
-// withoutComputed drops an attribute that is unknown as a whole beside others that are set: the provider
-// computes it. An unknown element of a list was written by someone.
-func withoutComputed(block place, paths string, terms []term) []term {
-	hasUnknownElement := slices.ContainsFunc(strings.Fields(paths), func(path string) bool {
-		return slices.ContainsFunc(block.nearest(path).value.Get(path).Elements(), func(v value.Value) bool { return v.Kind == value.Unknown })
-	})
-	if hasUnknownElement {
-		return terms
-	}
-	return knownOrUnknown(terms)
-}
-
-// ownMembers is the text of the peer of a group's rule for itself.
-const ownMembers = "\x00self"
-
-// anyoneWords are how Azure spells the internet. Its firewalls of one resource take the empty range for all of Azure's customers.
-var anyoneWords = []string{"*", "any", "internet", "0.0.0.0-0.0.0.0"}
-
-// peersOf returns several only for a range of addresses that is no single prefix.
-func peersOf(t term) []peer {
-	addresses, err := netipx.ParseIPRange(t.key)
-	if err != nil || t.key == "0.0.0.0-0.0.0.0" {
-		return []peer{peerOf(t)}
-	}
-	var peers []peer
-	for _, prefix := range addresses.Prefixes() {
-		peers = append(peers, peer{term: t, prefix: prefix})
-	}
-	return peers
-}
-
-func peerOf(t term) peer {
-	if slices.Contains(anyoneWords, strings.ToLower(t.key)) {
-		t.key = everything.key
-	}
-	if address, err := netip.ParseAddr(t.key); err == nil {
-		return peer{term: t, prefix: netip.PrefixFrom(address, address.BitLen())}
-	}
-	prefix, _ := netip.ParsePrefix(t.key) // else it is a name
-	if _, group, isOfAccount := strings.Cut(t.key, "/sg-"); isOfAccount {
-		t.key = "sg-" + group
-	}
-	return peer{term: t, prefix: prefix.Masked()}
 }
 
 // protocols gives one name to each of the ways in which providers spell a protocol.

@@ -57,6 +57,8 @@ var allPorts = ports{0, lastPort}
 type peer struct {
 	term
 	prefix netip.Prefix
+	// isNewGroup says that it is not known yet, but cannot be addresses.
+	isNewGroup bool
 }
 
 // sharedSpace is not routed on the internet. Clusters take their pods' addresses from it.

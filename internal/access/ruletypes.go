@@ -51,8 +51,8 @@ var awsRules = []ruleType{
 		gateway: "gateway_id", peers: "destination_cidr_block destination_ipv6_cidr_block",
 	},
 	{
-		types: "aws_route_table aws_default_route_table", at: "route", slot: routeTable, owner: "id", manner: routed, usualIfNew: true,
-		gateway: "gateway_id", peers: aclPeers,
+		types: "aws_route_table aws_default_route_table", at: "route", slot: routeTable, owner: "id default_route_table_id",
+		manner: routed, usualIfNew: true, gateway: "gateway_id", peers: aclPeers,
 	},
 	{
 		types: "aws_lightsail_instance_public_ports", at: "port_info", slot: "instance", owner: "instance_name",

@@ -109,7 +109,7 @@ func (e *Entry) openedSwitches(w wording) []result.Widening {
 	for _, s := range e.switches {
 		switch {
 		case e.create:
-			widenings = append(widenings, s.arrived(s.after.open, "")...)
+			widenings = append(widenings, e.arrived(s, s.after.open, "")...)
 		case e.delete:
 			widenings = append(widenings, e.unguarded(s, s.before.closed, "")...)
 		case s.before.part == s.after.part && e.survey.fates.isSameHome(s.before.home, s.after.home):
@@ -136,19 +136,19 @@ func (e *Entry) flipped(s switches) []result.Widening {
 func (e *Entry) moved(s switches, w wording) []result.Widening {
 	keptOpen := filter(s.after.open, func(path string) bool { return slices.Contains(s.before.open, path) })
 	return slices.Concat(
-		s.arrived(e.survey.wereOpen.lacking(s.after, keptOpen), after(", now on ", w.terms(s.after.ownerName, "something"))),
+		e.arrived(s, e.survey.wereOpen.lacking(s.after, keptOpen), after(", now on ", w.terms(s.after.ownerName, "something"))),
 		e.unguarded(s, e.survey.areClosed.lacking(s.before, s.before.closed), after(" on ", w.terms(s.before.ownerName, "something"))),
 	)
 }
 
 // arrived tells of open switches that are new to their owner.
-func (s switches) arrived(paths []string, where string) []result.Widening {
+func (e *Entry) arrived(s switches, paths []string, where string) []result.Widening {
 	if s.ifNew == "" {
 		return nil
 	}
 	widenings := s.opened(paths, s.ifNew, where)
 	for i := range widenings {
-		widenings[i].Ordinary = !s.ifNew.IsBroad()
+		widenings[i].Ordinary = !s.ifNew.IsBroad() && e.survey.fates.isNew(s.after.owner)
 	}
 	return widenings
 }

@@ -9,7 +9,10 @@ import (
 )
 
 // unknownPart is an attribute that holds a policy or rules, and is not known until the apply.
-type unknownPart struct{ attribute, slot string }
+type unknownPart struct {
+	attribute, slot string
+	owner           owner
+}
 
 func (p unknownPart) words(isNew bool) string {
 	if isNew {
@@ -25,7 +28,8 @@ func (e *Entry) isUnknown(slot string) bool {
 // writtenPolicies are the attributes that no provider computes, by the types that have them.
 var writtenPolicies = []struct{ types, attribute string }{
 	{"aws_iam_policy aws_iam_*_policy aws_*_bucket_policy aws_*_queue_policy aws_*_topic_policy aws_*_key_policy", "policy"},
-	{"aws_*_repository_policy aws_*_resource_policy aws_*_secret_policy aws_*_file_system_policy", "policy"},
+	{"aws_*_repository_policy aws_*_resource_policy aws_*_secret_policy aws_*_file_system_policy aws_*_rest_api_policy", "policy"},
+	{"aws_ssoadmin_permission_set_inline_policy", inlinePolicy},
 	{"aws_iam_role", trustPolicy},
 	{"google_*_iam_policy", "policy_data"},
 }
@@ -37,33 +41,48 @@ func unknownParts(c Change, before grants) []unknownPart {
 	var parts []unknownPart
 	for i := range c.After.Items {
 		attribute := &c.After.Items[i]
-		if attribute.Kind != value.Unknown && attribute.Key != "inline_policy" {
+		if attribute.Kind != value.Unknown && attribute.Key != inlinePolicy {
 			continue
 		}
-		if slot, holdsGrants := slotOf(c, attribute.Key, before); holdsGrants && hasUnknown(attribute) {
-			parts = append(parts, unknownPart{attribute: attribute.Key, slot: slot})
+		if slot, holdsGrants := slotOf(c, attribute, before); holdsGrants && hasUnknown(attribute) {
+			parts = append(parts, unknownPart{attribute: attribute.Key, slot: slot, owner: ownerOfPart(c, attribute.Key)})
 		}
 	}
 	return parts
 }
 
 // slotOf takes a new resource's word only for the attributes that someone must have written.
-func slotOf(c Change, attribute string, before grants) (slot string, holdsGrants bool) {
+func slotOf(c Change, attribute *value.Value, before grants) (slot string, holdsGrants bool) {
 	for _, written := range writtenPolicies {
-		if written.attribute == attribute && matchesAny(written.types, c.Type) {
-			return attribute, true
+		if written.attribute == attribute.Key && matchesAny(written.types, c.Type) {
+			return attribute.Key, true
 		}
 	}
-	if c.isNew() {
+	if c.isNew() && attribute.Kind == value.Unknown {
 		return "", false
 	}
 	for _, t := range ruleTypes.rowsFor(c.Type) {
-		if top, _, _ := strings.Cut(t.at, "."); top == attribute {
+		if top, _, _ := strings.Cut(t.at, "."); top == attribute.Key {
 			return t.slot, true
 		}
 	}
-	slot = policyHome(c.Type, placeOf(c.Before), attribute).slot
-	return slot, slices.ContainsFunc(before.permissions, func(p permission) bool { return p.slot == slot })
+	for _, t := range bindingTypes.rowsFor(c.Type) {
+		if t.whatIsComputed && t.what == attribute.Key {
+			return attribute.Key, true
+		}
+	}
+	slot = policyHome(c.Type, placeOf(c.After), attribute.Key).slot
+	return slot, attribute.Key == inlinePolicy || slices.ContainsFunc(before.permissions, func(p permission) bool { return p.slot == slot })
+}
+
+func ownerOfPart(c Change, attribute string) owner {
+	resource := placeOf(c.After)
+	if !strings.HasPrefix(c.Type, "google_") {
+		return policyHome(c.Type, resource, attribute).owner
+	}
+	narrowest := setOf(resource.terms(strings.Fields(googleResources)...)).terms[0]
+	family, _, _ := strings.Cut(c.Type, "_iam_")
+	return owner{name: shortName(narrowest.text), ownerKind: ownerKind{types: family + "*"}}
 }
 
 func hasUnknown(root *value.Value) bool {

@@ -1,0 +1,95 @@
+package access
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"go4.org/netipx"
+
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+const (
+	// groupAttributes name groups of machines, and never addresses.
+	groupAttributes = "security_groups *_security_group_id *_security_group_ids source_tags source_service_accounts src_secure_tags.name"
+	// computedAttributes are unknown as a whole if the code leaves them out. Any other unknown peer was written by someone.
+	computedAttributes = "source_security_group_id cidrs ipv6_cidrs"
+)
+
+var wholeInternet = term{text: "0.0.0.0/0", key: "0.0.0.0/0"}
+
+func (t ruleType) readPeers(block place, common rule) []peer {
+	paths := t.peers
+	if common.manner == outbound && t.outboundPeers != "" {
+		paths = t.outboundPeers
+	}
+	var written, computed []peer
+	for path := range strings.FieldsSeq(paths) {
+		peers := t.peersAt(block, path)
+		if block.value.Get(path).Is(value.Unknown) && matchesAny(computedAttributes, path) {
+			computed = append(computed, peers...)
+		} else {
+			written = append(written, peers...)
+		}
+	}
+	if t.self != "" && block.first(t.self) == "true" {
+		written = append(written, peerOf(term{key: common.owner.name, text: ownMembers}))
+	}
+	switch {
+	case len(written) > 0:
+		return written
+	case len(computed) == 0 && t.noPeerIsAnyone:
+		return []peer{peerOf(wholeInternet)}
+	}
+	return computed
+}
+
+func (t ruleType) peersAt(block place, path string) []peer {
+	var peers []peer
+	for _, first := range block.terms(path) {
+		if first.unknown {
+			peers = append(peers, peer{term: first, isNewGroup: matchesAny(groupAttributes, path)})
+			continue
+		}
+		if last := block.first(strings.Fields(t.lastPeer)...); last != "" {
+			first.text += "-" + last
+			first.key = first.text
+		}
+		peers = append(peers, peersOf(first)...)
+	}
+	return peers
+}
+
+// ownMembers is the text of the peer of a group's rule for itself.
+const ownMembers = "\x00self"
+
+// anyoneWords are how Azure spells the internet. Its firewalls of one resource take the empty range for all of Azure's customers.
+var anyoneWords = []string{"*", "any", "internet", "0.0.0.0-0.0.0.0"}
+
+// peersOf returns several only for a range of addresses that is no single prefix.
+func peersOf(t term) []peer {
+	addresses, err := netipx.ParseIPRange(t.key)
+	if err != nil || t.key == "0.0.0.0-0.0.0.0" {
+		return []peer{peerOf(t)}
+	}
+	var peers []peer
+	for _, prefix := range addresses.Prefixes() {
+		peers = append(peers, peer{term: t, prefix: prefix})
+	}
+	return peers
+}
+
+func peerOf(t term) peer {
+	if slices.Contains(anyoneWords, strings.ToLower(t.key)) {
+		t.key = everything.key
+	}
+	if address, err := netip.ParseAddr(t.key); err == nil {
+		return peer{term: t, prefix: netip.PrefixFrom(address, address.BitLen())}
+	}
+	prefix, _ := netip.ParsePrefix(t.key) // else it is a name
+	if _, group, isOfAccount := strings.Cut(t.key, "/sg-"); isOfAccount {
+		t.key = "sg-" + group
+	}
+	return peer{term: t, prefix: prefix.Masked()}
+}
