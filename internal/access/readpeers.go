@@ -24,6 +24,9 @@ func (t ruleType) readPeers(block place, common rule) []peer {
 	if common.manner == outbound && t.outboundPeers != "" {
 		paths = t.outboundPeers
 	}
+	if t.defaultIsAnyone && isLeftToProvider(block, paths) {
+		return []peer{peerOf(wholeInternet)}
+	}
 	var written, computed []peer
 	for path := range strings.FieldsSeq(paths) {
 		peers := t.peersAt(block, path)
@@ -43,6 +46,11 @@ func (t ruleType) readPeers(block place, common rule) []peer {
 		return []peer{peerOf(wholeInternet)}
 	}
 	return computed
+}
+
+// isLeftToProvider reports whether an attribute of a new resource is unknown as a whole.
+func isLeftToProvider(block place, attribute string) bool {
+	return block.value.Get(attribute).Is(value.Unknown) && block.nearest("id").value.Get("id").Is(value.Unknown)
 }
 
 func (t ruleType) peersAt(block place, path string) []peer {

@@ -29,7 +29,12 @@ type ruleType struct {
 	lastPeer string
 	// noPeerIsAnyone says that a rule without peers limits none.
 	noPeerIsAnyone bool
-	targets        string
+	// targets are the machines that a rule is for. Without outboundTargets, an outbound rule is for all.
+	targets, outboundTargets string
+	// unlimited says that an allow-list admits anyone, as it does if nothing is at that path. A switch tells of that.
+	unlimited test
+	// defaultIsAnyone says that the provider fills in the whole internet if a new resource has no peers.
+	defaultIsAnyone bool
 
 	protocol string
 	ports    string // texts like 80 or 8000-8080; or else
@@ -47,6 +52,10 @@ func readRules(resourceType string, resource place) []rule {
 			blocks = []place{resource}
 		}
 		h := homeOf(t.slot, resource, t.owner)
+		if t.isUnlimited(resource) {
+			rules = append(rules, admittingAnyone(h))
+			continue
+		}
 		for _, block := range blocks {
 			if block.value.Is(value.Object) && t.isInForce(block) {
 				rules = append(rules, t.read(h, block)...)
@@ -54,6 +63,18 @@ func readRules(resourceType string, resource place) []rule {
 		}
 	}
 	return inEffect(rules)
+}
+
+func (t ruleType) isUnlimited(resource place) bool {
+	if t.unlimited.path == "" {
+		return false
+	}
+	found := resource.all(t.unlimited.path)
+	return len(found) == 0 || t.unlimited.holds(resource)
+}
+
+func admittingAnyone(h home) rule {
+	return rule{home: h, manner: admitted, protocol: anyProtocol, ports: allPorts, peer: peer{term: everything}, target: everything, implied: true}
 }
 
 func (t ruleType) isInForce(block place) bool {
@@ -94,8 +115,12 @@ func (t ruleType) read(h home, block place) []rule {
 }
 
 func (t ruleType) readTargets(block place, common rule) []term {
-	targets := knownOrUnknown(block.terms(strings.Fields(t.targets)...))
-	if len(targets) == 0 || common.manner == outbound {
+	paths := t.targets
+	if common.manner == outbound {
+		paths = t.outboundTargets
+	}
+	targets := knownOrUnknown(block.terms(strings.Fields(paths)...))
+	if len(targets) == 0 {
 		return []term{everything}
 	}
 	for i := range targets {

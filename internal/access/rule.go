@@ -37,6 +37,7 @@ type rule struct {
 	portsAre   secrecy
 	newGateway bool // a route's is not known yet
 	usual      bool // its owner is new, and has such a rule as a matter of course
+	implied    bool // it covers others, but is not told
 	listedAll  bool // the resource has all the rules of its owner
 }
 
@@ -68,7 +69,8 @@ var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
 func (p peer) isPublic() bool {
 	address := p.prefix.Addr()
 	isLarge := p.prefix.Bits() <= 11 || address.Is6() && p.prefix.Bits() <= 16
-	isPrivate := p.prefix == sharedSpace || address.IsPrivate() || address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsMulticast()
+	isShared := sharedSpace.Contains(address) && p.prefix.Bits() >= sharedSpace.Bits()
+	isPrivate := isShared || address.IsPrivate() || address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsMulticast()
 	return p.key == everything.key || p.prefix.IsValid() && isLarge && (!isPrivate || p.prefix.Bits() < 7)
 }
 
@@ -188,7 +190,7 @@ func inEffect(rules []rule) []rule {
 func changedRules(side grants, denies bool, other otherSide) []rule {
 	var parts []rule
 	for _, r := range side.rules {
-		if r.denies != denies || other.own.seenRules[r] && !r.peer.unknown || other.plan.seenRules[r] {
+		if r.denies != denies || r.implied || other.own.seenRules[r] && !r.peer.unknown || other.plan.seenRules[r] {
 			continue
 		}
 		for _, left := range r.uncovered(other.rulesLike(r)) {

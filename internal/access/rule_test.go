@@ -43,6 +43,7 @@ func TestSecurityGroups(t *testing.T) {
 			change: create("aws_security_group", group(ingress(22, 22, "100.64.0.0/10"))).withUnknown(`{"id":true}`),
 			want:   "ordinary: opens 22/tcp to `100.64.0.0/10`",
 		},
+		"half of the shared space": {change: edit(group(), group(ingress(22, 22, "100.96.0.0/11"))), want: "private: opens 22/tcp to `100.96.0.0/11`"},
 		"a new rule on an old group": {
 			change: create("aws_vpc_security_group_ingress_rule", `{"security_group_id":"sg-1","ip_protocol":"-1","cidr_ipv4":"10.0.0.0/8"}`),
 			want:   "private: opens all traffic to `10.0.0.0/8`",

@@ -101,12 +101,14 @@ var azureRules = []ruleType{
 		outbound: is("direction", "outbound"), denies: is("access", "deny"),
 		peers: azureSources, outboundPeers: azureDestinations, targets: azureDestinations, protocol: "protocol", ports: azurePorts,
 	},
-	azureFirewall("azurerm_firewall_network_rule_collection azurerm_firewall_nat_rule_collection", "rule", "azure_firewall_name"),
-	azureFirewall("azurerm_firewall_policy_rule_collection_group", "network_rule_collection.rule", "firewall_policy_id"),
-	azureFirewall("azurerm_firewall_policy_rule_collection_group", "nat_rule_collection.rule", "firewall_policy_id"),
+	azureNAT("azurerm_firewall_nat_rule_collection", "rule", "azure_firewall_name"),
+	azureNAT("azurerm_firewall_policy_rule_collection_group", "nat_rule_collection.rule", "firewall_policy_id"),
+	azureEgress("azurerm_firewall_network_rule_collection", "rule", "azure_firewall_name"),
+	azureEgress("azurerm_firewall_policy_rule_collection_group", "network_rule_collection.rule", "firewall_policy_id"),
 }
 
-func azureFirewall(types, at, owner string) ruleType {
+// azureNAT is for the only rules of an Azure Firewall that let the internet in.
+func azureNAT(types, at, owner string) ruleType {
 	return ruleType{
 		types: types, at: at, slot: "firewall", owner: owner, denies: is("action", "deny"), priority: "priority",
 		peers: "source_addresses source_ip_groups", targets: "destination_address destination_addresses destination_fqdns destination_ip_groups",
@@ -114,23 +116,47 @@ func azureFirewall(types, at, owner string) ruleType {
 	}
 }
 
+// azureEgress is for its network rules, whose sources are in the networks behind it.
+func azureEgress(types, at, owner string) ruleType {
+	t := azureNAT(types, at, owner)
+	t.outbound = always
+	t.outboundPeers = t.targets
+	t.outboundTargets = t.peers
+	return t
+}
+
+// azureVaults are the types that have network_acls.
+const azureVaults = "azurerm_key_vault azurerm_key_vault_managed_hardware_security_module azurerm_cognitive_account azurerm_ai_services"
+
 // allowLists name who may reach a service, on whichever port it has.
 var allowLists = []ruleType{
 	{
 		types: "aws_eks_cluster", at: "vpc_config", manner: admitted, slot: "endpoint",
-		off: is("endpoint_public_access", "false"), peers: "public_access_cidrs",
+		off: is("endpoint_public_access", "false"), peers: "public_access_cidrs", defaultIsAnyone: true,
 	},
 	{types: "google_sql_database_instance", at: "settings.ip_configuration.authorized_networks", manner: admitted, slot: "instance", peers: "value"},
-	{types: "google_container_cluster", at: "master_authorized_networks_config.cidr_blocks", manner: admitted, slot: "endpoint", peers: "cidr_block"},
+	{
+		types: "google_container_cluster", at: "master_authorized_networks_config.cidr_blocks", manner: admitted, slot: "endpoint",
+		peers: "cidr_block", unlimited: is("master_authorized_networks_config"),
+	},
 	{
 		types: "azurerm_*sql*_firewall_rule azurerm_mariadb_firewall_rule azurerm_synapse_firewall_rule azurerm_mongo_cluster_firewall_rule",
 		slot:  "server", owner: "server_id server_name cluster_id synapse_workspace_id mongo_cluster_id",
 		manner: admitted, peers: "start_ip_address", lastPeer: "end_ip_address",
 	},
 	{types: "azurerm_redis_firewall_rule", slot: "server", owner: "redis_cache_name", manner: admitted, peers: "start_ip", lastPeer: "end_ip"},
-	{types: "azurerm_storage_account", at: "network_rules", manner: admitted, slot: "account", owner: "id", peers: "ip_rules"},
-	{types: "azurerm_storage_account_network_rules", manner: admitted, slot: "account", owner: "storage_account_id", peers: "ip_rules"},
-	{types: "azurerm_key_vault azurerm_cognitive_account", at: "network_acls", manner: admitted, slot: "account", peers: "ip_rules"},
+	{
+		types: "azurerm_storage_account", at: "network_rules", manner: admitted, slot: "account", owner: "id",
+		peers: "ip_rules", unlimited: is("network_rules.default_action", "allow"),
+	},
+	{
+		types: "azurerm_storage_account_network_rules", manner: admitted, slot: "account", owner: "storage_account_id",
+		peers: "ip_rules", unlimited: is("default_action", "allow"),
+	},
+	{
+		types: azureVaults, at: "network_acls", manner: admitted, slot: "account",
+		peers: "ip_rules", unlimited: is("network_acls.default_action", "allow"),
+	},
 	{
 		types: "azurerm_kubernetes_cluster", at: "api_server_access_profile", manner: admitted, slot: "endpoint",
 		off: is("private_cluster_enabled", "true"), peers: "authorized_ip_ranges", noPeerIsAnyone: true,

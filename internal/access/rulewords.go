@@ -66,10 +66,12 @@ func (w wording) rules(rules []rule, isOrdinary func(rule) bool) []result.Wideni
 }
 
 func (w wording) ruleLine(line ruleLine, peers string) string {
-	on := ""
+	target := ""
 	if !peerOf(line.target).isAnyone() {
-		on = " on " + w.terms([]term{line.target}, "a target")
+		target = w.terms([]term{line.target}, "a target")
 	}
+	on := after(" on ", target)
+	out := after(" from ", target) + " out to "
 	switch {
 	case line.manner == routed && line.newGateway:
 		return "routes traffic for " + peers + " to a gateway that is not known yet"
@@ -78,11 +80,11 @@ func (w wording) ruleLine(line ruleLine, peers string) string {
 	case line.manner == admitted:
 		return "admits " + peers
 	case line.denies && line.manner == outbound:
-		return "no longer denies " + line.services + " out to " + peers
+		return "no longer denies " + line.services + out + peers
 	case line.denies:
 		return "no longer denies " + line.services + on + " to " + peers
 	case line.manner == outbound:
-		return "lets " + line.services + " out to " + peers
+		return "lets " + line.services + out + peers
 	case line.inACL:
 		return "lets " + line.services + " from " + peers + " through its ACL"
 	}

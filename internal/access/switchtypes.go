@@ -75,7 +75,8 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 
 	{types: "azurerm_*", paths: "public_network_access_enabled public_network_enabled public_data_endpoint_enabled", open: yes, words: reachable, level: public},
 	{types: "azurerm_*", paths: "public_network_access", open: []string{"Enabled"}, words: reachable, level: public},
-	{types: "azurerm_*", paths: "network_rules.default_action network_acls.default_action", open: []string{"Allow"}, words: "admits any network", level: public},
+	{types: "azurerm_storage_account", paths: "network_rules.default_action", open: []string{"Allow", ""}, words: "admits any network", level: public},
+	{types: azureVaults, paths: "network_acls.default_action", open: []string{"Allow", ""}, words: "admits any network", level: public},
 	{
 		types: "azurerm_storage_account_network_rules", paths: "default_action", guards: true,
 		open: []string{"Allow", ""}, words: "admits any network", level: public,
