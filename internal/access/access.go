@@ -113,9 +113,10 @@ func (e *Entry) widenedGrants(w wording) []result.Widening {
 func (e *Entry) compare(w wording, isSame sameHome) []result.Widening {
 	before := otherSideOf(e.before, &e.survey.before, isSame)
 	after := otherSideOf(e.after, &e.survey.after, isSame)
+	opened := changedRules(e.after, false, before)
 	return slices.Concat(
-		w.rules(changedRules(e.after, false, before), e.isOrdinaryRule),
-		w.rules(e.liftedRules(after), e.isOrdinaryRule),
+		w.rules(opened, e.isOrdinaryRule),
+		w.rules(e.liftedRules(opened, before, after), e.isOrdinaryRule),
 		w.permissions(e.newPermissions(before), e.isOrdinaryPermission),
 		w.permissions(e.liftedPermissions(after), e.isOrdinaryPermission),
 	)

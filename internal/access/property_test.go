@@ -106,3 +106,53 @@ func TestEqualDocumentsRaiseNothing(t *testing.T) {
 		}
 	})
 }
+
+type aclEntry struct {
+	opening
+	denies bool
+}
+
+func aclOf(entries []aclEntry) string {
+	var rules []string
+	for i, e := range entries {
+		action := map[bool]string{false: "allow", true: "deny"}[e.denies]
+		rules = append(rules, fmt.Sprintf(`{"rule_no":%d,"action":%q,"protocol":"tcp","from_port":%d,"to_port":%d,"cidr_block":%q}`, i+1, action, e.from, e.to, e.cidr))
+	}
+	return `{"id":"acl-1","ingress":[` + strings.Join(rules, ",") + `]}`
+}
+
+// admittedInOrder lets the first entry that matches decide.
+func admittedInOrder(entries []aclEntry) []string {
+	var decided, pairs []string
+	for _, e := range entries {
+		matched := admitted([]opening{e.opening})
+		for _, pair := range matched {
+			if !e.denies && !slices.Contains(decided, pair) {
+				pairs = append(pairs, pair)
+			}
+		}
+		decided = append(decided, matched...)
+	}
+	return pairs
+}
+
+func TestAnACLThatAdmitsSomethingNewIsWider(t *testing.T) {
+	draw := func(t *rapid.T, name string) []aclEntry {
+		var entries []aclEntry
+		for _, o := range openings.Draw(t, name) {
+			entries = append(entries, aclEntry{o, rapid.Bool().Draw(t, "denies")})
+		}
+		return entries
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		before := draw(t, "before")
+		after := slices.Concat(rapid.Permutation(before).Draw(t, "order")[min(len(before), 1):], draw(t, "more"))
+		got := update("aws_network_acl", aclOf(before), aclOf(after)).words(t)
+		for _, pair := range admittedInOrder(after) {
+			isFromInternet := strings.HasPrefix(pair, "192.")
+			if !slices.Contains(admittedInOrder(before), pair) && (got == "" || isFromInternet && !strings.Contains(got, "public: ")) {
+				t.Fatalf("admits %s, but got %q", pair, got)
+			}
+		}
+	})
+}

@@ -95,7 +95,7 @@ func (t ruleType) read(h home, block place) []rule {
 		home:      h,
 		manner:    t.manner,
 		denies:    t.denies.holds(block),
-		listedAll: t.at != "" && (t.owner == "id" || t.owner == "name"),
+		listedAll: t.at != "" && t.priority != "" && (t.owner == "id" || t.owner == "name"),
 	}
 	common.usual = t.usualIfNew && h.owner.name == ""
 	common.priority, _ = strconv.Atoi(block.first(strings.Fields(t.priority)...)) // without one, all are equal

@@ -38,7 +38,7 @@ type rule struct {
 	newGateway bool // a route's is not known yet
 	usual      bool // its owner is new, and has such a rule as a matter of course
 	implied    bool // it covers others, but is not told
-	listedAll  bool // the resource has all the rules of its owner
+	listedAll  bool // the resource has all the rules of its owner, and their order
 }
 
 // secrecy says why a rule's protocol and ports cannot be told.
@@ -174,10 +174,7 @@ func inEffect(rules []rule) []rule {
 	if !slices.ContainsFunc(rules, func(r rule) bool { return r.denies }) {
 		return rules
 	}
-	all := make([]*rule, len(rules))
-	for i := range rules {
-		all[i] = &rules[i]
-	}
+	all := pointersTo(rules)
 	return filter(rules, func(r rule) bool {
 		earlier := filter(all, func(other *rule) bool {
 			return other.denies != r.denies && other.priority < r.priority && !areApart(other, &r)

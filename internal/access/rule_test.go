@@ -79,6 +79,15 @@ func TestACLsAndRoutes(t *testing.T) {
 			want:   "public: no longer denies 22/tcp to anyone (0.0.0.0/0)",
 		},
 		"a dropped denial that nothing gets past": {change: update("aws_network_acl", acl(entry(1, "deny", 22, 22)), acl())},
+		"a dropped last denial":                   {change: update("aws_network_acl", acl(entry(1, "allow", 22, 22), entry(9, "deny", 0, 65535)), acl(entry(1, "allow", 22, 22)))},
+		"a dropped denial beside a last one": {
+			change: update("aws_network_acl", acl(entry(1, "deny", 22, 22), entry(2, "allow", 20, 30), entry(9, "deny", 0, 65535)),
+				acl(entry(2, "allow", 20, 30), entry(9, "deny", 0, 65535))),
+			want: "public: no longer denies 22/tcp to anyone (0.0.0.0/0)",
+		},
+		"other numbers": {
+			change: update("aws_network_acl", acl(entry(1, "deny", 22, 22), entry(2, "allow", 20, 30)), acl(entry(5, "deny", 22, 22), entry(6, "allow", 20, 30))),
+		},
 		"a route to an internet gateway": {
 			change: update("aws_route", route("vgw-1"), route("igw-1")),
 			want:   "public: routes traffic for anywhere (0.0.0.0/0) to an internet gateway",

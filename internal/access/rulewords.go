@@ -10,14 +10,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
-// liftedRules leaves out a denial that nothing would get past anyway, where the resource shows that.
-func (e *Entry) liftedRules(after otherSide) []rule {
-	return slices.DeleteFunc(changedRules(e.before, true, after), func(r rule) bool {
-		letsThrough := slices.ContainsFunc(e.after.rules, func(other rule) bool { return !other.denies && other.overlaps(r) })
-		return r.listedAll && !letsThrough || !e.outlives(r.home) || e.isUnknown(r.slot)
-	})
-}
-
 func (r rule) level() result.AccessLevel {
 	isOpening := r.manner != outbound && !r.usual
 	switch {
