@@ -38,9 +38,10 @@ func Widenings(c Change, scrub Scrub) []result.Widening {
 // Survey judges the changes of a plan together, so that a grant which only moves
 // from one resource to another raises nothing. The zero Survey is ready.
 type Survey struct {
-	before, after       pool
-	wereOpen, areClosed settingSet
-	fates               fates
+	before, after                   pool
+	wereOpen, wereClosed, areClosed settingSet
+	oldTables                       map[string]home // of subnets, by their ids
+	fates                           fates
 }
 
 // Entry is a change in a Survey. It holds none of the change's values.
@@ -57,9 +58,10 @@ type Entry struct {
 func (s *Survey) Add(c Change) *Entry {
 	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete(), replaced: c.Replaced}
 	if s.fates == nil {
-		*s = Survey{wereOpen: settingSet{}, areClosed: settingSet{}, fates: fates{}}
+		*s = Survey{wereOpen: settingSet{}, wereClosed: settingSet{}, areClosed: settingSet{}, oldTables: map[string]home{}, fates: fates{}}
 	}
 	s.fates.note(c)
+	s.noteOldTable(c)
 	e.before = read(c.Type, c.Before)
 	e.after = read(c.Type, c.After)
 	e.switches = readSwitches(c)
@@ -72,6 +74,7 @@ func (s *Survey) Add(c Change) *Entry {
 	s.after.add(e.after.withoutDenialsOf(e.before), byOwner)
 	for _, row := range e.switches {
 		s.wereOpen.add(row.before, row.before.open)
+		s.wereClosed.add(row.before, row.before.closed)
 		s.areClosed.add(row.after, row.after.closed)
 	}
 	return e

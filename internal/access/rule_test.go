@@ -105,10 +105,11 @@ func TestASubnetOnATableWithAnInternetRoute(t *testing.T) {
 	const leads = " on a route table that leads to an internet gateway"
 	moves := update(association, on("a"), on("b"))
 	tell(t, map[string]story{
-		"onto it":       {change: moves, others: []change{routed("b")}, want: "public: puts `s`" + leads},
-		"off it":        {change: moves, others: []change{routed("a")}},
-		"from one such": {change: moves, others: []change{routed("a"), routed("b")}},
-		"staying":       {change: forgetting(association, on("b"), "id"), others: []change{routed("b")}},
+		"onto it":               {change: moves, others: []change{routed("b")}, want: "public: puts `s`" + leads},
+		"off it":                {change: moves, others: []change{routed("a")}},
+		"from one such":         {change: moves, others: []change{routed("a"), routed("b")}},
+		"staying":               {change: forgetting(association, on("b"), "id"), others: []change{routed("b")}},
+		"under another address": {change: create(association, on("b")), others: []change{remove(association, on("b")), routed("b")}},
 		"a new subnet": {
 			change: create(association, on("b")).withUnknown(`{"subnet_id":true}`), others: []change{routed("b")},
 			want: "ordinary: puts a subnet that is not known yet" + leads,

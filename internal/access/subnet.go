@@ -6,33 +6,47 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
+const associationType = "aws_route_table_association"
+
 // association puts a subnet on a route table.
 type association struct {
-	subnet   []term
-	from, to home
+	subnet []term
+	table  home
 }
 
-// readAssociation returns nil for any other change, and for one that leaves the subnet on its table.
+func associationOf(resource place) *association {
+	subnet := resource.terms("subnet_id")
+	if len(subnet) == 0 {
+		return nil
+	}
+	return &association{subnet: subnet, table: homeOf(routeTable, resource, "route_table_id")}
+}
+
+// readAssociation returns nil for any other change.
 func readAssociation(c Change) *association {
-	if c.Type != "aws_route_table_association" {
+	if c.Type != associationType {
 		return nil
 	}
-	before := placeOf(c.Before)
-	now := placeOf(c.After)
-	a := association{subnet: now.terms("subnet_id"), to: homeOf(routeTable, now, "route_table_id")}
-	if before.first("subnet_id") == now.first("subnet_id") {
-		a.from = homeOf(routeTable, before, "route_table_id")
+	return associationOf(placeOf(c.After))
+}
+
+func (s *Survey) noteOldTable(c Change) {
+	if c.Type != associationType {
+		return
 	}
-	if len(a.subnet) == 0 || a.from.owner == a.to.owner {
-		return nil
+	if old := associationOf(placeOf(c.Before)); old != nil {
+		s.oldTables[old.subnet[0].text] = old.table
 	}
-	return &a
 }
 
 // routedSubnet knows only the routes of the resources that change. A subnet that is not known yet is new, and ordinary.
 func (e *Entry) routedSubnet(w wording) []result.Widening {
 	a := e.association
-	if a == nil || !e.survey.after.routesToInternet(a.to) || e.survey.before.routesToInternet(a.from) {
+	if a == nil || !e.survey.after.routesToInternet(a.table) {
+		return nil
+	}
+	old := e.survey.oldTables[a.subnet[0].text]
+	if old.owner == a.table.owner || e.survey.before.routesToInternet(old) {
 		return nil
 	}
 	text := "puts " + w.terms(a.subnet, "a subnet") + " on a route table that leads to an internet gateway"

@@ -28,7 +28,8 @@ func readSwitches(c Change) []switches {
 	var all []switches
 	for _, t := range switchTypes.rowsFor(c.Type) {
 		s := switches{switchType: t, before: t.read(c.Before), after: t.read(c.After)}
-		if t.guards || len(s.after.open)+len(s.after.unknown)+len(s.before.open) > 0 {
+		mayBeHandedOn := c.isDelete() && len(switchOwners.rowsFor(c.Type)) > 0
+		if t.guards || mayBeHandedOn || len(s.after.open)+len(s.after.unknown)+len(s.before.open) > 0 {
 			s.before.locate(c.Type, placeOf(c.Before))
 			s.after.locate(c.Type, placeOf(c.After))
 			all = append(all, s)
@@ -109,9 +110,9 @@ func (e *Entry) openedSwitches(w wording) []result.Widening {
 	for _, s := range e.switches {
 		switch {
 		case e.create:
-			widenings = append(widenings, e.arrived(s, s.after.open, "")...)
+			widenings = append(widenings, e.createdOpen(s)...)
 		case e.delete:
-			widenings = append(widenings, e.unguarded(s, s.before.closed, "")...)
+			widenings = append(widenings, e.unguarded(s, e.survey.areClosed.lacking(s.before, s.before.closed), "")...)
 		case s.before.part == s.after.part && e.survey.fates.isSameHome(s.before.home, s.after.home):
 			widenings = append(widenings, e.flipped(s)...)
 		default:
@@ -119,6 +120,16 @@ func (e *Entry) openedSwitches(w wording) []result.Widening {
 		}
 	}
 	return widenings
+}
+
+// createdOpen takes a switch that another resource had on the same owner for the same switch.
+func (e *Entry) createdOpen(s switches) []result.Widening {
+	paths := e.survey.wereOpen.lacking(s.after, s.after.open)
+	isFlipped := len(e.survey.wereClosed.lacking(s.after, paths)) < len(paths)
+	if isFlipped {
+		return s.opened(paths, s.level, "")
+	}
+	return e.arrived(s, paths, "")
 }
 
 // flipped tells of the switches that the resource itself had closed.
@@ -155,7 +166,7 @@ func (e *Entry) arrived(s switches, paths []string, where string) []result.Widen
 
 // unguarded tells of closed switches that leave an owner which stays.
 func (e *Entry) unguarded(s switches, paths []string, where string) []result.Widening {
-	if !s.guards || s.before.owner.isItself() || e.survey.fates.befalls(gone, s.before.owner, s.before.scope) {
+	if !s.guards || e.survey.fates.befalls(gone, s.before.owner, s.before.scope) {
 		return nil
 	}
 	return s.opened(paths, s.level, where)

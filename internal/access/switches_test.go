@@ -44,6 +44,9 @@ func TestASwitchThatMovesIsDeletedAndCreated(t *testing.T) {
 	}
 	bucket := func(name string) string { return `{"id":"` + name + `","bucket":"` + name + `"}` }
 	database := func(region string) string { return `{"region":"` + region + `","publicly_accessible":true}` }
+	route := func(authorization string) string {
+		return `{"api_id":"a","route_key":"GET /","authorization_type":"` + authorization + `"}`
+	}
 	movedBlock := update(blockType, block("a"), block("b"))
 	tell(t, map[string]story{
 		"an ACL":           {change: update(aclType, acl("a"), acl("b")), want: "public: lets anyone read it (`acl`), now on `b`"},
@@ -72,6 +75,17 @@ func TestASwitchThatMovesIsDeletedAndCreated(t *testing.T) {
 		},
 		"a replaced block of an account": {
 			change: forgetting("aws_s3_account_public_access_block", `{"account_id":"1","block_public_acls":true}`, "account_id"),
+		},
+		"an ACL under another address":   {change: create(aclType, acl("a")), others: []change{remove(aclType, acl("a"))}},
+		"an ACL made on another bucket":  {change: create(aclType, acl("b")), others: []change{remove(aclType, acl("a"))}, want: "public: lets anyone read it (`acl`)"},
+		"a block under another address":  {change: remove(blockType, block("a")), others: []change{create(blockType, block("a"))}},
+		"a block made on another bucket": {change: remove(blockType, block("a")), others: []change{create(blockType, block("b"))}, want: unblocks},
+		"a route that is made anew, and open": {
+			change: create("aws_apigatewayv2_route", route("NONE")), others: []change{remove("aws_apigatewayv2_route", route("JWT"))},
+			want: "public: lets anyone call it without signing in (`authorization_type`)",
+		},
+		"a deleted block of snapshots": {
+			change: remove("aws_ebs_snapshot_block_public_access", `{"state":"block-all-sharing"}`), want: "public: stops blocking public access (`state`)",
 		},
 		"deleted network rules": {
 			change: remove("azurerm_storage_account_network_rules", `{"storage_account_id":"s","default_action":"Deny"}`),

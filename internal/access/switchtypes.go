@@ -59,7 +59,11 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 	{types: "aws_subnet", paths: "map_public_ip_on_launch", open: yes, words: "gives new instances public addresses", level: public, ifNew: private},
 	{types: "aws_eks_cluster", paths: "vpc_config.endpoint_public_access", open: yes, words: reachable, level: public, ifNew: private},
 	{
-		types: "aws_ebs_snapshot_block_public_access aws_ec2_image_block_public_access", paths: "state",
+		types: "aws_ebs_snapshot_block_public_access", paths: "state", guards: true,
+		open: []string{"unblocked", ""}, words: "stops blocking public access", level: public, ifNew: public,
+	},
+	{
+		types: "aws_ec2_image_block_public_access", paths: "state", // deleting it leaves the setting as it is
 		open: []string{"unblocked"}, words: "stops blocking public access", level: public, ifNew: public,
 	},
 	{types: "aws_cognito_identity_pool", paths: "allow_unauthenticated_identities", open: yes, words: anonymous, level: public, ifNew: public},
