@@ -7,9 +7,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/address"
 )
 
-// This file says which statements of an AWS policy make an administrator.
+// This file says which AWS policies and statements make an administrator.
 
 const awsAdminPolicies = "AdministratorAccess, PowerUserAccess, IAMFullAccess, AmazonEKSClusterAdminPolicy"
+
+// isAdminAttachment counts the administrator of a cluster's namespaces only if it is of all of them.
+func isAdminAttachment(p permission) bool {
+	return roleAmong(awsAdminPolicies)(p) || p.what.terms[0].key == "AmazonEKSAdminPolicy" && len(p.conditions) == 0
+}
 
 // escalations are the actions that let their holder give themselves any other, if they may take them on one of the targets.
 var escalations = []struct{ actions, targets string }{

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type bindingType struct {
 
 	who, what string
 	on        string // only the first of these attributes that is set
+	// family is that of the types whose bindings these can replace, where bindingFamily does not tell.
+	family string
 	// isOwn says that the resource is itself what gets the permissions, so that they cannot move to another.
 	isOwn bool
 	// whatIsComputed says that the provider fills it in from other resources, so that an unknown one is no news on a new resource.
@@ -58,7 +61,7 @@ func (t bindingType) read(resourceType string, resource, block place) (p permiss
 	p.home = home{slot: t.dialect.allows, scope: scopeOf(resource)}
 	if !t.isOwn {
 		p.owner = anyOwner
-		p.slot += bindingFamily(resourceType, block)
+		p.slot += cmp.Or(t.family, bindingFamily(resourceType, block))
 	}
 	for limit := range strings.FieldsSeq(t.limits) {
 		if values := block.terms(limit); len(values) > 0 {

@@ -46,3 +46,31 @@ func TestRoleBindings(t *testing.T) {
 		"a new verb": {change: update("kubernetes_role", verbs(`["get"]`), verbs(`["list","get"]`)), want: "private: allows `list` on `secrets`"},
 	})
 }
+
+func TestABindingInAnotherSpelling(t *testing.T) {
+	const (
+		admin    = `"policy_arn":"arn:aws:iam::aws:policy/AdministratorAccess"`
+		allUsers = `"uri":"groups/global/AllUsers"`
+	)
+	ofRole := create("aws_iam_role_policy_attachment", `{"role":"ci",`+admin+`}`)
+	bucket := `{"bucket":"b","grant":[{` + allUsers + `,"permissions":["READ"]}]}`
+	acl := `{"bucket":"b","access_control_policy":[{"grant":[{"grantee":[{` + allUsers + `}],"permission":"READ"}]}]}`
+	tell(t, map[string]story{
+		"a role's attachment": {change: ofRole, others: []change{remove("aws_iam_policy_attachment", `{"roles":["ci"],`+admin+`}`)}},
+		"a user's attachment": {
+			change: ofRole, others: []change{remove("aws_iam_policy_attachment", `{"users":["ci"],`+admin+`}`)},
+			want: "administrator: gives administrator access: attaches `AdministratorAccess` to `ci`",
+		},
+		"a bucket's own grant":        {change: create("aws_s3_bucket", bucket), want: "public: grants `READ` on `b` to anyone (`groups/global/AllUsers`)"},
+		"a grant that becomes an ACL": {change: create("aws_s3_bucket_acl", acl), others: []change{update("aws_s3_bucket", bucket, bucket)}},
+	})
+}
+
+func TestEKSAdministrators(t *testing.T) {
+	in := func(namespaces string) change {
+		return create("aws_eks_access_policy_association",
+			`{"principal_arn":"r","policy_arn":"arn:aws:eks::aws:p/AmazonEKSAdminPolicy","access_scope":[{"namespaces":[`+namespaces+`]}]}`)
+	}
+	checkAdministrators(t, true, in(""))
+	checkAdministrators(t, false, in(`"dev"`))
+}

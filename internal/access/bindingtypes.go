@@ -5,7 +5,7 @@ import "strings"
 var (
 	awsAttachment = &dialect{
 		allows: "attaches {what}{ to }", what: "a policy", includes: awsPolicyIncludes,
-		isAdmin: roleAmong(awsAdminPolicies),
+		isAdmin: isAdminAttachment,
 	}
 	awsMembership = &dialect{allows: "makes {who} a member of {what}", what: "a group"}
 	awsAssignment = &dialect{allows: "assigns {what}{ on }{ to }", what: "a permission set"}
@@ -18,10 +18,10 @@ var (
 )
 
 var awsBindings = []bindingType{
-	{
-		types: "aws_iam_*_policy_attachment aws_iam_policy_attachment", dialect: awsAttachment,
-		who: "role user group roles users groups", what: "policy_arn", keys: byLastName,
-	},
+	{types: "aws_iam_*_policy_attachment", dialect: awsAttachment, who: "role user group", what: "policy_arn", keys: byLastName},
+	{types: "aws_iam_policy_attachment", family: "role", dialect: awsAttachment, who: "roles", what: "policy_arn", keys: byLastName},
+	{types: "aws_iam_policy_attachment", family: "user", dialect: awsAttachment, who: "users", what: "policy_arn", keys: byLastName},
+	{types: "aws_iam_policy_attachment", family: "group", dialect: awsAttachment, who: "groups", what: "policy_arn", keys: byLastName},
 	{
 		types: "aws_iam_*_policy_attachments_exclusive", dialect: awsAttachment,
 		who: "role_name user_name group_name", what: "policy_arns", keys: byLastName,
@@ -47,6 +47,7 @@ var awsBindings = []bindingType{
 	{types: "aws_db_snapshot aws_db_cluster_snapshot", dialect: awsSharing, who: "shared_accounts", what: "db_snapshot_identifier db_cluster_snapshot_identifier"},
 	{types: "aws_ram_principal_association", dialect: awsSharing, who: "principal", what: "resource_share_arn"},
 	{types: "aws_s3_bucket_acl", at: "access_control_policy.grant", dialect: awsBucketACL, who: "grantee.uri", what: "permission", on: "bucket"},
+	{types: "aws_s3_bucket", at: "grant", family: "aws_s3_bucket_acl", dialect: awsBucketACL, who: "uri", what: "permissions", on: "bucket"},
 }
 
 func awsPolicyIncludes(broad, narrow string) bool {

@@ -26,7 +26,7 @@ var limitingKeys = []struct {
 	{"aws:principalarn aws:sourcearn s3:dataaccesspointarn source_arn", fixesAccount},
 	{"aws:principalaccount aws:sourceaccount aws:sourceowner kms:calleraccount s3:dataaccesspointaccount source_account", fixesID},
 	{"aws:principalorgid aws:principalorgpaths aws:sourceorgid aws:sourceorgpaths principal_org_id organization_id condition", fixesID},
-	{"aws:userid aws:sourcevpc aws:sourcevpce", fixesID},
+	{"aws:userid aws:sourcevpc aws:sourcevpce vpc_options", fixesID},
 	{"aws:sourceip aws:principalservicename elasticfilesystem:accessedviamounttarget lambda:eventsourcetoken sns:endpoint", hasLiteral},
 }
 

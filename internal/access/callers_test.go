@@ -101,3 +101,17 @@ func TestAConditionThatAnyAccountCanMeetLimitsNoOne(t *testing.T) {
 		invoked("").withUnknown(`{"source_arn":true}`),
 	)
 }
+
+func TestASearchDomainInAVPCIsNotPublic(t *testing.T) {
+	open := policy(`{"Effect":"Allow","Action":"es:*","Principal":"*"}`)
+	check(t, map[string]row{
+		"in it": {
+			change: create("aws_opensearch_domain", with(open, `"vpc_options":[{}]`)),
+			want:   "ordinary: allows `es:*` to any principal, depending on `vpc_options`",
+		},
+		"leaving it": {
+			change: update("aws_opensearch_domain", with(open, `"vpc_options":[{}]`), with(open, `"vpc_options":[]`)),
+			want:   "public: allows `es:*` to anyone without the condition `vpc_options`",
+		},
+	})
+}

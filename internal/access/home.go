@@ -78,7 +78,7 @@ func (s scope) or(other scope) scope {
 
 var (
 	// googlePath has a project, perhaps a location and a parent, and a name.
-	googlePath = regexp.MustCompile(`^(?:https://.*?/)?projects/([^/]+)(?:/global|/(?:locations|regions|zones)/([^/]+))?(?:/\w+/([^/]+))?/\w+/([^/]+)$`)
+	googlePath = regexp.MustCompile(`^(?:https://.*?/|v\d\w*/)?projects/([^/]+)(?:/global|/(?:locations|regions|zones)/([^/]+))?(?:/\w+/([^/]+))?/\w+/([^/]+)$`)
 	// longName is a Google bucket or project, a Lambda function or an Azure storage account.
 	longName = regexp.MustCompile(`^(?:b/|projects/|arn:[^/]*:function:|/subscriptions/.*/storageAccounts/)([^/]+)$`)
 )

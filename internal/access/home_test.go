@@ -110,6 +110,7 @@ func TestOwnersOfOneNameDifferByWhereTheyAre(t *testing.T) {
 		"a binding in another location": {change: update(run, invoker("a", "eu", "s"), invoker("a", "us", "s")), want: isPublic},
 		"a table in another dataset":    {change: update("google_bigquery_table_iam_member", table("a"), table("b")), want: isPublic},
 		"a service by its path":         {change: update(run, invoker("a", "eu", "projects/a/locations/eu/services/s"), invoker("a", "eu", "s"))},
+		"a path with a version":         {change: update(run, invoker("a", "eu", "v1/projects/a/locations/eu/services/s"), invoker("a", "eu", "s"))},
 		"a project by its number":       {change: update(run, invoker("123", "eu", "s"), invoker("a", "eu", "s"))},
 		"a computed project":            {change: unknownProject},
 		"a project that may be new":     {change: unknownProject, others: []change{create("google_project", `{}`)}, want: isPublic},

@@ -2,6 +2,7 @@ package access
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -27,10 +28,21 @@ const limitingTypes = "aws_organizations_policy aws_vpc_endpoint aws_vpc_endpoin
 const policyOwners = `role user group permission_set_arn bucket access_point_arn queue_url repository repository_name secret_arn key_id
 	file_system_id rest_api_id backup_vault_name event_bus_name destination_name vpc_endpoint_id domain domain_name resource_arn`
 
+// A search domain in a VPC has no public endpoint, whatever its policy says.
+const (
+	searchDomains = "aws_opensearch_domain aws_elasticsearch_domain"
+	vpcOptions    = "vpc_options"
+)
+
+func isBlock(p place) bool { return p.value.Is(value.Object) }
+
 func readPolicies(resourceType string, resource place) []permission {
 	common := permission{dialect: grantingPolicy}
 	if matchesAny(limitingTypes, resourceType) {
 		common.dialect = limitingPolicy
+	}
+	if matchesAny(searchDomains, resourceType) && slices.ContainsFunc(resource.all(vpcOptions), isBlock) {
+		common.conditions = []condition{{operator: "stringequals", name: term{text: vpcOptions, key: vpcOptions}}}
 	}
 	var permissions []permission
 	for i := range resource.value.Items {
@@ -93,6 +105,9 @@ func policiesIn(p place) []place {
 func readStatement(statement place, p permission) permission {
 	statement.parent = nil // a statement takes nothing from what is around it
 	p.denies = statement.first("Effect") == "Deny"
+	if p.denies { // the resource's conditions limit only what it allows
+		p.conditions = nil
+	}
 	p.what = readElement(statement, "Action", func(key string) string { return strings.ToLower(strings.Replace(key, "*:*", "*", 1)) })
 	p.on = readElement(statement, "Resource", func(key string) string { return key })
 	p.who = readElement(statement, "Principal", principalKey)
@@ -103,7 +118,7 @@ func readStatement(statement place, p permission) permission {
 		p.who = setOf(nil)
 	}
 	for _, block := range statement.all("Condition") {
-		p.conditions = append(p.conditions, readConditions(block)...)
+		p.conditions = slices.Concat(p.conditions, readConditions(block))
 	}
 	return p
 }
