@@ -17,8 +17,13 @@ type payload struct {
 	PullRequest *struct {
 		Number int
 		Merged bool
-		Head   struct{ SHA string }
-		Base   struct{ Ref, SHA string }
+		Head   struct {
+			SHA, Ref string
+			Repo     struct {
+				FullName string `json:"full_name"`
+			}
+		}
+		Base struct{ Ref, SHA string }
 	} `json:"pull_request"`
 	Issue struct {
 		Number      int
@@ -56,6 +61,8 @@ func (w *Workflow) fillFrom(event *payload) {
 	case event.PullRequest != nil:
 		w.PullRequest = cmp.Or(event.PullRequest.Number, event.Number)
 		w.HeadSHA = event.PullRequest.Head.SHA
+		w.HeadRef = event.PullRequest.Head.Ref
+		w.HeadRepository = cmp.Or(event.PullRequest.Head.Repo.FullName, w.Repository)
 		w.Merged = event.PullRequest.Merged
 		w.BaseRef = cmp.Or(event.PullRequest.Base.Ref, w.BaseRef)
 		w.BaseSHA = event.PullRequest.Base.SHA

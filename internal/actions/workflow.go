@@ -23,13 +23,15 @@ type Workflow struct {
 	Attempt                int // 1, and one more for each re-run; 0 where the runner does not say
 	Workspace, Temp        string
 
-	DefaultBranch string
-	Schedule      string // the cron line that fired
-	PullRequest   int    // the pull request that the event is about
-	HeadSHA       string // its head, where the event says
-	Merged        bool   // it is merged
-	BaseRef       string // the branch that it or the merge group goes into
-	BaseSHA       string // a merge group's base, or the commit before a push
+	DefaultBranch  string
+	Schedule       string // the cron line that fired
+	PullRequest    int    // the pull request that the event is about
+	HeadSHA        string // its head, where the event says
+	HeadRef        string // its branch, likewise
+	HeadRepository string // which has that branch, and may be a fork
+	Merged         bool   // it is merged
+	BaseRef        string // the branch that it or the merge group goes into
+	BaseSHA        string // a merge group's base, or the commit before a push
 
 	outputFile, summaryFile string
 }

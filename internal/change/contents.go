@@ -23,6 +23,7 @@ type Contents struct {
 	github *github.Client
 
 	files memo.Map[fileAt, roots.Version]
+	trees memo.Map[string, map[string]string]
 }
 
 type fileAt struct{ commit, name string }
@@ -46,27 +47,39 @@ func (c *Contents) IsSame(ctx context.Context, name string, a, b Base) (bool, er
 }
 
 func (c *Contents) read(ctx context.Context, base Base, name string) (content []byte, found bool, err error) {
-	file := c.dir.Abs(name)
-	dir := nearestDir(file)
-	repo := c.git(dir)
-	nameInDir := workdir.Relative(dir, file)
-	if repo.Commit(ctx, base.Commit) != "" {
-		content, found, err = repo.File(ctx, base.Commit, nameInDir)
+	at := c.locate(ctx, name)
+	if at.repo.Commit(ctx, base.Commit) != "" {
+		content, found, err = at.repo.File(ctx, base.Commit, at.inDir)
 		if err == nil || c.github == nil {
 			return content, found, err
 		}
 	}
-	nameInRepo := c.dir.FromTop(name)
-	if prefix, ok := repo.Prefix(ctx); ok {
-		nameInRepo = path.Join(prefix, nameInDir)
-	}
 	switch {
-	case strings.HasPrefix(nameInRepo, "../"), c.github == nil && base.Local:
+	case at.isOutside(), c.github == nil && base.Local:
 		return nil, false, nil // it is outside the repository
 	case c.github == nil:
 		return nil, false, errNoToken
 	}
-	return c.github.File(ctx, base.Commit, nameInRepo)
+	return c.github.File(ctx, base.Commit, at.inRepository)
+}
+
+// place is where a file is in git.
+type place struct {
+	repo         git.Reader // at a directory above the file
+	inDir        string     // the file, from that directory
+	inRepository string     // the file, from the top
+}
+
+func (p place) isOutside() bool { return strings.HasPrefix(p.inRepository, "../") }
+
+func (c *Contents) locate(ctx context.Context, name string) place {
+	file := c.dir.Abs(name)
+	dir := nearestDir(file)
+	at := place{repo: c.git(dir), inDir: workdir.Relative(dir, file), inRepository: c.dir.FromTop(name)}
+	if prefix, ok := at.repo.Prefix(ctx); ok {
+		at.inRepository = path.Join(prefix, at.inDir)
+	}
+	return at
 }
 
 // nearestDir returns the closest directory above a file that the change has not deleted.

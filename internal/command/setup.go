@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"slices"
@@ -112,9 +113,15 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 
 func (s *setup) loadConfig(ctx context.Context) error {
 	folder := change.FindCheckout(ctx, s.dir, s.host.Workflow, s.git)
-	file, err := config.Load(s.options.Config, folder, func(name string) ([]byte, error) {
-		data, err := workdir.ReadAtMost(s.dir.Abs(name), config.MaxBytes)
-		return data, workdir.Cause(err)
+	file, err := config.Load(s.options.Config, folder, config.Reader{
+		Read: func(name string) ([]byte, error) {
+			data, err := workdir.ReadAtMost(s.dir.Abs(name), config.MaxBytes)
+			return data, workdir.Cause(err)
+		},
+		List: func(name string) ([]fs.DirEntry, error) {
+			entries, err := os.ReadDir(s.dir.Abs(name))
+			return entries, workdir.Cause(err)
+		},
 	})
 	if err != nil {
 		return err

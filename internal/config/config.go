@@ -40,16 +40,6 @@ type Guard struct {
 	Approvers       []string `yaml:"approvers" doc:"The logins that may approve. By default anyone with write access."`
 }
 
-// Allow is consent to one destroy, or to deleting one root.
-type Allow struct {
-	Root        string `yaml:"root" doc:"The root's name. By default the one at the top of the repository."`
-	PullRequest int    `yaml:"pull-request" doc:"The pull request that adds the entry. In any other it is spent."`
-	State       string `yaml:"state" doc:"The start of the digest of the root's state, as a denial prints it. For any other state the entry does not count."`
-	Address     string `yaml:"address" doc:"The exact address: never a prefix or a pattern."`
-	Removed     bool   `yaml:"removed" doc:"In place of an address: consent to deleting the whole root, or to leaving its state behind."`
-	Reason      string `yaml:"reason" doc:"Why. A new reason makes a new entry."`
-}
-
 // Drift is the settings of the drift check.
 type Drift struct {
 	Ignore []Ignore `yaml:"ignore" doc:"What something other than the code owns."`

@@ -16,7 +16,7 @@ func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"allow:\n  - {root: envs/prod, address: b.c, reason: x}\n  - {address: d.e}\n"
 	want := &Config{
 		Guard: Guard{Protect: []string{"a.*"}, ProtectStateful: true},
-		Allow: []Allow{{Root: "envs/prod", Address: "b.c", Reason: "x"}, {Root: ".", Address: "d.e"}},
+		Allow: []Allow{{Root: "envs/prod", Address: "b.c", Reason: "x"}, {Address: "d.e"}},
 	}
 	for name, text := range map[string]string{
 		"clean":            clean,
@@ -24,7 +24,6 @@ func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"one string":       strings.Replace(clean, "\n    - a.*", " a.*", 1),
 		"yes":              strings.Replace(clean, "true", "yes", 1),
 		"document markers": "# ours\n---\n" + clean + "---\n",
-		"a loose path":     strings.Replace(clean, "envs/prod", "./envs/prod/", 1),
 		"pasted twice":     "allow:\n" + strings.Replace(clean, "  - {address", "drift:\nallow:\n  - {address", 1),
 	} {
 		got, err := Parse([]byte(text))
@@ -56,6 +55,11 @@ func TestErrorsGiveTheLineAndTheRemedy(t *testing.T) {
 		"allow:\n  - aws_sns_topic.old":                           "line 2: an item of `allow` must be `key: value` pairs, with `root`, `pull-request`",
 		"allow:\n  - reason: x":                                   "line 2: an `allow` entry needs either",
 		"allow:\n  - {address: a.b, removed: true}":               "needs either",
+		"allow: {address: a.b, addresses: [c.d]}":                 "needs either",
+		"allow: {under: module.a}":                                "`under` and a `count` of 1 or more go together",
+		"allow: {address: a.b, count: 2}":                         "go together",
+		"allow: {under: 'module.a.*', count: 2}":                  "is no module or resource",
+		"allow: {under: aws_instance, count: 2}":                  "is no module or resource",
 		"mask: ['a(']":                                            "line 1: an item of `mask`: error parsing regexp",
 		"drift:\n  ignore:\n    - attributes: [a]":                "needs an `address`",
 		"drift:\n  ignore:\n    - {address: a, attributes: []}":   "`attributes` is empty",

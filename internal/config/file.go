@@ -10,9 +10,17 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
-// File is the checkout's config.
+// Reader reads the checkout, by names from the run's directory.
+type Reader struct {
+	Read func(name string) ([]byte, error)
+	List func(folder string) ([]fs.DirEntry, error)
+}
+
+// File is the checkout's config. Its Allow ends with the entries of the consent files.
 type File struct {
 	*Config
+	ConsentFiles []ConsentFile
+
 	Name       string   // the file that was read, or the one to create
 	Candidates []string // every name that it may have, here or in another commit
 
@@ -22,7 +30,15 @@ type File struct {
 // Load reads the config that the input names. Only a file with another than the
 // usual name must exist. Under the usual name it is looked for in the run's directory,
 // and then in the checkout's folder, which is "." unless the job gave the checkout a path.
-func Load(input, checkoutFolder string, read func(name string) ([]byte, error)) (File, error) {
+func Load(input, checkoutFolder string, files Reader) (File, error) {
+	file, err := find(input, checkoutFolder, files.Read)
+	if err != nil {
+		return File{}, err
+	}
+	return file.withConsentFiles(files)
+}
+
+func find(input, checkoutFolder string, read func(name string) ([]byte, error)) (File, error) {
 	if input != Names[0] {
 		file, _, err := load(File{Candidates: []string{input}, folder: "."}, read)
 		return file, err

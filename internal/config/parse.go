@@ -13,26 +13,25 @@ import (
 )
 
 // Parse reads the file. Its errors give the line.
-func Parse(data []byte) (*Config, error) {
+func Parse(data []byte) (*Config, error) { return parseAs[Config](data) }
+
+func parseAs[T Config | consentDocument](data []byte) (*T, error) {
 	if len(data) > MaxBytes {
 		return nil, errors.New("it is larger than the limit of 1 MiB. Remove spent `allow` entries")
 	}
 	document, err := onlyDocument(yaml.NewDecoder(bytes.NewReader(data)))
-	c := &Config{}
+	parsed := new(T)
 	if err != nil || document == nil {
-		return c, err
+		return parsed, err
 	}
 	joinAllowLists(document)
-	if err := (checker{}).check(document, reflect.TypeFor[Config](), "the file"); err != nil {
+	if err := (checker{}).check(document, reflect.TypeFor[T](), "the file"); err != nil {
 		return nil, err
 	}
-	if err := document.Decode(c); err != nil {
+	if err := document.Decode(parsed); err != nil {
 		return nil, yamlError(err)
 	}
-	for i := range c.Allow {
-		c.Allow[i].Root = RootName(c.Allow[i].Root)
-	}
-	return c, nil
+	return parsed, nil
 }
 
 // onlyDocument returns the one document that has content, or nil.

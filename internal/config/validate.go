@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,19 +40,6 @@ func namesOnlyTypeOrModule(pattern string) bool {
 	names := strings.Split(pattern, ".")
 	return len(names) == 1 || names[len(names)-2] == "module"
 }
-
-func (a *Allow) validate() error {
-	hasAddress := a.Address != ""
-	switch {
-	case hasAddress == a.Removed:
-		return errors.New("an `allow` entry needs either an `address` or `removed: true`")
-	case a.State != "" && !stateDigest.MatchString(a.State):
-		return errors.New("`state` is not 8 to 16 hex digits. Copy it from the lines that the denial printed")
-	}
-	return nil
-}
-
-var stateDigest = regexp.MustCompile(`^[0-9a-f]{8,16}$`)
 
 func (i *Ignore) validate() error {
 	switch {

@@ -2,10 +2,12 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/guard"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -86,12 +88,12 @@ func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Dep
 	if err != nil || !c.Merged {
 		return c, err
 	}
-	earlier, err := g.Origins.Change.Contents.Config(ctx, change.Base{Commit: left.Since}, g.Rulebook.Own)
+	earlier, err := g.Origins.Change.Contents.ConfigWithConsent(ctx, change.Base{Commit: left.Since}, g.Rulebook.Own)
 	if err != nil {
 		return guard.Case{}, change.Explain("read the config of an earlier push", err, "Give the job `contents: read`")
 	}
 	if earlier.Config != nil {
-		c.Rules = c.Without(earlier.Config.Allow)
+		c.Rules = c.Without(earlier.Config.Consents())
 	}
 	if left.NextSince != "" {
 		c.Rules, err = g.Origins.WithoutMergedAfter(ctx, c.Rules, left.NextSince)
@@ -150,6 +152,7 @@ func (g Guard) newCase(ctx context.Context, root *result.Root) (guard.Case, erro
 		Rules:         rules,
 		Standing:      g.Standing,
 		ConfigName:    g.Rulebook.Own.NameInRepository(),
+		ConsentFile:   g.consentFile(ctx),
 		PullRequest:   g.Origins.Change.PullRequest.Number,
 		Merged:        g.Origins.isPush(ctx),
 		DefaultReason: "intended in the change of " + g.Now.Format(time.DateOnly),
@@ -158,4 +161,22 @@ func (g Guard) newCase(ctx context.Context, root *result.Root) (guard.Case, erro
 		c.DefaultReason = "intended in pull request " + strconv.Itoa(c.PullRequest)
 	}
 	return c, nil
+}
+
+// consentFile is where new consent goes: into a file of the pull request's own, or without one into the config.
+func (g Guard) consentFile(ctx context.Context) result.HelpFile {
+	own := g.Rulebook.Own
+	number := g.Origins.Change.PullRequest.Number
+	if number == 0 {
+		return result.HelpFile{Name: own.NameInRepository()}
+	}
+	name := own.ConsentFileOf(number)
+	file := result.HelpFile{
+		Name:  g.Origins.Change.Contents.NameInRepository(ctx, name),
+		IsNew: !slices.ContainsFunc(own.ConsentFiles, func(f config.ConsentFile) bool { return f.Name == name }),
+	}
+	if number == g.Rulebook.Workflow.PullRequest {
+		file.URL = g.Rulebook.Workflow.EditorURL(file.Name, file.IsNew)
+	}
+	return file
 }

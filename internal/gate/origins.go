@@ -23,7 +23,7 @@ type Origins struct {
 // was applied after. A run that cannot know its pull requests, such as one on a
 // developer's machine, keeps it all.
 func (o Origins) Bind(ctx context.Context, rules guard.Rules, subject review.Subject) (guard.Rules, error) {
-	if !slices.ContainsFunc(rules.Fresh, func(entry config.Allow) bool { return guard.PullRequestOf(entry) != 0 }) {
+	if !slices.ContainsFunc(rules.Fresh, func(entry config.Consent) bool { return guard.PullRequestOf(entry) != 0 }) {
 		return rules, nil
 	}
 	if own := o.Change.PullRequest.Number; own != 0 {

@@ -78,7 +78,7 @@ func (r *Rulebook) tip(ctx context.Context) (change.BaseConfig, error) {
 	if err != nil {
 		return change.BaseConfig{}, err
 	}
-	return r.Change.Contents.Config(ctx, base, r.Own)
+	return r.Change.Contents.ConfigWithConsent(ctx, base, r.Own)
 }
 
 func (r *Rulebook) fork(ctx context.Context, tip change.Base) (*config.Config, error) {
@@ -86,7 +86,7 @@ func (r *Rulebook) fork(ctx context.Context, tip change.Base) (*config.Config, e
 	if err != nil || fork.Commit == tip.Commit {
 		return nil, err
 	}
-	older, err := r.Change.Contents.Config(ctx, fork, r.Own)
+	older, err := r.Change.Contents.ConfigWithConsent(ctx, fork, r.Own)
 	return older.Config, err
 }
 

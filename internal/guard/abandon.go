@@ -22,7 +22,7 @@ func JudgeMove(root *result.Root, c Case, what string) {
 }
 
 func (c Case) judgeAbandonment(root *result.Root, what, remedy string) {
-	if slices.ContainsFunc(c.Fresh, func(e config.Allow) bool { return e.Removed && isForRoot(e, root) }) {
+	if slices.ContainsFunc(c.Fresh, func(e config.Consent) bool { return e.Removed && isForRoot(e, root) }) {
 		root.Notes = append(root.Notes, what+" It has consent.")
 		return
 	}

@@ -16,7 +16,7 @@ const stateDigits = 8
 var printedReason = regexp.MustCompile(`^intended in pull request (\d+)\b`)
 
 // PullRequestOf returns the pull request that an entry is for, or 0 if it names none.
-func PullRequestOf(entry config.Allow) int {
+func PullRequestOf(entry config.Consent) int {
 	if m := printedReason.FindStringSubmatch(entry.Reason); m != nil && entry.PullRequest == 0 {
 		number, _ := strconv.Atoi(m[1]) // one too large is no pull request's
 		return number
@@ -27,7 +27,7 @@ func PullRequestOf(entry config.Allow) int {
 // ForPullRequests spends the entries that name any other pull request. A revert
 // can bring back an old entry, which the base lacks and which would else look new.
 func (r Rules) ForPullRequests(numbers []int) Rules {
-	return r.spend(func(entry config.Allow) bool {
+	return r.spend(func(entry config.Consent) bool {
 		number := PullRequestOf(entry)
 		return number != 0 && !slices.Contains(numbers, number)
 	})
@@ -35,15 +35,15 @@ func (r Rules) ForPullRequests(numbers []int) Rules {
 
 // WithoutPullRequests spends the entries that name one of these.
 func (r Rules) WithoutPullRequests(numbers []int) Rules {
-	return r.spend(func(entry config.Allow) bool { return slices.Contains(numbers, PullRequestOf(entry)) })
+	return r.spend(func(entry config.Consent) bool { return slices.Contains(numbers, PullRequestOf(entry)) })
 }
 
 // Without spends those entries.
-func (r Rules) Without(entries []config.Allow) Rules {
-	return r.spend(func(entry config.Allow) bool { return slices.Contains(entries, entry) })
+func (r Rules) Without(entries []config.Consent) Rules {
+	return r.spend(func(entry config.Consent) bool { return slices.Contains(entries, entry) })
 }
 
-func (r Rules) spend(isSpent func(config.Allow) bool) Rules {
+func (r Rules) spend(isSpent func(config.Consent) bool) Rules {
 	fresh := r.Fresh
 	r.Fresh = nil
 	r.Spent = slices.Clone(r.Spent)
@@ -58,6 +58,6 @@ func (r Rules) spend(isSpent func(config.Allow) bool) Rules {
 }
 
 // isForState reports whether an entry counts for the state with that digest.
-func isForState(entry config.Allow, location string) bool {
+func isForState(entry config.Consent, location string) bool {
 	return strings.HasPrefix(location, entry.State)
 }

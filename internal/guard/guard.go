@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/address"
-	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -23,16 +22,18 @@ type Case struct {
 	Approved map[string]string // who approved a destroy, or by AccessKey a change's access
 	Why      string            // why the others have no approval
 
-	ConfigName    string // for the lines to paste
-	PullRequest   int    // that a pasted entry is for; 0 if there is none
-	Merged        bool   // the change is merged, so consent can only come in another
-	NamesState    bool   // the root's name may be another environment's too, so a pasted entry names the state
-	DefaultReason string // for a pasted entry, which it makes new: "intended in pull request 12"
+	ConfigName    string
+	ConsentFile   result.HelpFile // for the lines to paste
+	PullRequest   int             // that a pasted entry is for; 0 if there is none
+	Merged        bool            // the change is merged, so consent can only come in another
+	NamesState    bool            // the root's name may be another environment's too, so a pasted entry names the state
+	DefaultReason string          // for a pasted entry, which it makes new: "intended in pull request 12"
 }
 
 // Judge rules on every destroy of the root, and adds the help for what it blocks.
 func Judge(root *result.Root, c Case) {
 	consent := c.consent(root)
+	counted := c.countedConsent(root, consent)
 	var lacking []*result.Change // the destroys without consent
 	needsApproval := false
 	allApproved := true
@@ -48,8 +49,8 @@ func Judge(root *result.Root, c Case) {
 			allApproved = false
 		}
 
-		ruling := cmp.Or(consent[change.Address], c.Reviewed[change.Key()])
-		if ruling == "" && !protected && c.isDisposable(change) {
+		ruling := cmp.Or(consent[change.Address], counted.rulings[change.Key()], c.Reviewed[change.Key()])
+		if ruling == "" && c.isDisposable(change) {
 			ruling = "disposable"
 		}
 		if ruling == "" {
@@ -80,6 +81,7 @@ func Judge(root *result.Root, c Case) {
 		needsApproval = true
 	}
 	c.advise(root, lacking, needsApproval)
+	explainMiscounts(root, counted.miscounts, lacking)
 }
 
 // NeedsApproval reports whether approvals can change the verdict.
@@ -87,31 +89,6 @@ func (r Rules) NeedsApproval(root *result.Root) bool {
 	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
 		return c.GuardsAccess || c.Action.Destroys() && r.protects(&c)
 	})
-}
-
-// consent says, by exact address, where its consent comes from.
-func (c Case) consent(root *result.Root) map[string]string {
-	rulings := map[string]string{}
-	for _, address := range c.Standing {
-		rulings[address] = "standing consent in `allow-destroy`"
-	}
-	for _, entry := range entriesOf(c.Fresh, root) {
-		ruling := "allowed"
-		if entry.Reason != "" {
-			ruling += ": " + strings.Join(strings.Fields(entry.Reason), " ")
-		}
-		rulings[entry.Address] = ruling
-	}
-	return rulings
-}
-
-// entriesOf returns the entries that name an address in the root.
-func entriesOf(entries []config.Allow, root *result.Root) []config.Allow {
-	return slices.DeleteFunc(slices.Clone(entries), func(e config.Allow) bool { return e.Removed || !isForRoot(e, root) })
-}
-
-func isForRoot(entry config.Allow, root *result.Root) bool {
-	return entry.Root == config.RootName(root.Name) && isForState(entry, root.Location)
 }
 
 // protects looks at the previous address too: a resource that is moved and
@@ -125,7 +102,7 @@ func (r Rules) protects(c *result.Change) bool {
 
 // isDisposable needs both addresses to match, so that nothing can be moved into a pattern.
 func (r Rules) isDisposable(c *result.Change) bool {
-	if c.Action == result.Unknown || !address.Match(r.Disposable, c.Address) {
+	if c.Action == result.Unknown || r.protects(c) || !address.Match(r.Disposable, c.Address) {
 		return false
 	}
 	return c.MovedFrom == "" || address.Match(r.Disposable, c.MovedFrom)

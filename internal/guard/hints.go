@@ -22,7 +22,7 @@ func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {
 	given := slices.Clone(c.Standing)
 	for _, entry := range c.Fresh {
 		switch {
-		case entry.Removed:
+		case entry.Address == "":
 		case isForRoot(entry, root):
 			given = append(given, entry.Address)
 		case !unconsented[entry.Address]:
@@ -35,7 +35,33 @@ func (c Case) explainEntries(root *result.Root, lacking []*result.Change) {
 		}
 	}
 	explainUnused(root, given, lacking)
-	explainSpent(root, entriesOf(c.Spent, root), unconsented)
+	explainSpent(root, entriesOf(c.Spent, root), lacking)
+	c.explainUnmergedRules(root, lacking)
+}
+
+// explainUnmergedRules is about what the change itself declares, and so cannot use.
+func (c Case) explainUnmergedRules(root *result.Root, lacking []*result.Change) {
+	merged := c.Rules
+	merged.Disposable = c.OwnDisposable
+	if at := slices.IndexFunc(lacking, merged.isDisposable); at >= 0 {
+		addHint(root, "This change makes "+prose.Code(lacking[at].Address)+" `disposable`, which counts only once it is merged. "+
+			"Until then its destroy needs consent.")
+	}
+}
+
+// explainMiscounts says why an entry with `under` covers nothing, if a destroy there needs it.
+func explainMiscounts(root *result.Root, miscounts []miscount, lacking []*result.Change) {
+	for _, m := range miscounts {
+		isUnder := func(change *result.Change) bool { return address.IsUnder(m.under, change.Address) }
+		if m.planned > 0 && slices.ContainsFunc(lacking, isUnder) {
+			addHint(root, "The consent under "+prose.Code(m.under)+" is for "+prose.Plural(m.given, "destroy")+", and the plan has "+
+				prose.Number(m.planned)+" there, so it covers none.")
+		}
+		if m.planned == 0 {
+			root.Notes = append(root.Notes, "Unused consent, which covers no destroy: under "+prose.Code(m.under)+". "+
+				"A type that holds data needs its address.")
+		}
+	}
 }
 
 // explainUnused is about the given addresses that name no destroy.
@@ -64,21 +90,21 @@ func explainUnused(root *result.Root, given []string, lacking []*result.Change) 
 	}
 }
 
-func explainSpent(root *result.Root, spent []config.Allow, unconsented map[string]bool) {
-	var removable []string
-	for _, entry := range spent {
+// explainSpent speaks only of the entries that someone may take for this change's consent.
+func explainSpent(root *result.Root, spent []config.Consent, lacking []*result.Change) {
+	unconsented := map[string]bool{}
+	for _, change := range lacking {
+		unconsented[change.Address] = true
+	}
+	for _, entry := range slices.Backward(spent) {
 		if unconsented[entry.Address] {
 			addHint(root, "The entry for "+prose.Code(entry.Address)+" is spent: consent counts only in "+originOf(entry)+".")
-		} else {
-			removable = append(removable, entry.Address)
+			delete(unconsented, entry.Address)
 		}
-	}
-	if len(removable) > 0 {
-		root.Notes = append(root.Notes, "Spent `allow` entries, which can be removed: "+prose.Codes(removable, maxListed)+".")
 	}
 }
 
-func originOf(entry config.Allow) string {
+func originOf(entry config.Consent) string {
 	if number := PullRequestOf(entry); number != 0 {
 		return "pull request " + strconv.Itoa(number) + ", and only until that is applied"
 	}

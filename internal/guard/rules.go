@@ -26,8 +26,10 @@ const (
 type Rules struct {
 	config.Guard
 	Basis Basis
-	Fresh []config.Allow // the entries that are consent
-	Spent []config.Allow // those that were merged before
+	Fresh []config.Consent // the entries that are consent
+	Spent []config.Consent // those that were merged before
+
+	OwnDisposable []string // the change's, which count only once they are the base's
 }
 
 // RulesFor returns the rules for a change with the config own. base counts only
@@ -35,25 +37,25 @@ type Rules struct {
 func RulesFor(own, base *config.Config, basis Basis) Rules {
 	switch basis {
 	case NoBase:
-		return Rules{Guard: own.Guard, Basis: basis, Spent: own.Allow}
+		return Rules{Guard: own.Guard, Basis: basis, Spent: own.Consents()}
 	case OwnConfig:
-		return Rules{Guard: own.Guard, Basis: basis, Fresh: own.Allow}
+		return Rules{Guard: own.Guard, Basis: basis, Fresh: own.Consents()}
 	case BrokenBase:
 		base = &config.Config{Guard: config.Guard{Protect: []string{"*"}, ProtectAccess: true}}
 	case Base:
 	}
-	r := Rules{Guard: base.Guard, Basis: basis}
+	r := Rules{Guard: base.Guard, Basis: basis, OwnDisposable: own.Guard.Disposable}
 	r.Protect = slices.Concat(r.Protect, own.Guard.Protect)
 	r.ProtectStateful = r.ProtectStateful || own.Guard.ProtectStateful
 	r.ProtectAccess = r.ProtectAccess || own.Guard.ProtectAccess
 	r.MaxReplace = lower(r.MaxReplace, own.Guard.MaxReplace)
 	r.MaxDestroy = lower(r.MaxDestroy, own.Guard.MaxDestroy)
 
-	merged := map[config.Allow]bool{}
-	for _, entry := range base.Allow {
+	merged := map[config.Consent]bool{}
+	for _, entry := range base.Consents() {
 		merged[entry] = true
 	}
-	for _, entry := range own.Allow {
+	for _, entry := range own.Consents() {
 		if merged[entry] {
 			r.Spent = append(r.Spent, entry)
 		} else {

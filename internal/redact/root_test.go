@@ -22,7 +22,7 @@ var exempt = map[string][]string{
 		"Root.Name", "Root.Path", "Root.Files", "Root.Reads", "Root.Deferred",
 		"Change.Address", "Change.Group", "Change.Module", "Change.Type", "Change.Deposed", "Change.MovedFrom",
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule", "Violation.Tool",
-		"Source.File", "Root.SourceURL",
+		"Source.File", "Root.SourceURL", "HelpFile.Name", "HelpFile.URL",
 		"Apply.TookOver", "Apply.Done", "Apply.Failed", "Apply.NotDone",
 	},
 	"the name of an attribute; a path's further steps have a test of their own": {

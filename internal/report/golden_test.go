@@ -36,7 +36,7 @@ func judged(t failer, command result.Command, planJSON string) *result.Run {
 		root.Undone = drift.Undone(p, d)
 		guard.Judge(&root, guard.Case{
 			Rules:         guard.Rules{Basis: guard.Base},
-			ConfigName:    ".tfwarden.yml",
+			ConsentFile:   result.HelpFile{Name: ".tfwarden/allow/12.yml", IsNew: true, URL: "https://github.com/o/r/new/topic?filename=.tfwarden%2Fallow%2F12.yml"},
 			PullRequest:   12,
 			DefaultReason: "intended in pull request 12",
 		})

@@ -90,6 +90,8 @@ type section struct {
 	open, detailOnly bool
 	// stacks puts, in Markdown, a table's third cell under its second.
 	stacks bool
+	// linksOnly says that the section is nothing without its links, which a terminal does not show.
+	linksOnly bool
 
 	entries []entry
 }
@@ -130,7 +132,7 @@ func buildOutline(run *result.Run) outline {
 			o.links = append(o.links, link{"issue", d.IssueURL})
 		}
 		sections := []section{failureSection(run.Failure)}
-		sections = append(sections, rootSections(&run.Roots[0], warnings)...)
+		sections = append(sections, rootSections(&run.Roots[0], warnings, consentLink(&run.Roots[0]))...)
 		sections = append(sections, listedRootsTable(run))
 		o.parts = []part{{sections: sections}}
 		return o
@@ -138,14 +140,14 @@ func buildOutline(run *result.Run) outline {
 	roots := byDanger(run.Roots)
 	overview := []section{failureSection(run.Failure)}
 	overview = append(overview, rootTable(roots)...)
-	overview = append(overview, warnings, listedRootsTable(run))
+	overview = append(overview, consentLink(roots...), warnings, listedRootsTable(run))
 	o.parts = []part{{sections: overview}}
 	for _, root := range roots {
 		head := rootHeading(root)
 		if root.Fingerprint != "" && root.HasChanges() {
 			head.title += " · " + prose.Code(shortFingerprint(root))
 		}
-		o.parts = append(o.parts, part{head: &head, sections: rootSections(root, section{})})
+		o.parts = append(o.parts, part{head: &head, sections: rootSections(root, section{}, section{})})
 	}
 	return o
 }
@@ -179,7 +181,7 @@ func byDanger(roots []result.Root) []*result.Root {
 	return sorted
 }
 
-func rootSections(root *result.Root, ofRun section) []section {
+func rootSections(root *result.Root, ofRun, toConsent section) []section {
 	sections := []section{failureSection(root.Failure), toolErrors(root)}
 	if root.Partial != "" {
 		sections = append(sections, textSection("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
@@ -194,18 +196,19 @@ func rootSections(root *result.Root, ofRun section) []section {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}
 	sections = append(sections, applyProgress(root)...)
-	sections = append(sections, verdictSections(root)...)
+	sections = append(sections, verdictSections(root, toConsent)...)
 	sections = append(sections, findingSections(root)...)
 	sections = append(sections, removedSafeguards(root), textSection("🔌", rankWarnings, "note", root.Providers))
 	return withFewLinks(slices.Concat(sections, warnings, changeSections(root), []section{notes}))
 }
 
 // verdictSections are the destroys and then the access. The way on stands with what it is for.
-func verdictSections(root *result.Root) []section {
+func verdictSections(root *result.Root, toConsent section) []section {
 	wayOn := []section{textSection("⛔", rankDenials, "denial", root.Guard.Denials)}
 	for _, help := range root.Guard.Help {
 		wayOn = append(wayOn, helpSection(help))
 	}
+	wayOn = append(wayOn, toConsent)
 	destroys := []section{destroyTable(root)}
 	if root.Blocked() > 0 {
 		return slices.Concat(destroys, wayOn, accessSections(root))

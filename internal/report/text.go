@@ -75,7 +75,7 @@ func (t *terminal) part(p part) {
 	needsHeading := p.head != nil
 	for i := range p.sections {
 		s := &p.sections[i]
-		if len(s.entries) == 0 {
+		if len(s.entries) == 0 || s.linksOnly {
 			continue
 		}
 		t.gap()

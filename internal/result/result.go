@@ -147,6 +147,14 @@ type Help struct {
 	Language string   `json:"language,omitzero"`
 	Head     string   `json:"head,omitzero"`   // the lines above the items
 	Items    []string `json:"items,omitempty"` // each stands on its own, and may have several lines
+	File     HelpFile `json:"file,omitzero"`
+}
+
+// HelpFile is the file that a help's lines go into.
+type HelpFile struct {
+	Name  string `json:"name"`
+	IsNew bool   `json:"is_new,omitzero"`
+	URL   string `json:"url,omitzero"` // of the page where it is made or edited
 }
 
 // Diagnostic is an error or warning with a place in the configuration. It never

@@ -224,8 +224,8 @@ func (p *pull) event() event {
 	merge := p.git("rev-parse", "HEAD")
 	p.git("checkout", "-q", "main")
 	return event{name: "pull_request", sha: merge, ref: fmt.Sprintf("refs/pull/%d/merge", p.number), payload: fmt.Sprintf(
-		`{"number":%d,"pull_request":{"number":%[1]d,"head":{"sha":%q},"base":{"ref":"main","sha":%q}},"repository":{"default_branch":"main"}}`,
-		p.number, p.git("rev-parse", p.branch), p.git("rev-parse", "main"))}
+		`{"number":%d,"pull_request":{"number":%[1]d,"head":{"sha":%q,"ref":%q},"base":{"ref":"main","sha":%q}},"repository":{"default_branch":"main"}}`,
+		p.number, p.git("rev-parse", p.branch), p.branch, p.git("rev-parse", "main"))}
 }
 
 func (p *pull) plan(inputs with) *step {

@@ -29,6 +29,7 @@ const (
 
 // consent is an entry of allow, as a denial printed it.
 type consent struct {
+	file    string // that the denial named
 	text    string
 	root    string // its name, not its id
 	address string // "" for a removed root

@@ -41,7 +41,10 @@ func (l layout) render(c code, address func(state string) string) files {
 		}
 		written[dir+"/backend.tf"] = fmt.Sprintf("terraform {\n  backend \"http\" {\n    address = %q\n  }\n}\n", url)
 	}
-	written[".tfwarden.yml"] = guardSection(c) + section("roots:", entries) + allowSection(c)
+	written[".tfwarden.yml"] = guardSection(c) + section("roots:", entries)
+	for file, items := range consentsByFile(c) {
+		written[file] += section("allow:", items)
+	}
 	maps.DeleteFunc(written, func(_, content string) bool { return content == "" })
 	return written
 }
@@ -67,12 +70,12 @@ func guardSection(c code) string {
 	return "guard:\n" + lists
 }
 
-func allowSection(c code) string {
-	var items []string
+func consentsByFile(c code) map[string][]string {
+	items := map[string][]string{}
 	for entry := range c.consents {
-		items = append(items, entry.text)
+		items[entry.file] = append(items[entry.file], entry.text)
 	}
-	return section("allow:", items)
+	return items
 }
 
 func section(heading string, items []string) string {

@@ -108,23 +108,35 @@ func (w *world) printedConsents(j *job, owner int) map[consent]bool {
 				continue
 			}
 			for _, item := range help.Items {
-				printed[w.readConsent(item, owner)] = true
+				for _, entry := range w.readConsent(help.File.Name, item, owner) {
+					printed[entry] = true
+				}
 			}
 		}
 	}
 	return printed
 }
 
-func (w *world) readConsent(text string, owner int) consent {
+// readConsent returns one consent for each address of an entry.
+func (w *world) readConsent(file, text string, owner int) []consent {
 	var entries []struct {
 		Root, Address string
+		Addresses     []string
 		Removed       bool
 	}
 	must(w.t, yaml.Unmarshal([]byte(text), &entries))
-	if len(entries) != 1 || entries[0].Removed == (entries[0].Address != "") {
+	addresses := entries[0].Addresses
+	if entries[0].Removed || entries[0].Address != "" {
+		addresses = []string{entries[0].Address}
+	}
+	if len(entries) != 1 || len(addresses) == 0 {
 		w.t.Fatalf("teach readConsent this form of entry:\n%s", text)
 	}
-	return consent{text: text, root: entries[0].Root, address: entries[0].Address, owner: owner}
+	var consents []consent
+	for _, address := range addresses {
+		consents = append(consents, consent{file: file, text: text, root: entries[0].Root, address: address, owner: owner})
+	}
+	return consents
 }
 
 // followAdvice runs the check, and does what each denial asks until it asks for nothing more.
