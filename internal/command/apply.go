@@ -105,7 +105,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
-	fingerprint, err := a.source.describe(ctx, r, planned, a.key)
+	fingerprint, err := a.source.describe(ctx, r, planned, a.key, a.authoriser.volatility(r, planned))
 	if err != nil {
 		return err
 	}
@@ -123,10 +123,24 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 		return nil
 	}
 	proof, err := a.authoriser.authorise(ctx, r, planned, fingerprint)
+	if a.authoriser.mayLeaveOut(fingerprint, err) {
+		leaveOut(r.draft, planned)
+		return nil
+	}
 	if err != nil || !r.draft.Passes() {
 		return err
 	}
 	return a.execute(ctx, r, planned, proof, fingerprint)
+}
+
+// leaveOut makes an empty plan of one that only volatile attributes fill.
+func leaveOut(root *result.Root, planned planner.Planned) {
+	root.Changes = nil
+	root.Outputs = nil
+	root.Guard = result.Guard{}
+	root.Apply = &result.Apply{Outputs: planned.Plan.Values}
+	root.Notes = append(root.Notes, "Only `volatile` attributes differ, and no unused review covers that, so nothing was applied. "+
+		"It goes along with the next change that is reviewed.")
 }
 
 // plan plans afresh, or takes the root's part of the sealed plan.
@@ -184,9 +198,11 @@ func (a applying) showTheRest(ctx context.Context, r *rootRun, planned planner.P
 		return
 	}
 	r.draft.Apply.Remaining = slices.Concat(rest.Changes, rest.Outputs, rest.Invocations)
-	recovery := a.authoriser.recovery(ctx, r.root, &rest, planned.Flags, review.FingerprintOf(planned.Plan, a.key))
-	help := recovery.Inputs("To finish, fix the cause, read what is left to do, and apply again with these inputs:")
-	r.draft.Guard.Help = append(r.draft.Guard.Help, help)
+	fingerprint := review.FingerprintOf(planned.Plan, a.key, a.authoriser.volatility(r, planned))
+	recovery := a.authoriser.recovery(ctx, r.root, &rest, planned.Flags, fingerprint)
+	recovery.Differences = a.authoriser.differences(r, planned, nil)
+	help := recovery.Help("To finish, fix the cause, read what is left to do, and apply again with these inputs:")
+	r.draft.Guard.Help = append(r.draft.Guard.Help, help...)
 }
 
 func openSealed(s *setup) (*planner.Unsealed, error) {

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
@@ -12,6 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // authoriser takes a plan through the gate before it is applied.
@@ -29,6 +31,8 @@ type authoriser struct {
 	sealed    bool
 	namesRoot bool // the same inputs may choose other roots in a manual run
 	listed    []config.Root
+	key       review.Key
+	thisRun   volatile.Run // but for when it planned
 }
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck, sources sources) authoriser {
@@ -54,15 +58,17 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		sealed:     s.options.PlanFile != "",
 		namesRoot:  cover.several() || len(s.options.Roots) > 0,
 		listed:     s.config.Roots,
+		key:        s.options.PlanKey,
+		thisRun:    volatile.Run{ID: s.host.Workflow.RunID, Dirs: []string{s.dir.Top(), s.host.Workflow.Temp}, TempDir: s.temp},
 	}
 }
 
 // authorise demands a proof of review, and then judges the plan again. The plan
 // may be applied if there is no error and the root still passes.
 func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) (gate.Proof, error) {
-	if gate.CanBeSuperseded(a.workflow, r.draft.Destroys(), a.sealed && planned.Flags.Destroy) {
-		moves := len(a.states.comparison.MovesOf(r.root)) > 0
-		if err := a.successors.CheckNewest(ctx, r.root, r.draft, moves); err != nil {
+	if gate.CanBeSuperseded(a.workflow, fingerprint.Losses(), a.sealed && planned.Flags.Destroy) {
+		known := gate.Succession{Destroys: fingerprint.Losses() > 0, Moves: len(a.states.comparison.MovesOf(r.root)) > 0}
+		if err := a.successors.CheckNewest(ctx, r.root, r.draft, known); err != nil {
 			return gate.Proof{}, err
 		}
 	}
@@ -82,9 +88,39 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	// A check or a limit that denies the plan says so itself, and no input gets past it.
 	if proof.Refusal() != nil || r.draft.Blocked() > 0 || r.draft.Guard.BlocksAccess {
 		recovery := a.recovery(ctx, r.root, r.draft, planned.Flags, fingerprint)
+		recovery.Differences = a.differences(r, planned, proof.Places)
 		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
 	}
 	return proof, proof.Refusal()
+}
+
+func (a authoriser) volatility(r *rootRun, planned planner.Planned) volatile.Effects {
+	return a.guard.Rulebook.OwnVolatility(r.root.Name, planned.Plan)
+}
+
+// mayLeaveOut reports whether a refused plan is as good as empty. A root with volatile
+// attributes never has an empty one, and would fail on every push without a pull request.
+func (a authoriser) mayLeaveOut(fingerprint review.Fingerprint, err error) bool {
+	refusals := []result.Reason{result.ReasonNotReviewed, result.ReasonPlanChanged, result.ReasonSuperseded}
+	return fingerprint.OnlyRecurs() && !a.sealed && len(a.expected) == 0 && slices.Contains(refusals, result.ReasonOf(err, ""))
+}
+
+// differences holds a plan against the places that records have.
+func (a authoriser) differences(r *rootRun, planned planner.Planned, reviewed []string) gate.Differences {
+	run := a.thisRun
+	run.End = time.Now() // the tool has the real clock
+	run.Start = run.End
+	if start, err := time.Parse(time.RFC3339, planned.Plan.Timestamp); err == nil {
+		run.Start = start
+	}
+	return gate.Differences{
+		Root:       r.root.Name,
+		ConfigName: a.guard.Rulebook.Own.NameInRepository(),
+		Places:     review.PlacesOf(planned.Plan, a.key, reviewed),
+		Effects:    a.volatility(r, planned),
+		Run:        run,
+		Scrub:      r.secrets.Scrub,
+	}
 }
 
 // recovery describes a plan of a root to the person who may apply it by hand.

@@ -51,8 +51,13 @@ func driftRules(o Options, file config.File, root roots.Root, tool terraform.Nam
 	}
 	rules := drift.Rules{RefreshOnly: o.RefreshOnly, Place: place}
 	for _, entry := range file.Drift.Ignore {
-		if entry.Root == "" || config.RootName(entry.Root) == config.RootName(root.Name) {
+		if config.Concerns(entry.Root, root.Name) {
 			rules.Ignore = append(rules.Ignore, entry)
+		}
+	}
+	for _, entry := range file.Volatile {
+		if config.Concerns(entry.Root, root.Name) && len(entry.Attributes) > 0 {
+			rules.Ignore = append(rules.Ignore, config.Ignore(entry))
 		}
 	}
 	return rules

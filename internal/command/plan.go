@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -102,9 +103,10 @@ func (p *planning) plan(ctx context.Context, r *rootRun) (err error) {
 
 func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	planned := r.planned
-	fingerprint, err := p.source.describe(ctx, r, planned, p.key)
-	if err != nil {
-		return err
+	effects, rulesErr := p.guard.Rulebook.Volatility(ctx, r.root.Name, planned.Plan)
+	fingerprint, err := p.source.describe(ctx, r, planned, p.key, effects)
+	if err != nil || rulesErr != nil {
+		return cmp.Or(err, rulesErr)
 	}
 	if p.source.json == nil {
 		r.draft.Providers = p.source.sources.providerChanges(ctx, r.root)
@@ -128,7 +130,7 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 		}
 		r.warn(r.packed.warnings...)
 	}
-	record, warnings := p.recorder.Record(ctx, r.draft, fingerprint)
+	record, warnings := p.recorder.Record(ctx, r.draft, planned.Plan, fingerprint)
 	r.draft.Record = record
 	r.warn(warnings...)
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -83,7 +84,7 @@ func (src source) accept(ctx context.Context, r *rootRun, planned planner.Planne
 }
 
 // describe puts what a plan does into the result, and returns its fingerprint.
-func (src source) describe(ctx context.Context, r *rootRun, planned planner.Planned, key review.Key) (review.Fingerprint, error) {
+func (src source) describe(ctx context.Context, r *rootRun, planned planner.Planned, key review.Key, effects volatile.Effects) (review.Fingerprint, error) {
 	redactor := r.startPrinting()
 	var (
 		fingerprint review.Fingerprint
@@ -93,7 +94,7 @@ func (src source) describe(ctx context.Context, r *rootRun, planned planner.Plan
 	beside.Go(func() error {
 		return r.log.Recover(func() error {
 			undone = drift.Undone(planned.Plan, redactor)
-			fingerprint = review.FingerprintOf(planned.Plan, key)
+			fingerprint = review.FingerprintOf(planned.Plan, key, effects)
 			return nil
 		})
 	})

@@ -21,12 +21,13 @@ var Names = []string{".tfwarden.yml", ".tfwarden.yaml"}
 // Config is the file. The zero Config is the defaults. The doc tags go into the
 // JSON Schema.
 type Config struct {
-	Version int       `yaml:"version" doc:"The format of this file: 1."`
-	Guard   Guard     `yaml:"guard" doc:"The rules for destroys. A pull request is judged by those of its base."`
-	Allow   []Allow   `yaml:"allow" doc:"Consent to destroys. An entry counts only in the change that adds it."`
-	Drift   Drift     `yaml:"drift" doc:"Settings for the drift check."`
-	Mask    []Pattern `yaml:"mask" doc:"Regular expressions for further values never to show."`
-	Roots   []Root    `yaml:"roots" doc:"The roots. Without this they are discovered."`
+	Version  int        `yaml:"version" doc:"The format of this file: 1."`
+	Guard    Guard      `yaml:"guard" doc:"The rules for destroys. A pull request is judged by those of its base."`
+	Allow    []Allow    `yaml:"allow" doc:"Consent to destroys. An entry counts only in the change that adds it."`
+	Volatile []Volatile `yaml:"volatile" doc:"Attributes that differ in every plan. A rule counts once it is merged."`
+	Drift    Drift      `yaml:"drift" doc:"Settings for the drift check."`
+	Mask     []Pattern  `yaml:"mask" doc:"Regular expressions for further values never to show."`
+	Roots    []Root     `yaml:"roots" doc:"The roots. Without this they are discovered."`
 }
 
 // Guard is the rules for destroys.
@@ -39,6 +40,17 @@ type Guard struct {
 	MaxDestroy      *int     `yaml:"max-destroy" doc:"More destroys of any kind than this need an approver. By default there is no limit."`
 	Approvers       []string `yaml:"approvers" doc:"The logins that may approve. By default anyone with write access."`
 }
+
+// Volatile leaves attributes out of the review and out of the drift check.
+type Volatile struct {
+	Address    string      `yaml:"address" doc:"An address pattern, or output.NAME." required:"true"`
+	Attributes []Attribute `yaml:"attributes" doc:"Paths such as triggers.timestamp. An output needs none."`
+	Root       string      `yaml:"root" doc:"The root's name. By default every root."`
+	Reason     string      `yaml:"reason" doc:"Why."`
+}
+
+// OutputPrefix starts what stands for the address of a root's output.
+const OutputPrefix = "output."
 
 // Drift is the settings of the drift check.
 type Drift struct {
@@ -82,6 +94,11 @@ type Attribute struct{ Path value.Path }
 func (a *Attribute) UnmarshalText(text []byte) (err error) {
 	a.Path, err = value.ParsePath(string(text))
 	return err
+}
+
+// Concerns reports whether a rule is for a root. One that names none is for all.
+func Concerns(ruleRoot, root string) bool {
+	return ruleRoot == "" || RootName(ruleRoot) == RootName(root)
 }
 
 // RootName spells a root's name in one way: ./envs/prod/ is envs/prod.

@@ -24,7 +24,8 @@ func parseAs[T Config | consentDocument](data []byte) (*T, error) {
 	if err != nil || document == nil {
 		return parsed, err
 	}
-	joinAllowLists(document)
+	joinLists(document, "allow")
+	joinLists(document, "volatile")
 	if err := (checker{}).check(document, reflect.TypeFor[T](), "the file"); err != nil {
 		return nil, err
 	}
@@ -60,9 +61,9 @@ func yamlError(err error) error {
 		"and put quotes around a value that starts with `*` or has brackets inside a `[...]` list", message)
 }
 
-// joinAllowLists lets the lines that a denial prints be pasted at the end of a
-// file that has an allow list already. Any other repeated key is an error.
-func joinAllowLists(document *yaml.Node) {
+// joinLists lets the lines that a refusal prints be pasted at the end of a
+// file that has such a list already. Any other repeated key is an error.
+func joinLists(document *yaml.Node, name string) {
 	if document.Kind != yaml.MappingNode {
 		return
 	}
@@ -72,7 +73,7 @@ func joinAllowLists(document *yaml.Node) {
 		list := document.Content[i+1]
 		isList := list.Kind == yaml.SequenceNode || isNull(list)
 		switch {
-		case key.Value != "allow" || !isList:
+		case key.Value != name || !isList:
 		case first == nil:
 			first = list
 			first.Kind = yaml.SequenceNode

@@ -41,6 +41,18 @@ func namesOnlyTypeOrModule(pattern string) bool {
 	return len(names) == 1 || names[len(names)-2] == "module"
 }
 
+func (v *Volatile) validate() error {
+	switch {
+	case v.Address == "":
+		return errors.New("a `volatile` entry needs an `address`")
+	case namesOnlyTypeOrModule(v.Address):
+		return fmt.Errorf("%s can match no resource. For everything in it, write %s", prose.Code(v.Address), prose.Code(v.Address+".*"))
+	case len(v.Attributes) == 0 && !strings.HasPrefix(v.Address, OutputPrefix):
+		return errors.New("a `volatile` entry needs `attributes`: the ones that differ in every plan")
+	}
+	return nil
+}
+
 func (i *Ignore) validate() error {
 	switch {
 	case i.Address == "":

@@ -3,20 +3,13 @@ package diff
 import (
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// mirrors names the attributes in which a provider repeats another, merged with its defaults.
-var mirrors = map[string]string{
-	"tags_all":              "tags",
-	"effective_labels":      "labels",
-	"terraform_labels":      "labels",
-	"effective_annotations": "annotations",
-}
-
 // isTagging reports whether an attribute is a mirror, or the source of one.
 func isTagging(key string) bool {
-	for mirror, source := range mirrors {
+	for mirror, source := range result.Mirrors {
 		if key == mirror || key == source {
 			return true
 		}
@@ -34,7 +27,7 @@ func (n *Node) WithoutRepeats() *Node {
 	rest := *n
 	rest.Children = nil
 	for _, child := range n.Children {
-		source, isMirror := mirrors[child.Step.Key]
+		source, isMirror := result.Mirrors[child.Step.Key]
 		if isMirror && child.BecomesUnknown() && n.member(source) != nil {
 			continue
 		}
@@ -95,7 +88,7 @@ func changedEntries(n *Node) []*Node {
 // member prints m, a member of an object that is printed whole, less what it only repeats of another.
 func (w *writer) member(sign byte, depth int, object, m *value.Value) {
 	label := w.labelOf(m.Key, m.SecretKey)
-	source, isMirror := mirrors[m.Key]
+	source, isMirror := result.Mirrors[m.Key]
 	if !isMirror || object.HasFreeKeys() {
 		w.value(sign, depth, label, m)
 		return

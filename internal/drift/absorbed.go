@@ -28,7 +28,7 @@ func (c checker) absorbed(s subject) *result.Finding {
 			m.Items = nil
 		}
 	}
-	grants := diff.Real(without, with).Filter(func(leaf diff.Leaf) bool { return !covered(ignored, leaf.Path) })
+	grants := diff.Real(without, with).Filter(func(leaf diff.Leaf) bool { return !leaf.Path.IsWithin(ignored) })
 	if n := c.state.unaccounted(s.planned, grants, false); n != nil {
 		return c.finding(s, result.UndeclaredAccess, n)
 	}

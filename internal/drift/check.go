@@ -13,6 +13,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/redact"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // Rules are the settings of a check.
@@ -149,20 +150,20 @@ func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
 		if finding.Action == result.Update {
 			finding.Pending, _ = redact.Names(apartFrom(planned, outside))
 		}
-	case isUnapplied(s.planned, planned, ignored):
+	case c.isUnapplied(s.planned, planned, ignored):
 		finding = c.finding(s, result.Unapplied, planned)
 	}
 	return finding, tolerated
 }
 
-func isUnapplied(c *plan.Change, difference *diff.Node, ignored []value.Path) bool {
+func (c checker) isUnapplied(entry *plan.Change, difference *diff.Node, ignored []value.Path) bool {
 	switch {
-	case c == nil || c.Action == result.NoOp:
+	case entry == nil || entry.Action == result.NoOp:
 		return false
-	case c.Action == result.Update:
+	case entry.Action == result.Update:
 		return difference != nil
-	case c.Action == result.Replace && len(c.ReplacePaths) > 0:
-		return slices.ContainsFunc(c.ReplacePaths, func(path value.Path) bool { return !covered(ignored, path) })
+	case entry.Action == result.Replace && len(ignored) > 0:
+		return !volatile.ForcedOnlyBy(entry, ignored, c.difference(entry, ignored)) || difference != nil
 	}
 	return true
 }

@@ -79,8 +79,8 @@ func asCode(f *result.Finding) []string {
 }
 
 func isMirror(path string) bool {
-	for _, names := range mirrors {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(path, name) }) {
+	for mirror := range result.Mirrors {
+		if strings.HasPrefix(path, mirror) {
 			return true
 		}
 	}

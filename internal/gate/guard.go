@@ -12,6 +12,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // Guard puts destroys and abandoned states before package guard, with the rules and approvals that they need.
@@ -36,7 +37,7 @@ func (g Guard) Judge(ctx context.Context, root *result.Root, p Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c, err := g.caseForPlan(ctx, root, p.Fingerprint)
+	c, err := g.caseForPlan(ctx, root, p)
 	if err != nil {
 		guard.Judge(root, guard.Case{})
 		root.Guard.Help = nil // it would not help
@@ -101,13 +102,19 @@ func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Dep
 	return c, err
 }
 
-func (g Guard) caseForPlan(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (guard.Case, error) {
+func (g Guard) caseForPlan(ctx context.Context, root *result.Root, p Plan) (guard.Case, error) {
 	c, err := g.caseWithoutApprovals(ctx, root)
 	c.MarkAccess(root)
+	if err == nil && root.Destroys() > 0 {
+		var effects volatile.Effects
+		effects, err = g.Rulebook.Volatility(ctx, root.Name, p.Plan)
+		c.Waived = waived(effects)
+		c.WaivedOnceMerged = waived(g.Rulebook.OwnVolatility(root.Name, p.Plan))
+	}
 	if err != nil || !c.NeedsApproval(root) {
 		return c, err
 	}
-	approved, err := g.Approvals.Of(ctx, subjectOf(root), fingerprint.Guarding(root), c.Rules)
+	approved, err := g.Approvals.Of(ctx, subjectOf(root), p.Fingerprint.Guarding(root), c.Rules)
 	if err != nil {
 		return guard.Case{}, change.Explain("the verdict needs the approvals, which cannot be read", err,
 			"Give the job `pull-requests: read`, and run again")

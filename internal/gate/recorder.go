@@ -8,6 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/workdir"
@@ -24,7 +25,7 @@ type Recorder struct {
 }
 
 // Record returns the record of a plan that was judged, if it needs one, and any warnings about it.
-func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint review.Fingerprint) (*result.Record, []string) {
+func (r Recorder) Record(ctx context.Context, root *result.Root, p *plan.Plan, fingerprint review.Fingerprint) (*result.Record, []string) {
 	if r.PullRequest.Number == 0 || r.Workflow.Event == "merge_group" || !root.HasChanges() {
 		return nil, nil
 	}
@@ -55,6 +56,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, fingerprint rev
 	if obstacle != "" {
 		return record, []string{"This plan won't be applied on merge, because " + obstacle + ". Apply will need `expect-fingerprint`."}
 	}
+	record.Places = review.MarkPlaces(p, r.Records.Key)
 	return record, nil
 }
 

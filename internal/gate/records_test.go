@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 const (
@@ -24,7 +25,7 @@ func deleting(t *testing.T, address string, key review.Key) review.Fingerprint {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return review.FingerprintOf(p, key)
+	return review.FingerprintOf(p, key, volatile.Effects{})
 }
 
 func passedRecord(fingerprint review.Fingerprint, key review.Key) result.Record {

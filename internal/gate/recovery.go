@@ -18,6 +18,16 @@ type Recovery struct {
 	Fingerprint string
 	Changes     []result.Change
 	PullRequest int // where the approvals of its destroys are read, or 0
+	Differences Differences
+}
+
+// Help gives the ways to apply the plan. text introduces its inputs, which are left out if they could never match.
+func (r Recovery) Help(text string) []result.Help {
+	help := r.Differences.volatileHelp()
+	if r.Differences.Fleets() {
+		return help
+	}
+	return append([]result.Help{r.Inputs(text)}, help...)
 }
 
 // Inputs gives the inputs that apply that very plan, under a line of text.
@@ -72,7 +82,7 @@ func (r Recovery) consent() []string {
 func RefusalHelp(fromGuard []result.Help, proof Proof, recovery Recovery) []result.Help {
 	help := slices.DeleteFunc(slices.Clone(fromGuard), func(h result.Help) bool { return len(h.Items) > 0 })
 	if len(proof.Unreviewed) > 0 {
-		help = append(help, result.Help{Text: "Nobody reviewed these changes as they are now:", Items: proof.Unreviewed})
+		help = append(help, recovery.Differences.unreviewedHelp(proof.Unreviewed)...)
 	}
-	return append(help, recovery.Inputs("If this plan is right, apply it on this branch with these inputs:"))
+	return append(help, recovery.Help("If this plan is right, apply it on this branch with these inputs:")...)
 }

@@ -27,9 +27,9 @@ type Successors struct {
 	Known    []roots.Root
 }
 
-// CheckNewest refuses a plan that one of them supersedes. moves says that the change points the root at another state.
-func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *result.Root, moves bool) error {
-	why, err := s.whySuperseded(ctx, root, planned, moves)
+// CheckNewest refuses a plan that one of them supersedes. known has what the plan and the change say: Destroys and Moves.
+func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *result.Root, known Succession) error {
+	why, err := s.whySuperseded(ctx, root, planned, known)
 	if err != nil {
 		return change.Explain("find out whether a newer commit supersedes this one", err,
 			"Give the job a token with `contents: read` and `pull-requests: read`, and run again")
@@ -42,8 +42,8 @@ func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *r
 }
 
 // whySuperseded asks the cheap questions first.
-func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned *result.Root, moves bool) (string, error) {
-	succession := Succession{Destroys: planned.Destroys() > 0, Moves: moves, Rerun: s.Workflow.Attempt > 1}
+func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned *result.Root, succession Succession) (string, error) {
+	succession.Rerun = s.Workflow.Attempt > 1
 	tip, err := s.Change.Files.SinceCheckout(ctx)
 	if errors.Is(err, change.ErrNoToken) && !succession.Destroys {
 		planned.Warnings = append(planned.Warnings, "Without `github-token` nothing checks that no newer commit was applied already.")

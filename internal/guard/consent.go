@@ -88,7 +88,7 @@ func (c Case) countable(root *result.Root, exact map[string]string) []*result.Ch
 	var changes []*result.Change
 	for i := range root.Changes {
 		change := &root.Changes[i]
-		if change.Action.Destroys() && !holdsData(change.Type) && exact[change.Address] == "" && !c.isDisposable(change) {
+		if change.Action.Destroys() && !holdsData(change.Type) && exact[change.Address] == "" && c.exemption(change) == "" {
 			changes = append(changes, change)
 		}
 	}

@@ -20,7 +20,10 @@ type Case struct {
 	Standing []string          // the addresses in allow-destroy
 	Reviewed map[string]string // where a destroy passed the guard before, and so has consent
 	Approved map[string]string // who approved a destroy, or by AccessKey a change's access
-	Why      string            // why the others have no approval
+	Waived   map[string]bool   // the replacements that only volatile attributes force
+	// WaivedOnceMerged is Waived by the change's own rules.
+	WaivedOnceMerged map[string]bool
+	Why              string // why the others have no approval
 
 	ConfigName    string
 	ConsentFile   result.HelpFile // for the lines to paste
@@ -50,9 +53,7 @@ func Judge(root *result.Root, c Case) {
 		}
 
 		ruling := cmp.Or(consent[change.Address], counted.rulings[change.Key()], c.Reviewed[change.Key()])
-		if ruling == "" && c.isDisposable(change) {
-			ruling = "disposable"
-		}
+		ruling = cmp.Or(ruling, c.exemption(change))
 		if ruling == "" {
 			change.Blocked = true
 			lacking = append(lacking, change)
@@ -90,6 +91,20 @@ func (r Rules) NeedsApproval(root *result.Root) bool {
 		return c.GuardsAccess || c.Action.Destroys() && r.protects(&c)
 	})
 }
+
+// exemption says why a destroy needs no consent, or is "".
+func (c Case) exemption(change *result.Change) string {
+	switch {
+	case c.isDisposable(change):
+		return "disposable"
+	case c.Waived[change.Key()] && !c.IsPrecious(change):
+		return "only volatile attributes force it"
+	}
+	return ""
+}
+
+// IsPrecious reports whether a resource is protected or holds data.
+func (r Rules) IsPrecious(c *result.Change) bool { return holdsData(c.Type) || r.protects(c) }
 
 // protects looks at the previous address too: a resource that is moved and
 // destroyed in one plan is destroyed under its new name.

@@ -47,6 +47,10 @@ func (c Case) explainUnmergedRules(root *result.Root, lacking []*result.Change) 
 		addHint(root, "This change makes "+prose.Code(lacking[at].Address)+" `disposable`, which counts only once it is merged. "+
 			"Until then its destroy needs consent.")
 	}
+	if at := slices.IndexFunc(lacking, func(change *result.Change) bool { return c.WaivedOnceMerged[change.Key()] }); at >= 0 {
+		addHint(root, "This change's `volatile` rule for "+prose.Code(lacking[at].Address)+" counts only once it is merged. "+
+			"Until then its replacement needs consent.")
+	}
 }
 
 // explainMiscounts says why an entry with `under` covers nothing, if a destroy there needs it.

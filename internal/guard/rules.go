@@ -29,6 +29,8 @@ type Rules struct {
 	Fresh []config.Consent // the entries that are consent
 	Spent []config.Consent // those that were merged before
 
+	// Volatile is the base's rules. Of those, only the ones that the change keeps count.
+	Volatile      []config.Volatile
 	OwnDisposable []string // the change's, which count only once they are the base's
 }
 
@@ -37,14 +39,14 @@ type Rules struct {
 func RulesFor(own, base *config.Config, basis Basis) Rules {
 	switch basis {
 	case NoBase:
-		return Rules{Guard: own.Guard, Basis: basis, Spent: own.Consents()}
+		return Rules{Guard: own.Guard, Volatile: own.Volatile, Basis: basis, Spent: own.Consents()}
 	case OwnConfig:
-		return Rules{Guard: own.Guard, Basis: basis, Fresh: own.Consents()}
+		return Rules{Guard: own.Guard, Volatile: own.Volatile, Basis: basis, Fresh: own.Consents()}
 	case BrokenBase:
 		base = &config.Config{Guard: config.Guard{Protect: []string{"*"}, ProtectAccess: true}}
 	case Base:
 	}
-	r := Rules{Guard: base.Guard, Basis: basis, OwnDisposable: own.Guard.Disposable}
+	r := Rules{Guard: base.Guard, Volatile: base.Volatile, Basis: basis, OwnDisposable: own.Guard.Disposable}
 	r.Protect = slices.Concat(r.Protect, own.Guard.Protect)
 	r.ProtectStateful = r.ProtectStateful || own.Guard.ProtectStateful
 	r.ProtectAccess = r.ProtectAccess || own.Guard.ProtectAccess

@@ -31,6 +31,15 @@ type rawValues struct {
 	Before, After, AfterUnknown, BeforeSensitive, AfterSensitive string
 }
 
+// Key tells a change from the others of its plan. That of an output is output.NAME.
+func (c *Change) Key() string {
+	if c.Type == "" && c.Action != result.Invoke {
+		return "output." + c.Address
+	}
+	named := result.Change{Address: c.Address, Deposed: c.Deposed}
+	return named.Key()
+}
+
 // Acts reports whether applying the plan does anything for this entry.
 func (c *Change) Acts() bool {
 	return c.Action != result.NoOp || c.Imported || c.PreviousAddress != ""

@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +17,8 @@ import (
 type Plan struct {
 	Contents
 	ToolVersion string
+	// Timestamp is when planning began, in RFC 3339. Older tools give none.
+	Timestamp string
 
 	Changes     []Change // the managed resources, unchanged ones included
 	Reads       []string // the data sources that will be read during apply
@@ -73,4 +76,17 @@ func classify(list []string) result.Action {
 		return action
 	}
 	return result.Unknown
+}
+
+// Acting yields all that applying the plan does: to resources, to outputs, and the actions that it invokes.
+func (p *Plan) Acting() iter.Seq[*Change] {
+	return func(yield func(*Change) bool) {
+		for _, changes := range [][]Change{p.Changes, p.Outputs, p.Invocations} {
+			for i := range changes {
+				if changes[i].Acts() && !yield(&changes[i]) {
+					return
+				}
+			}
+		}
+	}
 }

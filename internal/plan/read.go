@@ -77,6 +77,8 @@ func (r *reader) field(name string) error {
 		return r.decode(&r.format)
 	case "terraform_version":
 		return r.decode(&p.ToolVersion)
+	case "timestamp":
+		return r.decode(&p.Timestamp)
 	case "errored":
 		return r.decode(&p.errored)
 	case "complete":

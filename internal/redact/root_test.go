@@ -34,7 +34,7 @@ var exempt = map[string][]string{
 	"a digest, or part of a record that is signed": {
 		"Root.Location", "Root.Fingerprint", "Apply.Digests",
 		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
-		"Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
+		"Record.Volatile", "Record.Places", "Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},
 	"one of our own fixed words": {
 		"Root.Tool", "Widening.Level", "Violation.Level", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",

@@ -35,14 +35,6 @@ func whatHappened(f *result.Finding) string {
 	return "changed outside the code"
 }
 
-// mirrors names the attributes in which a provider repeats another, as package diff has them.
-var mirrors = map[string]string{
-	"tags_all":              "tags",
-	"effective_labels":      "labels",
-	"terraform_labels":      "labels",
-	"effective_annotations": "annotations",
-}
-
 // shownAttributes are a finding's, less those that only repeat another. The state is made of them all.
 func shownAttributes(f *result.Finding) []result.Attribute {
 	return slices.DeleteFunc(slices.Clone(f.Attributes), func(a result.Attribute) bool { return isRepeat(f, a) })
@@ -50,7 +42,7 @@ func shownAttributes(f *result.Finding) []result.Attribute {
 
 func isRepeat(f *result.Finding, a result.Attribute) bool {
 	name := attributeName(a)
-	source, isMirror := mirrors[name]
+	source, isMirror := result.Mirrors[name]
 	if !isMirror {
 		return false
 	}
@@ -71,7 +63,7 @@ func attributeName(a result.Attribute) string {
 
 func pendingNames(f *result.Finding) []string {
 	return slices.DeleteFunc(slices.Clone(f.Pending), func(name string) bool {
-		source, isMirror := mirrors[name]
+		source, isMirror := result.Mirrors[name]
 		return isMirror && slices.Contains(f.Pending, source)
 	})
 }

@@ -22,6 +22,11 @@ type Record struct {
 	DestroySet  string   `json:"destroy_set,omitzero"`
 	Destroys    []string `json:"destroys,omitempty"`
 
+	// Volatile names the rules under which the changes were digested.
+	Volatile []string `json:"volatile,omitempty"`
+	// Places lets a refusal name the attributes that differ. It proves nothing, and is left out if it does not fit.
+	Places []string `json:"places,omitempty"`
+
 	// Since is when the destroys were first posted. Zero is the time of the comment's last edit.
 	Since     time.Time `json:"since,omitzero"`
 	Signature string    `json:"signature,omitzero"` // with plan-key

@@ -31,6 +31,8 @@ type Decision struct {
 	Unreviewed []string          // the names of the changes that nobody saw
 	Reviewed   map[string]string // for each of the others, where it was reviewed
 
+	Places []string // of the records that count
+
 	PullRequests []int // those whose records prove something
 	LacksPart    bool  // a destroy is refused for the changes that the plan lacks, which Merged.Done may explain
 }
@@ -61,7 +63,8 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 			reason = result.ReasonPlanChanged
 		}
 		m.Applied = slices.ContainsFunc(merged[i:], func(later Merged) bool { return later.Applied })
-		d.addProof(p.asIn(r.Version), m, r, deniedIn(merged[i+1:], p))
+		d.addProof(p.asIn(r), m, r, deniedIn(merged[i+1:], p))
+		d.Places = append(d.Places, r.Places...)
 	}
 	for _, item := range p.Items {
 		if d.Reviewed[item.Name] == "" {
@@ -87,12 +90,11 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] && !done[digest] })
 	var proves, spent, halved bool
 	for _, item := range p.Items {
-		destroys := item.Destroy != ""
 		switch {
-		case !same && !reviewed[item.Digest]:
-		case m.Applied || done[item.Digest] || deniedLater[item.Name]:
+		case !same && !reviewed[item.Digest] && !item.isAllVolatile:
+		case m.Applied || !item.Recurs && (done[item.Digest] || deniedLater[item.Name]):
 			spent = true
-		case destroys && !same && lacksSome:
+		case item.isLoss() && !same && lacksSome:
 			halved = true
 		default:
 			d.Reviewed[item.Name] = "reviewed in " + name
@@ -154,10 +156,12 @@ func (m Merged) finalRecord() (*result.Record, string) {
 	return nil, strings.Join(slices.Compact(problems), "; ")
 }
 
-// Expected reports whether a person gave the plan's fingerprint, of either version, or the start of it.
+// Expected reports whether a person gave the plan's fingerprint, or the start of it. One of
+// version 1 counts too, and one that was made without the volatile rules.
 func Expected(p Fingerprint, given []string) bool {
+	sums := []string{p.Sum, p.with(p.exact).Sum, p.with(p.v1).Sum}
 	return slices.ContainsFunc(given, func(prefix string) bool {
-		matches := strings.HasPrefix(p.Sum, prefix) || strings.HasPrefix(p.asIn(1).Sum, prefix)
+		matches := slices.ContainsFunc(sums, func(sum string) bool { return strings.HasPrefix(sum, prefix) })
 		return len(prefix) >= MinFingerprint && matches
 	})
 }

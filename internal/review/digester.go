@@ -11,6 +11,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // digester digests changes.
@@ -30,18 +31,31 @@ func newDigester(p *plan.Plan, key Key) *digester {
 
 // items digests a change in both versions. Version 1 leaves out the whole of a
 // value that has a secret in it, and so is blind to the rest of that value.
-func (d *digester) items(name string, c *plan.Change) (current, v1 Item) {
+func (d *digester) items(c *plan.Change) (current, v1 Item) {
 	before, after := c.Values()
 	inBefore := d.findCopies(before)
 	inAfter := d.findCopies(after)
-	current = d.item(name, c, before, after)
+	current = d.item(c, before, after, false)
 	if !inBefore && !inAfter {
 		return current, current
 	}
 	clear(d.opaque)
 	d.secrets.hideWhole(before)
 	d.secrets.hideWhole(after)
-	return current, d.item(name, c, before, after)
+	return current, d.item(c, before, after, false)
+}
+
+// volatileItem digests a change without its volatile attributes.
+func (d *digester) volatileItem(c *plan.Change, effect volatile.Effect) Item {
+	before, after := c.Values()
+	effect.Strip(before)
+	effect.Strip(after)
+	d.findCopies(before)
+	d.findCopies(after)
+	item := d.item(c, before, after, effect.Waives)
+	item.Recurs = effect.Recurs
+	item.isAllVolatile = effect.IsAll
+	return item
 }
 
 // findCopies reports whether a secret stands in v where the plan does not mark it.
@@ -67,11 +81,17 @@ func (d *digester) findCopies(v *value.Value) (found bool) {
 	return d.findCopies(v.Document()) || found
 }
 
-func (d *digester) item(name string, c *plan.Change, before, after *value.Value) Item {
-	item := Item{Name: name}
+// item digests a change. With waived it does not matter which object is replaced: each apply makes a new one.
+func (d *digester) item(c *plan.Change, before, after *value.Value, waived bool) Item {
+	name := c.Key()
+	item := Item{Name: name, Waived: waived}
 	isResource := c.Type != ""
 	if isResource && c.Action.Destroys() {
-		item.Destroy = d.destroyDigest(name, c.Action, before)
+		destroyed := before
+		if waived {
+			destroyed = nil
+		}
+		item.Destroy = d.destroyDigest(name, c.Action, destroyed)
 	}
 
 	d.buf = d.buf[:0]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // Item is one thing that a plan does.
@@ -17,6 +18,10 @@ type Item struct {
 	Destroy string // for a destroy, a digest of only which object goes, and how
 	// AccessKey is set if the change's access needs an approval, which is then for the change as a whole.
 	AccessKey string
+
+	// The rest is the effect of volatile rules, as package volatile explains it.
+	Waived, Recurs bool
+	isAllVolatile  bool // it is in no sum and no record
 }
 
 // Fingerprint identifies what a plan changes, and nothing else: not its unchanged
@@ -25,48 +30,75 @@ type Item struct {
 // Records outlive releases, so what goes into a digest must never change
 // without a new record version.
 type Fingerprint struct {
-	Sum   string // of all the items, in hex
+	Sum   string // of the items, in hex
 	Items []Item
 
-	v1 *Fingerprint // the same plan as version 1 digests it; nil if that is no different
+	effects volatile.Effects
+	exact   []Item // the items without any volatile rule
+	v1      []Item // and as version 1 digests them
 }
 
-// FingerprintOf digests a plan. With a key it covers secret values. Without one,
-// a secret's own characters are left out, so that no digest lets anyone guess them.
-func FingerprintOf(p *plan.Plan, key Key) Fingerprint {
+// FingerprintOf digests a plan, less its volatile attributes. With a key it covers secret values.
+// Without one, a secret's own characters are left out, so that no digest lets anyone guess them.
+func FingerprintOf(p *plan.Plan, key Key, effects volatile.Effects) Fingerprint {
 	d := newDigester(p, key)
-	var items, v1Items []Item
-	add := func(name string, c *plan.Change) {
-		item, v1Item := d.items(name, c)
-		items = append(items, item)
-		v1Items = append(v1Items, v1Item)
-	}
-	for i := range p.Changes {
-		if c := &p.Changes[i]; c.Acts() {
-			named := result.Change{Address: c.Address, Deposed: c.Deposed}
-			add(named.Key(), c)
+	fingerprint := Fingerprint{effects: effects}
+	var items []Item
+	for c := range p.Acting() {
+		item, v1Item := d.items(c)
+		fingerprint.exact = append(fingerprint.exact, item)
+		fingerprint.v1 = append(fingerprint.v1, v1Item)
+		if effect, isVolatile := effects.ByKey[item.Name]; isVolatile {
+			item = d.volatileItem(c, effect)
 		}
+		items = append(items, item)
 	}
-	for i := range p.Outputs {
-		add("output."+p.Outputs[i].Address, &p.Outputs[i])
-	}
-	for i := range p.Invocations {
-		add(p.Invocations[i].Address, &p.Invocations[i])
-	}
-	fingerprint := Fingerprint{Sum: digestSet(digests(items)), Items: items}
-	if !slices.Equal(items, v1Items) {
-		fingerprint.v1 = &Fingerprint{Sum: digestSet(digests(v1Items)), Items: v1Items}
-	}
-	return fingerprint
+	return fingerprint.with(items)
 }
 
-// asIn returns the fingerprint as a record of that version would hold it.
-func (p Fingerprint) asIn(version int) Fingerprint {
-	if version < 2 && p.v1 != nil {
-		return *p.v1
-	}
+func (p Fingerprint) with(items []Item) Fingerprint {
+	p.Items = items
+	p.Sum = digestSet(digests(items))
 	return p
 }
+
+// asIn returns the fingerprint as the run that made a record would have: by that
+// version, and under those volatile rules alone. A rule that came later excuses nothing in it.
+func (p Fingerprint) asIn(r *result.Record) Fingerprint {
+	if r.Version >= 2 && len(p.effects.ByKey) == 0 {
+		return p
+	}
+	isLater := func(id string) bool { return !slices.Contains(r.Volatile, id) }
+	items := slices.Clone(p.Items)
+	for i := range items {
+		switch {
+		case r.Version < 2:
+			items[i] = p.v1[i]
+		case slices.ContainsFunc(p.effects.ByKey[items[i].Name].RuleIDs, isLater):
+			items[i] = p.exact[i]
+			items[i].AccessKey = p.Items[i].AccessKey
+		}
+	}
+	return p.with(items)
+}
+
+// OnlyRecurs reports whether volatile attributes are all that the plan is about.
+func (p Fingerprint) OnlyRecurs() bool {
+	return !slices.ContainsFunc(p.Items, func(item Item) bool { return !item.Recurs })
+}
+
+// Losses counts the destroys, less the replacements that volatile attributes force.
+func (p Fingerprint) Losses() int {
+	count := 0
+	for _, item := range p.Items {
+		if item.isLoss() {
+			count++
+		}
+	}
+	return count
+}
+
+func (i Item) isLoss() bool { return i.Destroy != "" && !i.Waived }
 
 // Digests lists those of the items.
 func (p Fingerprint) Digests() []string { return digests(p.Items) }
@@ -78,9 +110,11 @@ func (p Fingerprint) DigestsOf(names []string) []string {
 }
 
 func digests(items []Item) []string {
-	list := make([]string, len(items))
-	for i, item := range items {
-		list[i] = item.Digest
+	list := make([]string, 0, len(items))
+	for _, item := range items {
+		if !item.isAllVolatile {
+			list = append(list, item.Digest)
+		}
 	}
 	return list
 }

@@ -22,6 +22,8 @@ const (
 	// recordsBytes is how much of a comment the records may take. They are served
 	// first, but leave room for the verdict and the destroys.
 	recordsBytes = 40 << 10
+	// bytesWithPlaces is how much they may take with what only explains a refusal.
+	bytesWithPlaces = 10 << 10
 )
 
 // Subject is the root that a record is about. A Location of AnyLocation matches all.
@@ -41,6 +43,7 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 	r.Passed = false
 	r.Fingerprint = ""
 	r.Changes = nil
+	r.Places = nil
 	if key != "" {
 		r.Signature = signature(&r, key)
 	}
@@ -56,6 +59,7 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 		r.Fingerprint = p.Sum
 		r.Changes = digests(p.Items)
 	}
+	r.Volatile = p.effects.RuleIDs
 	r.Destroys = p.destroys()
 	if len(r.Destroys) > 0 {
 		r.DestroySet = digestSet(r.Destroys)
@@ -70,7 +74,7 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 
 // Posted names the destroys and the guarded access of a plan that a record has too.
 func Posted(r *result.Record, p Fingerprint) []string {
-	p = p.asIn(r.Version)
+	p = p.asIn(r)
 	var names []string
 	all := r.DestroySet == digestSet(p.destroys())
 	listed := set(r.Destroys)
@@ -90,8 +94,8 @@ func set(list []string) map[string]bool {
 	return members
 }
 
-// signature leaves out the two lists, which their digests bind, so that a job
-// without the key can drop them for room.
+// signature leaves out the two lists, which their digests bind, and the places, so
+// that a job without the key can drop them for room.
 func signature(r *result.Record, key Key) string {
 	mac := key.hash("record")
 	if r.Version < 2 {
@@ -102,6 +106,7 @@ func signature(r *result.Record, key Key) string {
 	signed := *r
 	signed.Changes = nil
 	signed.Destroys = nil
+	signed.Places = nil
 	signed.Signature = ""
 	signed.Since = r.Since.UTC().Truncate(time.Second)
 	_ = json.MarshalWrite(mac, signed, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
@@ -115,6 +120,9 @@ func Encode(records []result.Record) (string, error) {
 	if len(records) == 0 {
 		return "", nil
 	}
+	if len(commentdata.Pack(records)) > bytesWithPlaces {
+		records = withoutPlaces(records)
+	}
 	for longest := 4096; ; longest /= 2 {
 		text := commentdata.Pack(withoutLongLists(records, longest))
 		if len(text) <= recordsBytes {
@@ -124,6 +132,14 @@ func Encode(records []result.Record) (string, error) {
 			return "", errors.New("the records of so many roots do not fit in one comment")
 		}
 	}
+}
+
+func withoutPlaces(records []result.Record) []result.Record {
+	trimmed := slices.Clone(records)
+	for i := range trimmed {
+		trimmed[i].Places = nil
+	}
+	return trimmed
 }
 
 // withoutLongLists copies the records, less each list of more than longest digests.

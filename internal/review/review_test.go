@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
+	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 const testKey Key = "Yw3n0x+Qk1m8Zr5uT2vB7cJ4dF6gH9sL"
@@ -19,7 +20,7 @@ func fingerprintOf(t testing.TB, planJSON string, key Key) Fingerprint {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return FingerprintOf(p, key)
+	return FingerprintOf(p, key, volatile.Effects{})
 }
 
 func TestWhatTheFingerprintCovers(t *testing.T) {
@@ -93,7 +94,8 @@ func TestFingerprintsAreStableAcrossReleases(t *testing.T) {
 		unkeyed := fingerprintOf(t, planJSON, "")
 		keyed := fingerprintOf(t, planJSON, testKey)
 		for version := 1; version <= recordVersion; version++ {
-			if got := fmt.Sprintln(name, unkeyed.asIn(version).Sum, keyed.asIn(version).Sum); got != line {
+			record := &result.Record{Version: version}
+			if got := fmt.Sprintln(name, unkeyed.asIn(record).Sum, keyed.asIn(record).Sum); got != line {
 				t.Errorf("stored is\n%sand version %d now gives\n%s", line, version, got)
 			}
 		}

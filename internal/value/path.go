@@ -61,6 +61,11 @@ func (p Path) Overlaps(q Path) bool {
 	return true
 }
 
+// IsWithin reports whether p lies wholly within one of the paths.
+func (p Path) IsWithin(paths []Path) bool {
+	return slices.ContainsFunc(paths, func(outer Path) bool { return len(outer) <= len(p) && outer.Overlaps(p) })
+}
+
 // IsName reports whether key needs no quotes in HCL.
 func IsName(key string) bool {
 	for i := range len(key) {
