@@ -11,6 +11,7 @@ import (
 
 // payload is what we read of the webhook payload that started the run.
 type payload struct {
+	Action      string `json:"action"`
 	Number      int    `json:"number"`
 	Before      string `json:"before"`
 	Schedule    string `json:"schedule"`
@@ -28,6 +29,11 @@ type payload struct {
 	Issue struct {
 		Number      int
 		PullRequest *struct{} `json:"pull_request"`
+	}
+	Comment struct {
+		ID   int64
+		Body string
+		User struct{ Login string }
 	}
 	MergeGroup struct {
 		HeadRef string `json:"head_ref"`
@@ -57,6 +63,15 @@ func readEvent(path string) (*payload, error) {
 func (w *Workflow) fillFrom(event *payload) {
 	w.DefaultBranch = event.Repository.DefaultBranch
 	w.Schedule = event.Schedule
+	if w.Event == "issue_comment" {
+		w.Comment = Comment{
+			ID:     event.Comment.ID,
+			On:     event.Issue.Number,
+			Author: event.Comment.User.Login,
+			Body:   event.Comment.Body,
+			IsNew:  event.Action == "created",
+		}
+	}
 	switch {
 	case event.PullRequest != nil:
 		w.PullRequest = cmp.Or(event.PullRequest.Number, event.Number)

@@ -32,8 +32,17 @@ type Workflow struct {
 	Merged         bool   // it is merged
 	BaseRef        string // the branch that it or the merge group goes into
 	BaseSHA        string // a merge group's base, or the commit before a push
+	Comment        Comment
 
 	outputFile, summaryFile string
+}
+
+// Comment is the one that an issue_comment event is about.
+type Comment struct {
+	ID           int64
+	On           int // the number of its issue or pull request
+	Author, Body string
+	IsNew        bool // the event is its posting, and not an edit or its deletion
 }
 
 // Read reads the runner's variables and the event. With an error the Workflow
@@ -84,6 +93,11 @@ func (w *Workflow) Branch() string {
 		return branch
 	}
 	return ""
+}
+
+// IsOnDefaultBranch reports whether the run is known to be. A schedule's event does not name that branch.
+func (w *Workflow) IsOnDefaultBranch() bool {
+	return w.Event == "schedule" || w.DefaultBranch != "" && w.Branch() == w.DefaultBranch
 }
 
 // RunURL is the page of this run, or "".

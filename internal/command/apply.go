@@ -43,6 +43,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		checkout:   s.change.Checkout,
 		runs:       s.change.Runs,
 		key:        s.options.PlanKey,
+		reply:      s.reply,
 	}
 	a.source.request.Lock = true
 	runs := openRoots(s, a.source.planner, cover.Chosen, false)
@@ -84,6 +85,7 @@ type applying struct {
 	checkout   *change.Checkout
 	runs       *change.Runs
 	key        review.Key
+	reply      *publish.Reply // nil unless a comment asked for the run
 }
 
 // applyAndNote adds what the apply's comment must tell the runs before and after this one.
@@ -105,7 +107,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
-	fingerprint, err := a.source.describe(ctx, r, planned, a.key, a.authoriser.volatility(r, planned))
+	fingerprint, err := a.source.describe(ctx, r, planned, a.key, a.authoriser.offerer.volatility(r, planned))
 	if err != nil {
 		return err
 	}
@@ -130,6 +132,11 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil || !r.draft.Passes() {
 		return err
 	}
+	if request := a.authoriser.request; request != nil {
+		if err := a.reply.Claim(ctx, r.draft, request.Asker); err != nil {
+			return err
+		}
+	}
 	return a.execute(ctx, r, planned, proof, fingerprint)
 }
 
@@ -138,6 +145,7 @@ func leaveOut(root *result.Root, planned planner.Planned) {
 	root.Changes = nil
 	root.Outputs = nil
 	root.Guard = result.Guard{}
+	root.Offer = nil
 	root.Apply = &result.Apply{Outputs: planned.Plan.Values}
 	root.Notes = append(root.Notes, "Only `volatile` attributes differ, and no unused review covers that, so nothing was applied. "+
 		"It goes along with the next change that is reviewed.")
@@ -147,6 +155,9 @@ func leaveOut(root *result.Root, planned planner.Planned) {
 func (a applying) plan(ctx context.Context, r *rootRun) (planner.Planned, error) {
 	if a.unsealed == nil {
 		if err := a.source.initialise(ctx, r); err != nil {
+			return planner.Planned{}, err
+		}
+		if err := a.authoriser.request.CheckState(r.draft); err != nil {
 			return planner.Planned{}, err
 		}
 		return a.source.plan(ctx, r)
@@ -190,7 +201,7 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	return err
 }
 
-// showTheRest shows what a failed apply left, and the inputs that apply it.
+// showTheRest shows what a failed apply left, and the ways to apply it.
 func (a applying) showTheRest(ctx context.Context, r *rootRun, planned planner.Planned) {
 	var rest result.Root
 	redact.Redactor{Secrets: r.secrets}.Plan(planned.Plan, &rest)
@@ -198,11 +209,11 @@ func (a applying) showTheRest(ctx context.Context, r *rootRun, planned planner.P
 		return
 	}
 	r.draft.Apply.Remaining = slices.Concat(rest.Changes, rest.Outputs, rest.Invocations)
-	fingerprint := review.FingerprintOf(planned.Plan, a.key, a.authoriser.volatility(r, planned))
-	recovery := a.authoriser.recovery(ctx, r.root, &rest, planned.Flags, fingerprint)
-	recovery.Differences = a.authoriser.differences(r, planned, nil)
-	help := recovery.Help("To finish, fix the cause, read what is left to do, and apply again with these inputs:")
-	r.draft.Guard.Help = append(r.draft.Guard.Help, help...)
+	offerer := a.authoriser.offerer
+	rest.Fingerprint = review.FingerprintOf(planned.Plan, a.key, offerer.volatility(r, planned)).Sum
+	recovery := offerer.recovery(ctx, r, planned, &rest, nil)
+	r.draft.Offer = recovery.Offer
+	r.draft.Guard.Help = append(r.draft.Guard.Help, recovery.Help("To finish, fix the cause, read what is left to do, and")...)
 }
 
 func openSealed(s *setup) (*planner.Unsealed, error) {

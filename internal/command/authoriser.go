@@ -3,40 +3,53 @@ package command
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
-	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
-	"github.com/tfwarden/tfwarden/internal/roots"
-	"github.com/tfwarden/tfwarden/internal/volatile"
 )
 
 // authoriser takes a plan through the gate before it is applied.
 type authoriser struct {
-	successors gate.Successors
-	prover     gate.Prover
-	guard      gate.Guard
-	states     stateCheck
-	checks     gate.Checks
-	sources    sources
+	successors  gate.Successors
+	prover      gate.Prover
+	discussions gate.Discussions
+	guard       gate.Guard
+	states      stateCheck
+	checks      gate.Checks
+	sources     sources
+	offerer     offerer
 
-	workflow  *actions.Workflow
-	merges    *change.Merges
-	expected  []string // expect-fingerprint
-	sealed    bool
-	namesRoot bool // the same inputs may choose other roots in a manual run
-	listed    []config.Root
-	key       review.Key
-	thisRun   volatile.Run // but for when it planned
+	workflow *actions.Workflow
+	pull     *change.PullRequest
+	request  *gate.Request // nil unless a comment asked for the run
+	expected []string      // expect-fingerprint
+	sealed   bool
 }
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck, sources sources) authoriser {
-	successors := gate.Successors{
+	return authoriser{
+		successors:  newSuccessors(s, cover),
+		prover:      gate.Prover{Merges: s.change.Merges, Records: s.records},
+		discussions: newDiscussions(s),
+		guard:       states.guard,
+		states:      states,
+		checks:      checks,
+		sources:     sources,
+		offerer:     newOfferer(s, states.guard.Rulebook, cover.several()),
+		workflow:    s.host.Workflow,
+		pull:        s.change.PullRequest,
+		request:     s.request,
+		expected:    s.options.ExpectFingerprint,
+		sealed:      s.options.PlanFile != "",
+	}
+}
+
+func newSuccessors(s *setup, cover covered) gate.Successors {
+	return gate.Successors{
 		Workflow: s.host.Workflow,
 		Change:   s.change,
 		Records:  s.records,
@@ -45,57 +58,69 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		Tree:     s.tree,
 		Known:    cover.Known,
 	}
-	return authoriser{
-		successors: successors,
-		prover:     gate.Prover{Merges: s.change.Merges, Records: s.records},
-		guard:      states.guard,
-		states:     states,
-		checks:     checks,
-		sources:    sources,
-		workflow:   s.host.Workflow,
-		merges:     s.change.Merges,
-		expected:   s.options.ExpectFingerprint,
-		sealed:     s.options.PlanFile != "",
-		namesRoot:  cover.several() || len(s.options.Roots) > 0,
-		listed:     s.config.Roots,
-		key:        s.options.PlanKey,
-		thisRun:    volatile.Run{ID: s.host.Workflow.RunID, Dirs: []string{s.dir.Top(), s.host.Workflow.Temp}, TempDir: s.temp},
-	}
 }
 
 // authorise demands a proof of review, and then judges the plan again. The plan
 // may be applied if there is no error and the root still passes.
 func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) (gate.Proof, error) {
-	if gate.CanBeSuperseded(a.workflow, fingerprint.Losses(), a.sealed && planned.Flags.Destroy) {
-		known := gate.Succession{Destroys: fingerprint.Losses() > 0, Moves: len(a.states.comparison.MovesOf(r.root)) > 0}
-		if err := a.successors.CheckNewest(ctx, r.root, r.draft, known); err != nil {
-			return gate.Proof{}, err
-		}
+	if err := a.checkNewest(ctx, r, planned, fingerprint); err != nil {
+		return gate.Proof{}, err
 	}
-	evidence := gate.Evidence{Fingerprint: fingerprint, Expected: a.expected, Sealed: a.sealed}
-	proof, err := a.prover.Prove(ctx, r.draft, evidence, r.log)
+	proof, err := a.prover.Prove(ctx, r.draft, a.evidence(r, planned, fingerprint), r.log)
 	if err != nil {
 		return gate.Proof{}, err
 	}
 	guarded := a.states.guardedPlan(ctx, r, planned, fingerprint)
 	guarded.Reviewed = proof.Reviewed
+	guarded.Backing = a.backing(ctx, r, proof)
 	if err := a.guard.Judge(ctx, r.draft, guarded); err != nil {
 		return gate.Proof{}, err
 	}
+	isGuarded := !r.draft.Passes()
 	if err := a.checks.Run(ctx, gate.AfterPlan, a.sources.subject(r, planned), r.draft); err != nil {
 		return gate.Proof{}, err
 	}
-	// A check or a limit that denies the plan says so itself, and no input gets past it.
-	if proof.Refusal() != nil || r.draft.Blocked() > 0 || r.draft.Guard.BlocksAccess {
-		recovery := a.recovery(ctx, r.root, r.draft, planned.Flags, fingerprint)
-		recovery.Differences = a.differences(r, planned, proof.Places)
+	if proof.Refusal() != nil || isGuarded {
+		recovery := a.offerer.recovery(ctx, r, planned, r.draft, proof.Places)
+		r.draft.Offer = recovery.Offer
 		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
 	}
 	return proof, proof.Refusal()
 }
 
-func (a authoriser) volatility(r *rootRun, planned planner.Planned) volatile.Effects {
-	return a.guard.Rulebook.OwnVolatility(r.root.Name, planned.Plan)
+func (a authoriser) checkNewest(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) error {
+	if a.request == nil && !gate.CanBeSuperseded(a.workflow, fingerprint.Losses(), a.sealed && planned.Flags.Destroy) {
+		return nil
+	}
+	known := gate.Succession{
+		Destroys:  fingerprint.Losses() > 0,
+		Moves:     len(a.states.comparison.MovesOf(r.root)) > 0,
+		Requested: a.request != nil,
+	}
+	return a.successors.CheckNewest(ctx, r.root, r.draft, known)
+}
+
+func (a authoriser) evidence(r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Evidence {
+	if a.request != nil && a.request.Offer.Signature == "" && a.offerer.key != "" { // a drift check without the key made it
+		fingerprint = review.FingerprintOf(planned.Plan, "", a.offerer.volatility(r, planned))
+	}
+	return gate.Evidence{Fingerprint: fingerprint, Expected: a.expected, Sealed: a.sealed, Request: a.request}
+}
+
+// backing returns the people behind a plan that is applied by hand.
+func (a authoriser) backing(ctx context.Context, r *rootRun, proof gate.Proof) gate.Backing {
+	switch {
+	case a.request != nil && proof.Refusal() != nil:
+		return gate.Backing{IsSole: true}
+	case a.request != nil:
+		return gate.Backing{Asker: a.request.Asker, Supporters: a.request.Supporters, IsSole: true}
+	case len(a.expected) == 0 || !gate.NeedsSecondPerson(r.draft, a.guard.Rulebook.Own.Config):
+		return gate.Backing{}
+	}
+	// What cannot be read only asks for more, and the guard's own look at the approvals says why.
+	pull, _ := a.pull.Get(ctx)
+	supporters, _ := a.discussions.Supporters(ctx, pull, r.draft)
+	return gate.Backing{Asker: a.workflow.Actor, Supporters: supporters}
 }
 
 // mayLeaveOut reports whether a refused plan is as good as empty. A root with volatile
@@ -103,42 +128,4 @@ func (a authoriser) volatility(r *rootRun, planned planner.Planned) volatile.Eff
 func (a authoriser) mayLeaveOut(fingerprint review.Fingerprint, err error) bool {
 	refusals := []result.Reason{result.ReasonNotReviewed, result.ReasonPlanChanged, result.ReasonSuperseded}
 	return fingerprint.OnlyRecurs() && !a.sealed && len(a.expected) == 0 && slices.Contains(refusals, result.ReasonOf(err, ""))
-}
-
-// differences holds a plan against the places that records have.
-func (a authoriser) differences(r *rootRun, planned planner.Planned, reviewed []string) gate.Differences {
-	run := a.thisRun
-	run.End = time.Now() // the tool has the real clock
-	run.Start = run.End
-	if start, err := time.Parse(time.RFC3339, planned.Plan.Timestamp); err == nil {
-		run.Start = start
-	}
-	return gate.Differences{
-		Root:       r.root.Name,
-		ConfigName: a.guard.Rulebook.Own.NameInRepository(),
-		Places:     review.PlacesOf(planned.Plan, a.key, reviewed),
-		Effects:    a.volatility(r, planned),
-		Run:        run,
-		Scrub:      r.secrets.Scrub,
-	}
-}
-
-// recovery describes a plan of a root to the person who may apply it by hand.
-func (a authoriser) recovery(ctx context.Context, root roots.Root, plan *result.Root, flags review.Flags, fingerprint review.Fingerprint) gate.Recovery {
-	recovery := gate.Recovery{WasSealed: a.sealed, Flags: flags, Fingerprint: fingerprint.Sum, Changes: plan.Changes}
-	isListed := slices.ContainsFunc(a.listed, func(entry config.Root) bool { return roots.New(entry).Path == root.Path })
-	switch {
-	case a.namesRoot && len(a.listed) > 0 && !isListed:
-		recovery.Directory = root.Path
-	case a.namesRoot:
-		recovery.Root = root.Name
-	}
-	if plan.Destroys() == 0 && !plan.HasBroadAccess() {
-		return recovery
-	}
-	pulls, _ := a.merges.OwnOrSinceBase(ctx) // only what is protected needs one, and then says so
-	if len(pulls) > 0 {
-		recovery.PullRequest = pulls[len(pulls)-1].Number
-	}
-	return recovery
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -28,6 +29,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		r.planned, err = src.plan(ctx, r)
 		return err
 	}
+	offerer := newOfferer(s, newGuard(s, run.Time).Rulebook, several)
 	check := func(r *rootRun) {
 		if r.draft.Failure != nil {
 			return
@@ -36,10 +38,19 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
 		r.draft.Drift = drift.Check(r.planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
+		if r.draft.HasChanges() && offersRevert(s.options, s.host.Workflow) {
+			offerer.offerRevert(r)
+		}
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
 	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: check})
 	return nil
+}
+
+// offersRevert reports whether the check keeps an issue, and makes the plan that a comment there would.
+func offersRevert(o Options, w *actions.Workflow) bool {
+	keepsIssue := o.Issue && o.GitHubToken != "" && w.IsOnDefaultBranch() && w.PullRequest == 0
+	return keepsIssue && !o.RefreshOnly && o.PlanJSON == ""
 }
 
 func driftRules(o Options, file config.File, root roots.Root, tool terraform.Name) drift.Rules {

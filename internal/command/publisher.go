@@ -8,17 +8,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
 )
 
 // newPublisher wires what the command's row says that it publishes. reported is
 // the command that the result is of.
 func newPublisher(s *setup, command Command, reported result.Command) publish.Publisher {
 	runID := newIdentity(s, reported).ID()
-	repository := publish.Repository{
-		Client:        s.github,
-		Workflow:      s.host.Workflow,
-		WriteUnderAct: env.Get(s.environ, "TFWARDEN_PUBLISH") == "true",
-	}
+	repository := newWritable(s)
 	publisher := publish.Publisher{
 		Step:       s.step,
 		ReportFile: publish.ReportFile{Command: s.options.Command, RunID: runID, Dir: s.dir},
@@ -39,6 +36,14 @@ func newPublisher(s *setup, command Command, reported result.Command) publish.Pu
 		}
 	}
 	return publisher
+}
+
+func newWritable(s *setup) publish.Repository {
+	return publish.Repository{
+		Client:        s.github,
+		Workflow:      s.host.Workflow,
+		WriteUnderAct: env.Get(s.environ, "TFWARDEN_PUBLISH") == "true",
+	}
 }
 
 func newIdentity(s *setup, reported result.Command) publish.Identity {
@@ -64,6 +69,13 @@ func newIdentity(s *setup, reported result.Command) publish.Identity {
 }
 
 func newPoster(s *setup, posts posting, repository publish.Repository, runID string) publish.Poster {
+	isLeftToApply := posts == postsNothing && s.request != nil
+	switch {
+	case s.said == review.Mention, isLeftToApply: // an answer to a post of ours could start the next run
+		return nil
+	case s.reply != nil:
+		return publish.ReplyAndMark{Reply: s.reply, Merges: s.change.Merges}
+	}
 	switch posts {
 	case postsComment, postsCommentAndLabel:
 		return publish.Comment{

@@ -35,6 +35,7 @@ func runFrom(ctx context.Context, table []Command, options Options, host Host) *
 	if invalid == nil && !known {
 		invalid = fmt.Errorf("there is no command %s", prose.Code(string(options.Command)))
 	}
+	s.hear(command, run)
 
 	guest := enterWorkspace(host)
 	defer leaveWorkspace(guest, s.log)

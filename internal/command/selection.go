@@ -17,6 +17,10 @@ func selectRoots(ctx context.Context, s *setup) (scope.Selection, error) {
 	if err != nil {
 		return scope.Selection{}, err
 	}
+	if s.request != nil {
+		selection.Chosen, err = onlyOffered(&s.request.Offer, selection.Chosen)
+		return selection, err
+	}
 	if input := singleRootInput(s.options); input != "" && len(selection.Chosen) > 1 {
 		return scope.Selection{}, fmt.Errorf("`%s` is for a run of one root, and this one has %s. Choose one with `roots`",
 			input, prose.Codes(roots.Names(selection.Chosen), 5))

@@ -19,6 +19,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prerun"
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/runlog"
 	"github.com/tfwarden/tfwarden/internal/secret"
@@ -45,6 +46,10 @@ type setup struct {
 	temp    string   // private, and removed at the end
 	environ []string // for child processes, with what pre-run exported
 	change  change.Change
+
+	said    review.Utterance // what the event's comment is to the command
+	request *gate.Request    // what it asks for, once that is accepted
+	reply   *publish.Reply
 }
 
 // newSetup returns a setup that can publish a failure, even with an error.
@@ -103,6 +108,9 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 		if err := s.trustOwners(); err != nil {
 			return err
 		}
+	}
+	if err := s.acceptRequest(ctx); err != nil {
+		return err
 	}
 	// The script comes before the roots are read, so that they get its files and its secrets.
 	if command.runsTool && s.options.PreRun != "" && s.options.PlanJSON == "" {

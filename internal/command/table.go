@@ -26,6 +26,8 @@ type Command struct {
 	anyBranch bool
 	// refusal words that, with a %s for the cause.
 	refusal string
+	// takesRequests says that a `/tfwarden apply` comment chooses its root, and is checked before pre-run or the tool starts.
+	takesRequests bool
 	// posts is what it writes on pull requests.
 	posts posting
 	// keepsDrift says that it keeps drift issues and sends alerts.
@@ -54,12 +56,12 @@ func Table() []Command {
 		},
 		{
 			Name: result.CommandApply, Help: "apply a plan, if it is the one that was reviewed",
-			run: runApply, refuses: applyRefuses, runsTool: true, posts: postsOnMerged,
+			run: runApply, refuses: applyRefuses, runsTool: true, takesRequests: true, posts: postsOnMerged,
 			refusal: "Nothing was applied: %s. Merge the change and let that branch apply it.",
 		},
 		{
 			Name: result.CommandRoots, Help: "list the roots, all or the affected ones, as a matrix",
-			run: runRoots, anyBranch: true,
+			run: runRoots, anyBranch: true, takesRequests: true,
 		},
 		{
 			// Once it has read its reports, it posts as their command does.

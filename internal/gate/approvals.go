@@ -114,10 +114,14 @@ func (a *Approvals) approver(ctx context.Context, rules guard.Rules, pull github
 func (a *Approvals) reviewsOf(ctx context.Context, number int) ([]guard.Review, error) {
 	return a.reviews.Get(number, func() ([]guard.Review, error) {
 		reviews, err := a.GitHub.Reviews(ctx, number)
-		plain := make([]guard.Review, len(reviews))
-		for i, r := range reviews {
-			plain[i] = guard.Review(r)
-		}
-		return plain, err
+		return plainReviews(reviews), err
 	})
+}
+
+func plainReviews(reviews []github.Review) []guard.Review {
+	plain := make([]guard.Review, len(reviews))
+	for i, r := range reviews {
+		plain[i] = guard.Review(r)
+	}
+	return plain
 }

@@ -30,6 +30,7 @@ type Plan struct {
 	Fingerprint review.Fingerprint
 	Reviewed    map[string]string // the destroys that passed the guard when they were reviewed
 	NamesState  bool              // the root's name may be another environment's too
+	Backing     Backing
 }
 
 // Judge rules on the root's destroys. With an error, every one is blocked.
@@ -113,6 +114,10 @@ func (g Guard) caseForPlan(ctx context.Context, root *result.Root, p Plan) (guar
 	}
 	if err != nil || !c.NeedsApproval(root) {
 		return c, err
+	}
+	c.Approved = p.Backing.approvals(root, c.Rules)
+	if c.Approved != nil || p.Backing.IsSole {
+		return c, nil
 	}
 	approved, err := g.Approvals.Of(ctx, subjectOf(root), p.Fingerprint.Guarding(root), c.Rules)
 	if err != nil {

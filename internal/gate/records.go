@@ -33,7 +33,7 @@ func (t Thread) withDoubts() []review.Comment {
 		case t.Edited[comment.ID]:
 			comments[i].Doubt = "someone edited the plan comment"
 		case !strings.HasSuffix(comment.Author, "[bot]"):
-			comments[i].Doubt = "the plan comment was posted with a personal token, whose owner can edit it unseen; set `plan-key`"
+			comments[i].Doubt = "the comment was posted with a personal token, whose owner can edit it unseen; set `plan-key`"
 		}
 	}
 	return comments

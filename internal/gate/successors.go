@@ -27,7 +27,7 @@ type Successors struct {
 	Known    []roots.Root
 }
 
-// CheckNewest refuses a plan that one of them supersedes. known has what the plan and the change say: Destroys and Moves.
+// CheckNewest refuses a plan that one of them supersedes. known has what the plan and the change say: Destroys, Moves and Requested.
 func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *result.Root, known Succession) error {
 	why, err := s.whySuperseded(ctx, root, planned, known)
 	if err != nil {
@@ -37,8 +37,12 @@ func (s Successors) CheckNewest(ctx context.Context, root roots.Root, planned *r
 	if why == "" {
 		return nil
 	}
-	return result.Failf(result.ReasonSuperseded, "Nothing was applied: %s, and a newer commit on %s affects the root. "+
-		"Let the run for that commit apply both, or start one on the branch's tip.", why, prose.Code(s.Workflow.Branch()))
+	remedy := "Let the run for that commit apply both, or start one on the branch's tip."
+	if known.Requested {
+		remedy = "Post the line again."
+	}
+	return result.Failf(result.ReasonSuperseded, "Nothing was applied: %s, and a newer commit on %s affects the root. %s",
+		why, prose.Code(s.Workflow.Branch()), remedy)
 }
 
 // whySuperseded asks the cheap questions first.

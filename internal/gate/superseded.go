@@ -18,6 +18,7 @@ type Succession struct {
 	TipAffects bool // the branch's tip has other code for the root
 	Destroys   bool
 	Moves      bool // the run's commit points the root at another state
+	Requested  bool // a comment asked for the plan of the branch's tip
 	Dropped    bool // a forced push took the run's commit off the branch
 	Rerun      bool // this is not the job's first attempt
 	Reverted   bool // the tip has one of the root's files as it was before this change
@@ -32,6 +33,8 @@ func WhySuperseded(s Succession) string {
 		return "it could take the root back behind a later run"
 	case !s.TipAffects:
 		return ""
+	case s.Requested:
+		return "a comment applies only the branch's tip"
 	case s.Destroys: // the newer commit may be the revert that is meant to save it
 		return "this plan destroys something"
 	case s.Moves: // it may point the root back, or on to a third

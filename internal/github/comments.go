@@ -20,20 +20,27 @@ type Comment struct {
 // OwnComments returns the viewer's comments on a pull request or issue, oldest first. Anyone can paste a marker into
 // a comment, so other people's are never returned.
 func (c *Client) OwnComments(ctx context.Context, number int) ([]Comment, error) {
+	own, _, err := c.Comments(ctx, number)
+	return own, err
+}
+
+// Comments returns OwnComments, and apart from them everyone's. A personal token's owner speaks in both.
+func (c *Client) Comments(ctx context.Context, number int) (own, all []Comment, err error) {
 	if err := checkNumber(number); err != nil {
-		return nil, fmt.Errorf("list comments on #%d: %w", number, err)
+		return nil, nil, fmt.Errorf("list comments on #%d: %w", number, err)
 	}
 	viewer, err := c.Viewer(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	comments, err := listAll(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
+	all, err = listAll(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return c.api.Issues.ListComments(ctx, c.owner, c.repo, number, &gh.IssueListCommentsOptions{ListOptions: page})
 	}, toComment)
 	if err != nil {
-		return nil, fmt.Errorf("list comments on #%d: %w", number, err)
+		return nil, nil, fmt.Errorf("list comments on #%d: %w", number, err)
 	}
-	return slices.DeleteFunc(comments, func(comment Comment) bool { return !strings.EqualFold(comment.Author, viewer) }), nil
+	own = slices.DeleteFunc(slices.Clone(all), func(comment Comment) bool { return !strings.EqualFold(comment.Author, viewer) })
+	return own, all, nil
 }
 
 // CreateComment posts a comment. After a failure that leaves its fate unknown, it looks for the comment before trying

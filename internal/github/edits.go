@@ -9,16 +9,19 @@ import (
 )
 
 // The schema promises no order for userContentEdits, so both of its ends are read.
-const editsQuery = `query($ids: [ID!]!) {
-  nodes(ids: $ids) {
-    ... on IssueComment {
+const historyFields = `{
       id
       body
       lastEditedAt
       editor { __typename login }
       firstEdits: userContentEdits(first: 1) { nodes { editedAt editor { __typename login } } }
       lastEdits: userContentEdits(last: 1) { nodes { editedAt editor { __typename login } } }
-    }
+    }`
+
+const editsQuery = `query($ids: [ID!]!) {
+  nodes(ids: $ids) {
+    ... on IssueComment ` + historyFields + `
+    ... on Issue ` + historyFields + `
   }
 }`
 

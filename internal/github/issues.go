@@ -48,6 +48,28 @@ func (c *Client) OwnIssues(ctx context.Context, open bool) ([]Issue, error) {
 	return issues, nil
 }
 
+// OwnOpenIssue returns the description of an issue as a Comment, if the viewer opened it and it is still open.
+func (c *Client) OwnOpenIssue(ctx context.Context, number int) (description Comment, found bool, err error) {
+	viewer, err := c.Viewer(ctx)
+	if err != nil {
+		return Comment{}, false, err
+	}
+	issue, _, err := c.api.Issues.Get(ctx, c.owner, c.repo, number)
+	if err != nil {
+		return Comment{}, false, fmt.Errorf("read issue #%d: %w", number, explain(err))
+	}
+	description = Comment{
+		ID:        issue.GetID(),
+		NodeID:    issue.GetNodeID(),
+		Author:    issue.GetUser().GetLogin(),
+		Body:      issue.GetBody(),
+		URL:       issue.GetHTMLURL(),
+		CreatedAt: issue.GetCreatedAt().Time,
+		UpdatedAt: issue.GetUpdatedAt().Time,
+	}
+	return description, issue.GetState() == "open" && strings.EqualFold(description.Author, viewer), nil
+}
+
 // CreateIssue opens an issue, with the label unless its name is empty. Like CreateComment, it does not do so twice.
 func (c *Client) CreateIssue(ctx context.Context, title, body string, label Label) (Issue, error) {
 	request := &gh.IssueRequest{Title: &title, Body: &body}

@@ -30,6 +30,11 @@ func (c Case) advise(root *result.Root, lacking []*result.Change, needsApproval 
 	}
 }
 
+const approvalLead = "To go on, "
+
+// IsApprovalHelp reports whether the guard has asked for an approval with it.
+func IsApprovalHelp(help result.Help) bool { return strings.HasPrefix(help.Text, approvalLead) }
+
 func (c Case) approvalHelp(root *result.Root) string {
 	what := "these destroys were"
 	if root.Guard.BlocksAccess {
@@ -39,6 +44,6 @@ func (c Case) approvalHelp(root *result.Root) string {
 	if len(c.Approvers) > 0 {
 		who = "one of " + prose.Codes(c.Approvers, maxListed)
 	}
-	return strings.TrimSpace("To go on, " + who + " other than the author must approve the pull request " +
+	return strings.TrimSpace(approvalLead + who + " other than the author must approve the pull request " +
 		"after " + what + " posted. Then re-run this job. " + c.Why)
 }

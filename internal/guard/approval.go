@@ -46,6 +46,23 @@ func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logi
 	return logins, rejected
 }
 
+// SecondPerson returns whose word counts as the approval of a plan that one person asks
+// for and others support, or "". It takes two people, and one of them among the approvers.
+func (r Rules) SecondPerson(asker string, supporters []string) string {
+	others := slices.DeleteFunc(slices.Clone(supporters), func(login string) bool { return strings.EqualFold(login, asker) })
+	if len(others) == 0 {
+		return ""
+	}
+	if len(r.Approvers) == 0 {
+		return others[0]
+	}
+	people := append(others, asker)
+	if at := slices.IndexFunc(people, r.listsApprover); at >= 0 {
+		return people[at]
+	}
+	return ""
+}
+
 func (r Rules) listsApprover(login string) bool {
 	return slices.ContainsFunc(r.Approvers, func(approver string) bool {
 		return strings.EqualFold(strings.TrimPrefix(approver, "@"), login)

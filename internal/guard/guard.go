@@ -88,7 +88,7 @@ func Judge(root *result.Root, c Case) {
 // NeedsApproval reports whether approvals can change the verdict.
 func (r Rules) NeedsApproval(root *result.Root) bool {
 	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
-		return c.GuardsAccess || c.Action.Destroys() && r.protects(&c)
+		return r.ProtectAccess && c.HasBroadAccess() || c.Action.Destroys() && r.protects(&c)
 	})
 }
 

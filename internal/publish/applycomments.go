@@ -20,6 +20,9 @@ const lastTry = 5 * time.Second
 // use their records. GitHub lets a token post only 80 comments a minute.
 const maxBystanders = 3
 
+// onlyAMark is the text of a comment that is there for its hidden lines.
+const onlyAMark = "An apply has run. This comment keeps an older job from undoing it, and its changes from being applied again.\n"
+
 // ApplyComments posts a new comment on each pull request that an apply is for.
 // It edits none: the plan's comment is the record of what was reviewed. The new one
 // is what marks that record as used, so CommentNever only makes it a single line.
@@ -46,11 +49,8 @@ func (a ApplyComments) Post(ctx context.Context, run *result.Run) error {
 	if err := a.Repository.checkWritable(); err != nil {
 		return fmt.Errorf("%s: %w", notPosted, err)
 	}
-	if ctx.Err() != nil {
-		var stop func()
-		ctx, stop = context.WithTimeout(context.WithoutCancel(ctx), lastTry)
-		defer stop()
-	}
+	ctx, stop := withLastTry(ctx)
+	defer stop()
 	if err := a.postOnEach(ctx, run); err != nil {
 		return explainWrite(notPosted, err, "pull-requests")
 	}
@@ -63,11 +63,10 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	marker := review.Marker{ID: a.RunID, Command: result.CommandApply, State: run.State(), Head: a.Repository.Workflow.SHA}
-	hidden := marker.String() + review.AppliedLine(run.Roots)
+	hidden := applyLines(run, a.RunID, a.Repository.Workflow.SHA)
 	body := hidden + report.Markdown(run, report.CommentBytes-len(hidden))
 	if a.Mode == CommentNever {
-		body = hidden + "An apply has run. This comment keeps an older job from undoing it, and its changes from being applied again.\n"
+		body = hidden + onlyAMark
 	}
 	var first error
 	for i, pull := range pulls {
@@ -79,6 +78,20 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 		first = cmp.Or(first, err)
 	}
 	return first
+}
+
+// withLastTry lets a run that was cancelled go on for a moment.
+func withLastTry(ctx context.Context) (context.Context, func()) {
+	if ctx.Err() == nil {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(context.WithoutCancel(ctx), lastTry)
+}
+
+// applyLines are the hidden lines of an apply's comment.
+func applyLines(run *result.Run, runID, commit string, started ...review.Subject) string {
+	marker := review.Marker{ID: runID, Command: result.CommandApply, State: run.State(), Head: commit}
+	return marker.String() + review.AppliedLine(run.Roots, started...) + review.OffersLine(run.Roots)
 }
 
 // concernsOtherRuns reports whether a root has used up an approval, or had nothing to apply while an earlier run is still going.

@@ -182,13 +182,33 @@ func issueText(run *result.Run, entry *checkedRoot, stateBytes int, now time.Tim
 		alone.Roots = []result.Root{*entry.root}
 		alone.Warnings = nil
 		alone.Failure = nil
-		return report.Markdown(&alone, room-spareIssueBytes)
+		alone.Roots[0].Offer = dated(entry, now)
+		offers := review.OffersLine(alone.Roots)
+		return offers + report.Markdown(&alone, room-len(offers)-spareIssueBytes)
 	}
 	_, text, _ := strings.Cut(entry.issue.Body, "\n")
 	if entry.issue.Open || entry.before.Digest != "" {
 		text = report.IssueResolved(now.Sub(entry.issue.CreatedAt), now) + text
 	}
 	return strings.ToValidUTF8(text[:min(len(text), room)], "")
+}
+
+// dated returns the root's offer with the time at which the issue first had it. Each check writes the issue anew.
+func dated(entry *checkedRoot, now time.Time) *result.Offer {
+	if entry.root.Offer == nil {
+		return nil
+	}
+	offer := *entry.root.Offer
+	offer.Since = now
+	if entry.step.Move != drift.Update {
+		return &offer
+	}
+	for _, earlier := range review.OffersIn(review.Comment{Body: entry.issue.Body, UpdatedAt: now}) {
+		if earlier.Fingerprint == offer.Fingerprint {
+			offer.Since = earlier.Since
+		}
+	}
+	return &offer
 }
 
 // rememberUndelivered puts back into the issue what a channel did not get, so

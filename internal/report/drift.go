@@ -136,7 +136,28 @@ func driftSections(root *result.Root) []section {
 	pending := changeSection(root, moves, "other item", rankOthers, rankOtherDetail)
 	pending.entries = append(pending.entries, outputSection(root).entries...)
 	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
-	return []section{rows, textSection("⏱️", rankWarnings, "note", medianLines(root.Drift)), details, tolerated, pending}
+	medians := textSection("⏱️", rankWarnings, "note", medianLines(root.Drift))
+	return slices.Concat([]section{rows, medians}, revertSections(root), []section{details, tolerated, pending})
+}
+
+// revertSections give the line that applies the plan, after all that the plan does beyond the findings.
+func revertSections(root *result.Root) []section {
+	if root.Offer == nil {
+		return nil
+	}
+	isFinding := map[string]bool{}
+	for i := range root.Drift.Findings {
+		isFinding[root.Drift.Findings[i].Address] = true
+	}
+	others := filterChanges(root.Changes, func(c *result.Change) bool { return !isFinding[c.Address] && c.Action != result.NoOp })
+	others = append(others, filterChanges(root.Invocations, nil)...)
+	beyond := changeSection(root, others, "change", rankHelp, rankUpdateDetail)
+	beyond.title = "An apply also makes these changes, which are no findings:"
+	sections := []section{beyond}
+	for _, help := range root.Guard.Help {
+		sections = append(sections, helpSection(help))
+	}
+	return sections
 }
 
 func medianLines(d *result.Drift) []string {

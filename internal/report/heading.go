@@ -183,6 +183,9 @@ func footer(run *result.Run) []string {
 	if len(run.Roots) == 1 && run.Roots[0].Fingerprint != "" && run.HasChanges() {
 		items = append(items, "fingerprint "+prose.Code(shortFingerprint(&run.Roots[0])))
 	}
+	if run.AskedBy != "" {
+		items = append(items, "asked for by "+prose.Code(truncate(run.AskedBy, maxName)))
+	}
 	if run.Command == result.CommandDrift && run.Trigger != "" {
 		items = append(items, "triggered by "+truncate(run.Trigger, maxName))
 	}

@@ -196,6 +196,7 @@ func TestTextStaysText(t *testing.T) {
 
 var (
 	ownTags  = regexp.MustCompile(`<code>[^<>]*</code>|</?(details|summary|sub)>|<details open>|<br>`)
+	ownLink  = regexp.MustCompile(`^https://github\.com/o/r/new/topic\?filename=[\w.%]+(&value=[\w.%+~-]+)?$`)
 	isActive = regexp.MustCompile(`[<@$` + "`" + `|]|#\d|GH-\d|://|www\.|:\+1:|&\w+;`)
 )
 
@@ -228,7 +229,11 @@ func checkInert(t failer, markdown string) {
 			if last := n.LastChild(); !last.HasChildren() || n.ChildCount() != n.Parent().FirstChild().ChildCount() {
 				t.Fatal("a broken table in:\n", markdown)
 			}
-		case *ast.Link, *ast.AutoLink, *ast.Image, *east.Strikethrough, *ast.ThematicBreak, *ast.CodeBlock:
+		case *ast.Link:
+			if !ownLink.Match(n.Destination) {
+				t.Fatal("a link to ", string(n.Destination), " in:\n", markdown)
+			}
+		case *ast.AutoLink, *ast.Image, *east.Strikethrough, *ast.ThematicBreak, *ast.CodeBlock:
 			t.Fatal("a ", node.Kind(), " in:\n", markdown)
 		}
 		return ast.WalkContinue, nil

@@ -28,6 +28,7 @@ type Run struct {
 	Commit   string    `json:"commit,omitzero"`
 	URL      string    `json:"url,omitzero"`
 	Trigger  string    `json:"trigger,omitzero"`
+	AskedBy  string    `json:"asked_by,omitzero"` // whose comment asked for the run
 	Time     time.Time `json:"time,omitzero"`
 	Failure  *Failure  `json:"failure,omitzero"` // one that belongs to no single root
 	Warnings []string  `json:"warnings,omitempty"`
@@ -86,6 +87,7 @@ type Root struct {
 	Drift  *Drift      `json:"drift,omitzero"`
 	Apply  *Apply      `json:"apply,omitzero"`
 	Record *Record     `json:"record,omitzero"`
+	Offer  *Offer      `json:"offer,omitzero"`
 }
 
 // Change is what happens to one resource instance, output or action.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -18,8 +19,12 @@ const (
 
 // AppliedLine returns the hidden line of an apply's comment. It names the roots that the
 // apply brought to its commit, those whose move to another state it settled, and the changes that it made.
-func AppliedLine(roots []result.Root) string {
+// started are roots that the apply has set out to change, whatever became of that.
+func AppliedLine(roots []result.Root, started ...Subject) string {
 	var ofRoots, ofParts, ofWholes []string
+	for _, subject := range started {
+		ofRoots = append(ofRoots, startedID(subject))
+	}
 	for i := range roots {
 		root := &roots[i]
 		if root.Apply == nil {
@@ -30,6 +35,9 @@ func AppliedLine(roots []result.Root) string {
 		}
 		if former := root.Apply.TookOver; former != "" {
 			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location, Former: former}))
+		}
+		if root.Failure != nil || root.Partial != "" {
+			ofRoots = append(ofRoots, startedID(Subject{Root: root.Name, Location: root.Location}))
 		}
 		changes := changeIDs(root)
 		// After a failed or targeted apply the rest of a record is still good, if there is room to say which that is.
@@ -54,6 +62,8 @@ func changeIDs(root *result.Root) []string {
 	}
 	return ids
 }
+
+func startedID(subject Subject) string { return ID(subject.Root, subject.Location, "started") }
 
 func movedID(subject Subject) string {
 	return ID(subject.Root, subject.Location, "moved", subject.Former)
@@ -83,6 +93,18 @@ func AppliedChanges(comments []Comment, records []result.Record) []string {
 // root was applied after its merge.
 func Applied(comments []Comment, subject Subject) bool {
 	return hasID(comments, ID(subject.Root, subject.Location))
+}
+
+// LastStarted returns when one of them last told of an apply of the root, whole or not. It is zero if none does.
+func LastStarted(comments []Comment, subject Subject) time.Time {
+	var last time.Time
+	for i, c := range comments {
+		one := comments[i : i+1]
+		if c.UpdatedAt.After(last) && (Applied(one, subject) || hasID(one, startedID(subject))) {
+			last = c.UpdatedAt
+		}
+	}
+	return last
 }
 
 // MoveSettled reports whether one of them says that an apply let the root's move to its state pass.

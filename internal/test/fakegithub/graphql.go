@@ -45,15 +45,19 @@ func (s *Server) commentNodes(grant Grant, ids []string) graphQLReply {
 		return graphQLReply{Errors: []errorJSON{{Type: "ARGUMENT_LIMIT", Message: "You may not provide more than 100 node ids"}}}
 	}
 	answer := graphQLReply{Data: &graphQLData{Nodes: make([]*commentNode, len(ids))}}
+	texts := slices.Clone(s.comments)
+	for _, found := range s.issues {
+		texts = append(texts, found.description())
+	}
 	for i, id := range ids {
-		at := slices.IndexFunc(s.comments, func(c *comment) bool { return c.nodeID() == id })
+		at := slices.IndexFunc(texts, func(c *comment) bool { return c.nodeID() == id })
 		switch {
 		case at < 0:
 			answer.Errors = append(answer.Errors, errorJSON{Type: "NOT_FOUND", Message: "Could not resolve to a node with the global id of '" + id + "'"})
-		case !grant.allows(s.issues[s.comments[at].number].scope(), levelRead):
+		case !grant.allows(s.issues[texts[at].number].scope(), levelRead):
 			answer.Errors = append(answer.Errors, errorJSON{Type: "FORBIDDEN", Message: "Resource not accessible by integration"})
 		default:
-			answer.Data.Nodes[i] = s.comments[at].node()
+			answer.Data.Nodes[i] = texts[at].node()
 		}
 	}
 	return answer

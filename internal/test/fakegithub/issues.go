@@ -24,6 +24,25 @@ type issue struct {
 	Issue
 	pull      *pull
 	updatedAt time.Time // of the last comment, push, close or reopening
+	edits     []edit    // of its description
+}
+
+// description is the issue's body as a comment, whose id no real one has.
+func (i *issue) description() *comment {
+	made := Comment{ID: -int64(i.Number), Author: i.Author, Body: i.Body, CreatedAt: i.CreatedAt}
+	return &comment{Comment: made, number: i.Number, edits: i.edits}
+}
+
+func (i *issue) rewrite(editor, body string, now time.Time) {
+	i.Body = body
+	i.edits = append(i.edits, edit{editor: editor, at: now})
+}
+
+// EditIssue replaces an issue's description as anyone.
+func (s *Server) EditIssue(number int, editor, body string) {
+	s.t.Helper()
+	defer s.lock()()
+	s.mustIssue(number).rewrite(editor, body, s.tick())
 }
 
 // AddIssue seeds an issue and returns its number. Author defaults to Bot; the number, URL and times are filled in.

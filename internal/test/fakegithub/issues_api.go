@@ -60,13 +60,17 @@ func (s *Server) createIssue(c call) reply {
 	return created(s.newIssue(seed, nil).json())
 }
 
+func getIssue(_ call, found *issue) reply { return ok(found.json()) }
+
 func (s *Server) editIssue(c call, found *issue) reply {
 	request := decode[issueRequest](c)
 	if refusal, bad := request.refusal(); bad {
 		return refusal
 	}
 	found.Title = *cmp.Or(request.Title, &found.Title)
-	found.Body = *cmp.Or(request.Body, &found.Body)
+	if request.Body != nil {
+		found.rewrite(c.grant.Login, *request.Body, s.now)
+	}
 	if request.State != "" {
 		s.setClosed(found, request.State == "closed")
 		found.StateReason = request.StateReason
@@ -95,6 +99,7 @@ func (r issueRequest) refusal() (reply, bool) {
 }
 
 type issueJSON struct {
+	NodeID      string      `json:"node_id"`
 	Number      int         `json:"number"`
 	User        userJSON    `json:"user"`
 	Title       string      `json:"title"`
@@ -110,7 +115,7 @@ type issueJSON struct {
 
 func (i *issue) json() issueJSON {
 	encoded := issueJSON{
-		Number: i.Number, User: user(i.Author), Title: i.Title, Body: i.Body, URL: i.URL, State: i.state(),
+		NodeID: i.description().nodeID(), Number: i.Number, User: user(i.Author), Title: i.Title, Body: i.Body, URL: i.URL, State: i.state(),
 		Labels: i.labelsJSON(), Assignees: []userJSON{}, CreatedAt: i.CreatedAt, ClosedAt: orNull(i.ClosedAt),
 	}
 	for _, login := range i.Assignees {

@@ -1,0 +1,143 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/actions"
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/publish"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/volatile"
+)
+
+// offerer describes a plan to the people who may have it applied.
+type offerer struct {
+	rulebook *gate.Rulebook
+	workflow *actions.Workflow
+	merges   *change.Merges
+	key      review.Key
+	thisRun  volatile.Run // but for when it planned
+
+	sealed    bool
+	namesRoot bool // the same inputs may choose other roots in a manual run
+	asksAbout bool // GitHub can be asked about pull requests
+	comments  bool // the result is posted whole on pull requests
+	replies   bool // a comment asked for the run, and gets the result
+}
+
+func newOfferer(s *setup, rulebook *gate.Rulebook, several bool) offerer {
+	return offerer{
+		rulebook:  rulebook,
+		workflow:  s.host.Workflow,
+		merges:    s.change.Merges,
+		key:       s.options.PlanKey,
+		thisRun:   volatile.Run{ID: s.host.Workflow.RunID, Dirs: []string{s.dir.Top(), s.host.Workflow.Temp}, TempDir: s.temp},
+		sealed:    s.options.PlanFile != "",
+		namesRoot: several || len(s.options.Roots) > 0 || s.request != nil && len(s.config.Roots) > 0,
+		asksAbout: s.github != nil && s.host.Workflow.Active,
+		comments:  s.options.Comment != publish.CommentNever,
+		replies:   s.request != nil,
+	}
+}
+
+// recovery is for a plan of the root that an apply has refused, or has left to do. reviewed are the places that records have.
+func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Planned, shown *result.Root, reviewed []string) gate.Recovery {
+	own := o.rulebook.Own
+	recovery := gate.Recovery{
+		WasSealed:   o.sealed,
+		Flags:       planned.Flags,
+		Fingerprint: shown.Fingerprint,
+		Changes:     shown.Changes,
+		Differences: o.differences(r, planned, reviewed),
+		IsDenied: shown.PolicyDenials() > 0,
+		NeedsSecond: gate.NeedsSecondPerson(shown, own.Config),
+		Approvers:   own.Guard.Approvers,
+	}
+	isListed := slices.ContainsFunc(own.Roots, func(entry config.Root) bool { return roots.New(entry).Path == r.root.Path })
+	switch {
+	case o.namesRoot && (isListed || len(own.Roots) == 0):
+		recovery.Root = r.root.Name
+	case o.namesRoot || r.root.Path != ".":
+		recovery.Directory = r.root.Path
+	}
+	if o.replies {
+		recovery.PullRequest = o.workflow.PullRequest
+	} else {
+		recovery.PullRequest, recovery.HasNoPullRequest = o.pullRequest(ctx)
+	}
+	isPosted := o.replies || o.comments && o.asksAbout && recovery.PullRequest != 0
+	if isPosted && recovery.Offers() {
+		recovery.Offer = o.offer(r, planned.Flags, shown)
+	}
+	return recovery
+}
+
+// pullRequest returns the newest that the run is for.
+func (o offerer) pullRequest(ctx context.Context) (number int, hasNone bool) {
+	pulls, err := o.merges.OwnOrSinceBase(ctx)
+	if len(pulls) == 0 { // only what is protected needs one, and then says so
+		return 0, err == nil && o.asksAbout
+	}
+	return pulls[len(pulls)-1].Number, false
+}
+
+func (o offerer) offer(r *rootRun, flags review.Flags, shown *result.Root) *result.Offer {
+	// The job for a pull request's own event has inputs of that pull request, such as a preview's state.
+	isOfPullRequest := o.workflow.PullRequest != 0 && !o.replies
+	offer := &result.Offer{
+		Root:        r.root.Name,
+		Path:        r.root.Path,
+		Location:    r.draft.Location,
+		Fingerprint: shown.Fingerprint,
+		Targets:     flags.Targets,
+		Replace:     flags.Replace,
+		Destroy:     flags.Destroy,
+		ByComment:   o.workflow.IsOnDefaultBranch() && !isOfPullRequest,
+		NeedsSecond: gate.NeedsSecondPerson(shown, o.rulebook.Own.Config),
+		Commit:      o.workflow.SHA,
+	}
+	review.SignOffer(offer, o.key)
+	return offer
+}
+
+// offerRevert lets the root's drift issue offer the plan, if a later one can be the same.
+func (o offerer) offerRevert(r *rootRun) {
+	fingerprint := review.FingerprintOf(r.planned.Plan, o.key, o.volatility(r, r.planned))
+	if fingerprint.OnlyRecurs() || o.differences(r, r.planned, nil).Fleets() {
+		return
+	}
+	shown := *r.draft
+	shown.Fingerprint = fingerprint.Sum
+	r.draft.Offer = o.offer(r, r.planned.Flags, &shown)
+	const text = "To bring the infrastructure back to the code, post this line on the drift issue."
+	r.draft.Guard.Help = append(r.draft.Guard.Help, gate.LineHelp(text, r.draft.Offer, shown.Changes, o.rulebook.Own.Guard.Approvers))
+}
+
+func (o offerer) volatility(r *rootRun, planned planner.Planned) volatile.Effects {
+	return o.rulebook.OwnVolatility(r.root.Name, planned.Plan)
+}
+
+// differences holds a plan against the places that records have.
+func (o offerer) differences(r *rootRun, planned planner.Planned, reviewed []string) gate.Differences {
+	run := o.thisRun
+	run.End = time.Now() // the tool has the real clock
+	run.Start = run.End
+	if start, err := time.Parse(time.RFC3339, planned.Plan.Timestamp); err == nil {
+		run.Start = start
+	}
+	return gate.Differences{
+		Root:       r.root.Name,
+		ConfigName: o.rulebook.Own.NameInRepository(),
+		Places:     review.PlacesOf(planned.Plan, o.key, reviewed),
+		Effects:    o.volatility(r, planned),
+		Run:        run,
+		Scrub:      r.secrets.Scrub,
+	}
+}
