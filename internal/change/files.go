@@ -43,7 +43,7 @@ type Files struct {
 	sinceBase     memo.Value[Listing]
 	pending       memo.Value[Pending]
 	sinceCheckout memo.Value[Newer]
-	upTo          memo.Map[string, Newer]
+	between       memo.Map[string, Newer]
 }
 
 // SinceBase returns the files in which the checkout differs from the base. It

@@ -3,6 +3,7 @@ package change
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/github"
@@ -27,7 +28,8 @@ type Merges struct {
 
 	since   memo.Map[string, []github.PullRequest]
 	upToTip memo.Value[[]github.PullRequest]
-	recent  memo.Value[[]github.PullRequest]
+	recent  memo.Map[string, []github.PullRequest]
+	open    memo.Map[string, []github.PullRequest]
 }
 
 // SinceBase returns the pull requests that were merged since the base, oldest first.
@@ -50,11 +52,19 @@ func (m *Merges) Since(ctx context.Context, commit string) ([]github.PullRequest
 	})
 }
 
-// Recent returns the last few pull requests that were merged into the branch, whatever the base.
-func (m *Merges) Recent(ctx context.Context) ([]github.PullRequest, error) {
-	return m.recent.Get(func() ([]github.PullRequest, error) {
-		pulls, err := m.github.RecentlyMerged(ctx, m.workflow.Branch())
+// RecentInto returns the last few pull requests that were merged into a branch, whatever the base, the latest first.
+func (m *Merges) RecentInto(ctx context.Context, branch string) ([]github.PullRequest, error) {
+	return m.recent.Get(branch, func() ([]github.PullRequest, error) {
+		pulls, err := m.github.RecentlyMerged(ctx, branch)
 		return pulls[:min(len(pulls), newestOfIt)], err
+	})
+}
+
+// OpenInto returns the pull requests into a branch that are open beside the run's own, the one that was updated last first.
+func (m *Merges) OpenInto(ctx context.Context, branch string) ([]github.PullRequest, error) {
+	return m.open.Get(branch, func() ([]github.PullRequest, error) {
+		pulls, err := m.github.RecentlyOpen(ctx, branch)
+		return slices.DeleteFunc(pulls, func(pull github.PullRequest) bool { return pull.Number == m.pull.Number }), err
 	})
 }
 

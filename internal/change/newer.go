@@ -7,7 +7,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// Newer is a later commit of the branch, and what it has changed after the run's.
+// Newer is a later commit of the branch, and what it has changed after the run's or another.
 type Newer struct {
 	roots.Change
 	Commit  string // "" if there is none, or no token
@@ -41,8 +41,13 @@ func (f *Files) fetchSinceCheckout(ctx context.Context) (Newer, error) {
 
 // UpTo returns what a later commit has changed after the run's. It needs a token.
 func (f *Files) UpTo(ctx context.Context, later string) (Newer, error) {
-	return f.upTo.Get(later, func() (Newer, error) {
-		comparison, err := f.github.CompareFiles(ctx, f.checkout.Commit(ctx), later)
+	return f.Between(ctx, f.checkout.Commit(ctx), later)
+}
+
+// Between returns what a later commit has changed after an earlier one. It needs a token.
+func (f *Files) Between(ctx context.Context, earlier, later string) (Newer, error) {
+	return f.between.Get(earlier+"..."+later, func() (Newer, error) {
+		comparison, err := f.github.CompareFiles(ctx, earlier, later)
 		if err != nil {
 			return Newer{}, err
 		}

@@ -32,8 +32,8 @@ type authoriser struct {
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck, sources sources) authoriser {
 	return authoriser{
-		successors:  newSuccessors(s, cover),
-		prover:      gate.Prover{Merges: s.change.Merges, Records: s.records},
+		successors:  gate.Successors{Workflow: s.host.Workflow, Change: s.change, Records: s.records, Reach: newReach(s, cover)},
+		prover:      gate.Prover{Merges: s.change.Merges, Records: s.records, Branch: s.host.Workflow.Branch()},
 		discussions: newDiscussions(s),
 		guard:       states.guard,
 		states:      states,
@@ -45,18 +45,6 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		request:     s.request,
 		expected:    s.options.ExpectFingerprint,
 		sealed:      s.options.PlanFile != "",
-	}
-}
-
-func newSuccessors(s *setup, cover covered) gate.Successors {
-	return gate.Successors{
-		Workflow: s.host.Workflow,
-		Change:   s.change,
-		Records:  s.records,
-		Config:   s.config,
-		Dir:      s.dir,
-		Tree:     s.tree,
-		Known:    cover.Known,
 	}
 }
 

@@ -56,7 +56,7 @@ func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Plann
 		Fingerprint: shown.Fingerprint,
 		Changes:     shown.Changes,
 		Differences: o.differences(r, planned, reviewed),
-		IsDenied: shown.PolicyDenials() > 0,
+		IsDenied:    shown.PolicyDenials() > 0,
 		NeedsSecond: gate.NeedsSecondPerson(shown, own.Config),
 		Approvers:   own.Guard.Approvers,
 	}

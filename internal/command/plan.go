@@ -31,6 +31,7 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 	warnOfRuleEdits(ctx, s)
 
 	p := newPlanning(s, newSource(ctx, s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
+	p.neighbours = newNeighbours(s, cover, guard, run.Time)
 	runs := openRoots(s, p.source.planner, cover.Chosen, cover.several())
 	conclude := func(r *rootRun) {
 		r.do(ctx, p.judge)
@@ -41,6 +42,7 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 	planned := sideBySide(ctx, s, runs, phases{initialise: p.initialise, plan: p.plan, conclude: conclude})
 	run.Roots = slices.Concat(planned, cover.removals.results())
 	noteUnplanned(s, run, cover)
+	noteOverlaps(ctx, s, run)
 
 	if s.options.PlanFile == "" {
 		return nil
@@ -54,13 +56,14 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 
 // planning is what plan does with each root.
 type planning struct {
-	source   source
-	checks   gate.Checks
-	guard    gate.Guard
-	states   stateCheck
-	recorder gate.Recorder
-	checkout *change.Checkout
-	key      review.Key
+	source     source
+	checks     gate.Checks
+	guard      gate.Guard
+	states     stateCheck
+	neighbours neighbours
+	recorder   gate.Recorder
+	checkout   *change.Checkout
+	key        review.Key
 }
 
 func newPlanning(s *setup, src source, checks gate.Checks, states stateCheck) *planning {
@@ -110,6 +113,10 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	}
 	if p.source.json == nil {
 		r.draft.Providers = p.source.sources.providerChanges(ctx, r.root)
+	}
+	fingerprint, err = p.neighbours.setApart(ctx, r, fingerprint)
+	if err != nil {
+		return err
 	}
 	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(ctx, r, planned, fingerprint)); err != nil {
 		return err

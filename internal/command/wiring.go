@@ -148,6 +148,10 @@ func newGuard(s *setup, now time.Time) gate.Guard {
 	}
 }
 
+func newReach(s *setup, cover covered) gate.Reach {
+	return gate.Reach{Contents: s.change.Contents, Config: s.config, Dir: s.dir, Tree: s.tree, Known: cover.Known}
+}
+
 // loadChecks returns the checks that the inputs ask for. Apply runs only those of AfterPlan.
 func loadChecks(ctx context.Context, s *setup) (gate.Checks, error) {
 	o := s.options

@@ -47,6 +47,13 @@ func (d Differences) isCovered(place review.Place) bool {
 	return place.Path.IsWithin(d.Effects.ByKey[place.Change.Key()].Paths)
 }
 
+// isFleeting reports whether a change has a value that differs in every plan, by its looks or by the checkout's rules.
+func (d Differences) isFleeting(name string) bool {
+	return slices.ContainsFunc(d.Places, func(place review.Place) bool {
+		return place.Change.Key() == name && place.Differs && (d.isCovered(place) || d.Run.Look(place.Text).Fleets)
+	})
+}
+
 // Fleets reports whether the next plan is sure to have another fingerprint.
 func (d Differences) Fleets() bool {
 	return slices.ContainsFunc(d.suspects(), func(s suspect) bool { return s.Fleets })

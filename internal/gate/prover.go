@@ -16,6 +16,7 @@ import (
 type Prover struct {
 	Merges  *change.Merges
 	Records *Records
+	Branch  string
 }
 
 // Prove finds out whether the root's plan was reviewed.
@@ -56,19 +57,19 @@ func (p Prover) merged(ctx context.Context, subject review.Subject, fingerprint 
 	if decision := review.Decide(fingerprint, merged); decision.Reason == "" || !decision.LacksPart {
 		return merged, nil
 	}
-	return p.withDone(ctx, merged)
+	return p.Records.withDone(ctx, p.Merges, p.Branch, merged)
 }
 
-// withDone finds the changes that other applies have made. A pull request that is
-// planned between another's merge and its apply shows that one's changes too.
-func (p Prover) withDone(ctx context.Context, merged []review.Merged) ([]review.Merged, error) {
-	recent, err := p.Merges.Recent(ctx)
+// withDone finds the changes that other applies have made. A pull request that is planned
+// between another's merge and its apply may have taken that one's changes for its own.
+func (r *Records) withDone(ctx context.Context, merges *change.Merges, branch string, merged []review.Merged) ([]review.Merged, error) {
+	recent, err := merges.RecentInto(ctx, branch)
 	if err != nil {
 		return nil, err
 	}
 	var comments []review.Comment
 	for _, pull := range recent {
-		thread, err := p.Records.thread(ctx, pull.Number)
+		thread, err := r.thread(ctx, pull.Number)
 		if err != nil {
 			return nil, err
 		}

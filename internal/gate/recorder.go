@@ -51,6 +51,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, p *plan.Plan, f
 		records, _, _ := r.Records.Of(ctx, pull.Number, subjectOf(root))
 		earlier = closestRecord(records, fingerprint)
 	}
+	record.Touches = review.MarkTouches(root, fingerprint)
 	obstacle := WhyNotApplicable(r.provenance(ctx, root, record.Head))
 	review.Fill(record, fingerprint, earlier, obstacle == "", r.Records.Key)
 	if obstacle != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/memo"
@@ -39,6 +40,16 @@ func (t Thread) withDoubts() []review.Comment {
 	return comments
 }
 
+func (t Thread) lastPlanned() time.Time {
+	var last time.Time
+	for _, comment := range t.Comments {
+		if review.HasRecords(comment.Body) && comment.UpdatedAt.After(last) {
+			last = comment.UpdatedAt
+		}
+	}
+	return last
+}
+
 // Records fetches the threads that records are kept in.
 type Records struct {
 	GitHub *github.Client
@@ -59,17 +70,27 @@ func (r *Records) Of(ctx context.Context, number int, subject review.Subject) (t
 
 // OfMerged returns what a merged pull request's thread says of a root.
 func (r *Records) OfMerged(ctx context.Context, pull github.PullRequest, subject review.Subject) (review.Merged, error) {
+	return r.ofMergedAt(ctx, pull, subject, time.Time{})
+}
+
+// ofMergedAt leaves out the applies after a time, unless that is zero.
+func (r *Records) ofMergedAt(ctx context.Context, pull github.PullRequest, subject review.Subject, at time.Time) (review.Merged, error) {
 	thread, err := r.thread(ctx, pull.Number)
 	if err != nil {
 		return review.Merged{}, err
 	}
 	trusted, doubts := TrustedRecords(thread, subject, r.Key)
 	// A preview may have been applied from the pull request while it was open.
-	sinceMerge := slices.DeleteFunc(thread.withDoubts(), func(c review.Comment) bool { return c.UpdatedAt.Before(pull.MergedAt) })
+	sinceMerge := slices.DeleteFunc(thread.withDoubts(), func(c review.Comment) bool {
+		return c.UpdatedAt.Before(pull.MergedAt) || !at.IsZero() && c.UpdatedAt.After(at)
+	})
 	return review.Merged{
 		Number:      pull.Number,
 		Head:        pull.HeadSHA,
 		Branch:      pull.BaseRef,
+		Commit:      pull.MergeCommitSHA,
+		MergedAt:    pull.MergedAt,
+		PlannedAt:   thread.lastPlanned(),
 		Records:     trusted,
 		Doubts:      doubts,
 		Applied:     review.Applied(sinceMerge, subject),

@@ -31,7 +31,9 @@ type Recovery struct {
 }
 
 // Offers reports whether a fingerprint can get the plan applied.
-func (r Recovery) Offers() bool { return !r.IsDenied && !r.Differences.Fleets() && !r.needsPullRequest() }
+func (r Recovery) Offers() bool {
+	return !r.IsDenied && !r.Differences.Fleets() && !r.needsPullRequest()
+}
 
 func (r Recovery) needsPullRequest() bool { return r.NeedsSecond && r.HasNoPullRequest }
 

@@ -7,13 +7,11 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
-	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
-	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // Successors looks at the commits that the branch has after the run's own.
@@ -21,10 +19,7 @@ type Successors struct {
 	Workflow *actions.Workflow
 	Change   change.Change
 	Records  *Records
-	Config   config.File
-	Dir      workdir.Dir
-	Tree     *roots.Tree
-	Known    []roots.Root
+	Reach    Reach
 }
 
 // CheckNewest refuses a plan that one of them supersedes. known has what the plan and the change say: Destroys, Moves and Requested.
@@ -57,7 +52,7 @@ func (s Successors) whySuperseded(ctx context.Context, root roots.Root, planned 
 		return "", err
 	}
 	succession.Dropped = tip.Dropped
-	succession.TipAffects, err = s.affects(ctx, tip, root)
+	succession.TipAffects, err = s.Reach.affects(ctx, tip, root)
 	if why := WhySuperseded(succession); why != "" || tip.Commit == "" || err != nil {
 		return why, err
 	}
@@ -96,8 +91,7 @@ func (s Successors) isReverted(ctx context.Context, root roots.Root, tip change.
 	base, _ := s.Change.Bases.Base(ctx) // the listing came from it
 	changedTwice := slices.DeleteFunc(slices.Clone(tip.Paths), func(file string) bool {
 		_, isOwn := own[file]
-		affected := s.Tree.Affected([]roots.Root{root}, s.Known, roots.Change{Paths: []string{file}})
-		return !isOwn || len(affected) == 0
+		return !isOwn || !s.Reach.filesAffect(roots.Change{Paths: []string{file}}, root)
 	})
 	for _, file := range changedTwice[:min(len(changedTwice), maxReverted)] {
 		same, err := s.Change.Contents.IsSame(ctx, file, base, change.Base{Commit: tip.Commit})
@@ -106,35 +100,6 @@ func (s Successors) isReverted(ctx context.Context, root roots.Root, tip change.
 		}
 	}
 	return false, nil
-}
-
-// affects reports whether a newer commit changes the root's files, or its entry in the config.
-func (s Successors) affects(ctx context.Context, newer change.Newer, root roots.Root) (bool, error) {
-	if !newer.Incomplete && len(newer.Paths) == 0 {
-		return false, nil
-	}
-	if len(s.Tree.Affected([]roots.Root{root}, s.Known, newer.Change)) > 0 {
-		return true, nil
-	}
-	isChanged := func(name string) bool { return slices.Contains(newer.Paths, name) }
-	if !slices.ContainsFunc(s.Dir.Clean(s.Config.Candidates...), isChanged) {
-		return false, nil
-	}
-	later, err := s.Change.Contents.Config(ctx, change.Base{Commit: newer.Commit}, s.Config)
-	if err != nil || later.Config == nil { // nothing runs under one that does not parse
-		return false, err
-	}
-	return !slices.EqualFunc(entriesIn(s.Config.Roots, root.Path), entriesIn(later.Config.Roots, root.Path), roots.Root.SameEntry), nil
-}
-
-func entriesIn(entries []config.Root, dir string) []roots.Root {
-	var found []roots.Root
-	for _, entry := range entries {
-		if root := roots.New(entry); root.Path == dir {
-			found = append(found, root)
-		}
-	}
-	return found
 }
 
 // maxLaterRuns is how many later runs are worth a request each. After more, the root counts as overtaken.
@@ -158,7 +123,7 @@ func (s Successors) laterRunEnded(ctx context.Context, root roots.Root) (bool, e
 		if err != nil {
 			return false, err
 		}
-		if affected, err := s.affects(ctx, newer, root); affected || err != nil {
+		if affected, err := s.Reach.affects(ctx, newer, root); affected || err != nil {
 			return affected, err
 		}
 	}

@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	gh "github.com/google/go-github/v60/github"
 )
@@ -26,6 +27,16 @@ type Changes struct {
 	Files []ChangedFile
 	// Incomplete says that the list reached GitHub's cap, so any other file may have changed too.
 	Incomplete bool
+}
+
+// Includes reports whether every file of the other list may be among these.
+func (c Changes) Includes(other Changes) bool {
+	paths := map[string]bool{}
+	for _, file := range c.Files {
+		paths[file.Path] = true
+		paths[file.PreviousPath] = true
+	}
+	return c.Incomplete || !slices.ContainsFunc(other.Files, func(file ChangedFile) bool { return !paths[file.Path] })
 }
 
 // Comparison is what a head adds to its merge base with a base.

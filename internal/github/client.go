@@ -80,6 +80,9 @@ func (c *Client) Now() (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// IsShortOfRequests reports whether what is only good to know should go unasked.
+func (c *Client) IsShortOfRequests() bool { return c.transport.isShort.Load() }
+
 func parseURL(text string) (*url.URL, error) {
 	parsed, err := url.Parse(text)
 	if err != nil || !isHTTP(parsed) || parsed.Host == "" {

@@ -49,7 +49,7 @@ func (c *Client) Merged(ctx context.Context, branch string, commits []string, ju
 
 func (c *Client) addRecentMerges(ctx context.Context, pushed push, found mergeSet) error {
 	for page := 1; page <= maxRecentPages; page++ {
-		pulls, more, err := c.listClosed(ctx, pushed.branch, page)
+		pulls, more, err := c.listPulls(ctx, "closed", pushed.branch, page)
 		if err != nil {
 			return err
 		}
@@ -65,20 +65,26 @@ func (c *Client) addRecentMerges(ctx context.Context, pushed push, found mergeSe
 // RecentlyMerged returns the merged ones among the 100 closed pull requests into a branch that were updated last,
 // the latest merge first.
 func (c *Client) RecentlyMerged(ctx context.Context, branch string) ([]PullRequest, error) {
-	pulls, _, err := c.listClosed(ctx, branch, 1)
+	pulls, _, err := c.listPulls(ctx, "closed", branch, 1)
 	pulls = slices.DeleteFunc(pulls, func(pull PullRequest) bool { return !pull.Merged })
 	slices.SortStableFunc(pulls, func(a, b PullRequest) int { return b.MergedAt.Compare(a.MergedAt) })
 	return pulls, err
 }
 
-func (c *Client) listClosed(ctx context.Context, branch string, page int) (pulls []PullRequest, more bool, err error) {
-	filter := url.Values{"state": {"closed"}, "sort": {"updated"}, "direction": {"desc"}}
+// RecentlyOpen returns the 100 open pull requests into a branch that were updated last, the latest first.
+func (c *Client) RecentlyOpen(ctx context.Context, branch string) ([]PullRequest, error) {
+	pulls, _, err := c.listPulls(ctx, "open", branch, 1)
+	return pulls, err
+}
+
+func (c *Client) listPulls(ctx context.Context, state, branch string, page int) (pulls []PullRequest, more bool, err error) {
+	filter := url.Values{"state": {state}, "sort": {"updated"}, "direction": {"desc"}}
 	if branch != "" {
 		filter.Set("base", branch)
 	}
 	replies, resp, err := get[[]pullReply](ctx, c, "/pulls", onPage(filter, page))
 	if err != nil {
-		return nil, false, fmt.Errorf("list closed pull requests: %w", err)
+		return nil, false, fmt.Errorf("list %s pull requests: %w", state, err)
 	}
 	for _, reply := range replies {
 		pulls = append(pulls, toPullRequest(reply))

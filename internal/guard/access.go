@@ -11,7 +11,8 @@ import (
 // MarkAccess flags the changes whose access needs an approval.
 func (r Rules) MarkAccess(root *result.Root) {
 	for i := range root.Changes {
-		root.Changes[i].GuardsAccess = r.ProtectAccess && root.Changes[i].HasBroadAccess()
+		change := &root.Changes[i]
+		change.GuardsAccess = r.ProtectAccess && change.HasBroadAccess() && change.WaitsIn == 0
 	}
 }
 

@@ -88,7 +88,8 @@ func (c Case) countable(root *result.Root, exact map[string]string) []*result.Ch
 	var changes []*result.Change
 	for i := range root.Changes {
 		change := &root.Changes[i]
-		if change.Action.Destroys() && !holdsData(change.Type) && exact[change.Address] == "" && c.exemption(change) == "" {
+		isOwnDestroy := change.Action.Destroys() && change.WaitsIn == 0
+		if isOwnDestroy && !holdsData(change.Type) && exact[change.Address] == "" && c.exemption(change) == "" {
 			changes = append(changes, change)
 		}
 	}

@@ -46,6 +46,10 @@ func Judge(root *result.Root, c Case) {
 			continue
 		}
 		change.HoldsData = holdsData(change.Type)
+		if change.WaitsIn != 0 {
+			change.Ruling = fmt.Sprintf("passed the guard in pull request %d", change.WaitsIn)
+			continue
+		}
 		protected := c.protects(change)
 		approver := c.Approved[change.Key()]
 		if approver == "" {
@@ -87,7 +91,7 @@ func Judge(root *result.Root, c Case) {
 
 // NeedsApproval reports whether approvals can change the verdict.
 func (r Rules) NeedsApproval(root *result.Root) bool {
-	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Changes, func(c result.Change) bool {
+	return len(r.exceededLimits(root)) > 0 || slices.ContainsFunc(root.Own().Changes, func(c result.Change) bool {
 		return r.ProtectAccess && c.HasBroadAccess() || c.Action.Destroys() && r.protects(&c)
 	})
 }
@@ -130,8 +134,9 @@ func (r Rules) exceededLimits(root *result.Root) []string {
 			limits = append(limits, fmt.Sprintf("The plan has %s, and `%s` is %d.", prose.Plural(n, noun), key, *limit))
 		}
 	}
-	check(result.Count(root.Changes).Replace, "replacement", "max-replace", r.MaxReplace)
-	check(root.Destroys(), "destroy", "max-destroy", r.MaxDestroy)
+	own := root.Own()
+	check(result.Count(own.Changes).Replace, "replacement", "max-replace", r.MaxReplace)
+	check(own.Destroys(), "destroy", "max-destroy", r.MaxDestroy)
 	return limits
 }
 

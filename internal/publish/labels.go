@@ -26,6 +26,11 @@ func labelFor(state result.State, unplanned bool) github.Label {
 	return stateLabels[state]
 }
 
+// IsLabelledEmpty reports whether the last plan of a pull request had no changes.
+func IsLabelledEmpty(pull github.PullRequest) bool {
+	return slices.Contains(pull.Labels, stateLabels[result.StateNoChanges].Name)
+}
+
 // setLabel leaves the pull request with that label, and none of our others.
 func setLabel(ctx context.Context, client *github.Client, pull *github.PullRequest, own github.Label) error {
 	var errs []error

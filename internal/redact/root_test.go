@@ -23,7 +23,7 @@ var exempt = map[string][]string{
 		"Change.Address", "Change.Group", "Change.Module", "Change.Type", "Change.Deposed", "Change.MovedFrom",
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule", "Violation.Tool",
 		"Source.File", "Root.SourceURL", "HelpFile.Name", "HelpFile.URL",
-		"Offer.Root", "Offer.Path", "Offer.Targets", "Offer.Replace",
+		"Overlap.Addresses", "Offer.Root", "Offer.Path", "Offer.Targets", "Offer.Replace",
 		"Apply.TookOver", "Apply.Done", "Apply.Failed", "Apply.NotDone",
 	},
 	"the name of an attribute; a path's further steps have a test of their own": {
@@ -36,7 +36,7 @@ var exempt = map[string][]string{
 		"Root.Location", "Root.Fingerprint", "Apply.Digests",
 		"Offer.Location", "Offer.Fingerprint", "Offer.Commit", "Offer.Signature",
 		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
-		"Record.Volatile", "Record.Places", "Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
+		"Record.WaitingSet", "Record.Waiting", "Record.Touches", "Record.Volatile", "Record.Places", "Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},
 	"one of our own fixed words": {
 		"Root.Tool", "Widening.Level", "Violation.Level", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",

@@ -95,6 +95,17 @@ func rootIcon(root *result.Root) string {
 }
 
 func rootOutcome(root *result.Root) string {
+	own := root.Own()
+	switch {
+	case own == root || root.Failure != nil:
+		return ownOutcome(root)
+	case own.State() == result.StateNoChanges:
+		return "no changes of its own" + waitingOutcome(root, own)
+	}
+	return ownOutcome(own) + waitingOutcome(root, own)
+}
+
+func ownOutcome(root *result.Root) string {
 	text := "no changes"
 	switch state := root.State(); {
 	case root.Skipped:

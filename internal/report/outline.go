@@ -196,10 +196,11 @@ func rootSections(root *result.Root, ofRun, toConsent section) []section {
 		return slices.Concat(sections, driftSections(root), warnings, []section{notes})
 	}
 	sections = append(sections, applyProgress(root)...)
-	sections = append(sections, verdictSections(root, toConsent)...)
+	own := root.Own()
+	sections = append(sections, verdictSections(own, toConsent)...)
 	sections = append(sections, findingSections(root)...)
-	sections = append(sections, removedSafeguards(root), textSection("🔌", rankWarnings, "note", root.Providers))
-	return withFewLinks(slices.Concat(sections, warnings, changeSections(root), []section{notes}))
+	sections = append(sections, removedSafeguards(own), textSection("🔌", rankWarnings, "note", root.Providers), overlapSection(root))
+	return withFewLinks(slices.Concat(sections, warnings, changeSections(own), waitingSections(root), []section{notes}))
 }
 
 // verdictSections are the destroys and then the access. The way on stands with what it is for.

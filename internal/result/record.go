@@ -22,10 +22,18 @@ type Record struct {
 	DestroySet  string   `json:"destroy_set,omitzero"`
 	Destroys    []string `json:"destroys,omitempty"`
 
+	// Behind are the merged pull requests whose changes the plan had too. Those are not in Changes. Waiting has
+	// the ones that need no consent, which the record proves and does not require. WaitingSet digests them.
+	Behind     []int    `json:"behind,omitempty"`
+	WaitingSet string   `json:"waiting_set,omitzero"`
+	Waiting    []string `json:"waiting,omitempty"`
+
 	// Volatile names the rules under which the changes were digested.
 	Volatile []string `json:"volatile,omitempty"`
 	// Places lets a refusal name the attributes that differ. It proves nothing, and is left out if it does not fit.
 	Places []string `json:"places,omitempty"`
+	// Touches lets another pull request see that it changes the same resources. The same holds for it.
+	Touches string `json:"touches,omitzero"`
 
 	// Since is when the destroys were first posted. Zero is the time of the comment's last edit.
 	Since     time.Time `json:"since,omitzero"`

@@ -81,6 +81,7 @@ type Root struct {
 	Deferred    []string  `json:"deferred,omitempty"`
 	Providers   []string  `json:"providers,omitempty"` // what the change does to their versions
 	Undone      []Finding `json:"undone,omitempty"`    // outside changes that the plan would undo
+	Overlaps    []Overlap `json:"overlaps,omitempty"`
 
 	Guard  Guard       `json:"guard,omitzero"`
 	Policy []Violation `json:"policy,omitempty"` // and what the other checks found
@@ -103,6 +104,8 @@ type Change struct {
 	ImportID  string `json:"import_id,omitzero"`
 	Name      string `json:"name,omitzero"`   // the object's own
 	Source    Source `json:"source,omitzero"` // its block, or the call of its module
+	// WaitsIn is the other pull request that the change belongs to, which is merged or ahead in the merge queue.
+	WaitsIn int `json:"waits_in,omitzero"`
 
 	Cause      string      `json:"cause,omitzero"`
 	Forces     []Attribute `json:"forces,omitempty"`     // what forces a replacement

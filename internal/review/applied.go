@@ -79,7 +79,7 @@ func AppliedChanges(comments []Comment, records []result.Record) []string {
 		}
 		applied := set(strings.Fields(m[1]))
 		for _, r := range records {
-			for _, digest := range r.Changes {
+			for _, digest := range slices.Concat(r.Changes, r.Waiting) {
 				if applied[ID(r.Root, r.Location, digest)] && !c.UpdatedAt.Before(r.Since) {
 					done = append(done, digest)
 				}

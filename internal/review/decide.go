@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -11,9 +12,13 @@ import (
 // Merged is a pull request that was merged since the base, with what Records
 // says of it for one root.
 type Merged struct {
-	Number  int
-	Head    string // its final head
-	Branch  string // what it was merged into
+	Number int
+	Head   string // its final head
+	Branch string // what it was merged into
+	Commit string // that of its merge
+
+	MergedAt, PlannedAt time.Time // the second is that of its last plan of any root
+
 	Records []result.Record
 	Doubts  []string
 	Applied bool // the root was applied after this merge
@@ -30,6 +35,7 @@ type Decision struct {
 	Why        []string
 	Unreviewed []string          // the names of the changes that nobody saw
 	Reviewed   map[string]string // for each of the others, where it was reviewed
+	By         map[string]int    // and that pull request's number
 
 	Places []string // of the records that count
 
@@ -44,7 +50,7 @@ type Decision struct {
 // change. An apply after one merge uses up the records of all those before it.
 // The pull requests are in the order of their merges.
 func Decide(p Fingerprint, merged []Merged) Decision {
-	d := Decision{Reviewed: map[string]string{}}
+	d := Decision{Reviewed: map[string]string{}, By: map[string]int{}}
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
@@ -83,11 +89,10 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 // pull request was denied with.
 func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLater map[string]bool) {
 	name := m.name()
-	fresh := set(p.Digests())
 	done := set(m.Done)
 	same := r.Fingerprint == p.Sum
-	reviewed := set(r.Changes)
-	lacksSome := slices.ContainsFunc(r.Changes, func(digest string) bool { return !fresh[digest] && !done[digest] })
+	reviewed := set(slices.Concat(r.Changes, r.Waiting))
+	lacksSome := m.lacksSome(p, r)
 	var proves, spent, halved bool
 	for _, item := range p.Items {
 		switch {
@@ -98,6 +103,7 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 			halved = true
 		default:
 			d.Reviewed[item.Name] = "reviewed in " + name
+			d.By[item.Name] = m.Number
 			proves = true
 		}
 	}
@@ -110,9 +116,15 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 		d.Why = append(d.Why, "A change that was reviewed in "+name+" has since been applied, or denied. A review counts once.")
 	case halved:
 		d.Why = append(d.Why, "A destroy was reviewed in "+name+" together with changes that this plan lacks.")
-	case !same && len(r.Changes) == 0:
+	case !same && isCutShort(r):
 		d.Why = append(d.Why, "The plan of "+name+" was too large to record change by change, and this one is not the same.")
 	}
+}
+
+// lacksSome reports whether one of the record's own changes is neither in the plan nor done.
+func (m Merged) lacksSome(p Fingerprint, r *result.Record) bool {
+	present := set(slices.Concat(p.Digests(), m.Done))
+	return slices.ContainsFunc(r.Changes, func(digest string) bool { return !present[digest] })
 }
 
 func (m Merged) name() string { return fmt.Sprintf("pull request %d", m.Number) }

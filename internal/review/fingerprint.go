@@ -22,6 +22,8 @@ type Item struct {
 	// The rest is the effect of volatile rules, as package volatile explains it.
 	Waived, Recurs bool
 	isAllVolatile  bool // it is in no sum and no record
+
+	waitsIn int // the other pull request that it belongs to; it is then in no sum
 }
 
 // Fingerprint identifies what a plan changes, and nothing else: not its unchanged
@@ -112,7 +114,7 @@ func (p Fingerprint) DigestsOf(names []string) []string {
 func digests(items []Item) []string {
 	list := make([]string, 0, len(items))
 	for _, item := range items {
-		if !item.isAllVolatile {
+		if !item.isAllVolatile && item.waitsIn == 0 {
 			list = append(list, item.Digest)
 		}
 	}

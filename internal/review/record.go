@@ -24,6 +24,8 @@ const (
 	recordsBytes = 40 << 10
 	// bytesWithPlaces is how much they may take with what only explains a refusal.
 	bytesWithPlaces = 10 << 10
+	// bytesWithTouches is how much they may take with what only tells other pull requests.
+	bytesWithTouches = 20 << 10
 )
 
 // Subject is the root that a record is about. A Location of AnyLocation matches all.
@@ -43,6 +45,9 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 	r.Passed = false
 	r.Fingerprint = ""
 	r.Changes = nil
+	r.Behind = nil
+	r.WaitingSet = ""
+	r.Waiting = nil
 	r.Places = nil
 	if key != "" {
 		r.Signature = signature(&r, key)
@@ -58,6 +63,7 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 	if forApply {
 		r.Fingerprint = p.Sum
 		r.Changes = digests(p.Items)
+		p.fillWaiting(r)
 	}
 	r.Volatile = p.effects.RuleIDs
 	r.Destroys = p.destroys()
@@ -94,7 +100,7 @@ func set(list []string) map[string]bool {
 	return members
 }
 
-// signature leaves out the two lists, which their digests bind, and the places, so
+// signature leaves out the three lists, which their digests bind, and the marks, so
 // that a job without the key can drop them for room.
 func signature(r *result.Record, key Key) string {
 	mac := key.hash("record")
@@ -106,7 +112,9 @@ func signature(r *result.Record, key Key) string {
 	signed := *r
 	signed.Changes = nil
 	signed.Destroys = nil
+	signed.Waiting = nil
 	signed.Places = nil
+	signed.Touches = ""
 	signed.Signature = ""
 	signed.Since = r.Since.UTC().Truncate(time.Second)
 	_ = json.MarshalWrite(mac, signed, jsontext.AllowInvalidUTF8(true)) // plain data always encodes
@@ -121,7 +129,10 @@ func Encode(records []result.Record) (string, error) {
 		return "", nil
 	}
 	if len(commentdata.Pack(records)) > bytesWithPlaces {
-		records = withoutPlaces(records)
+		records = without(records, func(r *result.Record) { r.Places = nil })
+	}
+	if len(commentdata.Pack(records)) > bytesWithTouches {
+		records = without(records, func(r *result.Record) { r.Touches = "" })
 	}
 	for longest := 4096; ; longest /= 2 {
 		text := commentdata.Pack(withoutLongLists(records, longest))
@@ -134,26 +145,24 @@ func Encode(records []result.Record) (string, error) {
 	}
 }
 
-func withoutPlaces(records []result.Record) []result.Record {
+// without copies the records, less what drop takes out of each.
+func without(records []result.Record, drop func(*result.Record)) []result.Record {
 	trimmed := slices.Clone(records)
 	for i := range trimmed {
-		trimmed[i].Places = nil
+		drop(&trimmed[i])
 	}
 	return trimmed
 }
 
 // withoutLongLists copies the records, less each list of more than longest digests.
 func withoutLongLists(records []result.Record, longest int) []result.Record {
-	trimmed := slices.Clone(records)
-	for i := range trimmed {
-		if len(trimmed[i].Changes) > longest {
-			trimmed[i].Changes = nil
+	return without(records, func(r *result.Record) {
+		for _, list := range []*[]string{&r.Changes, &r.Destroys, &r.Waiting} {
+			if len(*list) > longest {
+				*list = nil
+			}
 		}
-		if len(trimmed[i].Destroys) > longest {
-			trimmed[i].Destroys = nil
-		}
-	}
-	return trimmed
+	})
 }
 
 var recordsLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:records (\S+) (\S*) -->`)
@@ -214,6 +223,7 @@ func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string 
 	case r.PullRequest != pullRequest:
 		return "its record was copied from another pull request"
 	case len(r.Changes) > 0 && digestSet(r.Changes) != r.Fingerprint,
+		len(r.Waiting) > 0 && digestSet(r.Waiting) != r.WaitingSet,
 		len(r.Destroys) > 0 && digestSet(r.Destroys) != r.DestroySet:
 		return "its record was altered"
 	}

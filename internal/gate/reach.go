@@ -1,0 +1,53 @@
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/change"
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/workdir"
+)
+
+// Reach says which roots other commits bear on.
+type Reach struct {
+	Contents *change.Contents
+	Config   config.File
+	Dir      workdir.Dir
+	Tree     *roots.Tree
+	Known    []roots.Root
+}
+
+// affects reports whether a newer commit changes the root's files, or its entry in the config.
+func (r Reach) affects(ctx context.Context, newer change.Newer, root roots.Root) (bool, error) {
+	if !newer.Incomplete && len(newer.Paths) == 0 {
+		return false, nil
+	}
+	if r.filesAffect(newer.Change, root) {
+		return true, nil
+	}
+	isChanged := func(name string) bool { return slices.Contains(newer.Paths, name) }
+	if !slices.ContainsFunc(r.Dir.Clean(r.Config.Candidates...), isChanged) {
+		return false, nil
+	}
+	later, err := r.Contents.Config(ctx, change.Base{Commit: newer.Commit}, r.Config)
+	if err != nil || later.Config == nil { // nothing runs under one that does not parse
+		return false, err
+	}
+	return !slices.EqualFunc(entriesIn(r.Config.Roots, root.Path), entriesIn(later.Config.Roots, root.Path), roots.Root.SameEntry), nil
+}
+
+func (r Reach) filesAffect(changed roots.Change, root roots.Root) bool {
+	return len(r.Tree.Affected([]roots.Root{root}, r.Known, changed)) > 0
+}
+
+func entriesIn(entries []config.Root, dir string) []roots.Root {
+	var found []roots.Root
+	for _, entry := range entries {
+		if root := roots.New(entry); root.Path == dir {
+			found = append(found, root)
+		}
+	}
+	return found
+}
