@@ -9,6 +9,7 @@ import (
 // This file says which principals and conditions of an AWS policy let in callers from any account.
 
 func isPublicPrincipal(who set, conditions []condition) bool {
+	conditions = withDemandedKeys(conditions)
 	principal := who.terms[0]
 	if isGitHub(principal) && !who.except { // it vouches for every repository there is
 		return !slices.ContainsFunc(conditions, condition.limitsRepositories)
@@ -23,10 +24,11 @@ var limitingKeys = []struct {
 	keys     string
 	isNarrow func(pattern string) bool
 }{
-	{"aws:principalarn aws:sourcearn s3:dataaccesspointarn source_arn", fixesAccount},
+	{"aws:principalarn aws:sourcearn aws:sourcevpcarn s3:dataaccesspointarn source_arn", fixesAccount},
 	{"aws:principalaccount aws:sourceaccount aws:sourceowner kms:calleraccount s3:dataaccesspointaccount source_account", fixesID},
 	{"aws:principalorgid aws:principalorgpaths aws:sourceorgid aws:sourceorgpaths principal_org_id organization_id condition", fixesID},
-	{"aws:userid aws:sourcevpc aws:sourcevpce vpc_options", fixesID},
+	{"aws:userid aws:sourcevpc aws:sourcevpce aws:vpceaccount aws:vpceorgid aws:vpceorgpaths vpc_options", fixesID},
+	{"vpc-lattice-svcs:sourcevpc vpc-lattice-svcs:sourcevpcowneraccount", fixesID},
 	{"aws:sourceip aws:principalservicename elasticfilesystem:accessedviamounttarget lambda:eventsourcetoken sns:endpoint", hasLiteral},
 }
 

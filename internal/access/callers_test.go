@@ -95,11 +95,43 @@ func TestAConditionThatAnyAccountCanMeetLimitsNoOne(t *testing.T) {
 		under("StringEquals", "kms:CallerAccount", "111122223333"),
 		under("ForAnyValue:StringLike", "aws:PrincipalOrgPaths", "o-1/*"),
 		under("StringLike", "aws:userid", "AROA1:*"),
+		under("ArnLike", "aws:SourceVpcArn", "arn:aws:ec2:*:111122223333:vpc/*"),
+		under("StringEquals", "aws:VpceOrgID", "o-1"),
+		under("StringEquals", "vpc-lattice-svcs:SourceVpc", "vpc-1"),
 		under("StringLike", "sns:Endpoint", "*@example.com"),
 		under("IpAddress", "aws:SourceIp", "192.0.2.0/24"),
 		invoked("arn:aws:execute-api:eu-west-1:111122223333:a/*"),
 		invoked("").withUnknown(`{"source_arn":true}`),
 	)
+}
+
+func TestForAllValuesLimitsCallersOnlyIfItsKeyIsDemanded(t *testing.T) {
+	beside := func(path, null string) change {
+		conditions := `"Condition":{"ForAllValues:StringLike":{"aws:PrincipalOrgPaths":"` + path + `"},"Null":{` + null + `}}`
+		return create("aws_sqs_queue", policy(`{"Effect":"Allow","Action":"sqs:*","Principal":"*",`+conditions+`}`))
+	}
+	const demanded = `"aws:PrincipalOrgPaths":"false"`
+	checkPublic(t, false,
+		beside("o-1/*", demanded),
+		beside("o-1/*", `"aws:principalorgpaths":false`),
+	)
+	checkPublic(t, true,
+		beside("o-1/*", ""),
+		beside("o-*", demanded),
+		beside("o-1/*", `"aws:PrincipalOrgPaths":"true"`),
+		beside("o-1/*", `"aws:PrincipalOrgPaths":["false","true"]`),
+		beside("o-1/*", `"aws:SourceVpc":"false"`),
+		update("aws_sqs_queue", beside("o-1/*", demanded).after, beside("o-1/*", "").after),
+	)
+}
+
+func TestAStackPolicyGrantsNothing(t *testing.T) {
+	in := func(attribute string) change {
+		document := policy(`{"Effect":"Allow","Action":"Update:*","Principal":"*","Resource":"*"}`)
+		return create("aws_cloudformation_stack", strings.Replace(document, "policy", attribute, 1))
+	}
+	checkPublic(t, false, in("policy_body"))
+	checkPublic(t, true, in("template_body"))
 }
 
 func TestASearchDomainInAVPCIsNotPublic(t *testing.T) {

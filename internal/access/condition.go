@@ -56,6 +56,25 @@ func (c condition) mayBeAbsent() bool {
 	return strings.HasSuffix(c.operator, "ifexists") || strings.HasPrefix(c.operator, "forallvalues:")
 }
 
+// withDemandedKeys drops ForAllValues and IfExists from each condition whose key another demands with Null.
+func withDemandedKeys(conditions []condition) []condition {
+	demands := filter(conditions, condition.demandsItsKey)
+	if len(demands) == 0 {
+		return conditions
+	}
+	conditions = slices.Clone(conditions)
+	for i, c := range conditions {
+		if c.hasKeyOf(demands) {
+			conditions[i].operator = qualifiers.Replace(c.operator)
+		}
+	}
+	return conditions
+}
+
+func (c condition) demandsItsKey() bool {
+	return c.operator == "null" && len(c.values) == 1 && strings.EqualFold(c.values[0].key, "false")
+}
+
 func (c condition) hasWildcards() bool {
 	return strings.Contains(c.operator, "like") || strings.Contains(c.operator, "arn")
 }

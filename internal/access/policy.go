@@ -37,10 +37,7 @@ const (
 func isBlock(p place) bool { return p.value.Is(value.Object) }
 
 func readPolicies(resourceType string, resource place) []permission {
-	common := permission{dialect: grantingPolicy}
-	if matchesAny(limitingTypes, resourceType) {
-		common.dialect = limitingPolicy
-	}
+	var common permission
 	if matchesAny(searchDomains, resourceType) && slices.ContainsFunc(resource.all(vpcOptions), isBlock) {
 		common.conditions = []condition{{operator: "stringequals", name: term{text: vpcOptions, key: vpcOptions}}}
 	}
@@ -48,11 +45,20 @@ func readPolicies(resourceType string, resource place) []permission {
 	for i := range resource.value.Items {
 		attribute := &resource.value.Items[i]
 		for _, document := range policiesIn(resource.below(attribute)) {
+			common.dialect = dialectOf(resourceType, attribute.Key)
 			common.home = policyHome(resourceType, resource, attribute.Key)
 			permissions = append(permissions, readDocument(document, common)...)
 		}
 	}
 	return permissions
+}
+
+func dialectOf(resourceType, attribute string) *dialect {
+	isStackPolicy := resourceType == "aws_cloudformation_stack" && attribute == "policy_body" // its Principal must be *
+	if isStackPolicy || matchesAny(limitingTypes, resourceType) {
+		return limitingPolicy
+	}
+	return grantingPolicy
 }
 
 func readDocument(document place, common permission) []permission {
