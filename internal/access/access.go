@@ -121,6 +121,6 @@ func (e *Entry) compare(w wording, isSame sameHome) []result.Widening {
 		w.rules(opened, e.isOrdinaryRule),
 		w.rules(e.liftedRules(opened, before, after), e.isOrdinaryRule),
 		w.permissions(e.newPermissions(before), e.isOrdinaryPermission),
-		w.permissions(e.liftedPermissions(after), e.isOrdinaryPermission),
+		w.permissions(e.liftedPermissions(before, after), e.isOrdinaryPermission),
 	)
 }

@@ -9,7 +9,7 @@ import (
 // This file judges the denials that a change drops from a policy.
 
 // liftedPermissions counts a deleted policy that stands alone only if it did nothing but deny.
-func (e *Entry) liftedPermissions(after otherSide) [][]gap {
+func (e *Entry) liftedPermissions(before, after otherSide) [][]gap {
 	onlyDenied := !slices.ContainsFunc(e.before.permissions, func(p permission) bool { return !p.denies })
 	lifted := slices.DeleteFunc(changedPermissions(e.before, true, after), func(gaps []gap) bool {
 		denial := gaps[0]
@@ -24,12 +24,25 @@ func (e *Entry) liftedPermissions(after otherSide) [][]gap {
 		}
 		for i := range gaps {
 			gaps[i].freed = gaps[i].levelFreed(broadByHome[h])
+			gaps[i].lost = gaps[i].lostToSuccessors(before, after)
 		}
 		if e.isUnknown(h.slot) { // the denial may be in what is not known
 			lifted[at] = filter(gaps, func(g gap) bool { return g.freed.IsBroad() })
 		}
 	}
 	return lifted
+}
+
+// lostToSuccessors returns what a denial now depends on. One that was there beside it is not what it became.
+func (g gap) lostToSuccessors(before, after otherSide) []condition {
+	if len(g.lost) == 0 {
+		return nil
+	}
+	successors := filter(after.permissionsLike(g.permission), func(p *permission) bool { return !before.has(*p) })
+	if gaps := g.gaps(successors); len(gaps) > 0 {
+		return gaps[0].lost
+	}
+	return nil
 }
 
 // broadParts returns the parts, with single terms, that are public or administrator access.

@@ -76,6 +76,7 @@ func TestWhatIsFreedIsJudgedByTheDenialsThatRemain(t *testing.T) {
 		changes = " to anyone in as many cases: the condition on `aws:SourceIp` changes to `192.0.2.0/24`, "
 	)
 	fence := denial(allOfIt, outside(office))
+	withoutTLS := denial(allOfIt, when("Bool", "aws:SecureTransport", "false"))
 	check(t, map[string]row{
 		"a new fenced grant": {
 			change: update("aws_sqs_queue", policy(fence), policy(readByAnyone, fence)),
@@ -98,7 +99,11 @@ func TestWhatIsFreedIsJudgedByTheDenialsThatRemain(t *testing.T) {
 		},
 		"a denial behind the fence": {
 			change: edit(fence+","+denial(ownPart), fence),
-			want:   "private: no longer denies `s3:*` on `b/own/*` to anyone in every case: the denial now depends on `aws:SourceIp`",
+			want:   "private: no longer denies `s3:*` on `b/own/*` to anyone",
+		},
+		"a fence dropped beside another denial": {
+			change: edit(fence+","+withoutTLS, withoutTLS),
+			want:   "public: no longer denies `s3:*` on `b/*` to anyone, depending on `aws:SourceIp`",
 		},
 		"a condition that becomes a fence": {
 			change:   update("aws_s3_bucket_policy", policy(with(readByAnyone, when("IpAddress", "aws:SourceIp", "192.0.2.0/24"))), policy(readByAnyone, fence)),

@@ -75,6 +75,12 @@ func otherSideOf(own grants, plan *pool, isSame sameHome) otherSide {
 	return other
 }
 
+// has reports whether the very same permission is there.
+func (o otherSide) has(p permission) bool {
+	id := p.identity()
+	return o.own.seenPermissions[id] || o.plan.seenPermissions[id]
+}
+
 // rulesLike returns the rules that could cover a part of r.
 func (o otherSide) rulesLike(r rule) []*rule {
 	ownShelf, _ := bySlot(r.home, r.denies)

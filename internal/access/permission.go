@@ -80,10 +80,7 @@ func (p permission) unmet(others []*permission) (lost []condition, isGap bool) {
 func changedPermissions(side grants, denies bool, other otherSide) [][]gap {
 	var changed [][]gap
 	for _, p := range side.permissions {
-		if p.denies != denies {
-			continue
-		}
-		if id := p.identity(); other.own.seenPermissions[id] || other.plan.seenPermissions[id] {
+		if p.denies != denies || other.has(p) {
 			continue
 		}
 		if gaps := p.gaps(other.permissionsLike(p)); len(gaps) > 0 {
