@@ -1,6 +1,9 @@
 package access
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // This file judges the denials that a change drops from network rules.
 
@@ -19,7 +22,11 @@ func (e *Entry) liftedRules(opened []rule, before, after otherSide) []rule {
 func (e *Entry) letThrough(denial rule, opened []rule, before, after otherSide) []rule {
 	var parts []rule
 	stays := after.own.seenRules[denial]
-	for _, allowing := range e.after.rules {
+	candidates := e.after.rules
+	if !stays {
+		candidates = slices.Concat(candidates, denial.allowedByDefault())
+	}
+	for _, allowing := range candidates {
 		if allowing.denies || stays && before.own.seenRules[allowing] || !allowing.overlaps(denial) || slices.Contains(opened, allowing) {
 			continue
 		}
@@ -32,6 +39,28 @@ func (e *Entry) letThrough(denial rule, opened []rule, before, after otherSide) 
 		}
 	}
 	return parts
+}
+
+const (
+	virtualNetwork  = "VirtualNetwork"
+	defaultPriority = 65000
+)
+
+// allowedByDefault returns the part of a denial that Azure's default rules allow: what goes out, and what comes from
+// the virtual network. It takes any private address for one of that network.
+func (r rule) allowedByDefault() []rule {
+	r.denies = false
+	r.priority = defaultPriority
+	switch {
+	case !r.hasAzureDefaults:
+		return nil
+	case r.manner == outbound, r.peer.key == virtualNetwork, r.peer.prefix.Addr().IsPrivate() && !r.peer.isPublic():
+		return []rule{r}
+	case r.peer.isAnyone() && !strings.EqualFold(r.peer.text, "Internet"):
+		r.peer = peerOf(term{text: virtualNetwork, key: virtualNetwork})
+		return []rule{r}
+	}
+	return nil
 }
 
 // within returns the part of r that another, which overlaps it, is about too.

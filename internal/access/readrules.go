@@ -42,6 +42,8 @@ type ruleType struct {
 
 	// usualIfNew says that a new owner has such rules as a matter of course: they open nothing by themselves.
 	usualIfNew bool
+	// hasAzureDefaults says that Azure's default rules judge what none of these does.
+	hasAzureDefaults bool
 }
 
 func readRules(resourceType string, resource place) []rule {
@@ -97,6 +99,7 @@ func (t ruleType) read(h home, block place) []rule {
 		denies:    t.denies.holds(block),
 		listedAll: t.at != "" && t.priority != "" && (t.owner == "id" || t.owner == "name"),
 	}
+	common.hasAzureDefaults = t.hasAzureDefaults
 	common.usual = t.usualIfNew && h.owner.name == ""
 	common.priority, _ = strconv.Atoi(block.first(strings.Fields(t.priority)...)) // without one, all are equal
 	common.newGateway = t.manner == routed && block.first(t.gateway) == ""

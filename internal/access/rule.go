@@ -34,11 +34,12 @@ type rule struct {
 	peer     peer
 	target   term // the instances that it is for
 
-	portsAre   secrecy
-	newGateway bool // a route's is not known yet
-	usual      bool // its owner is new, and has such a rule as a matter of course
-	implied    bool // it covers others, but is not told
-	listedAll  bool // the resource has all the rules of its owner, and their order
+	portsAre         secrecy
+	newGateway       bool // a route's is not known yet
+	usual            bool // its owner is new, and has such a rule as a matter of course
+	implied          bool // it covers others, but is not told
+	listedAll        bool // the resource has all the rules of its owner, and their order
+	hasAzureDefaults bool // Azure's default rules come after those
 }
 
 // secrecy says why a rule's protocol and ports cannot be told.

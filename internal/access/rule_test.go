@@ -145,3 +145,28 @@ func TestGoogleAndAzureFirewalls(t *testing.T) {
 		},
 	})
 }
+
+func TestADroppedAzureDenialLeavesTheDefaultRules(t *testing.T) {
+	entry := func(priority, access, direction, source, destination string) string {
+		return `{"priority":` + priority + `,"access":"` + access + `","direction":"` + direction + `","protocol":"*","destination_port_range":"*",
+			"source_address_prefix":"` + source + `","destination_address_prefix":"` + destination + `"}`
+	}
+	edit := func(before, after string) change {
+		return update("azurerm_network_security_group", `{"name":"g","security_rule":[`+before+`]}`, `{"name":"g","security_rule":[`+after+`]}`)
+	}
+	from := func(source string) string { return entry("200", "Deny", "Inbound", source, "*") }
+	check(t, map[string]row{
+		"to the internet": {
+			change: edit(entry("200", "Deny", "Outbound", "*", "Internet"), ""), want: "private: no longer denies all traffic out to anywhere",
+		},
+		"from anyone":           {change: edit(from("*"), ""), want: "private: no longer denies all traffic to `VirtualNetwork`"},
+		"from a private range":  {change: edit(from("10.1.0.0/16"), ""), want: "private: no longer denies all traffic to `10.1.0.0/16`"},
+		"from the internet":     {change: edit(from("Internet"), "")},
+		"from a public range":   {change: edit(from("192.0.2.0/24"), "")},
+		"with another priority": {change: edit(from("*"), entry("4096", "Deny", "Inbound", "*", "*"))},
+		"before a last denial":  {change: edit(from("10.1.0.0/16")+","+entry("4096", "Deny", "Inbound", "*", "*"), entry("4096", "Deny", "Inbound", "*", "*"))},
+		"behind an allowance": {
+			change: edit(entry("100", "Allow", "Inbound", "VirtualNetwork", "*")+","+from("*"), entry("100", "Allow", "Inbound", "VirtualNetwork", "*")),
+		},
+	})
+}

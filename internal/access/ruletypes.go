@@ -92,7 +92,7 @@ const (
 
 var azureRules = []ruleType{
 	{
-		types: "azurerm_network_security_group", at: "security_rule", slot: securityGroup, owner: "name",
+		types: "azurerm_network_security_group", at: "security_rule", slot: securityGroup, owner: "name", hasAzureDefaults: true,
 		outbound: is("direction", "outbound"), denies: is("access", "deny"), priority: "priority",
 		peers: azureSources, outboundPeers: azureDestinations, targets: azureDestinations, protocol: "protocol", ports: azurePorts,
 	},
