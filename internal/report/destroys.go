@@ -8,8 +8,26 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// longAddress is the length beyond which an address, which GitHub does not wrap, leaves no room for a column beside it.
-const longAddress = 60
+// GitHub wraps no address, and a value only at its spaces.
+const (
+	// longAddress is the length beyond which an address leaves no room for a column beside it.
+	longAddress = 60
+	// rowWidth is how many characters an address and a word of a reason can have side by side.
+	rowWidth = 88
+)
+
+// leavesNoRoom reports whether a column of reasons would be pushed off the screen.
+func leavesNoRoom(destroys []*result.Change) bool {
+	address := 0
+	word := 0
+	for _, c := range destroys {
+		address = max(address, len(c.Address))
+		for text := range strings.FieldsSeq(destroyReason(c)) {
+			word = max(word, len(text))
+		}
+	}
+	return address > longAddress || address+word > rowWidth
+}
 
 func destroyReason(c *result.Change) string {
 	const shown = 3
@@ -70,7 +88,7 @@ func destroyTable(root *result.Root) section {
 	slices.SortStableFunc(groups, func(a, b changeGroup) int { return danger(b[0]) - danger(a[0]) })
 
 	s := section{style: table, columns: []string{"", "Resource", "Why"}, noun: "destroy"}
-	s.stacks = slices.ContainsFunc(destroys, func(c *result.Change) bool { return len(c.Address) > longAddress })
+	s.stacks = leavesNoRoom(destroys)
 	for _, group := range groups {
 		e := destroyRow(group)
 		e.link = linkTo(root, group)
