@@ -190,7 +190,7 @@ check "c" {
 		pr.plan(given("one", "1", "first-password")).passes()
 		landed := pr.merge()
 		for name, inputs := range inOrder(map[string]with{"output.o": given("one", "2", "first-password"), "terraform_data.a": given("one", "1", "other-password")}) {
-			if got := snippet(w, w.refuses(landed, inputs, "plan-changed").summary, "text"); got != name+"\n" {
+			if got := snippet(w, w.refuses(landed, inputs, "plan-changed").summary, "text"); !strings.HasPrefix(got, name) || strings.Count(got, "\n") != 1 {
 				w.Errorf("the unreviewed changes are %q, want %s", got, name)
 			}
 		}

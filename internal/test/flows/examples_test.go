@@ -64,8 +64,10 @@ func (w *world) openExampleChange(e example) *pull {
 
 func (p *pull) inMergeQueue() event {
 	p.Helper()
-	base := p.git("rev-parse", "main")
-	group := p.event().sha
+	return p.groupEvent(p.git("rev-parse", "main"), p.event().sha)
+}
+
+func (p *pull) groupEvent(base, group string) event {
 	ref := fmt.Sprintf("refs/heads/gh-readonly-queue/main/pr-%d-%s", p.number, base)
 	payload := fmt.Sprintf(
 		`{"merge_group":{"head_ref":%q,"head_sha":%q,"base_ref":"refs/heads/main","base_sha":%q},"repository":{"default_branch":"main"}}`,

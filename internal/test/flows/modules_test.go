@@ -315,7 +315,7 @@ func TestPreRunIsInterrupted(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(w.main(data("a", "1")))
 	ready := filepath.Join(t.TempDir(), "ready")
-	script := fmt.Sprintf("trap 'echo cleaned up' EXIT\ntouch %q\nwhile :; do sleep 0.1; done", ready)
+	script := fmt.Sprintf("trap 'echo cleaned up; exit 130' INT\ntouch %q\nwhile :; do sleep 0.1; done", ready)
 	s := w.cancel(w.on("workflow_dispatch"), with{"pre-run": script}, func() bool {
 		_, err := os.Stat(ready)
 		return err == nil
