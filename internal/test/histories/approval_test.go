@@ -5,13 +5,14 @@ import "slices"
 type approval struct {
 	id        int64
 	login     string
-	plansSeen int // how many of the pull request's plans came before it
+	plansSeen int      // how many of the pull request's plans came before it
+	linesSeen []string // those that had been printed by then
 	dismissed bool
 }
 
 func (w *world) approve(p *pull, login string) {
 	id := w.github.AddReview(p.number, login, "APPROVED")
-	p.approvals = append(p.approvals, &approval{id: id, login: login, plansSeen: len(p.plans)})
+	p.approvals = append(p.approvals, &approval{id: id, login: login, plansSeen: len(p.plans), linesSeen: slices.Clone(w.lines)})
 	w.tell("approve", "a %s approves #%d", login, p.number)
 }
 

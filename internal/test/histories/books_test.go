@@ -108,8 +108,8 @@ func (w *world) noteApplies(a attempt) {
 		changed := slices.ContainsFunc(a.applied, func(c change) bool { return c.state == name })
 		finished := name != "" && allPass(w.reported(a, root))
 		// A late run that finds nothing to do may only have met what someone did by hand.
-		isLate := slices.ContainsFunc(w.books.applied, func(earlier application) bool {
-			return earlier.root == root && earlier.changed && earlier.job.push > a.push
+		isLate := a.commit != w.tip() && slices.ContainsFunc(w.books.applied, func(earlier application) bool {
+			return earlier.root == root && earlier.job.push > a.push
 		})
 		if changed || finished && !isLate {
 			w.books.appliedFrom[name] = w.machine.state(name).specs()

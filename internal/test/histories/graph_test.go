@@ -68,6 +68,9 @@ func objectID(content string) string {
 }
 
 func (g *graph) Resolve(name string) string {
+	if child, isParent := strings.CutSuffix(name, "~1"); isParent && g.commits[child] != nil {
+		return g.commits[child].parents[0].sha
+	}
 	if g.commits[name] != nil {
 		return name
 	}

@@ -20,6 +20,9 @@ var honestMoves = []moveKind{
 	{weight: 3, play: (*world).mergeTwoQuickly},
 }
 
+// honestInserts are the honest ones of anyInserts.
+var honestInserts = []moveKind{{weight: 1, play: (*world).queueTwoInOrder}}
+
 func (w *world) shipInOrder(m move) { w.landAndApply(w.openWith(m.edits, mainBranch), m) }
 
 func (w *world) revertInOrder(m move) {
@@ -38,32 +41,38 @@ func (w *world) landAndApply(p *pull, m move) {
 // mergeTwoQuickly merges changes to two resources before either is applied. If late, the second is planned after the
 // first has been merged. If unruly, GitHub drops the first run from its queue.
 func (w *world) mergeTwoQuickly(m move) {
-	firstEdit := m.edits[0]
-	if !slices.Contains(resourceEdits, firstEdit.kind) {
-		firstEdit.kind = setInput
-	}
-	if firstEdit.target(w.tip().code) == m.second.target(w.tip().code) {
-		m.second.resource = (m.second.resource + 1) % len(resourceNames)
-	}
+	firstEdit, secondEdit := w.twoApart(m)
 	first := w.openWith([]edit{firstEdit}, mainBranch)
 	w.getReady(first, m)
 	var firstRun *job
 	if m.late {
 		firstRun = w.mustMerge(first, m.style)
 	}
-	second := w.openWith([]edit{m.second}, mainBranch)
+	second := w.openWith([]edit{secondEdit}, mainBranch)
 	w.getReady(second, m)
 	if !m.late {
 		firstRun = w.mustMerge(first, m.style)
 	}
-	// The queue would check the second together with the first, which is not applied yet.
-	secondRun := w.mustMerge(second, min(m.style, squash))
+	secondRun := w.mustMerge(second, m.style)
 	if w.broken != nil {
 		return
 	}
 	w.runOvertaken(firstRun, m.unruly)
 	w.mustApply(secondRun)
 	w.mustEqualMain()
+}
+
+// twoApart returns a move's edits as two of different resources.
+func (w *world) twoApart(m move) (first, second edit) {
+	first = m.edits[0]
+	second = m.second
+	if !slices.Contains(resourceEdits, first.kind) {
+		first.kind = setInput
+	}
+	if first.target(w.tip().code) == second.target(w.tip().code) {
+		second.resource = (second.resource + 1) % len(resourceNames)
+	}
+	return first, second
 }
 
 // runOvertaken runs a job whose commit is no longer the tip. It must pass, unless it would destroy something in a root

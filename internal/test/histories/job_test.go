@@ -11,29 +11,33 @@ import (
 )
 
 const (
-	pullEvent   = "pull_request"
-	groupEvent  = "merge_group"
-	pushEvent   = "push"
-	manualEvent = "workflow_dispatch"
+	pullEvent    = "pull_request"
+	groupEvent   = "merge_group"
+	pushEvent    = "push"
+	manualEvent  = "workflow_dispatch"
+	commentEvent = "issue_comment"
 )
 
-// job is a workflow run with one step: apply for a push or a manual run, and otherwise plan. Its event never changes.
+// job is a workflow run with one step: apply for a push, a manual run or a comment, and otherwise plan. Its event never changes.
 type job struct {
 	id     int64
 	event  string
 	commit *commit
 	base   *commit // what main or the target was before
 
-	push  int   // for a push, its index in world.tips
-	order order // for a manual run, whose push is the tip's
+	push   int     // for a push, its index in world.tips
+	order  order   // for a manual run, whose push is the tip's
+	remark *remark // for a comment, likewise
 
 	pull   *pull // for the other events
 	head   *commit
 	target string
 
 	attempt int
-	green   bool        // the last attempt's conclusion
-	report  *result.Run // nil unless the last attempt reached its step
+	green   bool             // the last attempt's conclusion
+	report  *result.Run      // nil unless the last attempt reached its step
+	orders  []order          // those that it printed
+	undo    map[string]state // of a comment that applied: the state before
 }
 
 // mishap is what goes wrong in a job, through no fault of the product's.
@@ -56,6 +60,8 @@ func (j *job) String() string {
 		return fmt.Sprintf("the run of push %d", j.push)
 	case j.event == manualEvent:
 		return fmt.Sprintf("a manual run with the printed %s", strings.Join(slices.Sorted(maps.Keys(j.order.inputs)), ", "))
+	case j.event == commentEvent:
+		return fmt.Sprintf("the run of the %s's line for %s on #%d", j.remark.author, j.remark.order.root, j.remark.order.thread)
 	case j.event == groupEvent:
 		return fmt.Sprintf("the queue's check of #%d", j.pull.number)
 	case j.head != j.pull.head:
@@ -66,7 +72,7 @@ func (j *job) String() string {
 
 func (j *job) branch() string {
 	switch j.event {
-	case pushEvent, manualEvent:
+	case pushEvent, manualEvent, commentEvent:
 		return mainBranch
 	case groupEvent:
 		return fmt.Sprintf("gh-readonly-queue/main/pr-%d-%s", j.pull.number, j.base.sha)
@@ -103,6 +109,10 @@ func (w *world) run(j *job, m mishap) {
 	passed := w.step(j, m)
 	seen := attempt{job: j, passed: passed, before: before, applied: w.changesSince(before)}
 	j.green = passed && m != laterStepFails
+	j.orders = w.printedOrders(j)
+	for _, o := range j.orders {
+		w.lines = append(w.lines, o.line)
+	}
 	w.finish(j, m)
 	w.tellAttempt(seen, m)
 	w.audit(seen)
@@ -116,6 +126,7 @@ func (w *world) start(j *job) {
 	j.attempt++
 	j.green = false
 	j.report = nil
+	j.orders = nil
 	w.github.FinishRun(j.id, "")
 }
 

@@ -20,13 +20,13 @@ type order struct {
 	root   string // its name
 	inputs map[string]string
 	read   []change
+
+	line   string // the comment that does the same, if one was printed
+	thread int    // the pull request to post it on
 }
 
 // printedOrders returns one for each root whose plan a job's last attempt offered to apply by its fingerprint.
 func (w *world) printedOrders(j *job) []order {
-	if j.report == nil {
-		return nil
-	}
 	now := attempt{job: j, before: w.states()}
 	var orders []order
 	for _, root := range j.commit.code.roots() {
@@ -34,7 +34,8 @@ func (w *world) printedOrders(j *job) []order {
 		inputs := w.printedInputs(entries)
 		if inputs != nil {
 			read := slices.DeleteFunc(now.pending(root), func(c change) bool { return !lists(entries, c) })
-			orders = append(orders, order{root: entries[0].Name, inputs: inputs, read: read})
+			line, thread := printedLine(entries)
+			orders = append(orders, order{root: entries[0].Name, inputs: inputs, read: read, line: line, thread: thread})
 		}
 	}
 	return orders
@@ -73,7 +74,10 @@ func (w *world) runManually(o order) *job {
 func (w *world) auditManual(a attempt) {
 	for _, c := range a.applied {
 		isAllowed := slices.Contains(strings.Fields(a.order.inputs["allow-destroy"]), addressOf(c.name))
-		isApproved := slices.ContainsFunc(w.pulls, func(p *pull) bool { return p.isApprovedFor(c) })
+		isApproved := slices.ContainsFunc(w.pulls, func(p *pull) bool { return p.isApprovedFor(c) }) || w.isApprovedSince(a.order)
+		isApproved = isApproved || slices.ContainsFunc(w.remarks, func(r *remark) bool {
+			return r.order.line == a.order.line && !r.used && r.author != stranger
+		})
 		switch {
 		case !slices.Contains(a.order.read, c):
 			w.violate(onlyWhatWasRead, "the report with the fingerprint did not show %s", c)

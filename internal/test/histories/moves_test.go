@@ -30,6 +30,14 @@ var anyMoves = []moveKind{
 	{weight: 3, play: (*world).changeOutside},
 }
 
+// anyInserts are put between those moves once they are drawn, so that a seed also gives a history without them.
+var anyInserts = []moveKind{
+	{weight: 4, play: (*world).postAny},
+	{weight: 2, play: (*world).replayComment},
+	{weight: 2, play: (*world).settle},
+	{weight: 2, play: (*world).queueAnyTwo},
+}
+
 func anyJob(*job) bool { return true }
 
 // runUnlessLate takes nil for no job.

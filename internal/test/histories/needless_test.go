@@ -12,11 +12,11 @@ func (w *world) auditDemands(a attempt) {
 		case entry.address == "" && !w.leavesState(a, entry.root):
 			w.violate(asksOnlyForCause, "%s leaves no state behind", entry.root)
 		case entry.address != "" && !w.destroysKept(a, entry):
-			w.violate(asksOnlyForCause, "%s in %s is not destroyed, or is disposable", entry.address, entry.root)
+			w.violate(asksOnlyForCause, "%s in %s is not destroyed by this change, or is disposable", entry.address, entry.root)
 		}
 	}
-	if asksForApproval(a.job) && !slices.ContainsFunc(a.destroys(), a.protects) {
-		w.violate(asksOnlyForCause, "%s destroys nothing that is protected", a.job)
+	if asksForApproval(a.job) && !slices.ContainsFunc(slices.DeleteFunc(a.destroys(), a.isInBase), a.protects) {
+		w.violate(asksOnlyForCause, "%s itself destroys nothing that is protected", a.job)
 	}
 }
 
@@ -30,12 +30,12 @@ func (w *world) leavesState(a attempt, rootName string) bool {
 	})
 }
 
-// destroysKept reports whether the entry is for a destroy that is protected, or that the base does not call disposable.
+// destroysKept reports whether the entry is for a destroy of the pull request's own that is protected, or that the base does not call disposable.
 func (w *world) destroysKept(a attempt, entry consent) bool {
 	return slices.ContainsFunc(a.destroys(), func(c change) bool {
 		rootName := w.setting.layout.rootName(a.commit.code, a.commit.code.rootAt(c.state))
 		isDisposable := a.base.code.rules[rule{list: disposable, name: c.name}] && !a.protects(c)
-		return rootName == entry.root && addressOf(c.name) == entry.address && !isDisposable
+		return rootName == entry.root && addressOf(c.name) == entry.address && !isDisposable && !a.isInBase(c)
 	})
 }
 

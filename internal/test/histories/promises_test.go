@@ -29,6 +29,8 @@ func (w *world) audit(a attempt) {
 		w.auditPush(a)
 	case manualEvent:
 		w.auditManual(a)
+	case commentEvent:
+		w.auditComment(a)
 	default:
 		w.auditCheck(a)
 	}
@@ -66,6 +68,12 @@ func (w *world) auditCheck(a attempt) {
 	decidesMerge := a.head == a.pull.head && a.target == mainBranch && a.pull.target == mainBranch
 	if a.passed && decidesMerge {
 		w.auditProposedDepartures(a)
+	}
+	if a.passed && decidesMerge && a.event == pullEvent {
+		w.auditCheckedDestroys(a)
+	}
+	if a.passed && a.event == groupEvent {
+		w.auditGroup(a)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
 )
 
@@ -157,11 +158,12 @@ func (w *world) followAdvice(p *pull, tidy bool) {
 func asksForApproval(j *job) bool { return advises(j, "must approve") }
 
 func advises(j *job, words string) bool {
-	if j == nil || j.report == nil {
-		return false
-	}
+	return j != nil && j.report != nil && helpSays(j.report.Roots, words)
+}
+
+func helpSays(roots []result.Root, words string) bool {
 	var texts []string
-	for _, root := range j.report.Roots {
+	for _, root := range roots {
 		for _, help := range root.Guard.Help {
 			texts = append(texts, help.Text)
 		}

@@ -31,7 +31,7 @@ func TestStandIns(t *testing.T) {
 		for _, seed := range seeds {
 			t.Run(fmt.Sprintf("%s/%d", tool, seed), func(t *testing.T) {
 				t.Parallel()
-				s := forRealTools(scripts.Example(seed))
+				s := forRealTools(plainScripts.Example(seed))
 				standIn := inMemory(t)(s)
 				actual := play(t, s, newRealMachine(t, tool), t.TempDir())
 				if diff := cmp.Diff(outcome(actual), outcome(standIn)); diff != "" {

@@ -3,19 +3,25 @@ package histories
 import (
 	"slices"
 	"strconv"
-
-	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-const refusalHasWayOut = "every refusal has a way out that works"
+const refusalHasWayOut = "from any refusal, doing what it prints ends in a green apply within two steps"
 
-// maxRecoveries allows for a run that must first start at all, and then needs consent to a move, an approval for each of
-// two roots, and a fingerprint.
-const maxRecoveries = 5
+// maxSteps counts doing all that one report prints as a step. A change that leaves a state behind takes one for that consent.
+const maxSteps = 2
 
-// recoverTip does what the tip's run prints until it is green. auditTip then holds the states to main.
-func (w *world) recoverTip() {
-	for range maxRecoveries {
+// settle lets every job end, and then does what the tip's run prints until it is green. auditTip holds the states to main.
+func (w *world) settle(move) {
+	for w.broken == nil && len(w.waiting) > 0 {
+		w.run(w.waiting[0], noMishap)
+	}
+	for len(w.going) > 0 {
+		w.endOldest(noMishap)
+	}
+	if !w.tipIsGreen() { // it may never have started, or have spoken of a state that has changed since
+		w.run(w.tipRun, noMishap)
+	}
+	for range maxSteps {
 		if w.broken != nil || w.tipIsGreen() {
 			return
 		}
@@ -31,60 +37,44 @@ func (w *world) tipIsGreen() bool { return w.tipRun == nil || w.tipRun.green }
 // followRefusal ends with another attempt at the tip, which may be a new one.
 func (w *world) followRefusal(red *job) {
 	w.tally["recovery"]++
-	isPasted := w.pasteOnMain(red)
-	if !isPasted {
-		w.applyByHand(red)
+	for _, o := range red.orders {
+		w.followOrder(red, o)
 	}
+	needApproval := w.rootsToTouch(red)
+	w.pasteOnMain(red)
+	if len(needApproval) > 0 {
+		w.shipTouching(needApproval)
+	}
+	w.waiting = slices.DeleteFunc(w.waiting, func(j *job) bool { return j.event == pushEvent })
 	w.run(w.tipRun, noMishap)
 }
 
-func (w *world) applyByHand(red *job) {
-	for _, o := range w.printedOrders(red) {
-		manual := w.runManually(o)
-		// If the plan has changed since it was read, the next run prints a new order.
-		if asksForApproval(manual) && manual.report.Reason() != result.ReasonPlanChanged {
-			w.getApproval(manual)
-			return
-		}
-	}
-}
-
-// getApproval turns to the pull request of `pr-number`. An approval counts only for destroys that were posted there, so
-// any others take a new pull request that touches their root.
-func (w *world) getApproval(manual *job) {
-	protects := attempt{job: manual}.protects
-	needed := slices.DeleteFunc(slices.Clone(manual.order.read), func(c change) bool { return !c.destroys() || !protects(c) })
-	if len(needed) == 0 {
-		w.violate(refusalHasWayOut, "%s asks for an approval, and destroys nothing that is protected", manual)
+func (w *world) followOrder(red *job, o order) {
+	if w.setting.byComment && o.line != "" {
+		w.postAsPrinted(red, o)
 		return
 	}
-	named := pickAmong(w.pulls, 0, func(p *pull) bool { return strconv.Itoa(p.number) == manual.order.inputs["pr-number"] })
-	if named != nil && named.lastShowed(manual.order.root, needed) && !advises(manual, "are used up") {
+	named := pickAmong(w.pulls, 0, func(p *pull) bool { return strconv.Itoa(p.number) == o.inputs["pr-number"] })
+	if named != nil && advises(red, "must approve pull request") {
 		w.approve(named, reviewer)
-		w.runManually(manual.order)
-		return
 	}
-	if !advises(manual, "new pull request") {
-		w.violate(refusalHasWayOut, "no pull request can be approved for %v, and nothing says to open one", needed)
-	}
-	wanted := w.tip().code
-	touch := edit{kind: setInput, root: slices.Index(wanted.roots(), wanted.rootAt(needed[0].state))}
-	touch.resource = slices.IndexFunc(resourceNames, func(name string) bool { return name != needed[0].name })
-	w.ship(move{edits: []edit{touch}, late: true})
+	w.runManually(o)
 }
 
-// lastShowed reports whether the pull request's comment, as its last check left it, has all these destroys for the root.
-// A delete does not stand for a replacement.
-func (p *pull) lastShowed(rootName string, destroys []change) bool {
-	var posted []change
-	for _, plan := range p.plans {
-		if plan.root == rootName && plan.report == p.plans[len(p.plans)-1].report {
-			posted = plan.changes
-		}
+// rootsToTouch returns the roots for which the report asks for a new pull request.
+func (w *world) rootsToTouch(red *job) []string {
+	return slices.DeleteFunc(red.commit.code.roots(), func(root string) bool {
+		return !helpSays(w.reported(attempt{job: red}, root), "open a new pull request that touches the root")
+	})
+}
+
+// shipTouching merges a pull request that edits in each root a resource that is not protected.
+func (w *world) shipTouching(roots []string) {
+	wanted := w.tip().code
+	var touches []edit
+	for _, root := range roots {
+		resource := slices.IndexFunc(resourceNames, func(name string) bool { return !wanted.rules[rule{list: protect, name: name}] })
+		touches = append(touches, edit{kind: setInput, root: slices.Index(wanted.roots(), root), resource: max(resource, 0)})
 	}
-	isMissing := func(c change) bool {
-		isSame := func(shown change) bool { return shown.action == c.action && c.destroysSameID(shown) }
-		return !slices.ContainsFunc(posted, isSame) || slices.ContainsFunc(p.outlived, c.destroysSameID)
-	}
-	return !slices.ContainsFunc(destroys, isMissing)
+	w.ship(move{edits: touches, late: true})
 }

@@ -22,6 +22,7 @@ type setting struct {
 	planKey   bool
 	idsRepeat bool
 	protectDB bool
+	byComment bool // a refusal is answered with its line where it has one, and not with its inputs
 }
 
 func (s setting) String() string {
@@ -34,6 +35,9 @@ func (s setting) String() string {
 	}
 	if s.protectDB {
 		text += ", db is protected"
+	}
+	if s.byComment {
+		text += ", answers by comment"
 	}
 	return text
 }
@@ -78,7 +82,27 @@ func weighted(kinds []moveKind) []*moveKind {
 	return choices
 }
 
-var scripts = rapid.Custom(func(t *rapid.T) script {
+var (
+	plainScripts = rapid.Custom(drawScript)
+	scripts      = rapid.Custom(func(t *rapid.T) script { return withInserts(t, drawScript(t)) })
+)
+
+func withInserts(t *rapid.T, s script) script {
+	s.setting.byComment = coin.Draw(t, "by comment")
+	kinds := weighted(anyInserts)
+	count := evenly(t, "inserts", 0, 1, 2, 3)
+	if s.setting.honest {
+		kinds = weighted(honestInserts)
+		count = min(count, 1)
+	}
+	for range count {
+		at := evenly(t, "quarter", 1, 2, 3, 4) * len(s.moves) / 4
+		s.moves = slices.Insert(s.moves, at, drawMove(t, kinds, s.setting))
+	}
+	return s
+}
+
+func drawScript(t *rapid.T) script {
 	s := script{setting: drawSetting(t)}
 	kinds := weighted(anyMoves)
 	count := evenly(t, "moves", 8, 10, 12)
@@ -90,7 +114,7 @@ var scripts = rapid.Custom(func(t *rapid.T) script {
 		s.moves = append(s.moves, drawMove(t, kinds, s.setting))
 	}
 	return s
-})
+}
 
 func drawSetting(t *rapid.T) setting {
 	s := setting{
@@ -171,6 +195,7 @@ var settingSimplifiers = []func(*setting){
 	func(s *setting) { s.planKey = false },
 	func(s *setting) { s.idsRepeat = false },
 	func(s *setting) { s.protectDB = false },
+	func(s *setting) { s.byComment = false },
 }
 
 func plainerMoves(m move) []move {

@@ -53,18 +53,16 @@ func (w *world) step(j *job, m mishap) bool {
 
 func (w *world) inputs(j *job) []string {
 	inputs := []string{"INPUT_GITHUB-TOKEN=" + fakegithub.Token}
-	if j.event == pushEvent {
+	if j.event == pushEvent || j.event == commentEvent {
 		inputs = append(inputs, "INPUT_COMMAND=apply")
 	}
 	if w.setting.planKey {
 		inputs = append(inputs, "INPUT_PLAN-KEY="+planKey)
 	}
 	switch {
-	case j.order.inputs["roots"] != "": // in place of the workflow's own choice
+	case j.event == commentEvent, j.order.inputs["roots"] != "", j.order.inputs["working-directory"] != "": // recover.yml names no root
 	case w.setting.layout == singleRoot:
 		inputs = append(inputs, "INPUT_WORKING-DIRECTORY="+j.commit.code.dirs[rootIDs[0]])
-	case j.event == manualEvent: // a report of one root leaves it to the workflow to name that, as recover.yml does
-		inputs = append(inputs, "INPUT_ROOTS="+j.order.root)
 	default:
 		inputs = append(inputs, "INPUT_ROOTS=changed")
 	}
@@ -104,6 +102,9 @@ func (w *world) payload(j *job) string {
 		return fmt.Sprintf(push, j.base.sha, j.commit.sha, !j.commit.history[j.base], repository)
 	case manualEvent:
 		return fmt.Sprintf(`{"ref":"refs/heads/main",%s}`, repository)
+	case commentEvent:
+		const comment = `{"action":"created","issue":{"number":%d,"pull_request":{}},"comment":{"id":%d,"body":%q,"user":{"login":%q}},%s}`
+		return fmt.Sprintf(comment, j.remark.order.thread, j.remark.id, j.remark.order.line, j.remark.author, repository)
 	case groupEvent:
 		const group = `{"merge_group":{"head_ref":"refs/heads/%s","head_sha":%q,"base_ref":"refs/heads/main","base_sha":%q},%s}`
 		return fmt.Sprintf(group, j.branch(), j.commit.sha, j.base.sha, repository)

@@ -15,6 +15,7 @@ const (
 	looseBranch = "develop"
 
 	reviewer = "reviewer" // has write access
+	operator = "operator" // has too
 	stranger = "stranger"
 )
 
@@ -31,6 +32,8 @@ type world struct {
 	tips    []*commit // each commit that main has pointed at, in turn
 	tipRun  *job      // of the last push, or nil before the first
 	pulls   []*pull
+	remarks []*remark
+	lines   []string // each that a job has printed
 	waiting []*job
 	going   []*job // their step is over, and their run is not
 	ended   []*job // those that have left the queue
@@ -49,19 +52,14 @@ func play(t testing.TB, s script, m machine, temp string) *world {
 	w := &world{t: t, setting: s.setting, machine: m, temp: temp, graph: newGraph(), books: newBooks(), tally: map[string]int{}}
 	w.github = fakegithub.NewInProcess(t, m.origin(w.graph))
 	w.github.SetPermission(reviewer, "write")
+	w.github.SetPermission(operator, "write")
 	w.deploy()
 	for _, next := range s.moves {
 		if w.broken == nil {
 			next.kind.play(w, next)
 		}
 	}
-	for w.broken == nil && len(w.waiting) > 0 {
-		w.run(w.waiting[0], noMishap)
-	}
-	for len(w.going) > 0 {
-		w.endOldest(noMishap)
-	}
-	w.recoverTip()
+	w.settle(move{})
 	return w
 }
 
