@@ -122,6 +122,9 @@ func TestWhatSpreads(t *testing.T) {
 			[]string{resource("a_b", `{"env":{"DB_PASSWORD":"letmein","SECRET_BACKEND":"consul"},"script":"a\nexport API_TOKEN=in-script\nSECRET_DRIVER=filesystem"}`, `{}`)},
 			"letmein in-script", "consul filesystem",
 		},
+		"a personal access token, and no path": {
+			[]string{resource("a_b", `{"env":{"GITHUB_PAT":"`+generated+`","ASSET_PATH":"Zq8vK2mXw9Lp4Rt7"}}`, `{}`)}, generated, "Zq8vK2mXw9Lp4Rt7",
+		},
 		"the data of a Secret, decoded too": {
 			[]string{resource("a_b", `{"manifest":{"kind":"Secret","data":{"cookie":"`+planted.Base64("letmein")+`","username":"`+planted.Base64("postgres")+`"}}}`, `{}`)},
 			"letmein", "postgres",

@@ -42,8 +42,8 @@ var (
 	shortWords = words("pwd pw")
 	// mentionWords are as often a setting's or a reference's.
 	mentionWords = words("secrets tokens credential authorization")
-	// slangWords are what people, and no schema, may call a secret: DB_PASS_PROD, DB_CREDS.
-	slangWords = words("pass pwd pw creds psk")
+	// slangWords are what people, and no schema, may call a secret: DB_PASS_PROD, DB_CREDS, GITHUB_PAT.
+	slangWords = words("pass pwd pw creds psk pat")
 	// keyKinds make the word "key" after them a secret's, also in one word.
 	keyKinds = words(`api private access signing master license routing account auth authorization encryption shared preshared secret
 		app application integration ingestion subscription session hmac jwt`)
@@ -193,7 +193,9 @@ func hintsAtSecret(text string) bool { return nextHint(text) >= 0 }
 func nextHint(text string) int {
 	for i := 0; i+1 < len(text); i++ {
 		for _, hint := range hints[text[i]|' '] { // in lower case
-			if end := i + len(hint); end <= len(text) && text[i+1]|' ' == hint[1] && strings.EqualFold(text[i:end], hint) {
+			end := i + len(hint)
+			isThere := end <= len(text) && text[i+1]|' ' == hint[1] && strings.EqualFold(text[i:end], hint)
+			if isThere && (hint != wordHint || isWordEdge(text, i) && isWordEdge(text, end)) {
 				return i
 			}
 		}
@@ -203,7 +205,20 @@ func nextHint(text string) int {
 
 // hints are listed by their first letter, since every key of a plan is tested.
 var hints = [256][]string{
-	'a': {"auth"}, 'c': {"cred"}, 'k': {"key"}, 'p': {"pass", "pw", "psk"}, 's': {"secret"}, 't': {"token"},
+	'a': {"auth"}, 'c': {"cred"}, 'k': {"key"}, 'p': {"pass", "pw", "psk", wordHint}, 's': {"secret"}, 't': {"token"},
+}
+
+// wordHint counts only as a whole word, since path and compat have it too.
+const wordHint = "pat"
+
+// isWordEdge reports whether splitWords would split text before a byte.
+func isWordEdge(text string, at int) bool {
+	if at == 0 || at == len(text) {
+		return true
+	}
+	before := rune(text[at-1])
+	after := rune(text[at])
+	return !unicode.IsLetter(before) || !unicode.IsLetter(after) || unicode.IsLower(before) && unicode.IsUpper(after)
 }
 
 // splitWords lowers snake_case, kebab-case, dotted and camelCase names into words.

@@ -182,6 +182,21 @@ func TestASecretThatReadsLikeSomethingElse(t *testing.T) {
 	}
 }
 
+func TestAPersonalAccessTokenIsKnownByItsShortName(t *testing.T) {
+	const token = "0123456789abcdef0123456789abcdef01234567"
+	var s Set
+	for _, label := range []string{"GITHUB_PAT=", "export AZDO_PAT_PROD=", "pat: ", "githubPat: "} {
+		if got := scrubValue(&s, label+token); got != label+Placeholder {
+			t.Errorf("got %q", got)
+		}
+	}
+	for _, text := range []string{"PATH=" + token, "COMPAT=" + token, "patch: " + token, "PAT_ID=" + token, "pat: admin", "AUTH_MODE=pat"} {
+		if got := scrubValue(&s, text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 const generated = "Xk29fjQ0aPz81LmNq7Rt"
 
 func TestWhatOnlyLooksLikeACredentialStays(t *testing.T) {
