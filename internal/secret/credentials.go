@@ -25,7 +25,9 @@ var (
 		when("Basic ", `Basic ([A-Za-z0-9+/]{6,}[0-9+/=][A-Za-z0-9+/=]*)`),
 	}
 	inCommands = []pattern{
-		when("curl", `\bcurl\b`+arguments+`\s(?:-[a-zA-Z]*u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`),
+		when("curl", curlUser+`(?:"[^\s:"]*"|'[^\s:']*'|[^\s:"']*):("[^"\n]+"|'[^'\n]+'|[^\s"']+)`),
+		when("curl", curlUser+`"[^\s:"]*:([^"\n]+)`),
+		when("curl", curlUser+`'[^\s:']*:([^'\n]+)`),
 		when(" login", `\b(?:docker|podman|buildah|skopeo|nerdctl|crane|oras|registry|az|acr|oc|cf)(?:\.exe)? login\b`+arguments+`\s-p[ =]*`+word),
 		when("--password-stdin", `\b(?:echo|printf)(?: -n| ["']?%s["']?)? `+word+` *\|[^\n|]*--password-stdin`),
 		when("mysql", `(?:^|[\s"'(|;&\\\x60]|bin/)mysql\w*(?:\.exe)?(?: `+arguments+`)?\s-p`+word),
@@ -53,6 +55,7 @@ var (
 const (
 	arguments = `(?:[^\n|;&]|\\\n){0,300}?`
 	word      = `("[^"\n]+"|'[^'\n]+'|[^\s"'-][^\s;|&"']*)`
+	curlUser  = `\bcurl\b` + arguments + `\s(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]*`
 )
 
 // findCredentials returns the secrets that the form of a URL, a connection string, a header or a command shows.

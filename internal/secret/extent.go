@@ -20,6 +20,8 @@ var (
 	// nextSetting matches the start of one that follows without a space, as in password=x,ssl=True.
 	nextSetting  = regexp.MustCompile(`[,;][A-Za-z][a-z][A-Za-z._]+=[^=]`)
 	closingQuote = regexp.MustCompile(`["'](?:[\s,;)\]}|]|$)`)
+	// variableLabel matches an environment variable's, after whose value no such setting follows.
+	variableLabel = regexp.MustCompile(`^[A-Z\d]+_[A-Z\d_]+=$`)
 	// connectionKey matches a setting that connection strings have, and scripts do not.
 	connectionKey = regexp.MustCompile(`(?i)\b(?:server|data source|dsn|driver|provider|uid|user id|database|initial catalog)=`)
 )
@@ -59,7 +61,7 @@ func valueAt(text string, name, start int, toEndOfLine bool) (from, to int) {
 		rest = rest[:i]
 	}
 	rest = withinQuotes(text[:name], text[name:start], rest)
-	if at := nextSetting.FindStringIndex(rest); at != nil && !toEndOfLine {
+	if at := nextSetting.FindStringIndex(rest); at != nil && !toEndOfLine && !variableLabel.MatchString(text[name:start]) {
 		rest = rest[:at[0]]
 	}
 	if !toEndOfLine {

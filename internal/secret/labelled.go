@@ -96,9 +96,7 @@ func findAssigned(found []span, text string, r reading) []span {
 		if last := text[separator.end-1]; colon && last != ' ' && last != '\t' {
 			start = separator.start + 1 // the value's quote, or the line break, was part of the match
 		}
-		if strings.HasPrefix(lastWord(name.of(text)), "auth") {
-			start += len(scheme.FindString(text[start:]))
-		}
+		start += len(schemeOf(name.of(text), text[start:]))
 		toEndOfLine := colon || start > separator.end
 		from, to := valueAt(text, name.start, start, toEndOfLine)
 		before := len(found)
@@ -109,6 +107,19 @@ func findAssigned(found []span, text string, r reading) []span {
 	}
 	return found
 }
+
+// schemeOf returns the start of a value that says what kind of secret follows. Under any
+// name but the header's, a first word that is no well-known scheme is the secret itself.
+func schemeOf(name, text string) string {
+	found := scheme.FindString(text)
+	isKnown := commonSchemes[strings.ToLower(strings.TrimSpace(found))]
+	if last := lastWord(name); last == "authorization" || strings.HasPrefix(last, "auth") && isKnown {
+		return found
+	}
+	return ""
+}
+
+var commonSchemes = words("basic bearer token")
 
 // group is where a match has the nth group of its expression.
 func group(match []int, n int) span { return span{match[2*n], match[2*n+1]} }

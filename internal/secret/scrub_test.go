@@ -182,6 +182,27 @@ func TestASecretThatReadsLikeSomethingElse(t *testing.T) {
 	}
 }
 
+func TestNoPartOfAPasswordIsLeft(t *testing.T) {
+	var s Set
+	for text, want := range map[string]string{
+		"tailscale up --authkey=letmein --ssh":      "tailscale up --authkey=(sensitive) --ssh",
+		"AUTHPASS=letmein ./run":                    "AUTHPASS=(sensitive) ./run",
+		"authtoken: correct horse":                  "authtoken: (sensitive)",
+		"Authorization: SSWS " + generated:          "Authorization: SSWS (sensitive)",
+		"DB_PASSWORD=Xk29,fjQa=Pz81":                "DB_PASSWORD=(sensitive)",
+		`curl -u admin:'a b$1' https://x`:           "curl -u admin:(sensitive) https://x",
+		`curl -u "$USER":"letmein" https://x`:       `curl -u "$USER":(sensitive) https://x`,
+		`curl -u "admin:it's me" https://x`:         `curl -u "admin:(sensitive)" https://x`,
+		`curl --proxy-user 'admin:a b' https://x`:   `curl --proxy-user 'admin:(sensitive)' https://x`,
+		`curl -u "$USER":"$TOKEN" https://x`:        `curl -u "$USER":"$TOKEN" https://x`,
+		`curl -u "admin:${TOKEN}" -H "A: b" a.test`: `curl -u "admin:${TOKEN}" -H "A: b" a.test`,
+	} {
+		if got := scrubValue(&s, text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestAPersonalAccessTokenIsKnownByItsShortName(t *testing.T) {
 	const token = "0123456789abcdef0123456789abcdef01234567"
 	var s Set
