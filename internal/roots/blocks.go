@@ -3,6 +3,7 @@ package roots
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -25,6 +26,18 @@ func (b Block) Holds(file string, line int) bool {
 
 // Named returns the blocks of a name, such as "module.app" or "aws_sqs_queue.jobs", in the module in dir.
 func (t *Tree) Named(dir, name string) []Block { return t.Module(dir).definitions(name) }
+
+// Declared returns the names of the module's resources and module calls, sorted.
+func (m *Module) Declared() []string {
+	var names []string
+	for _, block := range m.blocks {
+		if !strings.HasPrefix(block.name, addressPrefixes["data"]) {
+			names = append(names, block.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // definitions puts the block itself ahead of its overrides, which are in the order in which they apply.
 func (m *Module) definitions(name string) []Block {

@@ -63,11 +63,43 @@ func findStrays(ctx context.Context, repo Repository, chosen, candidates []strin
 	if err != nil {
 		return nil, err
 	}
+	shrunk := among(candidates, dirsThatLostFiles(repo.Tree, difference.Files))
 	if len(arrived) > 0 {
-		shrunk := among(candidates, dirsThatLostFiles(repo.Tree, difference.Files))
 		suspects = slices.Concat(suspects, shrunk, repo.Tree.OnlyRoots(candidates, nil))
 	}
-	return hadBackend(ctx, repo, union(suspects, nil), difference)
+	merged, err := mergedInto(ctx, repo, chosen, without(shrunk, suspects), difference)
+	if err != nil {
+		return nil, err
+	}
+	return hadBackend(ctx, repo, union(suspects, merged), difference)
+}
+
+// mergedInto returns the candidates that have lost a resource or a module call which the chosen directories have gained.
+func mergedInto(ctx context.Context, repo Repository, chosen, candidates []string, difference change.Difference) ([]string, error) {
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	chosenBefore, err := treeBefore(ctx, repo, chosen, difference)
+	if err != nil {
+		return nil, err
+	}
+	var gained []string
+	for _, dir := range chosen {
+		gained = append(gained, declaredOnlyIn(repo.Tree, chosenBefore, dir)...)
+	}
+	if len(gained) == 0 {
+		return nil, nil
+	}
+	before, err := treeBefore(ctx, repo, candidates, difference)
+	if err != nil {
+		return nil, err
+	}
+	isUnrelated := func(dir string) bool { return len(among(declaredOnlyIn(before, repo.Tree, dir), gained)) == 0 }
+	return slices.DeleteFunc(slices.Clone(candidates), isUnrelated), nil
+}
+
+func declaredOnlyIn(tree, other *roots.Tree, dir string) []string {
+	return without(tree.Module(dir).Declared(), other.Module(dir).Declared())
 }
 
 // absorbed returns the candidates that the chosen directories may only now have made their modules.
