@@ -40,6 +40,7 @@ func (r Rules) WithoutPullRequests(numbers []int) Rules {
 
 // Without spends those entries.
 func (r Rules) Without(entries []config.Consent) Rules {
+	r.Former = slices.Concat(r.Former, entries)
 	return r.spend(func(entry config.Consent) bool { return slices.Contains(entries, entry) })
 }
 

@@ -113,7 +113,8 @@ func (c Case) allowEntry(root *result.Root, subject ...string) string {
 		lines = append(lines, "pull-request: "+strconv.Itoa(c.PullRequest))
 	}
 	reason := c.DefaultReason
-	for slices.ContainsFunc(c.Spent, func(e config.Consent) bool { return e.Reason == reason }) {
+	isTaken := func(e config.Consent) bool { return e.Reason == reason }
+	for slices.ContainsFunc(c.Spent, isTaken) || slices.ContainsFunc(c.Former, isTaken) {
 		reason += ", again"
 	}
 	return "  - " + strings.Join(slices.Concat(lines, subject, []string{"reason: " + reason}), "\n    ")

@@ -28,6 +28,8 @@ type Rules struct {
 	Basis Basis
 	Fresh []config.Consent // the entries that are consent
 	Spent []config.Consent // those that were merged before
+	// Former are the entries of earlier commits. The change may have dropped them, and one like them is still not new.
+	Former []config.Consent
 
 	// Volatile is the base's rules. Of those, only the ones that the change keeps count.
 	Volatile      []config.Volatile
@@ -53,8 +55,9 @@ func RulesFor(own, base *config.Config, basis Basis) Rules {
 	r.MaxReplace = lower(r.MaxReplace, own.Guard.MaxReplace)
 	r.MaxDestroy = lower(r.MaxDestroy, own.Guard.MaxDestroy)
 
+	r.Former = base.Consents()
 	merged := map[config.Consent]bool{}
-	for _, entry := range base.Consents() {
+	for _, entry := range r.Former {
 		merged[entry] = true
 	}
 	for _, entry := range own.Consents() {

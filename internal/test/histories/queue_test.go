@@ -92,8 +92,8 @@ func (w *world) auditCheckedDestroys(a attempt) {
 	}
 }
 
-// isInBase reports whether a plan of the base would have the change too.
+// isInBase reports whether the base's code asks for the change too.
 func (a attempt) isInBase(c change) bool {
-	root := a.base.code.rootAt(c.state)
-	return root != "" && slices.Contains(changesBetween(c.state, a.before[c.state], a.base.code.specsOf(root)), c)
+	root := a.commit.code.rootAt(c.state)
+	return a.base.code.dirs[root] != "" && slices.Contains(changesBetween(c.state, a.before[c.state], a.base.code.specsOf(root)), c)
 }
