@@ -35,7 +35,7 @@ inputs:
   workspace:
     description: "The workspace. By default `TF_WORKSPACE`, or the selected one."
   var:
-    description: "List of `name=value`."
+    description: "List of `name=value`. A piece that looks like a slip for an unset variable gets a warning."
   var-file:
     description: "List of variable files, relative to the root."
   backend-config:

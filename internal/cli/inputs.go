@@ -39,7 +39,7 @@ func inputs(o *command.Options) []input {
 		{"tool-mirror", "", webURL(&o.ToolMirror), "Download the tool from here, in place of its makers' site."},
 
 		{"workspace", "", text(&o.Workspace), "The workspace. By default `TF_WORKSPACE`, or the selected one."},
-		{"var", "", variables(&o.Vars), "List of `name=value`."},
+		{"var", "", variables(&o.Vars), "List of `name=value`. A piece that looks like a slip for an unset variable gets a warning."},
 		{"var-file", "", list(&o.VarFiles), "List of variable files, relative to the root."},
 		{"backend-config", "", settings(&o.BackendConfig), "List of `name=value`, or of files relative to the root."},
 		{"target", "", list(&o.Targets), "List of addresses to limit the plan to."},

@@ -85,6 +85,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	lockFileIsNew := len(d.committedLock) == 0 && len(readLock(d.path)) > 0
 	found.Location = d.location
 	found.Warnings = setupWarnings(backend, d.options.InWorkflow, lockFileIsNew)
+	found.Warnings = append(found.Warnings, d.options.Tree.Module(d.root.Path).VarWarnings(d.options.Vars)...)
 	return found, nil
 }
 
