@@ -8,7 +8,6 @@ package change
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
@@ -25,6 +24,7 @@ type Options struct {
 
 	Workflow *actions.Workflow
 	Dir      workdir.Dir
+	Folder   string // the checkout's, from Finder
 	Git      func(dir string) git.Reader
 	GitHub   *github.Client // nil without a token
 	Trust    *Trust
@@ -43,11 +43,10 @@ type Change struct {
 	Merges      *Merges
 }
 
-// New finds the checkout, and connects the sources. It asks GitHub nothing.
-func New(ctx context.Context, o Options) Change {
-	folder := FindCheckout(ctx, o.Dir, o.Workflow, o.Git)
-	repo := o.Git(o.Dir.Abs(folder))
-	checkout := &Checkout{Folder: folder, repo: repo, workflow: o.Workflow}
+// New connects the sources. It asks nothing yet.
+func New(o Options) Change {
+	repo := o.Git(o.Dir.Abs(o.Folder))
+	checkout := &Checkout{Folder: o.Folder, repo: repo, workflow: o.Workflow}
 	pull := &PullRequest{Number: cmp.Or(o.PullRequest, o.Workflow.PullRequest), github: o.GitHub}
 	runs := &Runs{workflow: o.Workflow, github: o.GitHub, notices: o.Notices}
 	bases := &Bases{

@@ -65,8 +65,7 @@ func (s *setup) acceptRequest(ctx context.Context) error {
 
 func (s *setup) checkDefaultBranchIsCheckedOut(ctx context.Context) error {
 	w := s.host.Workflow
-	folder := change.FindCheckout(ctx, s.dir, w, s.git)
-	head := s.git(s.dir.Abs(folder)).Commit(ctx, "HEAD")
+	head := s.git(s.dir.Abs(s.checkoutFolder(ctx))).Commit(ctx, "HEAD")
 	if head == "" || head == w.SHA {
 		return nil
 	}

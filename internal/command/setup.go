@@ -120,8 +120,7 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 }
 
 func (s *setup) loadConfig(ctx context.Context) error {
-	folder := change.FindCheckout(ctx, s.dir, s.host.Workflow, s.git)
-	file, err := config.Load(s.options.Config, folder, config.Reader{
+	file, err := config.Load(s.options.Config, s.checkoutFolder(ctx), config.Reader{
 		Read: func(name string) ([]byte, error) {
 			data, err := workdir.ReadAtMost(s.dir.Abs(name), config.MaxBytes)
 			return data, workdir.Cause(err)
@@ -167,18 +166,23 @@ func (s *setup) preRun(ctx context.Context) error {
 
 // connectChange comes last, since its git runs in the environment that the others make.
 func (s *setup) connectChange(ctx context.Context) {
-	s.change = change.New(ctx, change.Options{
+	s.change = change.New(change.Options{
 		Base:        s.options.Base,
 		PullRequest: s.options.PullRequest,
 		Policies:    slices.Concat(s.options.Policy, s.options.PolicyData),
 		Workflow:    s.host.Workflow,
 		Dir:         s.dir,
+		Folder:      s.checkoutFolder(ctx),
 		Git:         s.git,
 		GitHub:      s.github,
 		Trust:       s.trust,
 		Log:         s.log,
 		Notices:     s.notices,
 	})
+}
+
+func (s *setup) checkoutFolder(ctx context.Context) string {
+	return change.Finder{Dir: s.dir, Workflow: s.host.Workflow, Git: s.git, Planned: plannedDirs(s.options, ".")}.Folder(ctx)
 }
 
 func (s *setup) git(dir string) git.Reader {

@@ -50,3 +50,31 @@ func TestOnACommentTheCheckoutsFolderIsKnownByItsOrigin(t *testing.T) {
 		w.runIn(workspace, e, with{"working-directory": "repo/prod"}).isDenied().says("its address is not the base's")
 	}
 }
+
+func TestOfTwoCheckoutsTheOneThatIsPlannedCounts(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", data("db", "rows"))
+	pr := w.open(files{"prod/backend.tf": w.backend.Block("production")})
+	inputs := with{"working-directory": "repo/prod"}
+	plan := func(e event, besideIt string) *step {
+		base := w.clonedFrom("acme/infra", w.checkout(w.git("rev-parse", "main")))
+		own := w.clonedFrom("acme/infra", w.checkout(pr.event().sha))
+		return w.runIn(w.workspaceOf(map[string]string{besideIt: base, "repo": own}), e, inputs)
+	}
+	onTarget := func() event {
+		e := w.on("pull_request_target")
+		e.payload = pr.event().payload
+		return e
+	}
+	var denied *step
+	for _, besideIt := range []string{".", "base"} {
+		for _, e := range []event{pr.event(), onTarget(), w.say(pr.number, "lead", "plan")} {
+			denied = plan(e, besideIt).isDenied().says("its address is not the base's")
+		}
+	}
+	fork := w.clonedFrom("contributor/another-name", w.checkout(pr.event().sha))
+	w.runIn(w.workspaceOf(map[string]string{"repo": fork}), w.say(pr.number, "lead", "plan"), inputs).isDenied()
+
+	pr.push(files{pr.consentFile(): snippet(t, denied.summary, "yaml")})
+	plan(onTarget(), ".").passes()
+}
