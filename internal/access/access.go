@@ -18,6 +18,7 @@ type Change struct {
 	Type          string
 	Before, After *value.Value
 	Replaced      bool
+	Provider      Provider
 }
 
 func (c Change) isCreate() bool { return c.Before.IsNull() }
@@ -42,11 +43,13 @@ type Survey struct {
 	wereOpen, wereClosed, areClosed settingSet
 	oldTables                       map[string]home // of subnets, by their ids
 	fates                           fates
+	doubtsProvider                  bool // of some entry
 }
 
 // Entry is a change in a Survey. It holds none of the change's values.
 type Entry struct {
 	survey                   *Survey
+	provider                 Provider
 	before, after            grants
 	switches                 []switches
 	association              *association
@@ -56,20 +59,21 @@ type Entry struct {
 
 // Add reads a change. The entry is nil for one that says nothing about access.
 func (s *Survey) Add(c Change) *Entry {
-	e := &Entry{survey: s, create: c.isCreate(), delete: c.isDelete(), replaced: c.Replaced}
+	e := &Entry{survey: s, provider: c.provider(), create: c.isCreate(), delete: c.isDelete(), replaced: c.Replaced}
 	if s.fates == nil {
-		*s = Survey{wereOpen: settingSet{}, wereClosed: settingSet{}, areClosed: settingSet{}, oldTables: map[string]home{}, fates: fates{}}
+		*s = Survey{before: s.before, wereOpen: settingSet{}, wereClosed: settingSet{}, areClosed: settingSet{}, oldTables: map[string]home{}, fates: fates{}}
 	}
 	s.fates.note(c)
 	s.noteOldTable(c)
-	e.before = read(c.Type, c.Before)
-	e.after = read(c.Type, c.After)
+	e.before = read(c.Type, c.place(c.Before))
+	e.after = read(c.Type, c.place(c.After))
 	e.switches = readSwitches(c)
 	e.association = readAssociation(c)
 	e.unknown = unknownParts(c, e.before)
 	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.unknown) == 0 && e.association == nil {
 		return nil
 	}
+	s.doubtsProvider = s.doubtsProvider || e.provider.InDoubt
 	s.before.add(e.before, byOwner)
 	s.after.add(e.after.withoutDenialsOf(e.before), byOwner)
 	for _, row := range e.switches {
@@ -88,7 +92,7 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 	w := wording{scrub: scrub}
 	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w), e.routedSubnet(w))
 	for _, part := range e.unknown {
-		isOrdinary := e.create && e.survey.fates.isNew(part.owner)
+		isOrdinary := e.create && e.survey.fates.isNew(part.owner, e.provider)
 		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: isOrdinary})
 	}
 	slices.SortStableFunc(all, func(a, b result.Widening) int { return b.Level.Rank() - a.Level.Rank() })
@@ -100,10 +104,11 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 	})
 }
 
-// widenedGrants gives an owner that is not known the benefit of the doubt, except for public and administrator access.
+// widenedGrants gives an owner or a provider that is not known the benefit of the doubt, except for public and administrator access.
 func (e *Entry) widenedGrants(w wording) []result.Widening {
 	trusting := e.compare(w, home.mayBe)
-	if !slices.ContainsFunc(e.after.homes, home.isInDoubt) {
+	doubtsProvider := e.survey.doubtsProvider && e.provider != Provider{}
+	if !doubtsProvider && !slices.ContainsFunc(e.after.homes, home.isInDoubt) {
 		return trusting
 	}
 	doubting := e.compare(w, e.survey.fates.isSameHome)

@@ -72,6 +72,9 @@ func (t bindingType) read(resourceType string, resource, block place) (p permiss
 	if t.keys != nil {
 		t.keys(&p, block)
 	}
+	if len(on) > 0 && !t.isOwn {
+		p.scope.provider = p.scope.provider.forName(on[0].text)
+	}
 	return p, len(what) > 0 && len(p.on.terms) > 0 && (len(who) > 0 || t.who == "")
 }
 

@@ -1,10 +1,6 @@
 package access
 
-import (
-	"slices"
-
-	"github.com/tfwarden/tfwarden/internal/value"
-)
+import "slices"
 
 // grants is what one side of a change allows and denies.
 type grants struct {
@@ -15,11 +11,10 @@ type grants struct {
 
 func (g grants) isEmpty() bool { return len(g.rules)+len(g.permissions) == 0 }
 
-func read(resourceType string, values *value.Value) grants {
-	if values.IsNull() {
+func read(resourceType string, resource place) grants {
+	if resource.value.IsNull() {
 		return grants{}
 	}
-	resource := placeOf(values)
 	g := grants{
 		rules:       readRules(resourceType, resource),
 		permissions: slices.Concat(readPolicies(resourceType, resource), readBindings(resourceType, resource)),
@@ -97,12 +92,14 @@ func (o otherSide) permissionsLike(p permission) []*permission {
 	return filter(like, func(other *permission) bool { return o.isSame(other.home, p.home) })
 }
 
-// allowedAt returns all that a home allows.
+// allowedAt returns all that a home allows. A provider in doubt must not hide any of it.
 func (o otherSide) allowedAt(h home) []*permission {
 	ownShelf, _ := bySlot(h, false)
 	planShelf, _ := byOwner(h, false)
 	allowed := slices.Concat(o.own.permissions[ownShelf], o.plan.permissions[planShelf])
-	return filter(allowed, func(p *permission) bool { return o.isSame(p.home, h) })
+	underAny := h
+	underAny.scope.provider = Provider{}
+	return filter(allowed, func(p *permission) bool { return o.isSame(p.home, underAny) && p.scope.mayHaveProviderOf(h.scope) })
 }
 
 // filter copies only what it keeps.

@@ -27,6 +27,7 @@ type scope struct {
 	container owner
 	location  string
 	parent    string // the dataset of a table, and the like
+	provider  Provider
 }
 
 const (
@@ -40,6 +41,7 @@ func homeOf(slot string, resource place, ownerPaths string) home {
 	h := home{slot: slot, owner: ownerOf(resource, ownerPaths)}
 	h.owner.name, h.scope = splitName(h.owner.name)
 	h.scope = h.scope.or(scopeOf(resource))
+	h.scope.provider = h.scope.provider.forName(h.owner.name)
 	return h
 }
 
@@ -60,11 +62,15 @@ func ownerOf(resource place, paths string) owner {
 func scopeOf(resource place) scope {
 	container := ownerOf(resource, containerPaths)
 	container.name = strings.ToLower(shortName(container.name))
-	return scope{
+	within := scope{
 		container: container,
 		location:  strings.ToLower(strings.ReplaceAll(resource.first(strings.Fields(locationPaths)...), " ", "")),
 		parent:    shortName(resource.first(strings.Fields(parentPaths)...)),
 	}
+	if resource.provider != nil {
+		within.provider = *resource.provider
+	}
+	return within
 }
 
 // or fills in what s leaves unsaid.
@@ -73,6 +79,7 @@ func (s scope) or(other scope) scope {
 		container: cmp.Or(s.container, other.container),
 		location:  cmp.Or(s.location, other.location),
 		parent:    cmp.Or(s.parent, other.parent),
+		provider:  cmp.Or(s.provider, other.provider),
 	}
 }
 
@@ -117,7 +124,7 @@ func (s scope) mayBe(other scope) bool {
 	ours := s.container.name
 	theirs := other.container.name
 	isSameContainer := mayEqual(ours, theirs) || isNumber(ours) != isNumber(theirs) // a Google project has an id and a number
-	return isSameContainer && mayEqual(s.location, other.location) && mayEqual(s.parent, other.parent)
+	return isSameContainer && mayEqual(s.location, other.location) && mayEqual(s.parent, other.parent) && s.mayHaveProviderOf(other)
 }
 
 func mayEqual(a, b string) bool { return a == b || a == "" || b == "" }

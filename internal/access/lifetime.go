@@ -47,17 +47,17 @@ type namesake struct {
 func (f fates) note(c Change) {
 	switch {
 	case c.isCreate():
-		f.add(namesake{resourceType: c.Type}, created, "", ownName(c.Type, c.After))
+		f.add(namesake{resourceType: c.Type, within: scope{provider: c.provider()}}, created, "", ownName(c.Type, c.After))
 	case c.isDelete():
-		f.add(namesakeOf(c.Type, c.Before), gone, namesOf(c.Type, c.Before)...)
+		f.add(namesakeOf(c.Type, c.place(c.Before)), gone, namesOf(c.Type, c.Before)...)
 	case c.Replaced:
-		f.add(namesakeOf(c.Type, c.Before), fateOfReplaced(c), namesOf(c.Type, c.Before)...)
+		f.add(namesakeOf(c.Type, c.place(c.Before)), fateOfReplaced(c), namesOf(c.Type, c.Before)...)
 	}
 }
 
 // namesakeOf leaves out the parent, whose attribute is the name itself on a bucket or a dataset.
-func namesakeOf(resourceType string, resource *value.Value) namesake {
-	within := scopeOf(placeOf(resource))
+func namesakeOf(resourceType string, resource place) namesake {
+	within := scopeOf(resource)
 	within.parent = ""
 	return namesake{resourceType: resourceType, within: within}
 }
@@ -65,7 +65,7 @@ func namesakeOf(resourceType string, resource *value.Value) namesake {
 // fateOfReplaced does not take a resource in another project, network or region for the old one's successor.
 func fateOfReplaced(c Change) fate {
 	switch {
-	case !namesakeOf(c.Type, c.Before).within.mayBe(scopeOf(placeOf(c.After))):
+	case !namesakeOf(c.Type, c.place(c.Before)).within.mayBe(scopeOf(placeOf(c.After))):
 		return gone
 	case !mayEqual(ownName(c.Type, c.Before), ownName(c.Type, c.After)):
 		return replaced | gone
@@ -107,24 +107,26 @@ func (f fates) befalls(what fate, o owner, within scope) bool {
 }
 
 // befallsAny is for a name that may be that of any type.
-func (f fates) befallsAny(what fate, name string) bool {
-	return name != "" && f.befalls(what, owner{name: shortName(name), ownerKind: ownerKind{types: "*"}}, scope{})
+func (f fates) befallsAny(what fate, name string, under Provider) bool {
+	return name != "" && f.befalls(what, owner{name: shortName(name), ownerKind: ownerKind{types: "*"}}, scope{provider: under.forName(name)})
 }
 
 // isNew is for the owner of a new resource. It takes one that is not known for one that the plan creates.
-func (f fates) isNew(o owner) bool {
-	return o.name == "" || o.isItself() || f.befalls(created, o, scope{})
+func (f fates) isNew(o owner, under Provider) bool {
+	return o.name == "" || o.isItself() || f.befalls(created, o, scope{provider: under.forName(o.name)})
 }
 
-func (f fates) hasNew(terms []term) bool {
-	return slices.ContainsFunc(terms, func(t term) bool { return t.unknown || f.befallsAny(created, t.text) })
+func (f fates) hasNew(terms []term, under Provider) bool {
+	return slices.ContainsFunc(terms, func(t term) bool { return t.unknown || f.befallsAny(created, t.text, under) })
 }
 
-// isSameHome is mayBe, but it takes an unknown owner for the old one only where the plan shows that.
-func (f fates) isSameHome(a, b home) bool { return a.mayBe(b) && f.follows(a, b) && f.follows(b, a) }
+// isSameHome is mayBe, but it takes an unknown owner or provider for the old one only where the plan shows that.
+func (f fates) isSameHome(a, b home) bool {
+	return a.mayBe(b) && a.scope.hasProviderOf(b.scope) && f.follows(a, b) && f.follows(b, a)
+}
 
 func (f fates) follows(now, old home) bool {
-	return f.ownerFollows(now.owner, old.owner, old.scope) && f.ownerFollows(now.scope.container, old.scope.container, scope{})
+	return f.ownerFollows(now.owner, old.owner, old.scope) && f.ownerFollows(now.scope.container, old.scope.container, scope{provider: old.scope.provider})
 }
 
 // ownerFollows reports whether an owner is known, or unknown for a reason that leaves it what it was.
@@ -137,7 +139,7 @@ func (f fates) ownerFollows(now, old owner, within scope) bool {
 }
 
 func (e *Entry) isOrdinaryRule(r rule) bool {
-	return e.create && !r.level().IsBroad() && (e.survey.fates.isNew(r.owner) || r.peer.isNewGroup)
+	return e.create && !r.level().IsBroad() && (e.survey.fates.isNew(r.owner, e.provider) || r.peer.isNewGroup)
 }
 
 func (e *Entry) isOrdinaryPermission(p permission) bool {
@@ -145,9 +147,9 @@ func (e *Entry) isOrdinaryPermission(p permission) bool {
 		return false
 	}
 	if p.owner == anyOwner {
-		return e.survey.fates.hasNew(p.who.terms) || e.survey.fates.hasNew(p.on.terms)
+		return e.survey.fates.hasNew(p.who.terms, e.provider) || e.survey.fates.hasNew(p.on.terms, e.provider)
 	}
-	return e.survey.fates.isNew(p.owner)
+	return e.survey.fates.isNew(p.owner, e.provider)
 }
 
 // followsReplacement reports whether a binding is unknown only because what it binds is replaced. That resource
@@ -157,7 +159,7 @@ func (e *Entry) followsReplacement(p permission) bool {
 		if !now.isUnknown() {
 			return old.covers(now, nil)
 		}
-		return len(old.terms) == 1 && e.survey.fates.befallsAny(replaced, old.terms[0].text)
+		return len(old.terms) == 1 && e.survey.fates.befallsAny(replaced, old.terms[0].text, e.provider)
 	}
 	return p.level() == result.AccessUnknown && p.owner == anyOwner && slices.ContainsFunc(e.before.permissions, func(old permission) bool {
 		return len(old.conditions) == 0 && follows(p.who, old.who) && follows(p.what, old.what) && follows(p.on, old.on)

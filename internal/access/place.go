@@ -9,9 +9,10 @@ import (
 
 // place is a value in a resource, with what is above it.
 type place struct {
-	value  *value.Value
-	hidden bool // it or something above it may not be shown
-	parent *place
+	value    *value.Value
+	hidden   bool // it or something above it may not be shown
+	parent   *place
+	provider *Provider // of a whole resource that Change.place gave
 }
 
 func placeOf(resource *value.Value) place {

@@ -30,8 +30,8 @@ func readSwitches(c Change) []switches {
 		s := switches{switchType: t, before: t.read(c.Before), after: t.read(c.After)}
 		mayBeHandedOn := c.isDelete() && len(switchOwners.rowsFor(c.Type)) > 0
 		if t.guards || mayBeHandedOn || len(s.after.open)+len(s.after.unknown)+len(s.before.open) > 0 {
-			s.before.locate(c.Type, placeOf(c.Before))
-			s.after.locate(c.Type, placeOf(c.After))
+			s.before.locate(c.Type, c.place(c.Before))
+			s.after.locate(c.Type, c.place(c.After))
 			all = append(all, s)
 		}
 	}
@@ -89,20 +89,26 @@ type setting struct {
 	part, path string
 }
 
-// settingSet holds those of a whole plan.
-type settingSet map[setting]bool
+// at leaves out the provider, which is not compared by equality.
+func (s settings) at(path string) setting {
+	s.scope.provider = Provider{}
+	return setting{s.home, s.part, path}
+}
+
+// settingSet holds those of a whole plan, each with the scopes that have it.
+type settingSet map[setting][]scope
 
 func (set settingSet) add(s settings, paths []string) {
 	for _, path := range paths {
 		if s.owner.name != "" {
-			set[setting{s.home, s.part, path}] = true
+			set[s.at(path)] = append(set[s.at(path)], s.scope)
 		}
 	}
 }
 
 // lacking returns the paths that the set does not have for the owner of s.
 func (set settingSet) lacking(s settings, paths []string) []string {
-	return filter(paths, func(path string) bool { return !set[setting{s.home, s.part, path}] })
+	return filter(paths, func(path string) bool { return !slices.ContainsFunc(set[s.at(path)], s.scope.hasProviderOf) })
 }
 
 func (e *Entry) openedSwitches(w wording) []result.Widening {
@@ -159,7 +165,7 @@ func (e *Entry) arrived(s switches, paths []string, where string) []result.Widen
 	}
 	widenings := s.opened(paths, s.ifNew, where)
 	for i := range widenings {
-		widenings[i].Ordinary = !s.ifNew.IsBroad() && e.survey.fates.isNew(s.after.owner)
+		widenings[i].Ordinary = !s.ifNew.IsBroad() && e.survey.fates.isNew(s.after.owner, e.provider)
 	}
 	return widenings
 }

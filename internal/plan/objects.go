@@ -110,9 +110,16 @@ func whole(raw jsontext.Value, sensitive bool) rawValues {
 	return values
 }
 
+type configuration struct {
+	Providers jsontext.Value `json:"provider_config"` // see Plan.Providers
+	Root      configModule   `json:"root_module"`
+}
+
 type configModule struct {
 	Resources []struct {
-		Mode string `json:"mode"`
+		Address  string `json:"address"`
+		Mode     string `json:"mode"`
+		Provider string `json:"provider_config_key"`
 	} `json:"resources"`
 	Variables map[string]struct {
 		Default   jsontext.Value `json:"default"`

@@ -36,9 +36,10 @@ type Plan struct {
 	// Managed lists the managed resources of the prior state.
 	Managed []Resource
 
-	configured int // the managed resources of the configuration
-	errored    *bool
-	complete   *bool
+	configuration configuration
+	configured    int // the managed resources of the configuration
+	errored       *bool
+	complete      *bool
 }
 
 func newPlan() *Plan { return &Plan{Values: map[string]jsontext.Value{}} }

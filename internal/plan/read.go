@@ -49,7 +49,7 @@ func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	for name, variable := range r.variables {
 		r.plan.addVariable(name, whole(variable.Value, false))
 	}
-	r.noteConfiguration(&r.configuration.Root, func(name string) jsontext.Value { return r.variables[name].Value })
+	r.noteConfiguration(&r.plan.configuration.Root, func(name string) jsontext.Value { return r.variables[name].Value })
 	return r.plan, nil
 }
 
@@ -63,9 +63,6 @@ type reader struct {
 	format    string
 	variables map[string]struct {
 		Value jsontext.Value `json:"value"`
-	}
-	configuration struct {
-		Root configModule `json:"root_module"`
 	}
 }
 
@@ -86,7 +83,7 @@ func (r *reader) field(name string) error {
 	case "variables":
 		return r.decode(&r.variables)
 	case "configuration":
-		return r.decode(&r.configuration)
+		return r.decode(&p.configuration)
 	case "planned_values":
 		return r.stateValues(plannedState)
 	case "prior_state":

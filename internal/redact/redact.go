@@ -28,19 +28,18 @@ type Redactor struct {
 
 // Plan fills in what the plan does.
 func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
-	var (
-		survey  access.Survey
-		entries []*access.Entry
-	)
+	var entries []*access.Entry
+	survey := planSurvey{providers: p.Providers()}
 	masked := true
 	for i := range p.Changes {
 		if c := &p.Changes[i]; c.Acts() {
 			before, after := r.Values(c)
 			root.Changes = append(root.Changes, r.resource(c, before, after))
-			entries = append(entries, surveyChange(&survey, c, before, after))
+			entries = append(entries, survey.add(c, before, after))
 			masked = masked && c.Masked()
 		}
 	}
+	survey.settleDoubts(p.Changes)
 	for i, entry := range entries {
 		if entry != nil {
 			root.Changes[i].Access = entry.Widenings(r.printer(root.Changes[i].Address).Scrub)
