@@ -46,6 +46,7 @@ func Judge(root *result.Root, c Case) {
 			continue
 		}
 		change.HoldsData = holdsData(change.Type)
+		change.IsRoutine = c.isRoutine(change)
 		if change.WaitsIn != 0 {
 			change.Ruling = fmt.Sprintf("passed the guard in pull request %d", change.WaitsIn)
 			continue
@@ -101,10 +102,14 @@ func (c Case) exemption(change *result.Change) string {
 	switch {
 	case c.isDisposable(change):
 		return "disposable"
-	case c.Waived[change.Key()] && !c.IsPrecious(change):
+	case c.isRoutine(change):
 		return "only volatile attributes force it"
 	}
 	return ""
+}
+
+func (c Case) isRoutine(change *result.Change) bool {
+	return c.Waived[change.Key()] && !c.IsPrecious(change)
 }
 
 // IsPrecious reports whether a resource is protected or holds data.

@@ -67,7 +67,11 @@ func destroyWords(changes []*result.Change) string {
 	nouns := map[result.Action]string{result.Forget: "forget", result.ForgetCreate: "forget", result.Unknown: "unknown action"}
 	tally := map[string]int{}
 	for _, c := range changes {
-		tally[cmp.Or(nouns[c.Action], "destroy")]++
+		noun := cmp.Or(nouns[c.Action], "destroy")
+		if c.IsRoutine {
+			noun = "volatile replacement"
+		}
+		tally[noun]++
 	}
 	var words []string
 	for _, noun := range slices.Sorted(maps.Keys(tally)) {

@@ -134,8 +134,11 @@ func removedSafeguards(root *result.Root) section {
 }
 
 func rowState(c *result.Change) result.State {
-	if c.Blocked {
+	switch {
+	case c.Blocked:
 		return result.StateDenied
+	case c.IsRoutine:
+		return result.StateChanges
 	}
 	return result.StateDestroy
 }

@@ -134,6 +134,8 @@ func ownOutcome(root *result.Root) string {
 		text = "leaves its state behind, with consent"
 	case state == result.StateDestroy:
 		text = destroyWords(filterChanges(root.Changes, isDestroy)) + ", with consent"
+	case state == result.StateChanges && root.Destroys() > 0:
+		text = prose.Plural(changeCount(root), "change") + ", with " + destroyWords(filterChanges(root.Changes, isDestroy))
 	case state == result.StateChanges:
 		text = prose.Plural(changeCount(root), "change") + ", nothing destroyed"
 	}

@@ -116,10 +116,12 @@ type Change struct {
 	// GuardsAccess says that its public or administrator access needs an approval.
 	GuardsAccess bool `json:"guards_access,omitzero"`
 
-	Removes   []string `json:"removes,omitempty"` // the safety nets that an update takes away
-	Blocked   bool     `json:"blocked,omitzero"`
-	Ruling    string   `json:"ruling,omitzero"` // why a destroy may go ahead, or what it still needs
-	HoldsData bool     `json:"holds_data,omitzero"`
+	Removes []string `json:"removes,omitempty"` // the safety nets that an update takes away
+	Blocked bool     `json:"blocked,omitzero"`
+	Ruling  string   `json:"ruling,omitzero"` // why a destroy may go ahead, or what it still needs
+	// IsRoutine says that only volatile attributes force the replacement, so that every plan has it.
+	IsRoutine bool `json:"routine,omitzero"`
+	HoldsData bool `json:"holds_data,omitzero"`
 }
 
 // Key tells a change from the others of its plan.

@@ -46,7 +46,7 @@ func (r *Root) State() State {
 		return StateDenied
 	case r.Removed, r.LeavesState:
 		return StateDestroy
-	case r.Drift == nil && r.Destroys() > 0:
+	case r.Drift == nil && slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Action.Destroys() && !c.IsRoutine }):
 		return StateDestroy
 	case r.HasChanges():
 		return StateChanges

@@ -70,7 +70,9 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 		}
 		m.Applied = slices.ContainsFunc(merged[i:], func(later Merged) bool { return later.Applied })
 		d.addProof(p.asIn(r), m, r, deniedIn(merged[i+1:], p))
-		d.Places = append(d.Places, r.Places...)
+		if !m.Applied {
+			d.Places = append(d.Places, r.Places...)
+		}
 	}
 	for _, item := range p.Items {
 		if d.Reviewed[item.Name] == "" {
@@ -80,6 +82,9 @@ func Decide(p Fingerprint, merged []Merged) Decision {
 	d.Unreviewed = slices.Compact(d.Unreviewed)
 	if len(d.Unreviewed) > 0 {
 		d.Reason = reason
+	}
+	if d.Reason != "" && len(d.Why) == 0 {
+		d.Why = []string{"Not all of this plan was reviewed."}
 	}
 	return d
 }

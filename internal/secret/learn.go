@@ -131,6 +131,8 @@ func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool 
 		return false
 	case named.spreads(text, true):
 		return true
+	case !all && isFileName(key, text):
+		return false
 	case (looksRandom(text) || hasRandomPart(text) && !isDigest(key)) && (all || !isSetting(key, text)):
 		return true
 	case hintsAtSecret(key) && lastWord(key) != "name" && looksGenerated(text) && !looksLikeName(text):
@@ -147,6 +149,14 @@ func spreadsFromInside(key string, v *value.Value, named naming, all bool) bool 
 func isSetting(key, text string) bool {
 	return isPlainKey(key) && isMostlyWords(text) && !strings.ContainsAny(text, "/:@=")
 }
+
+// isFileName is for a file that is named after its hash: filename = "builds/9f86d081….zip".
+func isFileName(key, text string) bool { return fileWords[lastWord(key)] && fileName.MatchString(text) }
+
+var (
+	fileWords = words("filename file path")
+	fileName  = regexp.MustCompile(`^[\w./-]+\.(zip|jar|tgz|gz|json)$`)
+)
 
 // isDigest is for the keys whose values look random and are not.
 func isDigest(key string) bool { return digestWords[lastWord(key)] }

@@ -22,7 +22,7 @@ func TestAVolatileReplacementNeedsNoConsentAppliesAndIsNoDrift(t *testing.T) {
 		w.deploy(packager, data("a", "1"), data("b", "1"))
 		nextSecond()
 		first := w.open(files{"a_override.tf": data("a", "2")})
-		first.plan(nil).passes().says("Only volatile attributes force it")
+		first.plan(nil).passes().says("Only volatile attributes force it", "📝 2 changes, with 1 volatile replacement")
 		second := w.open(files{"b_override.tf": data("b", "2")})
 		second.plan(nil).passes()
 		nextSecond()
