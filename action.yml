@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: "What to do: `plan`, `drift`, `apply`, `roots`, `report`."
+    description: "What to do: `plan`, `drift`, `apply`, `unlock`, `roots`, `report`."
     default: "plan"
   working-directory:
     description: "List of root directories or globs."
@@ -55,6 +55,8 @@ inputs:
   lock-timeout:
     description: "How long to wait for the state lock."
     default: "5m"
+  lock-id:
+    description: "For `unlock`: the ID of the state lock to release. Any other lock stays."
   fmt-check:
     description: "Annotate the root's unformatted files, and deny the plan if there are any."
     default: "false"

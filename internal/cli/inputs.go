@@ -48,6 +48,7 @@ func inputs(o *command.Options) []input {
 		{"parallelism", "", positive(&o.Parallelism), "How many operations the tool runs at once."},
 		{"lock", "true", boolean(&o.Lock), "Lock the state while planning. Apply always locks."},
 		{"lock-timeout", "5m", duration(&o.LockTimeout), "How long to wait for the state lock."},
+		{"lock-id", "", text(&o.LockID), "For `unlock`: the ID of the state lock to release. Any other lock stays."},
 
 		{"fmt-check", "false", boolean(&o.FmtCheck), "Annotate the root's unformatted files, and deny the plan if there are any."},
 		{"pre-run", "", text(&o.PreRun), "A bash script that runs once, before init."},

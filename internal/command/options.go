@@ -41,6 +41,7 @@ type Options struct {
 	Parallelism   int
 	Lock          bool
 	LockTimeout   time.Duration
+	LockID        string
 
 	FmtCheck       bool
 	PreRun         string

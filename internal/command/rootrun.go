@@ -70,6 +70,7 @@ func (r *rootRun) startPrinting() redact.Redactor {
 // close ends the work with the tool.
 func (r *rootRun) close(s *setup) {
 	r.planned = planner.Planned{}
+	explainLock(s, r)
 	diagnostics, err := r.dir.Close()
 	if err != nil {
 		s.notices.Warnf("%v", err)

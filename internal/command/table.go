@@ -60,6 +60,11 @@ func Table() []Command {
 			refusal: "Nothing was applied: %s. Merge the change and let that branch apply it.",
 		},
 		{
+			Name: result.CommandUnlock, Help: "release one stale state lock, by its ID",
+			run: runUnlock, refuses: unlockRefuses, runsTool: true,
+			refusal: "Nothing was released: %s. Run it from a trusted branch.",
+		},
+		{
 			Name: result.CommandRoots, Help: "list the roots, all or the affected ones, as a matrix",
 			run: runRoots, anyBranch: true, takesRequests: true,
 		},

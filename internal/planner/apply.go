@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // Applied is what became of an apply.
@@ -33,6 +35,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	}
 	d.log.Announce("Applying", d.root.Name)
 	progress, err := d.runner.Apply(ctx, d.planFile, ephemeralVariables(d))
+	noteLock(ctx, d, err)
 	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {
 		return Applied{}, err
 	}
@@ -48,12 +51,18 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 		return applied, nil
 	}
 
-	applied.Result.Tally(changes, progress.Steps, progress.Failed)
+	applied.Result.Tally(changes, progress.Steps, progress.InFlight, progress.Failed)
 	switch {
 	case slices.ContainsFunc(d.runner.Reported(), saysStateIsLost):
 		file := erroredState(d)
 		_, applied.Warnings = readState(ctx, d, file)
 		applied.Advice, applied.StateCopy = rescue.keep(d, file)
+	case terraform.Died(err):
+		// There is no plan of the rest, which would offer to make again what the state lacks.
+		withholdAfterDeath(ctx, d)
+		harm, advice := afterDeath(applied.Result)
+		applied.Advice = advice
+		err = fmt.Errorf("%w %s", err, harm)
 	case ctx.Err() != nil:
 		_, applied.Warnings = readState(ctx, d, "")
 		applied.Advice = "To finish, run this job again. It goes on if what is left was reviewed, and otherwise prints the inputs to give."
@@ -65,6 +74,17 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 		}
 	}
 	return applied, result.WithReason(result.ReasonApply, err)
+}
+
+// afterDeath says what a tool that died may have cost, and how to go on.
+func afterDeath(a *result.Apply) (harm, advice string) {
+	const runAgain = "run this job again. If what is left was not reviewed, it prints the inputs to give."
+	if len(a.Done)+len(a.InFlight)+len(a.Failed) == 0 {
+		return "It had not started on any resource.", "To finish, fix the cause and " + runAgain
+	}
+	return "It could not save the state at its end, so the state may lack what was done and what was in flight.",
+		"Before you apply again, compare the resources that were done or in flight with the real ones, " +
+			"and import those that exist but that the state lacks: an apply would make them a second time. Then " + runAgain
 }
 
 func ephemeralVariables(d *WorkingDir) []string {

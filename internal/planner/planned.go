@@ -62,6 +62,9 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 		Lock:        request.Lock,
 	})
 	if err != nil {
+		if request.Lock {
+			noteLock(ctx, d, err)
+		}
 		learnFromFailedPlan(ctx, d)
 		withholdQuotedValues(d, "the plan failed before it said which are sensitive")
 		return Planned{}, err

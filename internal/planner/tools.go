@@ -24,6 +24,8 @@ type Runner interface {
 	Show(ctx context.Context, file string, read func(io.Reader) error) error
 	PullState(ctx context.Context) ([]byte, error)
 	Apply(ctx context.Context, file string, ephemeral []string) (terraform.Applied, error)
+	TryLock(ctx context.Context) error
+	ForceUnlock(ctx context.Context, id string) error
 
 	Reported() []result.Diagnostic
 	Quietly(work func() error) error

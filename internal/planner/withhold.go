@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -60,6 +61,13 @@ func withholdFromInit(d *WorkingDir) {
 func isCredential(setting string) bool {
 	name, _, _ := strings.Cut(setting, "=")
 	return secret.Named(name)
+}
+
+// withholdAfterDeath is for an apply whose new secrets may have reached no state.
+func withholdAfterDeath(ctx context.Context, d *WorkingDir) {
+	readState(ctx, d, "") // for those that did
+	withholdProviderMessages(d.runner.Reported())
+	withholdQuotedValues(d, "the tool died before it said which are sensitive")
 }
 
 // withholdProviderMessages is for an apply whose new secrets could not be read.

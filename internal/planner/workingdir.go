@@ -39,6 +39,10 @@ type WorkingDir struct {
 	binary   terraform.Binary
 	runner   Runner // nil until Init has found the tool
 	location string // "" until Init has succeeded
+
+	backendType  string
+	lockSighting *LockSighting
+	probeErrors  []result.Diagnostic // why the lock could not be looked at
 }
 
 // InitResult is what Init found out, as far as it came.
@@ -81,6 +85,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	if err != nil {
 		return found, result.WithReason(result.ReasonInit, err)
 	}
+	d.backendType = backend.Type
 	d.location = locationID(backend, d.root.Path)
 	lockFileIsNew := len(d.committedLock) == 0 && len(readLock(d.path)) > 0
 	found.Location = d.location
@@ -116,7 +121,7 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 	if d.runner == nil {
 		return nil, nil
 	}
-	diagnostics := slices.Clone(d.runner.Reported())
+	diagnostics := slices.Concat(d.runner.Reported(), d.probeErrors)
 	for i := range diagnostics {
 		diagnostics[i].File = d.fromTop(diagnostics[i].File)
 	}

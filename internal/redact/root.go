@@ -41,6 +41,11 @@ func Root(root *result.Root, secrets, late *secret.Set) {
 	if drift := root.Drift; drift != nil {
 		s.findings(drift.Findings, drift.Tolerated, drift.Absorbed)
 	}
+	if unlock := root.Unlock; unlock != nil && unlock.Released != nil {
+		s.message(&unlock.Released.ID)
+		s.message(&unlock.Released.Who)
+		s.message(&unlock.Released.Operation)
+	}
 	if apply := root.Apply; apply != nil {
 		s.message(&apply.Proof)
 		s.changes(apply.Remaining)

@@ -24,7 +24,7 @@ var exempt = map[string][]string{
 		"Finding.Address", "Finding.Provider", "Diagnostic.Address", "Diagnostic.File", "Violation.Rule", "Violation.Tool",
 		"Source.File", "Root.SourceURL", "HelpFile.Name", "HelpFile.URL",
 		"Overlap.Addresses", "Offer.Root", "Offer.Path", "Offer.Targets", "Offer.Replace",
-		"Apply.TookOver", "Apply.Done", "Apply.Failed", "Apply.NotDone",
+		"Apply.TookOver", "Apply.Done", "Apply.InFlight", "Apply.Failed", "Apply.NotDone",
 	},
 	"the name of an attribute; a path's further steps have a test of their own": {
 		"Change.Attributes", "Attribute.Path", "Finding.Pending",

@@ -118,6 +118,8 @@ func ownOutcome(root *result.Root) string {
 		return "the root is deleted, with consent"
 	case root.LeavesState && state == result.StateDenied && root.Blocked() == 0:
 		text = "leaving its state behind is blocked"
+	case root.Unlock != nil:
+		return unlockOutcome(root.Unlock)
 	case root.Apply != nil:
 		text = applyOutcome(root)
 	case root.Drift != nil:

@@ -182,7 +182,7 @@ func byDanger(roots []result.Root) []*result.Root {
 }
 
 func rootSections(root *result.Root, ofRun, toConsent section) []section {
-	sections := []section{failureSection(root.Failure), toolErrors(root)}
+	sections := []section{failureSection(root.Failure), toolErrors(root), unlockSection(root.Unlock)}
 	if root.Partial != "" {
 		sections = append(sections, textSection("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
 	}

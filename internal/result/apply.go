@@ -17,16 +17,17 @@ type Apply struct {
 	Overtakes bool `json:"-"`
 
 	// How far an apply that failed came, by address.
-	Done    []string `json:"done,omitempty"`
-	Failed  []string `json:"failed,omitempty"` // these may be half done
-	NotDone []string `json:"not_done,omitempty"`
+	Done     []string `json:"done,omitempty"`
+	InFlight []string `json:"in_flight,omitempty"` // the tool ended before these did
+	Failed   []string `json:"failed,omitempty"`    // these may be half done
+	NotDone  []string `json:"not_done,omitempty"`
 	// Remaining is the plan that would finish it.
 	Remaining []Change `json:"remaining,omitempty"`
 }
 
 // Tally sorts the changes by how far they came: steps counts the completed
-// operations for each address, and failed says where one went wrong.
-func (a *Apply) Tally(changes []Change, steps map[string]int, failed map[string]bool) {
+// operations for each address, inFlight those that never ended, and failed says where one went wrong.
+func (a *Apply) Tally(changes []Change, steps, inFlight map[string]int, failed map[string]bool) {
 	var addresses []string
 	needed := map[string]int{}
 	for _, c := range changes {
@@ -40,6 +41,8 @@ func (a *Apply) Tally(changes []Change, steps map[string]int, failed map[string]
 	}
 	for _, address := range addresses {
 		switch {
+		case inFlight[address] > 0:
+			a.InFlight = append(a.InFlight, address)
 		case !failed[address] && steps[address] >= needed[address]:
 			a.Done = append(a.Done, address)
 		case failed[address] || steps[address] > 0:

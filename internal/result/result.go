@@ -17,6 +17,7 @@ const (
 	CommandPlan   Command = "plan"
 	CommandDrift  Command = "drift"
 	CommandApply  Command = "apply"
+	CommandUnlock Command = "unlock"
 	CommandRoots  Command = "roots"
 	CommandReport Command = "report"
 )
@@ -87,6 +88,7 @@ type Root struct {
 	Policy []Violation `json:"policy,omitempty"` // and what the other checks found
 	Drift  *Drift      `json:"drift,omitzero"`
 	Apply  *Apply      `json:"apply,omitzero"`
+	Unlock *Unlock     `json:"unlock,omitzero"`
 	Record *Record     `json:"record,omitzero"`
 	Offer  *Offer      `json:"offer,omitzero"`
 }

@@ -16,6 +16,8 @@ import (
 type Applied struct {
 	Steps  map[string]int // the operations that completed; a replacement has two
 	Failed map[string]bool
+	// InFlight counts the operations that started and were never heard of again.
+	InFlight map[string]int
 	// OpenedEphemeral is how Terraform shows that there are ephemeral resources: its plans leave them out.
 	OpenedEphemeral bool
 }
@@ -25,7 +27,7 @@ var stepWords = map[string]string{"apply_start": "started", "apply_complete": "d
 // Apply applies a saved plan, with the state locked. ephemeral names the
 // variables that no plan stores, and that must therefore be given again.
 func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Applied, error) {
-	applied := Applied{Steps: map[string]int{}, Failed: map[string]bool{}}
+	applied := Applied{Steps: map[string]int{}, Failed: map[string]bool{}, InFlight: map[string]int{}}
 	// Given no plan, terraform-exec would approve whatever the tool comes up with.
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return applied, result.Failf(result.ReasonApply, "There is no saved plan to apply.")
@@ -75,7 +77,7 @@ func (r *Runner) applyFlags(file string, ephemeral []string) []tfexec.ApplyOptio
 	return flags
 }
 
-// recordStep logs an operation that starts or ends, and notes its end in applied.
+// recordStep logs an operation that starts or ends, and notes it in applied.
 func (r *Runner) recordStep(applied Applied, m *message) {
 	word, isStep := stepWords[m.Type]
 	if !isStep || m.Hook.Action == "read" {
@@ -84,9 +86,16 @@ func (r *Runner) recordStep(applied Applied, m *message) {
 	address := m.Hook.Resource.Address
 	r.settings.Progress(m.Hook.Action + " " + address + ": " + word)
 	switch m.Type {
+	case "apply_start":
+		applied.InFlight[address]++
 	case "apply_complete":
+		applied.InFlight[address]--
 		applied.Steps[address]++
 	case "apply_errored":
+		applied.InFlight[address]--
 		applied.Failed[address] = true
+	}
+	if applied.InFlight[address] <= 0 {
+		delete(applied.InFlight, address)
 	}
 }

@@ -26,10 +26,12 @@ func (r *Runner) failure(ctx context.Context, reason result.Reason, command stri
 	if !slices.ContainsFunc(r.Diagnostics, isError) {
 		r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Error: true, Summary: summarise(err), Detail: withoutSource(stderr)})
 	}
-	if r.HasError("Error acquiring the state lock") {
-		return result.Failf(result.ReasonStateLocked, "The state lock could not be taken within %s. Wait for the run that holds it, "+
-			"or raise `lock-timeout`. If that run is dead, use `%s force-unlock` with the ID below. "+
-			"Credentials that may not lock can plan with `lock: false`.", r.settings.LockTimeout, r.Binary.Name)
+	if r.HasError(lockError) {
+		dropLockAdvice(r.Diagnostics)
+		return result.Failf(result.ReasonStateLocked, "The state lock could not be taken within %s.", r.settings.LockTimeout)
+	}
+	if cause := causeOfDeath(err); cause != "" {
+		return death{result.Failf(reason, "`%s %s` %s.", r.Binary.Name, command, cause)}
 	}
 	text := fmt.Sprintf("`%s %s` failed. %s", r.Binary.Name, command, remedy(reason, r.Diagnostics))
 	return &result.Failure{Reason: reason, Message: strings.TrimSpace(text)}

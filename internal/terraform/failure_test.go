@@ -96,7 +96,7 @@ func TestWhyAnApplyFailed(t *testing.T) {
 		},
 		"locked, as text": {
 			stderr: "Error: Error acquiring the state lock\n\nID: 1\n", status: 1,
-			reason: result.ReasonStateLocked, want: "`terraform force-unlock`",
+			reason: result.ReasonStateLocked, want: "could not be taken within 7s",
 		},
 		"stale": {
 			stdout: errorLine("Saved plan is stale"), status: 1,

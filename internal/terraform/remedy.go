@@ -10,9 +10,10 @@ import (
 )
 
 var remedies = map[result.Reason]string{
-	result.ReasonInit:  "Fix the errors below; if they concern the backend, check `backend-config`, `workspace` and the job's credentials.",
-	result.ReasonPlan:  "Fix the errors below and run again.",
-	result.ReasonApply: "Some changes may have been made; see below.",
+	result.ReasonInit:        "Fix the errors below; if they concern the backend, check `backend-config`, `workspace` and the job's credentials.",
+	result.ReasonPlan:        "Fix the errors below and run again.",
+	result.ReasonApply:       "Some changes may have been made; see below.",
+	result.ReasonStateLocked: "Check that the job's credentials may release the lock, and that an `http` backend has `unlock_address`.",
 }
 
 // moduleRemedies go with what git and ssh say when they cannot fetch a module.

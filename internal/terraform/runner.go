@@ -79,6 +79,8 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	}
 	if b.Name == Tofu && b.atLeast("", "1.8") {
 		r.addCLIArgs("show", r.variableArgs()...)
+		r.addCLIArgs("state_rm", r.variableArgs()...)
+		r.addCLIArgs("force_unlock", r.variableArgs()...)
 	}
 	return r, r.selectWorkspace()
 }

@@ -96,7 +96,7 @@ func TestApplySaysHowFarItCame(t *testing.T) {
 
 	applied, err := r.Apply(t.Context(), savedPlan(t), nil)
 	wantFailure(t, err, result.ReasonApply, "Some changes may have been made")
-	testkit.Equal(t, applied, terraform.Applied{Steps: map[string]int{"t.a": 2}, Failed: map[string]bool{"t.b": true}})
+	testkit.Equal(t, applied, terraform.Applied{Steps: map[string]int{"t.a": 2}, Failed: map[string]bool{"t.b": true}, InFlight: map[string]int{}})
 	testkit.Equal(t, progress, []string{"delete t.a: done", "create t.a: done", "update t.b: started", "update t.b: failed"})
 	testkit.Equal(t, r.Diagnostics, []result.Diagnostic{{Error: true, Summary: "Denied"}})
 }

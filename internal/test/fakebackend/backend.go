@@ -33,6 +33,7 @@ type Server struct {
 type state struct {
 	data          []byte
 	lock          []byte // the holder's lock info; nil when free
+	waiting       []byte // that of the next holder
 	writes, locks int
 }
 
@@ -95,11 +96,29 @@ func (s *Server) Locked(name string) bool {
 }
 
 // HoldLock takes a state's lock as someone else, until ReleaseLock.
-func (s *Server) HoldLock(name string) {
+func (s *Server) HoldLock(name string) { s.HoldLockAs(name, LockInfo(OtherLockID, OtherLockWho)) }
+
+// HoldLockAs takes a state's lock, and answers those who want it with the info.
+func (s *Server) HoldLockAs(name string, info []byte) {
 	defer s.lock()()
-	s.state(name).lock = fmt.Appendf(nil,
-		`{"ID":%q,"Operation":"OperationTypeApply","Who":%q,"Version":"1.5.7","Created":"2025-01-01T00:00:00Z"}`,
-		OtherLockID, OtherLockWho)
+	s.state(name).lock = info
+}
+
+// WaitForLock has someone take a state's lock as soon as a tool releases it.
+func (s *Server) WaitForLock(name string, info []byte) {
+	defer s.lock()()
+	s.state(name).waiting = info
+}
+
+// LockID returns the ID of a state's lock, or "".
+func (s *Server) LockID(name string) string {
+	defer s.lock()()
+	return lockID(s.state(name).lock)
+}
+
+// LockInfo describes the lock of an apply that began with the year 2025.
+func LockInfo(id, who string) []byte {
+	return fmt.Appendf(nil, `{"ID":%q,"Operation":"OperationTypeApply","Who":%q,"Version":"1.5.7","Created":"2025-01-01T00:00:00Z"}`, id, who)
 }
 
 // ReleaseLock frees a state's lock, whoever holds it.
@@ -174,11 +193,12 @@ func (s *Server) answer(r *http.Request, body []byte) (status int, reply []byte)
 		state.lock = body
 		state.locks++
 	case "UNLOCK":
-		// force-unlock sends no lock info.
+		// Terraform's force-unlock sends no lock info; OpenTofu's sends the ID.
 		if id := lockID(body); id != "" && state.lock != nil && id != lockID(state.lock) {
 			return http.StatusConflict, state.lock
 		}
-		state.lock = nil
+		state.lock = state.waiting
+		state.waiting = nil
 	default:
 		return http.StatusMethodNotAllowed, nil
 	}

@@ -66,7 +66,7 @@ func TestFailuresOfTheToolNameCauseAndRemedy(t *testing.T) {
 
 		pr.push(files{"bad.tf": ""})
 		w.backend.HoldLock("main")
-		pr.plan(with{"lock-timeout": "0s"}).fails("state-locked").says("force-unlock", fakebackend.OtherLockID)
+		pr.plan(with{"lock-timeout": "0s"}).fails("state-locked").says("command: unlock", fakebackend.OtherLockID)
 		pr.plan(with{"lock": "false"}).passes("exitcode=0")
 	})
 }
