@@ -4,17 +4,22 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 )
+
+// maxPacked leaves room for what gzip and age add, so that nothing is sealed that Open would refuse.
+const maxPacked = MaxBytes - 8<<20
 
 type manifest struct {
 	Version int    `json:"version"`
 	Roots   []Root `json:"roots"`
+	// Repeats gives, for an entry that is left empty, the earlier one with its contents.
+	Repeats map[int]int `json:"repeats,omitempty"`
 }
 
 // files lists the files in the order of their entries in the archive.
@@ -30,12 +35,36 @@ func (m *manifest) files() []*File {
 	return files
 }
 
+// findRepeats keeps what several roots carry from being stored for each. It returns the size of the rest.
+func (m *manifest) findRepeats() (size int64) {
+	m.Repeats = map[int]int{}
+	first := map[[sha256.Size]byte]int{}
+	for i, file := range m.files() {
+		sum := sha256.Sum256(file.Data)
+		earlier, isRepeat := first[sum]
+		switch {
+		case len(file.Data) == 0:
+		case isRepeat:
+			m.Repeats[i] = earlier
+		default:
+			first[sum] = i
+			size += int64(len(file.Data))
+		}
+	}
+	return size
+}
+
 // pack returns the gzipped tar of the roots.
 func pack(roots []Root) ([]byte, error) {
 	m := manifest{Version: version, Roots: roots}
+	size := m.findRepeats()
 	index, err := json.Marshal(m)
 	if err != nil {
 		return nil, err
+	}
+	const perEntry = 1024 // a header, and padding
+	if size+int64(len(index)+perEntry*len(m.files())) > maxPacked {
+		return nil, fmt.Errorf("the plans and their files take more than %s, so seal fewer roots at once", mebibytes(maxPacked))
 	}
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
@@ -44,7 +73,11 @@ func pack(roots []Root) ([]byte, error) {
 		return nil, err
 	}
 	for i, file := range m.files() {
-		if err := writeEntry(archive, strconv.Itoa(i), file.Data); err != nil {
+		data := file.Data
+		if _, isRepeat := m.Repeats[i]; isRepeat {
+			data = nil
+		}
+		if err := writeEntry(archive, strconv.Itoa(i), data); err != nil {
 			return nil, err
 		}
 	}
@@ -79,18 +112,23 @@ func unpack(packed []byte) ([]Root, error) {
 	if err := json.Unmarshal(index, &m); err != nil {
 		return nil, errDamaged
 	}
-	if m.Version != version {
-		return nil, fmt.Errorf("its version is %d and this tfwarden reads %d", m.Version, version)
+	if m.Version < 1 || m.Version > version {
+		return nil, fmt.Errorf("its version is %d and this tfwarden reads up to %d", m.Version, version)
 	}
-	for _, file := range m.files() {
+	files := m.files()
+	for i, file := range files {
 		file.Data, err = readEntry(archive)
-		if err != nil {
+		earlier, isRepeat := m.Repeats[i]
+		if err != nil || isRepeat && (earlier < 0 || earlier >= i) {
 			return nil, errDamaged
+		}
+		if isRepeat {
+			file.Data = files[earlier].Data
 		}
 	}
 	for _, root := range m.Roots {
 		for _, file := range root.Made {
-			if !filepath.IsLocal(file.Path) {
+			if !file.isWellFormed() {
 				return nil, errLeavesRoot
 			}
 		}

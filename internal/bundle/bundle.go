@@ -3,7 +3,7 @@
 //
 // The file is age with the plan-key as passphrase, around a gzipped tar. Its
 // first entry is manifest.json; the others are the contents of the files that
-// the manifest lists, in that order.
+// the manifest lists, in that order. One that repeats an earlier one is empty.
 package bundle
 
 import (
@@ -11,6 +11,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"filippo.io/age"
 
@@ -18,7 +23,7 @@ import (
 )
 
 const (
-	version = 1
+	version = 2
 	// MaxBytes bounds a bundle, sealed or unpacked.
 	MaxBytes = 2 << 30
 	// workFactor can be low, since a key that could be guessed is refused.
@@ -33,12 +38,25 @@ type Root struct {
 	Made     []File `json:"made,omitempty"`
 }
 
-// File is a file that planning made.
+// File is a file, a symbolic link or a folder that planning wrote.
 type File struct {
-	Module string      `json:"module,omitzero"` // the root's folder, ".", or that of a local module, as seen from the root
-	Path   string      `json:"path,omitzero"`   // within that folder
+	// Module is "" for a file in the workspace. For any other it is the root's folder, ".",
+	// or that of a local module, as seen from the root. Version 1 has only those.
+	Module string      `json:"module,omitzero"`
+	Path   string      `json:"path,omitzero"` // within the module; without one, as seen from the root
 	Mode   fs.FileMode `json:"mode,omitzero"`
-	Data   []byte      `json:"-"`
+	Data   []byte      `json:"-"` // of a link, its target
+}
+
+// isWellFormed holds what can be known of a path without the workspace.
+func (f File) isWellFormed() bool {
+	if slices.Contains(strings.Split(f.Path, "/"), ".git") {
+		return false
+	}
+	if f.Module != "" {
+		return filepath.IsLocal(f.Path)
+	}
+	return f.Path != "" && !filepath.IsAbs(f.Path)
 }
 
 // Seal returns the bundle of the roots.
@@ -70,6 +88,11 @@ func Encrypt(data []byte, key review.Key) ([]byte, error) {
 	}
 	return sealed.Bytes(), nil
 }
+
+// sealedHeader is how Encrypt's files start. age itself chooses a much higher work factor.
+var sealedHeader = regexp.MustCompile(`\Aage-encryption\.org/v1\n-> scrypt \S+ ` + strconv.Itoa(workFactor) + `\n`)
+
+func isSealed(data []byte) bool { return sealedHeader.Match(data[:min(len(data), 100)]) }
 
 var errDamaged = errors.New("it is damaged or cut short")
 

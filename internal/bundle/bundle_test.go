@@ -2,9 +2,10 @@ package bundle
 
 import (
 	"bytes"
+	"crypto/rand"
 	"io"
-	"os"
-	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,40 +62,18 @@ func TestOnlyTheWholeBundleOpens(t *testing.T) {
 	}
 }
 
-func TestFilesStayInTheirDirs(t *testing.T) {
-	top := t.TempDir()
-	dirs := Dirs{Dir: filepath.Join(top, "root"), Modules: []string{".", "../module"}, DataDir: filepath.Join(top, "root/.terraform")}
-	testkit.Write(t, filepath.Join(top, "root/main.tf"), "x")
-	testkit.Write(t, filepath.Join(top, "module/main.tf"), "x")
-	before, err := dirs.Snapshot()
-	if err != nil {
-		t.Fatal(err)
+func TestWhatRootsShareIsStoredOnce(t *testing.T) {
+	zip := make([]byte, 1<<20)
+	_, _ = rand.Read(zip)
+	roots := slices.Concat(sample("fn.zip"), sample("fn.zip"), sample("other.zip"))
+	for i := range roots {
+		roots[i].Made[0].Data = zip
 	}
-	for _, name := range []string{
-		"root/a.zip", "module/b.zip", "root/.terraform/modules/m/c.zip",
-		"root/.terraform/providers/p", "root/terraform.tfstate", "other/d",
-	} {
-		testkit.Write(t, filepath.Join(top, name), name)
-	}
-	made, err := dirs.MadeSince(before)
-	var names []string
-	for _, file := range made {
-		names = append(names, string(file.Data))
-	}
-	if diff := cmp.Diff([]string{"module/b.zip", "root/.terraform/modules/m/c.zip", "root/a.zip"}, names); err != nil || diff != "" {
-		t.Fatal(err, diff)
-	}
-
-	if err := os.Symlink("../other", filepath.Join(top, "root/link")); err != nil {
-		t.Fatal(err)
-	}
-	for _, file := range []File{{Module: "../other", Path: "new"}, {Module: ".", Path: "link/new"}} {
-		restoreErr := dirs.Restore([]File{file})
-		_, statErr := os.Stat(filepath.Join(top, "other/new"))
-		if restoreErr == nil || statErr == nil {
-			t.Errorf("%v was written", file)
-		}
-	}
+	sealed := seal(t, roots)
+	got, err := Open(bytes.NewReader(sealed), testKey)
+	testkit.NoError(t, err)
+	testkit.Equal(t, reflect.DeepEqual(got, roots), true)
+	testkit.Equal(t, len(sealed)>>20, 1)
 }
 
 // FuzzUnpack starts behind the encryption, which nothing random gets past.
@@ -109,7 +88,7 @@ func FuzzUnpack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		roots, _ := unpack(data)
 		for _, root := range roots {
-			if len(root.Made) > 0 && !filepath.IsLocal(root.Made[0].Path) {
+			if len(root.Made) > 0 && !root.Made[0].isWellFormed() {
 				t.Errorf("%q leaves the root", root.Made[0].Path)
 			}
 		}

@@ -1,156 +1,104 @@
 package bundle
 
 import (
-	"errors"
-	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
-var errLeavesRoot = errors.New("it holds a path that leaves its root")
-
-// Dirs are where planning may make files that an apply needs, such as the zip of
-// an archive_file: the root, and the local modules that it calls.
+// Dirs are where planning may write files that an apply needs, such as the zip of
+// an archive_file: the workspace, and the root and its local modules wherever they are.
 type Dirs struct {
-	Dir     string   // the root, as an absolute path
-	Modules []string // as seen from Dir; "." among them
-	DataDir string   // absolute; only its modules count
+	Workspace string   // absolute
+	Dir       string   // the root, as an absolute path
+	Modules   []string // as seen from Dir; "." among them
+	DataDir   string   // absolute
+	Ignored   []string // absolute; the files and folders that are the run's own, and not the plan's
 }
 
-// Snapshot is the state of the files in Dirs.
-type Snapshot map[location]stamp
-
-// location is a path within a module's folder.
-type location struct{ module, path string }
-
-func compareLocations(a, b location) int { return strings.Compare(a.module+a.path, b.module+b.path) }
-
-// stamp differs once a file has been written to.
-type stamp struct {
-	size     int64
-	modified time.Time
+// layout is Dirs without symbolic links, as the tool's own relative paths meet them.
+type layout struct {
+	root, dataDir string
+	areas         []area // the workspace first
+	ignored       []string
 }
 
-func (s stamp) equal(other stamp) bool {
-	return s.size == other.size && s.modified.Equal(other.modified)
+// area is a folder that is searched.
+type area struct {
+	path   string
+	module string // as Dirs.Modules has it; "" for the workspace
 }
 
-// Snapshot notes the regular files.
-func (d Dirs) Snapshot() (Snapshot, error) {
-	s := Snapshot{}
+func (d Dirs) layout() layout {
+	workspace := realPath(d.Workspace)
+	l := layout{root: realPath(d.Dir), dataDir: realPath(d.DataDir), areas: []area{{path: workspace}}}
 	for _, module := range d.Modules {
-		if err := d.addModule(s, module); err != nil {
-			return nil, err
+		if path := realPath(filepath.Join(d.Dir, module)); !isWithin(workspace, path) {
+			l.areas = append(l.areas, area{path: path, module: module})
 		}
 	}
-	return s, nil
+	for _, ignored := range d.Ignored {
+		if path := realPath(ignored); ignored != "" && !isWithin(path, l.root) {
+			l.ignored = append(l.ignored, path)
+		}
+	}
+	return l
 }
 
-// addModule notes one module's files in s. It passes over what it cannot read.
-func (d Dirs) addModule(s Snapshot, module string) error {
-	top := filepath.Join(d.Dir, module)
-	return fs.WalkDir(os.DirFS(top), ".", func(path string, entry fs.DirEntry, err error) error {
-		skip := err != nil || d.excludes(filepath.Join(top, path))
-		if skip && entry != nil && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if skip || !entry.Type().IsRegular() {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
-			s[location{module: module, path: path}] = stamp{size: info.Size(), modified: info.ModTime()}
-		}
-		return nil
-	})
+var (
+	// fromInit matches what init brings back by itself, in the usual data folders.
+	fromInit = regexp.MustCompile(`/\.terraform(/env-\w+)?/(providers|plugins|environment)$`)
+	// inModules matches up to the modules that init has downloaded, with the data folder as its group.
+	inModules = regexp.MustCompile(`^(.*?/\.terraform(?:/env-\w+)?)/modules(?:/|$)`)
+)
+
+// skips leaves out git, states, and what belongs to init or to the run. It holds for all within a folder.
+func (l layout) skips(path string) bool {
+	name := filepath.Base(path)
+	isTools := name == ".terraform.lock.hcl" || strings.Contains(name, ".tfstate") && !isWithin(path, l.root)
+	return name == ".git" || isTools || slices.Contains(l.ignored, path) || strings.Contains(path, "/.terraform/") && fromInit.MatchString(path)
 }
 
-// excludes leaves out git, states, and what init brings back by itself.
-func (d Dirs) excludes(path string) bool {
-	leadsToDataDir := strings.HasPrefix(d.DataDir+"/", path+"/")
-	if path == d.Dir || leadsToDataDir {
+// isAnothers reports whether a path is among the downloaded modules of another root, whose init would meet it.
+func (l layout) isAnothers(path string) bool {
+	m := inModules.FindStringSubmatch(path)
+	return m != nil && m[1] != l.dataDir
+}
+
+// carries reports whether a file that is written at the path goes into the bundle.
+func (l layout) carries(path string) bool {
+	i := slices.IndexFunc(l.areas, func(a area) bool { return isWithin(a.path, path) })
+	if i < 0 || l.isAnothers(path) {
 		return false
 	}
-	parent := filepath.Dir(path)
-	// DataDir may be one of several within .terraform.
-	besideDataDir := parent == filepath.Dir(d.DataDir) && filepath.Base(parent) == ".terraform"
-	if parent == d.DataDir || besideDataDir {
-		return path != filepath.Join(d.DataDir, "modules")
+	for ; path != l.areas[i].path; path = filepath.Dir(path) {
+		if l.skips(path) {
+			return false
+		}
 	}
-	name := filepath.Base(path)
-	return name == ".git" || strings.HasPrefix(name, ".terraform") || strings.Contains(name, ".tfstate")
+	return true
 }
 
-// MadeSince reads the files that are new or changed since the snapshot.
-func (d Dirs) MadeSince(before Snapshot) ([]File, error) {
-	now, err := d.Snapshot()
+// fromRoot spells a path as the root's code would.
+func (l layout) fromRoot(path string) string { return relative(l.root, path) }
+
+// isWithin reports whether path is dir or lies in it. Both are absolute and clean.
+func isWithin(dir, path string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// relative cannot fail for two absolute paths.
+func relative(dir, path string) string {
+	spelt, _ := filepath.Rel(dir, path)
+	return spelt
+}
+
+// realPath resolves the links in a path that exists, and leaves any other as it is.
+func realPath(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return nil, err
+		return filepath.Clean(path)
 	}
-	var made []File
-	for _, at := range slices.SortedFunc(maps.Keys(now), compareLocations) {
-		if old, existed := before[at]; existed && old.equal(now[at]) {
-			continue
-		}
-		file, err := d.readFile(at)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue // another root's plan had it only for a moment
-		}
-		if err != nil {
-			return nil, err
-		}
-		made = append(made, file)
-	}
-	return made, nil
-}
-
-func (d Dirs) readFile(at location) (File, error) {
-	path := filepath.Join(d.Dir, at.module, at.path)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return File{}, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return File{}, err
-	}
-	return File{Module: at.module, Path: at.path, Mode: info.Mode().Perm(), Data: data}, nil
-}
-
-// Check refuses files that lie outside the directories.
-func (d Dirs) Check(files []File) error {
-	for _, file := range files {
-		if !slices.Contains(d.Modules, file.Module) || !filepath.IsLocal(file.Path) {
-			return errLeavesRoot
-		}
-	}
-	return nil
-}
-
-// Restore writes the files. No symbolic link can lead one out of its folder.
-func (d Dirs) Restore(files []File) error {
-	if err := d.Check(files); err != nil {
-		return err
-	}
-	for _, file := range files {
-		if err := d.writeFile(file); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d Dirs) writeFile(file File) error {
-	dir, err := os.OpenRoot(filepath.Join(d.Dir, file.Module))
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	if err := dir.MkdirAll(filepath.Dir(file.Path), 0o755); err != nil {
-		return err
-	}
-	return dir.WriteFile(file.Path, file.Data, file.Mode.Perm())
+	return resolved
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/install"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/policy"
+	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/scope"
@@ -82,6 +83,7 @@ func newPlanner(ctx context.Context, s *setup, several, keepJSON bool) *planner.
 		Tools:           newTools(s, cache),
 		Temp:            s.temp,
 		CacheDir:        cache,
+		ReportsDir:      publish.ReportsDir(s.dir),
 		DeclaredOutputs: declaredOutputs(ctx, s),
 	})
 }

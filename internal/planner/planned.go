@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
@@ -16,12 +15,13 @@ import (
 
 // Planned is a plan that is known not to have failed. It holds secrets in clear.
 type Planned struct {
-	Plan    *plan.Plan
-	JSON    []byte // only if it was asked for
-	Partial string // why it covers only part of its root, or ""
-	Flags   review.Flags
+	Plan     *plan.Plan
+	JSON     []byte // only if it was asked for
+	Partial  string // why it covers only part of its root, or ""
+	Flags    review.Flags
+	Warnings []string
 
-	filesBefore bundle.Snapshot // only if it is to be sealed
+	carried carried // only if it is to be sealed
 }
 
 // Request says what to plan.
@@ -37,7 +37,11 @@ func Plan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) 
 	if err := ctx.Err(); err != nil {
 		return Planned{}, err
 	}
-	planned, err := runPlan(ctx, d, request)
+	run := runPlan
+	if request.ToSeal {
+		run = d.carrier.plan
+	}
+	planned, err := run(ctx, d, request)
 	if err != nil {
 		return Planned{}, result.WithReason(result.ReasonPlan, err)
 	}
@@ -45,14 +49,6 @@ func Plan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) 
 }
 
 func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) {
-	var filesBefore bundle.Snapshot
-	if request.ToSeal {
-		var err error
-		filesBefore, err = bundleDirs(d).Snapshot()
-		if err != nil {
-			return Planned{}, err
-		}
-	}
 	d.log.Announce("Planning", d.root.Name)
 	err := d.runner.Plan(ctx, d.planFile, terraform.PlanOptions{
 		Targets:     request.Flags.Targets,
@@ -71,7 +67,6 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 	}
 	planned, err := show(ctx, d)
 	planned.Flags = request.Flags
-	planned.filesBefore = filesBefore
 	return planned, err
 }
 

@@ -26,12 +26,13 @@ type Options struct {
 	Several    bool // the run has more than one root
 	InWorkflow bool
 
-	Dir      workdir.Dir
-	Environ  []string
-	Tree     *roots.Tree
-	Tools    Tools
-	Temp     string // private, and removed after the run
-	CacheDir string // for downloads
+	Dir        workdir.Dir
+	Environ    []string
+	Tree       *roots.Tree
+	Tools      Tools
+	Temp       string // private, and removed after the run
+	CacheDir   string // for downloads
+	ReportsDir string // where runs leave their reports
 
 	DeclaredOutputs secret.DeclaredOutputs
 }
@@ -40,6 +41,7 @@ type Options struct {
 type Planner struct {
 	options    Options
 	providers  providerCache
+	carrier    carrier
 	awsAccount memo.Value[string]
 	opened     int
 }
@@ -56,6 +58,7 @@ func (p *Planner) Open(root roots.Root, secrets *secret.Set, log *runlog.Log) *W
 	dir := &WorkingDir{
 		options:    p.options,
 		providers:  &p.providers,
+		carrier:    &p.carrier,
 		awsAccount: &p.awsAccount,
 		root:       root,
 		path:       p.options.Dir.Abs(root.Path),

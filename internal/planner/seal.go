@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
+	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
@@ -40,15 +41,14 @@ func Pack(d *WorkingDir, planned Planned, commit string) (bundle.Root, []string,
 	if err != nil {
 		return bundle.Root{}, nil, result.Failf(result.ReasonPlan, "seal the plan: %v", err)
 	}
-	made, err := bundleDirs(d).MadeSince(planned.filesBefore)
-	if err != nil {
-		return bundle.Root{}, nil, result.Failf(result.ReasonPlan, "seal the plan: %v", err)
+	if err := planned.carried.err; err != nil {
+		return bundle.Root{}, nil, result.Failf(result.ReasonPlan, "The plan cannot be sealed: %v", err)
 	}
 	part := bundle.Root{
 		Sealed:   sealBinding(d, commit, planned.Flags),
 		Plan:     bundle.File{Data: saved},
 		LockFile: bundle.File{Data: readLock(d.path)},
-		Made:     made,
+		Made:     planned.carried.files,
 	}
 	part.Passed = true
 	return part, sealWarnings(d.root.BackendConfig), nil
@@ -78,7 +78,13 @@ func sealBinding(d *WorkingDir, commit string, flags review.Flags) review.Sealed
 }
 
 func bundleDirs(d *WorkingDir) bundle.Dirs {
-	dirs := bundle.Dirs{Dir: d.path}
+	o := d.options
+	home := env.Get(o.Environ, "HOME") // where providers keep credentials and caches
+	dirs := bundle.Dirs{
+		Workspace: o.Dir.Extent(home),
+		Dir:       d.path,
+		Ignored:   []string{o.Temp, o.CacheDir, o.ReportsDir, home, "/dev/stdout", "/dev/stderr"}, // a log may be redirected to a file
+	}
 	for _, module := range d.options.Tree.Closure(d.root.Path) {
 		dirs.Modules = append(dirs.Modules, workdir.Relative(d.path, d.options.Dir.Abs(module)))
 	}

@@ -90,7 +90,8 @@ func (s SavedPlan) Restore(ctx context.Context) (Planned, error) {
 	if err := s.part.Refusal(here); err != nil {
 		return Planned{}, err
 	}
-	if err := s.writeFiles(); err != nil {
+	replaced := replacedFiles{options: s.dir.options}
+	if err := s.writeFiles(&replaced); err != nil {
 		return Planned{}, result.Failf(result.ReasonPlan, "unpack the sealed plan: %v", err)
 	}
 	planned, err := show(ctx, s.dir)
@@ -98,11 +99,12 @@ func (s SavedPlan) Restore(ctx context.Context) (Planned, error) {
 		return Planned{}, result.WithReason(result.ReasonPlan, err)
 	}
 	planned.Flags = s.part.Flags
+	planned.Warnings = replaced.warnings()
 	return withCoverage(planned, plan.Origin{Watched: true})
 }
 
-func (s SavedPlan) writeFiles() error {
-	if err := bundleDirs(s.dir).Restore(s.part.Made); err != nil {
+func (s SavedPlan) writeFiles(replaced *replacedFiles) error {
+	if err := bundleDirs(s.dir).Restore(s.part.Made, replaced.keep); err != nil {
 		return err
 	}
 	return os.WriteFile(s.dir.planFile, s.part.Plan.Data, 0o600)

@@ -25,6 +25,7 @@ import (
 type WorkingDir struct {
 	options    Options
 	providers  *providerCache
+	carrier    *carrier
 	awsAccount *memo.Value[string]
 
 	root          roots.Root

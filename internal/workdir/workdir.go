@@ -35,6 +35,21 @@ func (d Dir) Clean(paths ...string) []string {
 // Top is the runner's workspace, or outside a workflow Path.
 func (d Dir) Top() string { return cmp.Or(d.Workspace, d.Path) }
 
+// Extent is the folder that holds all that a run may touch: the runner's workspace, or
+// outside a workflow the repository around Path, or else Path. It stops short of the
+// home folder, which some keep in git.
+func (d Dir) Extent(home string) string {
+	if d.Workspace != "" {
+		return d.Workspace
+	}
+	for dir := d.Path; dir != filepath.Clean(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return d.Path
+}
+
 // FromTop spells a path for an output or an annotation.
 func (d Dir) FromTop(path string) string { return Relative(d.Top(), d.Abs(path)) }
 

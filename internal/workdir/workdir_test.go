@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestPathsFromASubfolderOfTheWorkspace(t *testing.T) {
@@ -35,4 +37,15 @@ func TestFilesMayLieOutsideTheDirectory(t *testing.T) {
 	if cause := Cause(err); !errors.Is(cause, fs.ErrNotExist) || strings.Contains(cause.Error(), top) {
 		t.Errorf("got %v", cause)
 	}
+}
+
+func TestHowFarARunReaches(t *testing.T) {
+	top := t.TempDir()
+	repository := filepath.Join(top, "repository")
+	root := filepath.Join(repository, "infra")
+	testkit.Write(t, filepath.Join(repository, ".git"), "gitdir: elsewhere")
+	testkit.Equal(t, Dir{Path: root, Workspace: top}.Extent(""), top)
+	testkit.Equal(t, Dir{Path: root}.Extent(top), repository)
+	testkit.Equal(t, Dir{Path: root}.Extent(repository), root)
+	testkit.Equal(t, Dir{Path: filepath.Join(top, "loose")}.Extent(top), filepath.Join(top, "loose"))
 }
