@@ -76,10 +76,10 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	// has no option that passes them to these commands.
 	if b.atLeast("1.15", "1.8") {
 		r.addCLIArgs("init", r.variableArgs()...)
-	}
-	if b.Name == Tofu && b.atLeast("", "1.8") {
 		r.addCLIArgs("show", r.variableArgs()...)
 		r.addCLIArgs("state_rm", r.variableArgs()...)
+	}
+	if b.Name == Tofu && b.atLeast("", "1.8") {
 		r.addCLIArgs("force_unlock", r.variableArgs()...)
 	}
 	return r, r.selectWorkspace()

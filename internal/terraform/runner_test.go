@@ -164,7 +164,7 @@ func TestVariablesReachInitAndShowWhereTheyAreTaken(t *testing.T) {
 		init, show string
 	}{
 		{binary(terraform.Terraform, "1.14.9"), "", ""},
-		{binary(terraform.Terraform, "1.15.0-rc1"), args, ""},
+		{binary(terraform.Terraform, "1.15.0-rc1"), args, args},
 		{binary(terraform.Tofu, "1.7.9"), "", ""},
 		{binary(terraform.Tofu, "1.8.0"), args, args},
 	} {

@@ -105,3 +105,17 @@ func TestUnlockGivesABackendItsVariables(t *testing.T) {
 	s := w.run(w.on("workflow_dispatch"), inputs).passes().says("The lock is released")
 	lacks(t, s.shown(), "a-masked-name")
 }
+
+func TestAConstVariableReachesEveryCommandOfTerraform(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "terraform")
+	w.commit(files{
+		"main.tf":   w.root("main", "variable \"from\" {\n  type  = string\n  const = true\n}", `module "m" { source = "./${var.from}" }`),
+		"m/main.tf": data("a", "a"),
+		"out.tf":    `output "from" { value = var.from }`,
+	})
+	e := w.on("workflow_dispatch")
+	w.backend.HoldLock("main")
+	w.run(e, plus(unlocking(fakebackend.OtherLockID), "var", "from=m")).passes().says("The lock is released")
+	w.apply(e, w.seal(e, with{"var": "from=m"})).passes("to-add=1", `outputs={"from":"m"}`)
+}
