@@ -79,7 +79,7 @@ func (s Successors) isOvertaken(ctx context.Context, root roots.Root, planned *r
 	return applied, err
 }
 
-// maxReverted is how many files are read, twice each, in search of one that was reverted.
+// maxReverted is how many files are read, at two or three commits each, in search of one that was reverted.
 const maxReverted = 5
 
 // isReverted shows a revert whose own run has nothing to apply, and no pull request to say so on.
@@ -93,10 +93,16 @@ func (s Successors) isReverted(ctx context.Context, root roots.Root, tip change.
 		_, isOwn := own[file]
 		return !isOwn || !s.Reach.filesAffect(roots.Change{Paths: []string{file}}, root)
 	})
+	befores := []change.Base{base}
+	if base.Pushed && s.Workflow.BaseSHA != "" && s.Workflow.BaseSHA != base.Commit { // a red run lies between
+		befores = append(befores, change.Base{Commit: s.Workflow.BaseSHA})
+	}
 	for _, file := range changedTwice[:min(len(changedTwice), maxReverted)] {
-		same, err := s.Change.Contents.IsSame(ctx, file, base, change.Base{Commit: tip.Commit})
-		if same || err != nil {
-			return same, err
+		for _, before := range befores {
+			same, err := s.Change.Contents.IsSame(ctx, file, before, change.Base{Commit: tip.Commit})
+			if same || err != nil {
+				return same, err
+			}
 		}
 	}
 	return false, nil

@@ -143,6 +143,10 @@ func TestWhatSpreads(t *testing.T) {
 				`"yaml":"envFromSecret: grafana\nsecretKey: username\nimage: nginx:latest@sha256:12345\n"}`, `{}`)},
 			"", "prod/orders/db /ci/npm orders grafana username latest",
 		},
+		"not a package that is named after its hash": {
+			[]string{input(`{"build":{"filename":"builds/e3f716432585cd99d430e51ab7c2d4f8.zip","path":"/hooks/k3J9x2P8q7W1z5M4n6Ab"}}`)},
+			"/hooks/k3J9x2P8q7W1z5M4n6Ab", "builds/e3f716432585cd99d430e51ab7c2d4f8.zip",
+		},
 		"not a cloud's names beside a secret": {
 			[]string{input(`{"iam":{"policy":"AmazonS3FullAccess"},"vm":{"size":"Standard_D2s_v3"},"ssl_policy":"ELBSecurityPolicy-TLS-1-0-2015-04",` +
 				`"admin":"Summer2024Sunshine"}`)},

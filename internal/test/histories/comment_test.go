@@ -116,8 +116,11 @@ func (w *world) auditComment(a attempt) {
 		w.spendApprovals(c)
 		a.undo = map[string]state{c.state: a.before[c.state]}
 	}
+	if len(a.applied) == 0 { // it leaves no mark, and promises none
+		return
+	}
 	for _, other := range w.remarks {
-		if len(a.applied) > 0 && other.order.line == own.order.line && other.order.thread == own.order.thread {
+		if other.order.line == own.order.line && other.order.thread == own.order.thread {
 			other.used = true
 		}
 	}

@@ -92,8 +92,9 @@ func (w *world) auditCheckedDestroys(a attempt) {
 	}
 }
 
-// isInBase reports whether the base's code asks for the change too.
+// isInBase reports whether the base's code asks for the destroy too.
 func (a attempt) isInBase(c change) bool {
 	root := a.commit.code.rootAt(c.state)
-	return a.base.code.dirs[root] != "" && slices.Contains(changesBetween(c.state, a.before[c.state], a.base.code.specsOf(root)), c)
+	ofBase := changesBetween(c.state, a.before[c.state], a.base.code.specsOf(root))
+	return a.base.code.dirs[root] != "" && slices.ContainsFunc(ofBase, func(other change) bool { return other.action == c.action && c.destroysSameID(other) })
 }
