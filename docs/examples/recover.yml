@@ -1,28 +1,70 @@
-# Apply a plan that you have read, after an apply was refused or failed half-way.
-# Copy the inputs from that run's report; for several roots, add a `roots` input.
-# Without a fingerprint this applies only what the last merged pull request
-# showed, and prints the inputs for the rest.
+# The ways out, for one root or many:
+# - Post the `/tfwarden apply` line that a refusal or a drift issue prints.
+# - Or start this by hand, with the inputs that a report prints: to apply a plan, or to release a lock.
+# Give the last job the other inputs of the one that applies on merge, such as `policy` or `var-file`.
 name: recover
 on:
+  issue_comment:
+    types: [created]
   workflow_dispatch:
     inputs:
+      command:
+        type: choice
+        options: [apply, unlock]
+      roots:
+        description: The root's name
+      working-directory:
+        description: Or its directory
       expect-fingerprint:
         description: The fingerprint of the plan that you have read
       allow-destroy:
         description: The addresses that it destroys, with commas between
       pr-number:
         description: The pull request whose approval covers protected destroys
+      target:
+        description: The plan's targets, with commas between
+      replace:
+        description: The addresses that it was told to replace, with commas between
+      destroy:
+        description: It is a plan to destroy everything
+        type: boolean
+      lock-id:
+        description: The lock to release
 
 permissions: {}
-concurrency: apply-prod
 
 jobs:
-  apply:
+  # It has no cloud credentials, and lets only a valid comment from someone with write access through.
+  check:
+    # An organisation's private members can show as CONTRIBUTOR.
+    if: >-
+      github.event_name == 'workflow_dispatch' ||
+      startsWith(github.event.comment.body, '/tfwarden apply') &&
+      contains(fromJSON('["OWNER", "MEMBER", "COLLABORATOR", "CONTRIBUTOR"]'), github.event.comment.author_association)
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: write # to say why a comment is refused
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - if: github.event_name == 'issue_comment'
+        uses: tfwarden/tfwarden@main
+        with:
+          command: roots
+          plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+
+  recover:
+    needs: check
     runs-on: ubuntu-latest
     environment: prod
+    concurrency: apply-prod # on the job: on the workflow, any comment could push out an apply that is waiting
     permissions:
       contents: read
       id-token: write
+      issues: write
       pull-requests: write
     steps:
       - uses: actions/checkout@v5
@@ -32,18 +74,23 @@ jobs:
         with:
           role-to-assume: arn:aws:iam::111111111111:role/prod-write
           aws-region: eu-west-1
-      - id: apply
+      - id: recover
         uses: tfwarden/tfwarden@main
         with:
-          command: apply
-          working-directory: envs/prod
+          command: ${{ inputs.command || 'apply' }}
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
+          roots: ${{ inputs.roots }}
+          working-directory: ${{ inputs.working-directory }}
           expect-fingerprint: ${{ inputs.expect-fingerprint }}
           allow-destroy: ${{ inputs.allow-destroy }}
           pr-number: ${{ inputs.pr-number }}
-      - if: always() && steps.apply.outputs.errored-state
+          target: ${{ inputs.target }}
+          replace: ${{ inputs.replace }}
+          destroy: ${{ inputs.destroy }}
+          lock-id: ${{ inputs.lock-id }}
+      - if: always() && steps.recover.outputs.errored-state
         uses: actions/upload-artifact@v4
         with:
           name: errored-state
-          path: ${{ steps.apply.outputs.errored-state }}
+          path: ${{ steps.recover.outputs.errored-state }}
           retention-days: 7

@@ -19,8 +19,11 @@ import (
 // proof may have its own use for comments, and is left to that.
 func utteranceFor(command Command, o Options, w *actions.Workflow) review.Utterance {
 	_, said := review.ParseLine(w.Comment.Body)
+	if command.anyBranch && said == review.Mention { // it may list roots for a plan that the comment asks for
+		return review.Unrelated
+	}
 	hasOwnProof := len(o.ExpectFingerprint) > 0 || o.PlanFile != "" && said != review.Line
-	if !command.takesRequests || hasOwnProof || command.anyBranch && said != review.Line {
+	if !command.takesRequests || hasOwnProof {
 		return review.Unrelated
 	}
 	return said

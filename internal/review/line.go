@@ -14,7 +14,7 @@ type Utterance int
 const (
 	Unrelated Utterance = iota
 	Mention             // it quotes the line, or is one of our own posts
-	Malformed           // it is addressed to us, and is not the line
+	Malformed           // it starts like the line, and is not
 	Line                // it asks for a plan
 )
 
@@ -30,7 +30,7 @@ func ParseLine(body string) (name string, said Utterance) {
 	switch {
 	case m != nil:
 		return m[1], Line
-	case strings.HasPrefix(first, addressee):
+	case strings.HasPrefix(strings.Join(strings.Fields(first), " "), addressee+" apply"):
 		return "", Malformed
 	case strings.Contains(body, addressee+" apply"), strings.HasPrefix(first, "<!-- tfwarden:"):
 		return "", Mention

@@ -41,9 +41,6 @@ func newExampleRunner(w *world, e example) *exampleRunner {
 			"github.event.number":             "1",
 			"github.event.action == 'closed'": "false",
 			"matrix.name":                     "prod",
-			"inputs.expect-fingerprint":       "",
-			"inputs.allow-destroy":            "",
-			"inputs.pr-number":                "",
 		},
 	}
 }
@@ -64,7 +61,8 @@ func (r *exampleRunner) runJob(job exampleJob, e event) {
 	r.Logf("job %s on %s", job.name, e.name)
 	workspace := r.checkout(e.sha)
 	for _, step := range job.Steps {
-		switch {
+		switch comparison := eventCondition.FindStringSubmatch(step.If); {
+		case comparison != nil && (comparison[1] == "==") != (comparison[2] == e.name):
 		case step.isTfwarden():
 			r.runStep(job, step, workspace, e)
 		case strings.HasPrefix(step.Run, "tflint "), strings.HasPrefix(step.Run, "trivy "):
@@ -89,9 +87,7 @@ func (r *exampleRunner) upload(workspace, path string) {
 
 func (r *exampleRunner) runStep(job exampleJob, step exampleStep, workspace string, e event) {
 	r.Helper()
-	token := "token-of-the-job-" + job.name
-	r.github.AddToken(token, fakegithub.Grant{Login: fakegithub.Bot, Permissions: job.Permissions})
-	s := r.runIn(workspace, e, r.inputs(step, token)).passes()
+	s := r.runIn(workspace, e, r.inputs(step, r.tokenFor(job))).passes()
 	run, err := result.Decode([]byte(testkit.Read(r, filepath.Join(workspace, s.outputs["report-path"]))))
 	if err != nil {
 		r.Fatal(err)
@@ -105,6 +101,12 @@ func (r *exampleRunner) runStep(job exampleJob, step exampleStep, workspace stri
 	for name, text := range s.outputs {
 		r.expressions["steps."+step.ID+".outputs."+name] = text
 	}
+}
+
+func (r *exampleRunner) tokenFor(job exampleJob) string {
+	token := "token-of-the-job-" + job.name
+	r.github.AddToken(token, fakegithub.Grant{Login: fakegithub.Bot, Permissions: job.Permissions})
+	return token
 }
 
 // inputs is the step's own `with`, but for what would need a cloud or PagerDuty itself.

@@ -16,6 +16,9 @@ import (
 func TestExamplesRunUnderTheirOwnPermissions(t *testing.T) {
 	t.Parallel()
 	for name, example := range inOrder(readExamples(t)) {
+		if name == recoverExample { // it has a story of its own
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			w := withOneTool(t)
 			runner := newExampleRunner(w, example)

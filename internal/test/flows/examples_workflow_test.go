@@ -23,14 +23,15 @@ type example struct {
 type exampleJob struct {
 	name        string
 	If          string
+	Needs       yaml.Node
 	Permissions fakegithub.Permissions
 	Outputs     map[string]string
 	Steps       []exampleStep
 }
 
 type exampleStep struct {
-	ID, Uses, Run string
-	With          with
+	ID, If, Uses, Run string
+	With              with
 }
 
 // readExamples returns the README's workflow and those in docs/examples, by file name.
@@ -114,6 +115,9 @@ func (e example) starts(t *testing.T, job exampleJob, event string) bool {
 	t.Helper()
 	if !slices.Contains(e.events, event) {
 		return false
+	}
+	if strings.Contains(job.If, "startsWith(github.event.comment.body") { // the stories post only the line
+		return true
 	}
 	for term := range strings.SplitSeq(job.If, " && ") {
 		comparison := eventCondition.FindStringSubmatch(term)

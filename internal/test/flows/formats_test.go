@@ -56,6 +56,14 @@ func TestStoredFilesOpen(t *testing.T) {
 	if err != nil || len(c.Allow) != 2 || len(c.Roots) != 2 || *c.Guard.MaxDestroy != 50 {
 		t.Errorf("the config: %+v, %v", c, err)
 	}
+	c, err = config.Parse([]byte(stored(t, "config-v1-volatile.yml")))
+	if err != nil || len(c.Volatile) != 1 || !c.Guard.ProtectAccess {
+		t.Errorf("the config with volatile: %+v, %v", c, err)
+	}
+	c, err = config.Parse([]byte(stored(t, "consent-v1.yml")))
+	if err != nil || len(c.Consents()) != 4 {
+		t.Errorf("the consent file: %+v, %v", c, err)
+	}
 	if _, err := config.Parse([]byte(snippet(t, testkit.Read(t, testkit.Path("docs/reference.md")), "yaml"))); err != nil {
 		t.Errorf("the reference's config: %v", err)
 	}

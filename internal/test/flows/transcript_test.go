@@ -133,13 +133,13 @@ var unstable = []struct {
 
 var (
 	// recordDigests finds the members of a record that hold digests in base64.
-	recordDigests = regexp.MustCompile(`"(changes|destroys|signature)": ?(\[[^\]{]*\]|"[^"]*")`)
-	recordDigest  = regexp.MustCompile(`"[\w-]{20}"`)
+	recordDigests = regexp.MustCompile(`"(changes|destroys|signature|places|touches)": ?(\[[^\]{]*\]|"[^"]*")`)
+	recordDigest  = regexp.MustCompile(`"[\w-]{7,}"([,\]\n]|$)`)
 )
 
 func normalise(text string) string {
 	text = recordDigests.ReplaceAllStringFunc(text, func(member string) string {
-		return recordDigest.ReplaceAllString(member, `"DIGEST"`)
+		return recordDigest.ReplaceAllString(member, `"DIGEST"$1`)
 	})
 	for _, rule := range unstable {
 		text = rule.pattern.ReplaceAllString(text, rule.stable)

@@ -70,6 +70,15 @@ func TestAStoredFingerprintStillApplies(t *testing.T) {
 	}
 }
 
+func TestAStoredRefusalsLineStillApplies(t *testing.T) {
+	w := withOneTool(t)
+	pr := w.openTheStoredPullRequest()
+	pr.merge()
+	refusal := stored(t, "proofs-v2/refusal-with-key.md")
+	w.github.AddComment(pr.number, fakegithub.Bot, refusal)
+	w.apply(w.say(pr.number, "lead", lineIn(t, refusal)), with{"plan-key": planKey}).appliedTheStoredPullRequest()
+}
+
 // Only the release of the tool that made a plan applies it. This one is OpenTofu 1.11.5's.
 func TestAStoredSealedPlanStillApplies(t *testing.T) {
 	w := withOneTool(t)
