@@ -31,10 +31,11 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	if err != nil {
 		return err
 	}
-	warnOfUnapplied(s, unsealed, cover.Chosen)
+	warnOfUnapplied(s, unsealed, cover.dependents.all())
 
 	src := newSource(ctx, s, cover.several(), checks.NeedPlan())
 	a := applying{
+		dependents: cover.dependents,
 		source:     src,
 		unsealed:   unsealed,
 		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard), src.sources),
@@ -46,14 +47,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		reply:      s.reply,
 	}
 	a.source.request.Lock = true
-	runs := openRoots(s, a.source.planner, cover.Chosen, false)
-	var earlier []result.Root
-	for _, r := range runs {
-		r.do(ctx, after(earlier))
-		r.do(ctx, a.applyAndNote)
-		r.close(s)
-		earlier = append(earlier, *r.draft)
-	}
+	runs := a.inOrder(ctx, s)
 	for _, r := range runs {
 		run.Roots = append(run.Roots, r.finish())
 	}
@@ -61,6 +55,49 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 	run.Roots = append(run.Roots, cover.removals.results()...)
 	noteUnplanned(s, run, cover)
 	return nil
+}
+
+// inOrder returns the runs that have a result. A root that only reads the chosen ones has one if it was previewed.
+func (a applying) inOrder(ctx context.Context, s *setup) []*rootRun {
+	var (
+		done    []*rootRun
+		earlier []result.Root
+	)
+	for _, r := range openRoots(s, a.source.planner, a.dependents.all(), false) {
+		if a.dependents.isOther(r.root) && !a.wasPreviewed(ctx, r) {
+			warnOfReader(r.root, done, "applied", "no merged pull request has a preview of it. Open one that touches it")
+			continue
+		}
+		r.do(ctx, after(earlier))
+		r.do(ctx, a.forRoot(r).applyAndNote)
+		r.close(s)
+		done = append(done, r)
+		earlier = append(earlier, *r.draft)
+	}
+	a.dependents.warnOfOutsiders(done, "applied")
+	return done
+}
+
+// wasPreviewed is true as well for a root that fails because that cannot be known.
+func (a applying) wasPreviewed(ctx context.Context, r *rootRun) bool {
+	hasPreview := a.unsealed.HasPreview(r.root.Name)
+	if !hasPreview {
+		r.attempt(ctx, func() (err error) {
+			hasPreview, err = a.authoriser.prover.HasPreview(ctx, r.root.Name)
+			return err
+		})
+	}
+	return hasPreview || r.draft.Failure != nil
+}
+
+// forRoot leaves the sealed plan aside for a root that has no saved plan in it, because it had a preview.
+func (a applying) forRoot(r *rootRun) applying {
+	isAbsent := a.unsealed != nil && a.dependents.isOther(r.root)
+	if isAbsent || a.unsealed.HasPreview(r.root.Name) {
+		a.unsealed = nil
+		a.authoriser.sealed = false
+	}
+	return a
 }
 
 // after skips a root that depends on one of the earlier ones that was not applied.
@@ -77,6 +114,7 @@ func after(earlier []result.Root) func(context.Context, *rootRun) error {
 
 // applying is what apply does with each root.
 type applying struct {
+	dependents dependents
 	source     source
 	unsealed   *planner.Unsealed // nil without plan-file
 	authoriser authoriser
@@ -186,7 +224,9 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	r.draft.Apply.PullRequests = proof.PullRequests
 	r.draft.Apply.Digests = fingerprint.Digests()
 	if err != nil {
-		r.draft.Apply.Digests = fingerprint.DigestsOf(r.draft.Apply.Done)
+		r.draft.Apply.Digests = proof.DigestsOf(fingerprint, r.draft.Apply.Done)
+	} else {
+		r.changedOutputs = planned.Plan.ChangingOutputs()
 	}
 	r.warn(applied.Warnings...)
 	if applied.StateCopy != "" {

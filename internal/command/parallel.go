@@ -22,15 +22,21 @@ type phases struct {
 
 // sideBySide takes the roots through the phases, and returns their results.
 func sideBySide(ctx context.Context, s *setup, runs []*rootRun, p phases) []result.Root {
-	limit := cmp.Or(s.options.Concurrency, runtime.NumCPU())
+	limit := concurrency(s.options)
 	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.initialise) })
 	if p.plan != nil {
 		inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.plan) })
 	}
+	return concludeAll(ctx, s, runs, p.conclude)
+}
+
+func concurrency(o Options) int { return cmp.Or(o.Concurrency, runtime.NumCPU()) }
+
+func concludeAll(ctx context.Context, s *setup, runs []*rootRun, conclude func(*rootRun)) []result.Root {
 	results := make([]result.Root, len(runs))
-	inParallel(len(runs), limit, func(i int) {
+	inParallel(len(runs), concurrency(s.options), func(i int) {
 		runs[i].attempt(ctx, func() error {
-			p.conclude(runs[i])
+			conclude(runs[i])
 			return nil
 		})
 		runs[i].close(s)

@@ -32,15 +32,20 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 
 	p := newPlanning(s, newSource(ctx, s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
 	p.neighbours = newNeighbours(s, cover, guard, run.Time)
-	runs := openRoots(s, p.source.planner, cover.Chosen, cover.several())
+	previews := previewing{
+		dependents: cover.dependents,
+		source:     p.source,
+		ordinary:   phases{initialise: p.initialise, plan: p.plan},
+		limit:      concurrency(s.options),
+	}
+	runs := previews.planAll(ctx, s, openRoots(s, p.source.planner, cover.dependents.all(), cover.several()))
 	conclude := func(r *rootRun) {
 		r.do(ctx, p.judge)
 		if r.draft.Failure != nil {
 			r.draft.Record = p.recorder.Carry(ctx, r.draft)
 		}
 	}
-	planned := sideBySide(ctx, s, runs, phases{initialise: p.initialise, plan: p.plan, conclude: conclude})
-	run.Roots = slices.Concat(planned, cover.removals.results())
+	run.Roots = slices.Concat(concludeAll(ctx, s, runs, conclude), cover.removals.results())
 	noteUnplanned(s, run, cover)
 	noteOverlaps(ctx, s, run)
 
@@ -97,7 +102,7 @@ func (p *planning) initialise(ctx context.Context, r *rootRun) error {
 // plan packs what is to be sealed at once: the next environment in the directory may write the same files.
 func (p *planning) plan(ctx context.Context, r *rootRun) (err error) {
 	r.planned, err = p.source.plan(ctx, r)
-	if err != nil || !p.source.request.ToSeal {
+	if err != nil || !p.source.request.ToSeal || r.planned.Preview != "" {
 		return err
 	}
 	r.packed.part, r.packed.warnings, r.packed.err = planner.Pack(r.dir, r.planned, p.checkout.Commit(ctx))
@@ -153,9 +158,13 @@ type packing struct {
 func sealedParts(runs []*rootRun) []bundle.Root {
 	parts := make([]bundle.Root, len(runs))
 	for i, r := range runs {
-		parts[i] = planner.NotPassed(r.root.Name)
-		if r.draft.Passes() {
+		switch {
+		case r.draft.Preview != "":
+			parts[i] = planner.Previewed(r.root.Name)
+		case r.draft.Passes():
 			parts[i] = r.packed.part
+		default:
+			parts[i] = planner.NotPassed(r.root.Name)
 		}
 	}
 	return parts

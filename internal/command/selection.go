@@ -47,10 +47,11 @@ func singleRootInput(o Options) string {
 type covered struct {
 	scope.Selection
 	scope.Comparison
-	removals removals // judged already, since they have no plan
+	dependents dependents
+	removals   removals // judged already, since they have no plan
 }
 
-func (c covered) several() bool { return len(c.Chosen)+len(c.removals) > 1 }
+func (c covered) several() bool { return len(c.Chosen)+len(c.dependents.others)+len(c.removals) > 1 }
 
 // coverChange selects the roots, and holds them against the base's.
 func coverChange(ctx context.Context, s *setup, guard gate.Guard) (covered, error) {
@@ -59,7 +60,7 @@ func coverChange(ctx context.Context, s *setup, guard gate.Guard) (covered, erro
 		return covered{}, err
 	}
 	request := newRequest(s)
-	cover := covered{Selection: selection}
+	cover := covered{Selection: selection, dependents: newDependents(s, selection)}
 	// A given plan is of no checkout in particular, and a sealed one was compared when it was made.
 	isGiven := s.options.PlanJSON != "" || s.options.PlanFile != "" && s.options.Command == result.CommandApply
 	if request.IsOpenEnded() || !isGiven {

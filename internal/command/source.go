@@ -75,6 +75,7 @@ func (src source) plan(ctx context.Context, r *rootRun) (planned planner.Planned
 // accept notes a plan's coverage, and keeps its JSON if the inputs ask for it.
 func (src source) accept(ctx context.Context, r *rootRun, planned planner.Planned) error {
 	r.draft.Partial = planned.Partial
+	r.draft.Preview = planned.Preview
 	r.warn(planned.Warnings...)
 	if src.jsonOut != "" {
 		if err := workdir.WriteFile(src.dir.Abs(src.jsonOut), planned.JSON, 0o600); err != nil {

@@ -151,7 +151,7 @@ func newGuard(s *setup, now time.Time) gate.Guard {
 }
 
 func newReach(s *setup, cover covered) gate.Reach {
-	return gate.Reach{Contents: s.change.Contents, Config: s.config, Dir: s.dir, Tree: s.tree, Known: cover.Known}
+	return gate.Reach{Contents: s.change.Contents, Config: s.config, Dir: s.dir, Tree: s.tree, Known: cover.Known, Linked: cover.Linked}
 }
 
 // loadChecks returns the checks that the inputs ask for. Apply runs only those of AfterPlan.

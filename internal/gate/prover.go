@@ -80,3 +80,22 @@ func (r *Records) withDone(ctx context.Context, merges *change.Merges, branch st
 	}
 	return merged, nil
 }
+
+// HasPreview reports whether a pull request that was merged since the base has a preview of the root.
+func (p Prover) HasPreview(ctx context.Context, root string) (bool, error) {
+	pulls, err := p.Merges.SinceBase(ctx)
+	for _, pull := range slices.Backward(pulls) {
+		var records []result.Record
+		records, _, err = p.Records.Of(ctx, pull.Number, review.Subject{Root: root, Location: review.AnyLocation})
+		if err != nil {
+			break
+		}
+		if slices.ContainsFunc(records, func(r result.Record) bool { return r.IsPreview && r.Head == pull.HeadSHA }) {
+			return true, nil
+		}
+	}
+	if err != nil && !isRefused(err) { // without the permission no record can prove anything
+		return false, change.Explain("find out whether a root that reads this change was previewed", err, "Give the job `pull-requests: read`")
+	}
+	return false, nil
+}

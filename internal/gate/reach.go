@@ -17,6 +17,7 @@ type Reach struct {
 	Dir      workdir.Dir
 	Tree     *roots.Tree
 	Known    []roots.Root
+	Linked   []roots.Root // a root is affected by what affects those that it reads
 }
 
 // affects reports whether a newer commit changes the root's files, or its entry in the config.
@@ -39,7 +40,7 @@ func (r Reach) affects(ctx context.Context, newer change.Newer, root roots.Root)
 }
 
 func (r Reach) filesAffect(changed roots.Change, root roots.Root) bool {
-	return len(r.Tree.Affected([]roots.Root{root}, r.Known, changed)) > 0
+	return len(r.Tree.Affected(roots.WithSources(root, r.Linked), r.Known, changed)) > 0
 }
 
 func entriesIn(entries []config.Root, dir string) []roots.Root {

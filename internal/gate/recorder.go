@@ -26,7 +26,7 @@ type Recorder struct {
 
 // Record returns the record of a plan that was judged, if it needs one, and any warnings about it.
 func (r Recorder) Record(ctx context.Context, root *result.Root, p *plan.Plan, fingerprint review.Fingerprint) (*result.Record, []string) {
-	if r.PullRequest.Number == 0 || r.Workflow.Event == "merge_group" || !root.HasChanges() {
+	if r.PullRequest.Number == 0 || r.Workflow.Event == "merge_group" || !root.HasChanges() && root.Preview == "" {
 		return nil, nil
 	}
 	pull, err := r.PullRequest.Get(ctx)
@@ -43,6 +43,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, p *plan.Plan, f
 		Branch:      r.judgingBranch(pull),
 		Head:        cmp.Or(r.Workflow.HeadSHA, pull.HeadSHA),
 		Passed:      root.Passes(),
+		IsPreview:   root.Preview != "",
 	}
 	var earlier *result.Record
 	fingerprint = fingerprint.Guarding(root)

@@ -36,13 +36,16 @@ type Plan struct {
 	// Managed lists the managed resources of the prior state.
 	Managed []Resource
 
-	configuration configuration
-	configured    int // the managed resources of the configuration
-	errored       *bool
-	complete      *bool
+	plannedOutputs map[string]Output
+	configuration  configuration
+	configured     int // the managed resources of the configuration
+	errored        *bool
+	complete       *bool
 }
 
-func newPlan() *Plan { return &Plan{Values: map[string]jsontext.Value{}} }
+func newPlan() *Plan {
+	return &Plan{Values: map[string]jsontext.Value{}, plannedOutputs: map[string]Output{}}
+}
 
 // Resource is a managed resource as the refresh left it.
 type Resource struct {

@@ -43,14 +43,14 @@ func (r *reader) stateValues(kind stateKind) error {
 }
 
 func (r *reader) stateOutput(name string, kind stateKind) error {
-	var output struct {
-		Sensitive bool           `json:"sensitive"`
-		Value     jsontext.Value `json:"value"`
-	}
+	var output Output
 	if err := r.decode(&output); err != nil {
 		return err
 	}
 	r.plan.addOutput(name, whole(output.Value, output.Sensitive))
+	if kind == plannedState {
+		r.plan.plannedOutputs[name] = output
+	}
 	if !output.Sensitive && kind != priorState && len(output.Value) > 0 {
 		r.plan.Values[name] = output.Value
 	}

@@ -20,6 +20,8 @@ type Planned struct {
 	Partial  string // why it covers only part of its root, or ""
 	Flags    review.Flags
 	Warnings []string
+	// Preview says which values stand in for ones that do not exist yet. Such a plan is never sealed or applied.
+	Preview string
 
 	carried carried // only if it is to be sealed
 }

@@ -35,6 +35,11 @@ func (f SealedFile) Write(parts []bundle.Root) error {
 // NotPassed is the part of a root whose plan was denied or failed. It says only that.
 func NotPassed(root string) bundle.Root { return bundle.Root{Sealed: review.Sealed{Root: root}} }
 
+// Previewed is the part of a root that had only a preview. It tells the apply to plan the root afresh.
+func Previewed(root string) bundle.Root {
+	return bundle.Root{Sealed: review.Sealed{Root: root, IsPreview: true}}
+}
+
 // Pack gathers the part of a root whose plan has passed, and returns any warnings about it.
 func Pack(d *WorkingDir, planned Planned, commit string) (bundle.Root, []string, error) {
 	saved, err := os.ReadFile(d.planFile)

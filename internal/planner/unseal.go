@@ -46,6 +46,11 @@ func (u *Unsealed) Roots() []string {
 	return names
 }
 
+// HasPreview reports whether a root had only a preview, and so has no saved plan. A nil Unsealed has none.
+func (u *Unsealed) HasPreview(root string) bool {
+	return u != nil && slices.ContainsFunc(u.parts, func(part bundle.Root) bool { return part.Root == root && part.IsPreview })
+}
+
 // SavedPlan is one root's part, matched to a working directory.
 type SavedPlan struct {
 	part bundle.Root

@@ -38,12 +38,15 @@ type WorkingDir struct {
 	vars     []string // name=value
 	values   roots.Values
 	binary   terraform.Binary
+	settings terraform.Settings
 	runner   Runner // nil until Init has found the tool
 	location string // "" until Init has succeeded
 
 	backendType  string
 	lockSighting *LockSighting
 	probeErrors  []result.Diagnostic // why the lock could not be looked at
+
+	previewDiagnostics []result.Diagnostic
 }
 
 // InitResult is what Init found out, as far as it came.
@@ -122,7 +125,7 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 	if d.runner == nil {
 		return nil, nil
 	}
-	diagnostics := slices.Concat(d.runner.Reported(), d.probeErrors)
+	diagnostics := slices.Concat(d.runner.Reported(), d.previewDiagnostics, d.probeErrors)
 	for i := range diagnostics {
 		diagnostics[i].File = d.fromTop(diagnostics[i].File)
 	}
@@ -152,7 +155,7 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 		return err
 	}
 	givenDataDir := env.Get(d.options.Environ, "TF_DATA_DIR")
-	d.runner, err = d.options.Tools.Start(binary, terraform.Settings{
+	d.settings = terraform.Settings{
 		Dir:           d.path,
 		DataDir:       dataDir(d.root, givenDataDir, !d.options.Several && isInitialised(givenDataDir)),
 		Environ:       slices.Concat(d.options.Environ, cache),
@@ -165,7 +168,8 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 		Progress:      d.log.Print,
 		Heartbeat:     d.log.Heartbeat,
 		Trace:         func(command string) { d.log.Debugf("run: %s", command) },
-	})
+	}
+	d.runner, err = d.options.Tools.Start(binary, d.settings)
 	return err
 }
 

@@ -31,6 +31,7 @@ func Root(root *result.Root, secrets, late *secret.Set) {
 		s.advice(&root.Notes[i])
 	}
 	s.message(&root.Partial)
+	s.message(&root.Preview)
 	s.changes(root.Changes, root.Outputs, root.Invocations)
 	s.findings(root.Undone)
 	s.help(root.Guard.Help)

@@ -36,6 +36,7 @@ var exempt = map[string][]string{
 		"Root.Location", "Root.Fingerprint", "Apply.Digests",
 		"Offer.Location", "Offer.Fingerprint", "Offer.Commit", "Offer.Signature",
 		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
+		"Record.PatternSet", "Pattern.Name", "Pattern.Digest", "Pattern.Action", "Pattern.Destroy", "Shape.Key", "Shape.Sum",
 		"Record.WaitingSet", "Record.Waiting", "Record.Touches", "Record.Volatile", "Record.Places", "Record.Changes", "Record.DestroySet", "Record.Destroys", "Record.Signature",
 	},
 	"one of our own fixed words": {
@@ -56,7 +57,7 @@ func eachString(t *testing.T, v reflect.Value, field string, grow bool, visit fu
 		}
 		eachString(t, v.Elem(), field, grow, visit)
 	case reflect.Slice:
-		if grow {
+		if grow && field != "Shape.Parts" { // it holds its own type
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		}
 		for i := range v.Len() {

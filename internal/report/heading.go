@@ -147,6 +147,9 @@ func ownOutcome(root *result.Root) string {
 	if root.Partial != "" {
 		text += " (partial plan)"
 	}
+	if root.Preview != "" {
+		text += " (preview)"
+	}
 	return text
 }
 

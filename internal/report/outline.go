@@ -186,6 +186,10 @@ func rootSections(root *result.Root, ofRun, toConsent section) []section {
 	if root.Partial != "" {
 		sections = append(sections, textSection("⚠️", rankFailure, "warning", []string{"Partial plan: " + root.Partial}))
 	}
+	if root.Preview != "" && root.Drift == nil {
+		text := "Preview: " + root.Preview + " After the merge it is planned afresh, and applied if it fits this."
+		sections = append(sections, textSection("🔭", rankWarnings, "note", []string{text}))
+	}
 	warnings := []section{ofRun, textSection("⚠️", rankWarnings, "warning", root.Warnings), toolWarnings(root)}
 	notes := textSection("ℹ️", rankNotes, "note", root.Notes)
 	if len(root.Identities) > 0 {

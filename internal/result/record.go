@@ -28,6 +28,12 @@ type Record struct {
 	WaitingSet string   `json:"waiting_set,omitzero"`
 	Waiting    []string `json:"waiting,omitempty"`
 
+	// IsPreview says that the plan was made against values that did not exist yet. Patterns then has the changes
+	// with unknown values, unless it does not fit. PatternSet digests it.
+	IsPreview  bool      `json:"preview,omitzero"`
+	PatternSet string    `json:"pattern_set,omitzero"`
+	Patterns   []Pattern `json:"patterns,omitempty"`
+
 	// Volatile names the rules under which the changes were digested.
 	Volatile []string `json:"volatile,omitempty"`
 	// Places lets a refusal name the attributes that differ. It proves nothing, and is left out if it does not fit.
@@ -38,4 +44,21 @@ type Record struct {
 	// Since is when the destroys were first posted. Zero is the time of the comment's last edit.
 	Since     time.Time `json:"since,omitzero"`
 	Signature string    `json:"signature,omitzero"` // with plan-key
+}
+
+// Pattern is a change of a preview, which any change that fits it counts as.
+type Pattern struct {
+	Name    string `json:"n"` // a digest of its address
+	Digest  string `json:"d"` // as in Record.Changes
+	Action  Action `json:"a"`
+	Destroy string `json:"x,omitzero"` // as in Record.Destroys
+	Shape   Shape  `json:"s"`
+}
+
+// Shape is a value of which some parts are unknown. With nothing but a Key it is wholly so.
+type Shape struct {
+	Key    string  `json:"k,omitzero"`  // a digest of its name in an object
+	Sum    string  `json:"s,omitzero"`  // a digest of the value, or of an object's members that are not among Parts
+	Parts  []Shape `json:"p,omitempty"` // a list's elements, or an object's members that have something unknown
+	IsList bool    `json:"l,omitzero"`
 }

@@ -75,6 +75,7 @@ type Root struct {
 	Notes       []string     `json:"notes,omitempty"`
 
 	Partial     string    `json:"partial,omitzero"` // why the plan covers only part of the root
+	Preview     string    `json:"preview,omitzero"` // which of its values stand in for ones that do not exist yet
 	Changes     []Change  `json:"changes,omitempty"`
 	Outputs     []Change  `json:"outputs,omitempty"`
 	Invocations []Change  `json:"invocations,omitempty"`

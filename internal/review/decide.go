@@ -36,6 +36,7 @@ type Decision struct {
 	Unreviewed []string          // the names of the changes that nobody saw
 	Reviewed   map[string]string // for each of the others, where it was reviewed
 	By         map[string]int    // and that pull request's number
+	Digests    map[string]string // and the digest in its record, which for a preview is not the plan's own
 
 	Places []string // of the records that count
 
@@ -50,7 +51,7 @@ type Decision struct {
 // change. An apply after one merge uses up the records of all those before it.
 // The pull requests are in the order of their merges.
 func Decide(p Fingerprint, merged []Merged) Decision {
-	d := Decision{Reviewed: map[string]string{}, By: map[string]int{}}
+	d := Decision{Reviewed: map[string]string{}, By: map[string]int{}, Digests: map[string]string{}}
 	if len(merged) == 0 {
 		d.Why = []string{"No merged pull request was found for this commit."}
 	}
@@ -109,6 +110,7 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 		default:
 			d.Reviewed[item.Name] = "reviewed in " + name
 			d.By[item.Name] = m.Number
+			d.Digests[item.Name] = item.Digest
 			proves = true
 		}
 	}
@@ -128,7 +130,7 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 
 // lacksSome reports whether one of the record's own changes is neither in the plan nor done.
 func (m Merged) lacksSome(p Fingerprint, r *result.Record) bool {
-	present := set(slices.Concat(p.Digests(), m.Done))
+	present := set(slices.Concat(p.Digests(), m.Done, mayVanish(r)))
 	return slices.ContainsFunc(r.Changes, func(digest string) bool { return !present[digest] })
 }
 
@@ -143,6 +145,18 @@ func deniedIn(merged []Merged, p Fingerprint) map[string]bool {
 		}
 	}
 	return set(names)
+}
+
+// DigestsOf returns, for the changes with these names, each of their digests once: the plan's own, and those of the records.
+func (d Decision) DigestsOf(p Fingerprint, names []string) []string {
+	digests := p.DigestsOf(names)
+	isListed := set(p.Digests())
+	for _, name := range names {
+		if digest := d.Digests[name]; digest != "" && !isListed[digest] {
+			digests = append(digests, digest)
+		}
+	}
+	return digests
 }
 
 // finalRecord returns the record for the final head, or why there is none.

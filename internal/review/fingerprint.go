@@ -35,6 +35,8 @@ type Fingerprint struct {
 	Sum   string // of the items, in hex
 	Items []Item
 
+	plan    *plan.Plan
+	key     Key
 	effects volatile.Effects
 	exact   []Item // the items without any volatile rule
 	v1      []Item // and as version 1 digests them
@@ -44,7 +46,7 @@ type Fingerprint struct {
 // Without one, a secret's own characters are left out, so that no digest lets anyone guess them.
 func FingerprintOf(p *plan.Plan, key Key, effects volatile.Effects) Fingerprint {
 	d := newDigester(p, key)
-	fingerprint := Fingerprint{effects: effects}
+	fingerprint := Fingerprint{plan: p, key: key, effects: effects}
 	var items []Item
 	for c := range p.Acting() {
 		item, v1Item := d.items(c)
@@ -67,6 +69,14 @@ func (p Fingerprint) with(items []Item) Fingerprint {
 // asIn returns the fingerprint as the run that made a record would have: by that
 // version, and under those volatile rules alone. A rule that came later excuses nothing in it.
 func (p Fingerprint) asIn(r *result.Record) Fingerprint {
+	hasLaterRule := slices.ContainsFunc(p.effects.RuleIDs, func(id string) bool { return !slices.Contains(r.Volatile, id) })
+	if hasLaterRule {
+		return p.underRulesOf(r)
+	}
+	return p.underRulesOf(r).withPatterns(r)
+}
+
+func (p Fingerprint) underRulesOf(r *result.Record) Fingerprint {
 	if r.Version >= 2 && len(p.effects.ByKey) == 0 {
 		return p
 	}

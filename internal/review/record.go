@@ -48,6 +48,8 @@ func Carry(earlier result.Record, head string, key Key) *result.Record {
 	r.Behind = nil
 	r.WaitingSet = ""
 	r.Waiting = nil
+	r.PatternSet = ""
+	r.Patterns = nil
 	r.Places = nil
 	if key != "" {
 		r.Signature = signature(&r, key)
@@ -64,6 +66,9 @@ func Fill(r *result.Record, p Fingerprint, earlier *result.Record, forApply bool
 		r.Fingerprint = p.Sum
 		r.Changes = digests(p.Items)
 		p.fillWaiting(r)
+	}
+	if forApply && r.IsPreview {
+		p.fillPatterns(r)
 	}
 	r.Volatile = p.effects.RuleIDs
 	r.Destroys = p.destroys()
@@ -100,7 +105,7 @@ func set(list []string) map[string]bool {
 	return members
 }
 
-// signature leaves out the three lists, which their digests bind, and the marks, so
+// signature leaves out the lists, which their digests bind, and the marks, so
 // that a job without the key can drop them for room.
 func signature(r *result.Record, key Key) string {
 	mac := key.hash("record")
@@ -113,6 +118,7 @@ func signature(r *result.Record, key Key) string {
 	signed.Changes = nil
 	signed.Destroys = nil
 	signed.Waiting = nil
+	signed.Patterns = nil
 	signed.Places = nil
 	signed.Touches = ""
 	signed.Signature = ""
@@ -162,8 +168,14 @@ func withoutLongLists(records []result.Record, longest int) []result.Record {
 				*list = nil
 			}
 		}
+		if len(r.Patterns) > longest/patternBytesInDigests {
+			r.Patterns = nil
+		}
 	})
 }
+
+// patternBytesInDigests is about how many digests take the room of a pattern.
+const patternBytesInDigests = 4
 
 var recordsLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:records (\S+) (\S*) -->`)
 
@@ -223,6 +235,7 @@ func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string 
 	case r.PullRequest != pullRequest:
 		return "its record was copied from another pull request"
 	case len(r.Changes) > 0 && digestSet(r.Changes) != r.Fingerprint,
+		len(r.Patterns) > 0 && digestPatterns(r.Patterns) != r.PatternSet,
 		len(r.Waiting) > 0 && digestSet(r.Waiting) != r.WaitingSet,
 		len(r.Destroys) > 0 && digestSet(r.Destroys) != r.DestroySet:
 		return "its record was altered"

@@ -18,6 +18,8 @@ type Sealed struct {
 	Tool     string `json:"tool"` // with its version
 	Location string `json:"location"`
 	Flags    Flags  `json:"flags,omitzero"`
+	// IsPreview says that there is no saved plan, and that only Root is set.
+	IsPreview bool `json:"preview,omitzero"`
 }
 
 // Flags shape a plan. The tool ignores them when it applies a saved one.

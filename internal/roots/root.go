@@ -17,6 +17,7 @@ type Root struct {
 
 	Layer  int      // 0 without dependencies, else one more than the deepest of them
 	Needs  []string // the names of all that it depends on, at any depth
+	Reads  []Read   // what it takes from other roots' states, once Link has looked
 	Shared bool     // another environment has the same directory
 
 	named bool // someone chose its name

@@ -33,6 +33,7 @@ type Repository struct {
 type Selection struct {
 	Chosen []roots.Root // each after those that it depends on
 	Known  []roots.Root // all that are configured or discovered
+	Linked []roots.Root // both of those, with the step's settings and with what they read
 }
 
 // Select returns the roots that the request chooses.
@@ -56,7 +57,7 @@ func Select(ctx context.Context, repo Repository, request Request) (Selection, e
 	if err != nil {
 		return Selection{}, err
 	}
-	return Selection{Chosen: chosen, Known: known}, nil
+	return linked(repo, request, Selection{Chosen: chosen, Known: known}), nil
 }
 
 // Known returns the roots that the config lists, or else for the roots input those that are found.

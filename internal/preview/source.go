@@ -1,0 +1,117 @@
+package preview
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Source is a configuration file. Its edits keep every line where it is, so that diagnostics still fit the original.
+type Source struct {
+	Name string
+	Text []byte
+}
+
+func (s Source) isJSON() bool { return strings.HasSuffix(s.Name, ".json") }
+
+// body is nil for JSON, and for what does not parse: that is for the tool to report.
+func (s Source) body() *hclsyntax.Body {
+	file, diagnostics := hclsyntax.ParseConfig(s.Text, s.Name, hcl.InitialPos)
+	if s.isJSON() || diagnostics.HasErrors() {
+		return nil
+	}
+	body, _ := file.Body.(*hclsyntax.Body)
+	return body
+}
+
+// edit replaces the bytes from start to end.
+type edit struct {
+	start, end int
+	text       string
+}
+
+// edited applies the edits that find gives for each node. They must not overlap.
+func (s Source) edited(find func(hclsyntax.Node) []edit) Source {
+	body := s.body()
+	if body == nil {
+		return s
+	}
+	var edits []edit
+	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics { // it returns only what this does
+		edits = append(edits, find(node)...)
+		return nil
+	})
+	slices.SortFunc(edits, func(a, b edit) int { return b.start - a.start })
+	text := slices.Clone(s.Text)
+	for _, e := range slices.Compact(edits) {
+		text = slices.Replace(text, e.start, e.end, []byte(e.text)...)
+	}
+	return Source{Name: s.Name, Text: text}
+}
+
+// Redirect makes each reference that starts with from, such as "var.cidr", start with to.
+func (s Source) Redirect(from, to string) Source {
+	if s.isJSON() {
+		reference := regexp.MustCompile(`\b` + regexp.QuoteMeta(from) + `([^\w-])`)
+		return Source{Name: s.Name, Text: reference.ReplaceAll(s.Text, []byte(strings.ReplaceAll(to, "$", "$$")+"${1}"))}
+	}
+	steps := strings.Split(from, ".")
+	return s.edited(func(node hclsyntax.Node) []edit {
+		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		if !isReference || !startsWith(reference.Traversal, steps) {
+			return nil
+		}
+		span := reference.Traversal[:len(steps)].SourceRange()
+		return []edit{{start: span.Start.Byte, end: span.End.Byte, text: to}}
+	})
+}
+
+func startsWith(traversal hcl.Traversal, steps []string) bool {
+	if len(traversal) < len(steps) || traversal.RootName() != steps[0] {
+		return false
+	}
+	for i, step := range steps[1:] {
+		if attribute, isAttribute := traversal[i+1].(hcl.TraverseAttr); !isAttribute || attribute.Name != step {
+			return false
+		}
+	}
+	return true
+}
+
+// withRealPaths makes abspath and path.cwd give what they would in the checkout, whose view is below top.
+func (s Source) withRealPaths(top string) Source {
+	return s.edited(func(node hclsyntax.Node) []edit {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		reference, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		isAbsolute := isCall && call.Name == "abspath" || isReference && startsWith(reference.Traversal, []string{"path", "cwd"})
+		if !isAbsolute {
+			return nil
+		}
+		span := node.Range()
+		return []edit{
+			{start: span.Start.Byte, end: span.Start.Byte, text: "trimprefix("},
+			{start: span.End.Byte, end: span.End.Byte, text: ", " + quote(top) + ")"},
+		}
+	})
+}
+
+// arguments returns the text of each of a terraform_remote_state block's, or nil if the file has no such block.
+func (s Source) arguments(name string) map[string]string {
+	body := s.body()
+	if body == nil {
+		return nil
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "data" && slices.Equal(block.Labels, []string{"terraform_remote_state", name}) {
+			texts := map[string]string{}
+			for argument, attribute := range block.Body.Attributes {
+				texts[argument] = string(attribute.Expr.Range().SliceBytes(s.Text))
+			}
+			return texts
+		}
+	}
+	return nil
+}

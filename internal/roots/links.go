@@ -1,0 +1,203 @@
+package roots
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Read says that a root takes outputs from the state of another.
+type Read struct {
+	Site
+	From    string   // the other root's name
+	Outputs []string // those that it uses, unless UsesAll
+	UsesAll bool
+	// Obstacle says why the root cannot be planned against the other's planned outputs, or is "".
+	Obstacle string
+}
+
+// Uses returns those of the outputs that it may use.
+func (r Read) Uses(outputs []string) []string {
+	return slices.DeleteFunc(slices.Clone(outputs), func(name string) bool { return !r.UsesAll && !slices.Contains(r.Outputs, name) })
+}
+
+// Link finds which of the roots read which, and puts each after those. A read that would close a circle is left out.
+func (t *Tree) Link(all []Root, vars []Var) []Root {
+	states := make([][]remoteState, len(all))
+	eachAtOnce(len(all), func(i int) { states[i] = t.remoteStates(all[i], vars) })
+	if !slices.ContainsFunc(states, func(read []remoteState) bool { return len(read) > 0 }) {
+		return all
+	}
+	index := t.indexStores(all, vars)
+	linked := slices.Clone(all)
+	eachAtOnce(len(all), func(i int) { linked[i].Reads = t.readsOf(all[i], states[i], index) })
+	orderByReads(linked)
+	return linked
+}
+
+func eachAtOnce(count int, work func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range count {
+		group.Go(func() error {
+			work(i)
+			return nil
+		})
+	}
+	_ = group.Wait() // they return none
+}
+
+// owner is a root with where its own state is.
+type owner struct {
+	name  string
+	store store
+}
+
+// storeIndex has the owners by their stores' names.
+type storeIndex map[string][]owner
+
+func (t *Tree) indexStores(all []Root, vars []Var) storeIndex {
+	owners := make([]owner, len(all))
+	eachAtOnce(len(all), func(i int) {
+		backend := t.Backend(all[i], vars)
+		owners[i] = owner{name: all[i].Name, store: storeOf(cmp.Or(backend.Type, "local"), backend.Settings, all[i].Workspace, all[i].Path)}
+	})
+	index := storeIndex{}
+	for _, o := range owners {
+		if o.store.name != "" {
+			index[o.store.name] = append(index[o.store.name], o)
+		}
+	}
+	return index
+}
+
+// ownersOf names the roots whose state a store is most likely to be.
+func (index storeIndex) ownersOf(s store) []string {
+	var names []string
+	best := 0
+	for _, o := range index[s.name] {
+		switch agreement := s.agreement(o.store); {
+		case agreement > best:
+			names = []string{o.name}
+			best = agreement
+		case agreement == best:
+			names = append(names, o.name)
+		}
+	}
+	return names
+}
+
+func (t *Tree) readsOf(root Root, states []remoteState, index storeIndex) []Read {
+	var reads []Read
+	for _, state := range states {
+		read := Read{Site: state.Site}
+		read.Outputs, read.UsesAll = t.usedOutputs(state.Site)
+		owners := index.ownersOf(state.store)
+		readsOthersToo := func(other remoteState) bool {
+			return other.Dir == state.Dir && other.Name == state.Name && other.Key == state.Key && !slices.Equal(index.ownersOf(other.store), owners)
+		}
+		switch {
+		case state.store.name == "":
+			owners = root.DependsOn
+			read.Obstacle = "the code alone does not say which state its `terraform_remote_state` reads"
+		case len(owners) > 1:
+			read.Obstacle = "several roots have a backend that matches its `terraform_remote_state`"
+		case slices.ContainsFunc(states, readsOthersToo):
+			read.Obstacle = "the module with its `terraform_remote_state` is called for other states too"
+		}
+		for _, name := range owners {
+			read.From = name
+			if name != root.Name {
+				reads = append(reads, read)
+			}
+		}
+	}
+	return reads
+}
+
+// orderByReads adds the reads to each root's Needs and Layer, and sorts the roots.
+func orderByReads(all []Root) {
+	byName := map[string]*Root{}
+	for i := range all {
+		byName[all[i].Name] = &all[i]
+	}
+	direct := map[string][]string{}
+	for i := range all {
+		direct[all[i].Name] = slices.Clone(all[i].DependsOn)
+	}
+	for i := range all {
+		r := &all[i]
+		r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return byName[read.From] == nil || leadsTo(direct, read.From, r.Name) })
+		for _, read := range r.Reads {
+			direct[r.Name] = append(direct[r.Name], read.From)
+		}
+	}
+	isDone := map[string]bool{}
+	var settle func(r *Root)
+	settle = func(r *Root) {
+		if isDone[r.Name] {
+			return
+		}
+		isDone[r.Name] = true
+		needs := slices.Clone(r.Needs)
+		for _, name := range direct[r.Name] {
+			if needed := byName[name]; needed != nil {
+				settle(needed)
+				r.Layer = max(r.Layer, needed.Layer+1)
+				needs = append(append(needs, needed.Needs...), name)
+			}
+		}
+		slices.Sort(needs)
+		r.Needs = slices.Compact(needs)
+	}
+	for i := range all {
+		settle(&all[i])
+	}
+	Sort(all)
+}
+
+// leadsTo reports whether one root depends on another, at any depth.
+func leadsTo(direct map[string][]string, from, to string) bool {
+	isSeen := map[string]bool{from: true}
+	for pending := []string{from}; len(pending) > 0; pending = pending[1:] {
+		for _, next := range direct[pending[0]] {
+			if !isSeen[next] {
+				isSeen[next] = true
+				pending = append(pending, next)
+			}
+		}
+	}
+	return isSeen[to]
+}
+
+// Readers returns the roots among all, which are in order, that read one of the named ones at any depth and are not named themselves.
+func Readers(all []Root, names []string) []Root {
+	isReached := map[string]bool{}
+	for _, name := range names {
+		isReached[name] = true
+	}
+	var readers []Root
+	for _, root := range all {
+		if !isReached[root.Name] && slices.ContainsFunc(root.Reads, func(read Read) bool { return isReached[read.From] }) {
+			isReached[root.Name] = true
+			readers = append(readers, root)
+		}
+	}
+	return readers
+}
+
+// WithSources returns a root, followed by those among all that it reads at any depth.
+func WithSources(root Root, all []Root) []Root {
+	found := []Root{root}
+	for i := 0; i < len(found); i++ {
+		for _, read := range found[i].Reads {
+			isSource := func(other Root) bool { return other.Name == read.From }
+			if at := slices.IndexFunc(all, isSource); at >= 0 && !slices.ContainsFunc(found, isSource) {
+				found = append(found, all[at])
+			}
+		}
+	}
+	return found
+}
