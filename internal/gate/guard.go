@@ -134,8 +134,9 @@ func (g Guard) caseWithoutApprovals(ctx context.Context, root *result.Root) (gua
 	if root.Destroys() > 0 {
 		return g.newCase(ctx, root)
 	}
-	// The change's own file is enough for the notes on unused consent.
-	c := guard.Case{Rules: guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig), Standing: g.Standing}
+	// Without the base, only an entry that names this pull request is known not to be spent, and so worth a note.
+	own := guard.RulesFor(g.Rulebook.Own.Config, nil, guard.OwnConfig).OnlyOf(g.Origins.Change.PullRequest.Number)
+	c := guard.Case{Rules: own, Standing: g.Standing}
 	if !root.HasBroadAccess() {
 		return c, nil
 	}

@@ -33,6 +33,11 @@ func (r Rules) ForPullRequests(numbers []int) Rules {
 	})
 }
 
+// OnlyOf spends every entry that does not name the pull request. With 0 it spends them all.
+func (r Rules) OnlyOf(number int) Rules {
+	return r.spend(func(entry config.Consent) bool { return number == 0 || PullRequestOf(entry) != number })
+}
+
 // WithoutPullRequests spends the entries that name one of these.
 func (r Rules) WithoutPullRequests(numbers []int) Rules {
 	return r.spend(func(entry config.Consent) bool { return slices.Contains(numbers, PullRequestOf(entry)) })

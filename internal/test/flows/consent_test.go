@@ -77,6 +77,19 @@ func TestAMergedConsentFileIsSpentAndCostsNoRequest(t *testing.T) {
 	w.open(files{".tfwarden/allow/new.yml": "allow: [{adress: a.b}]"}).plan(inputs).fails("input").says("allow/new.yml", "Did you mean address?")
 }
 
+func TestAPlanWithoutDestroysListsOnlyItsOwnUnusedConsent(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{
+		configFile:               allow("aws_eip.spent"),
+		".tfwarden/allow/90.yml": "allow:\n  - {pull-request: 90, address: aws_eip.spent_too}\n  - {pull-request: 90, under: module.spent, count: 9}\n",
+	})
+	w.deploy(data("a", "1"))
+	pr := w.open(w.main(data("a", "2")))
+	pr.push(files{pr.consentFile(): fmt.Sprintf("allow: {pull-request: %d, address: aws_eip.own}\n", pr.number)})
+	lacks(t, pr.plan(nil).passes().says("Unused consent", "aws_eip.own").summary, "spent")
+	lacks(t, w.apply(pr.merge(), nil).passes().summary, "spent")
+}
+
 func TestOneLinkHasTheConsentOfAllRoots(t *testing.T) {
 	w := withOneTool(t)
 	w.deployIn("a", data("db", "rows"))
