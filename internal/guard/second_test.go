@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestSecondPerson(t *testing.T) {
@@ -24,5 +25,13 @@ func TestSecondPerson(t *testing.T) {
 		if got := rules.SecondPerson("lead", c.supporters); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAnAppThatStartsTheRunIsNotOneOfTheTwo(t *testing.T) {
+	for _, asker := range []string{"github-actions[bot]", ""} {
+		testkit.Equal(t, Rules{}.SecondPerson(asker, nil), "")
+		testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead"}), "")
+		testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead", "peer"}), "peer")
 	}
 }

@@ -197,6 +197,9 @@ func TestAProtectedResourceThatIsTaintedCanBeRecovered(t *testing.T) {
 			pr.github.SetPermission("author", "write")
 			pr.say(pr.number, "author", lineIn(pr, failed.summary)) // who also starts the run
 			pr.refuses(pr.on("workflow_dispatch"), failed.wayOn(), "denied")
+			byAnApp := pr.on("workflow_dispatch")
+			byAnApp.env = map[string]string{"GITHUB_ACTOR": fakegithub.Bot}
+			pr.refuses(byAnApp, failed.wayOn(), "denied", "Two people with write access must each post it")
 			pr.github.AddReview(pr.number, "boss", "APPROVED")
 			pr.apply(pr.on("workflow_dispatch"), failed.wayOn()).passes("to-replace=1").says("approved by boss")
 		},
