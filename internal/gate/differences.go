@@ -122,6 +122,13 @@ func (d Differences) volatileHelp() []result.Help {
 	return []result.Help{help}
 }
 
+// unrecognisedHelp is for a value that looks like nothing, such as a hash of the time. Its plan would be offered and refused for ever.
+func (d Differences) unrecognisedHelp() result.Help {
+	return result.Help{Text: "If the plan changes each time, one of its values differs in every plan: compare this one with the last. " +
+		"Then apply a sealed plan (`plan-file`), or merge `volatile: [{address: ADDRESS, attributes: [NAME]}]` for that value into " +
+		prose.Code(d.ConfigName) + "."}
+}
+
 func (d Differences) volatileEntry(block string, paths []string, source string) string {
 	lines := []string{"address: " + config.Scalar(block)}
 	var attributes []string

@@ -161,5 +161,10 @@ func RefusalHelp(fromGuard []result.Help, proof Proof, recovery Recovery) []resu
 	if len(proof.Unreviewed) > 0 {
 		help = append(help, recovery.Differences.unreviewedHelp(proof.Unreviewed)...)
 	}
-	return append(help, recovery.Help("If this plan is right,")...)
+	help = append(help, recovery.Help("If this plan is right,")...)
+	missesFingerprint := proof.Reason == result.ReasonPlanChanged && len(proof.Unreviewed) == 0
+	if missesFingerprint && len(recovery.Differences.suspects()) == 0 {
+		help = append(help, recovery.Differences.unrecognisedHelp())
+	}
+	return help
 }

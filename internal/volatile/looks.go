@@ -1,6 +1,7 @@
 package volatile
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -80,6 +81,8 @@ var (
 	epoch = regexp.MustCompile(`(?:^|\D)(\d{10})(?:\d{3}){0,3}(?:\D|$)`)
 	// calendar matches a date, with or without a time, however its parts are separated.
 	calendar = regexp.MustCompile(`(?:^|\D)(20\d\d)\D?(\d\d)\D?(\d\d)(?:\D?(\d\d)\D?(\d\d)(?:\D?(\d\d))?)?`)
+	// spelt matches a time after a date whose month is a word, before or after the day.
+	spelt = regexp.MustCompile(`(?:(\d\d?)[ -]([A-Z][a-z]{2})[a-z]*|([A-Z][a-z]{2})[a-z]* (\d\d?)),?[ -](20\d\d),? (\d\d:\d\d)(:\d\d)?`)
 )
 
 // calendarForms are by how many digits a date has.
@@ -96,6 +99,23 @@ func timesIn(text string) []moment {
 		parsed, err := time.Parse("20060102150405"[:len(digits)], digits)
 		if err == nil {
 			moments = append(moments, moment{parsed, calendarForms[len(digits)]})
+		}
+	}
+	return append(moments, speltTimesIn(text)...)
+}
+
+func speltTimesIn(text string) []moment {
+	var moments []moment
+	for _, m := range spelt.FindAllStringSubmatch(text, -1) {
+		dayOfMonth := cmp.Or(m[1], m[4])
+		month := cmp.Or(m[2], m[3])
+		precision := time.Second
+		if m[7] == "" {
+			precision = time.Minute
+		}
+		parsed, err := time.Parse("2 Jan 2006 15:04:05", dayOfMonth+" "+month+" "+m[5]+" "+m[6]+cmp.Or(m[7], ":00"))
+		if err == nil {
+			moments = append(moments, moment{parsed, precision})
 		}
 	}
 	return moments

@@ -82,6 +82,18 @@ func TestFromAClockValueToAGreenApplyByWhatIsPrinted(t *testing.T) {
 	w.run(w.on("schedule"), with{"command": "drift"}).passes("exitcode=0")
 }
 
+func TestAValueThatLooksLikeNothingHasAWayOut(t *testing.T) {
+	w := withOneTool(t)
+	w.deploy(data("a", "1"))
+	pr, line := w.mergeUnplanned(w.main(data("a", "1"), `resource "terraform_data" "b" { input = md5(plantimestamp()) }`), nil)
+	nextSecond()
+	w.refuses(w.say(pr.number, "lead", line), nil, "plan-changed", "If the plan changes each time", "volatile: [{address: ADDRESS, attributes: [NAME]}]")
+
+	pr, line = w.mergeUnplanned(files{configFile: "volatile: [{address: terraform_data.b, attributes: [input]}]\n"}, nil)
+	nextSecond()
+	w.apply(w.say(pr.number, "lead", line), nil).passes("to-add=1")
+}
+
 func TestARefusalNamesWhatDiffersFromTheReview(t *testing.T) {
 	w := withOneTool(t)
 	const resource = `variable "size" {}
