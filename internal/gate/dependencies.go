@@ -13,7 +13,8 @@ func CheckDependencies(root roots.Root, earlier []result.Root) error {
 	for i := range earlier {
 		other := &earlier[i]
 		if slices.Contains(root.Needs, other.Name) && !other.Passes() {
-			return result.Failf(other.Reason(), "Skipped, because it depends on %s, which was not applied.", prose.Code(other.Name))
+			return result.Failf(other.Reason(), "Skipped, because it depends on %s, which was not applied. Once it is, run this job again.",
+				prose.Code(other.Name))
 		}
 	}
 	return nil

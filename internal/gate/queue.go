@@ -70,7 +70,11 @@ func (q Queue) review(ctx context.Context, root *result.Root, p review.Fingerpri
 	if review.Decide(p, all).LacksPart {
 		all, err = q.Records.withDone(ctx, q.Change.Merges, q.Workflow.BaseRef, all)
 	}
-	return review.Decide(p, all), hasRecords, err
+	decision = review.Decide(p, all)
+	if decision.Reason != "" && len(own.Records)+len(own.Doubts) == 0 {
+		decision.Why = append(decision.Why, "If its plans are never posted, give its job `pull-requests: write`, or this one `comment: never`.")
+	}
+	return decision, hasRecords, err
 }
 
 // others returns the pull requests that are merged and not yet applied, and then those ahead in the queue.

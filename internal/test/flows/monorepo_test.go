@@ -60,7 +60,8 @@ func TestThreeRootsFromMatrixToApply(t *testing.T) {
 
 		landed := pr.merge()
 		w.backend.HoldLock("network")
-		s := w.apply(landed, with{"roots": "changed", "lock-timeout": "0s"}).fails("state-locked").says("Skipped, because it depends on network")
+		s := w.apply(landed, with{"roots": "changed", "lock-timeout": "0s"}).fails("state-locked").
+			says("Skipped, because it depends on network", "Once it is, run this job again")
 		lacks(w, s.log, "Planning `prod`")
 		w.backend.ReleaseLock("network")
 		w.apply(landed, with{"roots": "changed"}).passes("to-add=3")
