@@ -1,7 +1,8 @@
 # The ways out, for one root or many:
 # - Post the `/tfwarden apply` line that a refusal or a drift issue prints.
 # - Or start this by hand, with the inputs that a report prints: to apply a plan, or to release a lock.
-# Give the last job the other inputs of the one that applies on merge, such as `policy` or `var-file`.
+# Give the last job the other inputs of the one that applies on merge, such as `policy` or `var`.
+# Give both jobs its `workspace`, `var-file` and `name`, which make up the root's name.
 name: recover
 on:
   issue_comment:

@@ -241,6 +241,17 @@ func TestEachRootHasALineOfItsOwn(t *testing.T) {
 	w.apply(w.say(pr.number, "lead", lines[0]), nil).passes("to-add=1")
 }
 
+func TestBothJobsOfARecoveryNeedWhatNamesTheRoot(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{"prod.tfvars": "\n"})
+	w.deploy(data("a", "one"))
+	pr, line := w.mergeUnplanned(w.main(data("a", "two")), with{"var-file": "prod.tfvars"})
+	asked := w.say(pr.number, "lead", line)
+	w.run(asked, with{"command": "roots"}).fails("input").says("var-file")
+	w.run(asked, with{"command": "roots", "var-file": "prod.tfvars"}).passes("count=1")
+	w.apply(asked, with{"var-file": "prod.tfvars"}).passes("to-change=1")
+}
+
 func TestACommentOnADriftIssueRevertsIt(t *testing.T) {
 	w := withOneTool(t)
 	file := filepath.Join(w.TempDir(), "managed.txt")
