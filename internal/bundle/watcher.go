@@ -168,6 +168,9 @@ func (w *Watcher) Missed(d Dirs, texts []string) []string {
 	l := d.layout()
 	var missed []string
 	for _, text := range texts {
+		if isSystemPath(text) {
+			continue
+		}
 		path := text
 		if !filepath.IsAbs(path) {
 			path = l.root + "/" + text // Join would resolve .. before a link
@@ -182,4 +185,12 @@ func (w *Watcher) Missed(d Dirs, texts []string) []string {
 		}
 	}
 	return missed
+}
+
+var systemPaths = []string{"/var/log", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"}
+
+// isSystemPath reports whether others write to the path all the time. A plan that has it, as
+// the name of a log group or in a container's settings, means another machine's.
+func isSystemPath(text string) bool {
+	return slices.ContainsFunc(systemPaths, func(dir string) bool { return isWithin(dir, filepath.Clean(text)) })
 }

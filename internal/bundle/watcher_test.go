@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -153,6 +154,19 @@ func TestOnlyWhatPlanningWroteOutsideIsMissed(t *testing.T) {
 	s.write("../outside/new", "root/in")
 	texts := []string{"in", "out/old", "out/new", "out/../outside/new", "../../outside/new", "out", "/proc/uptime", "arn:aws:s3:::b/k"}
 	testkit.Equal(t, w.Missed(s.Dirs, texts), []string{"out/new", "out/../outside/new", "../../outside/new"})
+}
+
+func TestALogThatAPlanOnlyNamesIsNotMissed(t *testing.T) {
+	s := newSite(t)
+	w := s.watch()
+	s.write("../outside/log")
+	log, err := os.Open(s.path("../outside/log"))
+	testkit.NoError(t, err)
+	defer log.Close()
+	likeStdout := fmt.Sprintf("/dev/fd/%d", log.Fd())
+	testkit.Equal(t, len(w.Missed(s.Dirs, []string{likeStdout})), 0)
+	testkit.Equal(t, isSystemPath("/var/log/syslog"), true)
+	testkit.Equal(t, isSystemPath("/var/logic/fn.zip"), false)
 }
 
 func TestTooMuchIsRefusedUnread(t *testing.T) {
