@@ -73,6 +73,11 @@ func TestConsentIsForOneChange(t *testing.T) {
 
 	// The resource is still there, and so is the entry.
 	later := w.open(files{"notes.txt": "x"})
+	later.plan(nil).passes().says("waiting from pull request 1")
+
+	// Once something else has touched the root, the destroy may be a new one.
+	w.commit(files{"other.tf": "\n"})
+	later = w.open(files{"notes.txt": "x"})
 	later.plan(nil).isDenied().says("is spent")
 	later.push(files{configFile: testkit.Read(t, filepath.Join(w.origin, configFile)) + snippet(t, later.comment().Body, "yaml")})
 	later.plan(nil).passes()
