@@ -9,6 +9,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/gate"
+	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -67,28 +68,29 @@ func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Plann
 	case o.namesRoot || r.root.Path != ".":
 		recovery.Directory = r.root.Path
 	}
-	if o.replies {
-		recovery.PullRequest = o.workflow.PullRequest
-	} else {
-		recovery.PullRequest, recovery.HasNoPullRequest = o.pullRequest(ctx)
+	pull := github.PullRequest{Number: o.workflow.PullRequest}
+	if !o.replies {
+		pull, recovery.HasNoPullRequest = o.pullRequest(ctx)
 	}
+	recovery.PullRequest = pull.Number
 	isPosted := o.replies || o.comments && o.asksAbout && recovery.PullRequest != 0
 	if isPosted && recovery.Offers() {
-		recovery.Offer = o.offer(r, planned.Flags, shown)
+		recovery.Offer = o.offer(r, planned.Flags, shown, pull.Open)
 	}
 	return recovery
 }
 
 // pullRequest returns the newest that the run is for.
-func (o offerer) pullRequest(ctx context.Context) (number int, hasNone bool) {
+func (o offerer) pullRequest(ctx context.Context) (newest github.PullRequest, hasNone bool) {
 	pulls, err := o.merges.OwnOrSinceBase(ctx)
 	if len(pulls) == 0 { // only what is protected needs one, and then says so
-		return 0, err == nil && o.asksAbout
+		return github.PullRequest{}, err == nil && o.asksAbout
 	}
-	return pulls[len(pulls)-1].Number, false
+	return pulls[len(pulls)-1], false
 }
 
-func (o offerer) offer(r *rootRun, flags review.Flags, shown *result.Root) *result.Offer {
+// offer is for a post on a pull request or an issue. No comment counts on a pull request that is open.
+func (o offerer) offer(r *rootRun, flags review.Flags, shown *result.Root, isOnOpenPull bool) *result.Offer {
 	// The job for a pull request's own event has inputs of that pull request, such as a preview's state.
 	isOfPullRequest := o.workflow.PullRequest != 0 && !o.replies
 	offer := &result.Offer{
@@ -99,7 +101,7 @@ func (o offerer) offer(r *rootRun, flags review.Flags, shown *result.Root) *resu
 		Targets:     flags.Targets,
 		Replace:     flags.Replace,
 		Destroy:     flags.Destroy,
-		ByComment:   o.workflow.IsOnDefaultBranch() && !isOfPullRequest,
+		ByComment:   o.workflow.IsOnDefaultBranch() && !isOfPullRequest && !isOnOpenPull,
 		NeedsSecond: gate.NeedsSecondPerson(shown, o.rulebook.Own.Config),
 		Commit:      o.workflow.SHA,
 	}
@@ -115,7 +117,7 @@ func (o offerer) offerRevert(r *rootRun) {
 	}
 	shown := *r.draft
 	shown.Fingerprint = fingerprint.Sum
-	r.draft.Offer = o.offer(r, r.planned.Flags, &shown)
+	r.draft.Offer = o.offer(r, r.planned.Flags, &shown, false)
 	const text = "To bring the infrastructure back to the code, post this line on the drift issue."
 	r.draft.Guard.Help = append(r.draft.Guard.Help, gate.LineHelp(text, r.draft.Offer, shown.Changes, o.rulebook.Own.Guard.Approvers))
 }

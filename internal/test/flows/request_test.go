@@ -288,6 +288,8 @@ func TestNoLineIsPrintedThatCannotWork(t *testing.T) {
 	landed := w.open(files{"b.tf": data("b", "1")}).merge()
 	lacks(t, w.refuses(landed, with{"comment": "never"}, "not-reviewed", "expect-fingerprint:").summary, "/tfwarden")
 	lacks(t, w.refuses(landed, with{"policy": "policy"}, "not-reviewed").summary, "/tfwarden", "expect-fingerprint:")
+	open := with{"pr-number": fmt.Sprint(w.open(files{"notes.md": "text"}).number)}
+	lacks(t, w.refuses(w.on("workflow_dispatch"), open, "not-reviewed", "expect-fingerprint:").summary, "/tfwarden")
 	for _, inputs := range []with{{"issue": "false"}, {"refresh-only": "true"}} {
 		inputs["command"] = "drift"
 		lacks(t, w.run(w.on("schedule"), inputs).passes().summary, "/tfwarden")
