@@ -66,7 +66,7 @@ func (q Queue) review(ctx context.Context, root *result.Root, p review.Fingerpri
 		return review.Decision{}, false, err
 	}
 	root.MarkWaiting(review.WaitsIn(p, others))
-	all := append(others, own)
+	all := slices.Concat(others, []review.Merged{own})
 	if review.Decide(p, all).LacksPart {
 		all, err = q.Records.withDone(ctx, q.Change.Merges, q.Workflow.BaseRef, all)
 	}

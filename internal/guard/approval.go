@@ -61,7 +61,7 @@ func (r Rules) SecondPerson(asker string, supporters []string) string {
 	if len(r.Approvers) == 0 {
 		return others[0]
 	}
-	people := append(others, asker)
+	people := slices.Concat(others, []string{asker})
 	if at := slices.IndexFunc(people, r.listsApprover); at >= 0 {
 		return people[at]
 	}
