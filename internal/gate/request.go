@@ -161,12 +161,18 @@ func (d Discussion) lastStarted(offer *result.Offer) time.Time {
 	return review.LastStarted(comments, subjectOfOffer(offer))
 }
 
+// maxSupporters is how many of the last people to post a line are asked about, at a request each. Anyone can post it.
+const maxSupporters = 20
+
 // supporters have spoken for an offer since it was made, and since the root's last apply.
 func (d Discussion) supporters(offer *result.Offer, key review.Key) []string {
 	since := slices.MaxFunc([]time.Time{offer.Since, d.lastStarted(offer)}, time.Time.Compare)
 	var logins []string
-	for _, comment := range d.Comments {
+	for _, comment := range slices.Backward(d.Comments) {
 		name, _ := review.ParseLine(comment.Body)
+		if len(logins) == maxSupporters || slices.Contains(logins, comment.Author) {
+			continue
+		}
 		if !review.Names(name, offer) || isEdited(comment) || !comment.CreatedAt.After(since) {
 			continue
 		}

@@ -48,10 +48,10 @@ func (r Rules) Approvals(reviews []Review, author string, since time.Time) (logi
 
 // SecondPerson returns whose word counts as the approval of a plan that one person asks
 // for and others support, or "". It takes two people, and one of them among the approvers.
-// An app or an unknown asker is neither, since it may act for the very person who supports the plan.
+// An app is neither, since it may act for the very person who supports the plan.
 func (r Rules) SecondPerson(asker string, supporters []string) string {
-	isPerson := asker != "" && !strings.HasSuffix(asker, "[bot]")
-	if !isPerson && len(supporters) > 0 {
+	isApp := strings.HasSuffix(asker, "[bot]")
+	if isApp && len(supporters) > 0 {
 		asker = supporters[0]
 	}
 	others := slices.DeleteFunc(slices.Clone(supporters), func(login string) bool { return strings.EqualFold(login, asker) })

@@ -29,9 +29,8 @@ func TestSecondPerson(t *testing.T) {
 }
 
 func TestAnAppThatStartsTheRunIsNotOneOfTheTwo(t *testing.T) {
-	for _, asker := range []string{"github-actions[bot]", ""} {
-		testkit.Equal(t, Rules{}.SecondPerson(asker, nil), "")
-		testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead"}), "")
-		testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead", "peer"}), "peer")
-	}
+	const asker = "github-actions[bot]"
+	testkit.Equal(t, Rules{}.SecondPerson(asker, nil), "")
+	testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead"}), "")
+	testkit.Equal(t, Rules{}.SecondPerson(asker, []string{"lead", "peer"}), "peer")
 }

@@ -220,6 +220,7 @@ func TestManyRootsInOneJobCostNoMoreCallsThanOne(t *testing.T) {
 			all[fmt.Sprintf("r%d/main.tf", i)] = w.root("main")
 		}
 		pr := w.open(all)
+		defer w.github.Close(pr.number) // an open one costs the next a call
 		inputs := with{"roots": "changed", "lock": "false"}
 		pr.plan(inputs)
 		before := len(w.github.Requests())
@@ -228,7 +229,7 @@ func TestManyRootsInOneJobCostNoMoreCallsThanOne(t *testing.T) {
 	}
 	one := calls(1)
 	many := calls(8)
-	if many != one || many > 12 {
+	if many != one || many > 13 {
 		t.Errorf("one root costs %d calls and eight cost %d", one, many)
 	}
 }

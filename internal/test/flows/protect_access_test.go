@@ -72,6 +72,8 @@ func TestProtectedAccessInAMergeQueue(t *testing.T) {
 	pr.plan(nil).isDenied()
 	w.run(pr.inMergeQueue(), nil).isDenied().says("protect-access")
 	w.github.AddReview(pr.number, "colleague", "APPROVED")
+	w.run(pr.inMergeQueue(), nil).isDenied().says("its last plan was denied") // so the apply would be refused
+	pr.plan(nil).passes()
 	w.run(pr.inMergeQueue(), nil).passes().says("approved by colleague")
 }
 
