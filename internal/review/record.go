@@ -2,31 +2,18 @@ package review
 
 import (
 	"crypto/hmac"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/tfwarden/tfwarden/internal/commentdata"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-const (
-	// recordVersion is that of new records. Their signature covers every member,
-	// so one can be added without a new version.
-	recordVersion = 2
-	// recordsBytes is how much of a comment the records may take. They are served
-	// first, but leave room for the verdict and the destroys.
-	recordsBytes = 40 << 10
-	// bytesWithPlaces is how much they may take with what only explains a refusal.
-	bytesWithPlaces = 10 << 10
-	// bytesWithTouches is how much they may take with what only tells other pull requests.
-	bytesWithTouches = 20 << 10
-)
+// recordVersion is that of new records. Their signature covers every member,
+// so one can be added without a new version.
+const recordVersion = 2
 
 // Subject is the root that a record is about. A Location of AnyLocation matches all.
 type Subject struct {
@@ -127,70 +114,12 @@ func signature(r *result.Record, key Key) string {
 	return shortDigest(mac.Sum(nil))
 }
 
-// Encode returns the hidden line that holds the records. If they are too large,
-// the longest give up their lists; then only their whole fingerprint can match.
-// It fails if they are too large even so.
-func Encode(records []result.Record) (string, error) {
-	if len(records) == 0 {
-		return "", nil
-	}
-	if len(commentdata.Pack(records)) > bytesWithPlaces {
-		records = without(records, func(r *result.Record) { r.Places = nil })
-	}
-	if len(commentdata.Pack(records)) > bytesWithTouches {
-		records = without(records, func(r *result.Record) { r.Touches = "" })
-	}
-	for longest := 4096; ; longest /= 2 {
-		text := commentdata.Pack(withoutLongLists(records, longest))
-		if len(text) <= recordsBytes {
-			return fmt.Sprintf("<!-- tfwarden:records v%d %s -->\n", recordVersion, text), nil
-		}
-		if longest == 0 {
-			return "", errors.New("the records of so many roots do not fit in one comment")
-		}
-	}
-}
-
-// without copies the records, less what drop takes out of each.
-func without(records []result.Record, drop func(*result.Record)) []result.Record {
-	trimmed := slices.Clone(records)
-	for i := range trimmed {
-		drop(&trimmed[i])
-	}
-	return trimmed
-}
-
-// withoutLongLists copies the records, less each list of more than longest digests.
-func withoutLongLists(records []result.Record, longest int) []result.Record {
-	return without(records, func(r *result.Record) {
-		for _, list := range []*[]string{&r.Changes, &r.Destroys, &r.Waiting} {
-			if len(*list) > longest {
-				*list = nil
-			}
-		}
-		if len(r.Patterns) > longest/patternBytesInDigests {
-			r.Patterns = nil
-		}
-	})
-}
-
-// patternBytesInDigests is about how many digests take the room of a pattern.
-const patternBytesInDigests = 4
-
-var recordsLine = regexp.MustCompile(`^[^\n]*\n<!-- tfwarden:records (\S+) (\S*) -->`)
-
 // Comment is one of our own comments on a pull request.
 type Comment struct {
 	Body      string
 	UpdatedAt time.Time
 	// Doubt says why the body may be someone else's work, or is "".
 	Doubt string
-}
-
-// HasRecords reports whether a comment has the line that holds them.
-func HasRecords(body string) bool {
-	marker, ok := ParseMarker(body)
-	return ok && marker.Command == result.CommandPlan && recordsLine.MatchString(body)
 }
 
 // Records returns the records for a subject that can be trusted, with Since
@@ -241,16 +170,4 @@ func whyUntrusted(r *result.Record, c Comment, pullRequest int, key Key) string 
 		return "its record was altered"
 	}
 	return ""
-}
-
-func decodeRecords(body string) ([]result.Record, error) {
-	m := recordsLine.FindStringSubmatch(body)
-	if m[1] != "v1" && m[1] != "v2" {
-		return nil, errors.New("its record was written by a newer tfwarden")
-	}
-	records, err := commentdata.Unpack[[]result.Record](m[2])
-	if err != nil {
-		return nil, errors.New("its record is damaged")
-	}
-	return records, nil
 }

@@ -61,12 +61,20 @@ func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
 
 // parseFile returns nil for a file that is missing. What is wrong with one is left for the tool to say.
 func (t *Tree) parseFile(file string) (hcl.Body, []byte) {
-	source, err := fs.ReadFile(t.fsys, file)
-	if err != nil {
-		return nil, nil
-	}
-	body, _ := parse(file, source)
-	return body, source
+	found, _ := t.files.Get(file, func() (parsedFile, error) {
+		source, err := fs.ReadFile(t.fsys, file)
+		if err != nil {
+			return parsedFile{}, err
+		}
+		body, _ := parse(file, source)
+		return parsedFile{body: body, source: source}, nil
+	})
+	return found.body, found.source
+}
+
+type parsedFile struct {
+	body   hcl.Body
+	source []byte
 }
 
 // assignmentsIn reads a var file or a backend file.

@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"bytes"
 	"io/fs"
 	"maps"
 	"path"
@@ -72,6 +73,9 @@ var localsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "local
 func (t *Tree) locals(dir string) map[string]local {
 	declared := map[string]local{}
 	for _, file := range t.Module(dir).Paths {
+		if text, _ := fs.ReadFile(t.fsys, file); !bytes.Contains(text, []byte("locals")) { // parsing costs far more
+			continue
+		}
 		body, source := t.parseFile(file)
 		if body == nil {
 			continue

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/memo"
 )
 
 // Tree is the modules of a repository, each read once. Paths are those of the
@@ -14,6 +16,7 @@ type Tree struct {
 	fsys    fs.FS
 	mu      sync.Mutex
 	modules map[string]func() *Module
+	files   memo.Map[string, parsedFile] // those that were needed again
 }
 
 // NewTree returns the Tree of fsys.
