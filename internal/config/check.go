@@ -39,6 +39,9 @@ func unalias(n *yaml.Node) *yaml.Node {
 
 // check holds node n against type t. what is how an error names the node.
 func (c checker) check(n *yaml.Node, t reflect.Type, what string) error {
+	if isSwitch(t) {
+		spellOutSwitch(n)
+	}
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -72,6 +75,24 @@ func wrapInList(n *yaml.Node) {
 	}
 	item := *n
 	*n = yaml.Node{Kind: yaml.SequenceNode, Line: n.Line, Content: []*yaml.Node{&item}}
+}
+
+// isSwitch reports whether the mere presence of a section turns something on.
+func isSwitch(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
+}
+
+// spellOutSwitch lets a bare key or `true` stand for an empty section, and `false` for none.
+func spellOutSwitch(n *yaml.Node) {
+	isOn := true
+	if target := unalias(n); target.Kind != yaml.ScalarNode || target.Decode(&isOn) != nil {
+		return
+	}
+	if isOn {
+		*n = yaml.Node{Kind: yaml.MappingNode, Line: n.Line}
+	} else {
+		*n = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Line: n.Line}
+	}
 }
 
 // validateAs runs the type's own rules, if it has any. A node that does not

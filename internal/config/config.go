@@ -27,7 +27,8 @@ type Config struct {
 	Volatile []Volatile `yaml:"volatile" doc:"Attributes that differ in every plan. A rule counts once it is merged."`
 	Drift    Drift      `yaml:"drift" doc:"Settings for the drift check."`
 	Mask     []Pattern  `yaml:"mask" doc:"Regular expressions for further values never to show."`
-	Roots    []Root     `yaml:"roots" doc:"The roots. Without this they are discovered."`
+	Discover *Discover  `yaml:"discover" doc:"With this key, roots refines discovery and no longer replaces it."`
+	Roots    []Root     `yaml:"roots" doc:"The roots. Without this, or with discover, they are discovered."`
 }
 
 // Guard is the rules for destroys.
@@ -65,11 +66,12 @@ type Ignore struct {
 	Reason     string      `yaml:"reason" doc:"Why."`
 }
 
-// Root is one directory in one environment.
+// Root is one directory in one environment. With a glob or Workspaces it stands for several.
 type Root struct {
 	Name           string            `yaml:"name" doc:"By default the path, with the workspace and var files."`
-	Path           string            `yaml:"path" doc:"The directory, from the top of the repository." required:"true"`
+	Path           string            `yaml:"path" doc:"The directory, from the top of the repository. With discover it may be a glob." required:"true"`
 	Workspace      string            `yaml:"workspace" doc:"The workspace."`
+	Workspaces     []string          `yaml:"workspaces" doc:"Makes one root for each of these workspaces."`
 	VarFiles       []string          `yaml:"var-file" doc:"Variable files, relative to the root."`
 	BackendConfig  []string          `yaml:"backend-config" doc:"Settings as name=value, or files relative to the root."`
 	ExpectIdentity []string          `yaml:"expect-identity" doc:"aws:ACCOUNT or gcp:PROJECT."`

@@ -68,6 +68,20 @@ func TestErrorsGiveTheLineAndTheRemedy(t *testing.T) {
 		"drift:\n  ignore:\n    - {address: a, attributes: []}":   "`attributes` is empty",
 		"drift:\n  ignore:\n    - {address: a, attributes: 'a['}": "not an attribute path",
 		"roots:\n  - name: x":                                     "needs a `path`",
+		"roots: {path: a, workspace: b, workspaces: c}":           "`workspace` or `workspaces`, not both",
+		"roots: {path: a, workspaces: []}":                        "`workspaces` is empty",
+		"roots: {path: a, workspaces: 'b, c'}":                    "not one workspace's name",
+		"roots: {path: a, workspaces: [b, b]}":                    "has `b` twice",
+		"discover:\n  exclude:\u00a0a\n  b: c":                    "non-breaking space",
+		"discover: maybe":                                         "`discover` must be `key: value` pairs, with `exclude`",
+		"discover:\n  exlude: a":                                  "Did you mean `exclude`?",
+		"discover: {exclude: 'a['}":                               "`a[` in `exclude` is not a valid glob",
+		"discover: {exclude: '!a'}":                               "negates nothing",
+		"discover: {exclude: /a}":                                 "starts with `/`",
+		"discover: {exclude: 'a\\b'}":                             "has a backslash",
+		"discover: {exclude: ''}":                                 "has an empty item",
+		"discover:\nroots:\n- {path: 'a/*', name: b}":             "line 3: `a/*` can match several roots",
+		"roots:\n- {path: 'a/{b'}\ndiscover:":                     "line 2: `a/{b` in `path` is not a valid glob",
 		"version: 2":                                              "Upgrade tfwarden",
 		"- a":                                                     "the file must be `key: value` pairs",
 		"guard: {}\n---\nallow: []":                               "line 3: a second document",
@@ -98,6 +112,10 @@ func schemaOf(t reflect.Type) *schema {
 		return &schema{Type: []string{"string"}}
 	case t.Kind() == reflect.Bool:
 		return &schema{Type: []string{"boolean"}}
+	case isSwitch(t):
+		section := schemaOf(t.Elem())
+		section.Type = append(section.Type, "boolean")
+		return section
 	case t.Kind() == reflect.Int || t.Kind() == reflect.Pointer:
 		return &schema{Type: []string{"integer"}, Minimum: new(int)}
 	case t.Kind() == reflect.Map:
@@ -133,6 +151,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte("guard: &g {protect: a, max-destroy: 1}\nallow: [{address: a}]\nallow:\nmask: x\n" +
 		"drift: {ignore: {address: a, attributes: 'b[0].c'}}"))
 	f.Add([]byte("roots:\n- &r {path: a, matrix: {b: c}}\n- {<<: *r, name: d}\n- &s {<<: *s}"))
+	f.Add([]byte("discover: {exclude: a/**}\nroots: {path: 'b/*', workspaces: [c, d]}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := Parse(data)
 		if err != nil {

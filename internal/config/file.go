@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
@@ -81,17 +82,25 @@ func (f File) ParseVersion(data []byte) (*Config, error) {
 	if err != nil || !f.isInFolder() {
 		return parsed, err
 	}
+	if parsed.Discover != nil {
+		parsed.Discover.Exclude = inFolder(f.folder, parsed.Discover.Exclude)
+	}
 	for i := range parsed.Roots {
 		root := &parsed.Roots[i]
 		root.Path = path.Join(f.folder, root.Path)
 		root.Watch = inFolder(f.folder, root.Watch)
 		for j, name := range root.DependsOn {
-			if !slices.ContainsFunc(parsed.Roots, func(other Root) bool { return other.Name == name }) {
+			if !slices.ContainsFunc(parsed.Roots, func(other Root) bool { return other.isNamed(name) }) {
 				root.DependsOn[j] = path.Join(f.folder, name) // a default name starts with the path
 			}
 		}
 	}
 	return parsed, nil
+}
+
+// isNamed reports whether the entry's `name` is this one, with or without a workspace after it.
+func (r *Root) isNamed(name string) bool {
+	return r.Name != "" && (name == r.Name || strings.HasPrefix(name, r.Name+":"))
 }
 
 // NameInRepository is Name as someone who edits the file knows it.

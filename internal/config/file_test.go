@@ -42,6 +42,15 @@ func TestWhichFileIsLoaded(t *testing.T) {
 	}
 }
 
+func TestPathsAreFromTheCheckoutsFolder(t *testing.T) {
+	const text = "discover: {exclude: sandbox/**}\nroots:\n- {name: net, path: network, workspaces: [dev]}\n" +
+		"- {path: 'envs/*', depends-on: [net, 'net:dev', dns]}"
+	file, err := Load(Names[0], "code", readerOf(map[string]string{"code/" + Names[0]: text}))
+	testkit.NoError(t, err)
+	testkit.Equal(t, file.Discover.Exclude, []string{"code/sandbox/**"})
+	testkit.Equal(t, file.Roots[1], Root{Path: "code/envs/*", DependsOn: []string{"net", "net:dev", "code/dns"}})
+}
+
 func TestConsentIsReadFromTheFolderBesideTheConfig(t *testing.T) {
 	file, err := Load("ci/rules.yml", ".", readerOf(map[string]string{
 		"ci/rules.yml":                 "allow: {address: a.a}",

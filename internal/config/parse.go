@@ -20,6 +20,9 @@ func parseAs[T Config | consentDocument](data []byte) (*T, error) {
 		return nil, errors.New("it is larger than the limit of 1 MiB. Remove spent `allow` entries")
 	}
 	document, err := onlyDocument(yaml.NewDecoder(bytes.NewReader(data)))
+	if err != nil && bytes.Contains(data, []byte("\u00a0")) {
+		err = fmt.Errorf("%w. The file also has a non-breaking space, which YAML does not take for a space", err)
+	}
 	parsed := new(T)
 	if err != nil || document == nil {
 		return parsed, err
@@ -31,6 +34,9 @@ func parseAs[T Config | consentDocument](data []byte) (*T, error) {
 	}
 	if err := document.Decode(parsed); err != nil {
 		return nil, yamlError(err)
+	}
+	if err := checkGlobs(document); err != nil {
+		return nil, err
 	}
 	return parsed, nil
 }

@@ -72,5 +72,5 @@ func (r *Root) validate() error {
 			return fmt.Errorf("`matrix` cannot set `%s`, which tfwarden sets itself. Choose another key", reserved)
 		}
 	}
-	return nil
+	return r.validateWorkspaces()
 }
