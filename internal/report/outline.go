@@ -90,6 +90,8 @@ type section struct {
 	open, detailOnly bool
 	// stacks puts, in Markdown, a table's third cell under its second.
 	stacks bool
+	// isGrid keeps, in a terminal, a table's cells in labelled columns.
+	isGrid bool
 	// linksOnly says that the section is nothing without its links, which a terminal does not show.
 	linksOnly bool
 

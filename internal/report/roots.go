@@ -1,6 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -36,12 +40,33 @@ func rootTable(roots []*result.Root) []section {
 	return []section{s, textSection("✅", rankOthers, "note", []string{"Unchanged: " + prose.Codes(quiet, 50)})}
 }
 
-// listedRootsTable is the answer of command: roots.
+// maxDependencies is how many of a root's dependencies its row names.
+const maxDependencies = 8
+
+// listedRootsTable is the answer of command: roots. It leaves out a column that would say nothing.
 func listedRootsTable(run *result.Run) section {
-	s := section{style: table, columns: []string{"Layer", "Root", "Path"}, noun: "root"}
+	hasPaths := slices.ContainsFunc(run.Listed, func(root result.Listed) bool { return !isNamedByPath(root) })
+	hasReasons := slices.ContainsFunc(run.Listed, func(root result.Listed) bool { return root.Why != "" })
+	row := func(layer, name, path, dependencies, why string) []string {
+		cells := []string{layer, name}
+		if hasPaths {
+			cells = append(cells, path)
+		}
+		cells = append(cells, dependencies)
+		if hasReasons {
+			cells = append(cells, why)
+		}
+		return cells
+	}
+	s := section{style: table, isGrid: true, columns: row("Layer", "Root", "Path", "Depends on", "Affected by"), noun: "root"}
 	for _, root := range run.Listed {
-		cells := []string{prose.Number(root.Layer), prose.Code(root.Name), prose.Code(root.Path)}
+		dependencies := cmp.Or(prose.Codes(root.DependsOn, maxDependencies), "none")
+		cells := row(prose.Number(root.Layer), prose.Code(root.Name), prose.Code(root.Path), dependencies, root.Why)
 		s.entries = append(s.entries, entry{rank: rankOthers, cells: cells})
 	}
 	return s
+}
+
+func isNamedByPath(root result.Listed) bool {
+	return root.Name == root.Path || strings.HasPrefix(root.Name, root.Path+":")
 }

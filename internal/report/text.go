@@ -1,7 +1,9 @@
 package report
 
 import (
+	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -92,6 +94,10 @@ func (t *terminal) part(p part) {
 func (t *terminal) section(s *section) {
 	t.line("", "", s.title)
 	t.line("", "", s.foldAs)
+	if s.isGrid {
+		t.grid(s)
+		return
+	}
 	if s.style == snippet {
 		t.gap()
 		t.line("", "", s.head)
@@ -112,6 +118,36 @@ func (t *terminal) section(s *section) {
 			}
 		}
 	}
+}
+
+// grid prints one line for each row, under the names of the columns.
+func (t *terminal) grid(s *section) {
+	rows := [][]string{s.columns}
+	for i := range s.entries {
+		var cells []string
+		for _, cell := range s.entries[i].cells {
+			cells = append(cells, printable(oneLine(plain(cell))))
+		}
+		rows = append(rows, cells)
+	}
+	widths := make([]int, len(s.columns))
+	for _, cells := range rows {
+		for i, cell := range cells {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	t.line(bold, "", padded(rows[0], widths))
+	for _, cells := range rows[1:] {
+		t.line("", "", padded(cells, widths))
+	}
+}
+
+func padded(cells []string, widths []int) string {
+	var line strings.Builder
+	for i, cell := range cells {
+		fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+	}
+	return strings.TrimRight(line.String(), " ")
 }
 
 func (t *terminal) row(s *section, e *entry) {

@@ -49,6 +49,9 @@ type Listed struct {
 	Name  string `json:"name"`
 	Path  string `json:"path"`
 	Layer int    `json:"layer"`
+
+	DependsOn []string `json:"depends_on,omitempty"` // directly
+	Why       string   `json:"why,omitzero"`         // how the change affects it, if that chose it
 }
 
 // Root is the outcome for one root in one environment.
