@@ -28,7 +28,7 @@ func explainLock(s *setup, r *rootRun) {
 	if seen.State != terraform.LockHeld {
 		return
 	}
-	listed, _ := roots.Arrange(s.config.Roots) // choosing the root has done so already
+	listed, _ := scope.Known(newRepository(s), newRequest(s)) // choosing the root has done so already
 	help := result.Help{
 		Text:     unlockText(*seen, s.options),
 		Language: "yaml",

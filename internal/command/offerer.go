@@ -63,7 +63,7 @@ func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Plann
 	}
 	isListed := slices.ContainsFunc(own.Roots, func(entry config.Root) bool { return roots.New(entry).Path == r.root.Path })
 	switch {
-	case o.namesRoot && (isListed || len(own.Roots) == 0):
+	case o.namesRoot && (isListed || own.Discovers() && !own.Excludes(r.root.Path)):
 		recovery.Root = r.root.Name
 	case o.namesRoot || r.root.Path != ".":
 		recovery.Directory = r.root.Path

@@ -20,7 +20,13 @@ func runRoots(ctx context.Context, s *setup, run *result.Run) error {
 	run.Roots = cover.removals.results()
 	noteUnplanned(s, run, cover)
 	for _, root := range cover.Chosen {
-		run.Listed = append(run.Listed, result.Listed{Name: root.Name, Path: root.Path, Layer: root.Layer})
+		run.Listed = append(run.Listed, result.Listed{
+			Name:      root.Name,
+			Path:      root.Path,
+			Layer:     root.Layer,
+			DependsOn: root.Dependencies(),
+			Why:       cover.Why[root.Name],
+		})
 	}
 	matrix, err := roots.Matrix(cover.Chosen)
 	s.step.Outputs.Set("count", strconv.Itoa(len(cover.Chosen)))

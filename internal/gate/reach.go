@@ -36,19 +36,15 @@ func (r Reach) affects(ctx context.Context, newer change.Newer, root roots.Root)
 	if err != nil || later.Config == nil { // nothing runs under one that does not parse
 		return false, err
 	}
-	return !slices.EqualFunc(entriesIn(r.Config.Roots, root.Path), entriesIn(later.Config.Roots, root.Path), roots.Root.SameEntry), nil
+	own := r.entriesIn(r.Config.Config, later.Config, root.Path)
+	return !slices.EqualFunc(own, r.entriesIn(later.Config, r.Config.Config, root.Path), roots.Root.SameEntry), nil
 }
 
 func (r Reach) filesAffect(changed roots.Change, root roots.Root) bool {
 	return len(r.Tree.Affected(roots.WithSources(root, r.Linked), r.Known, changed)) > 0
 }
 
-func entriesIn(entries []config.Root, dir string) []roots.Root {
-	var found []roots.Root
-	for _, entry := range entries {
-		if root := roots.New(entry); root.Path == dir {
-			found = append(found, root)
-		}
-	}
-	return found
+// entriesIn returns the roots that a config has in a directory, to be held against those of the other.
+func (r Reach) entriesIn(c, other *config.Config, dir string) []roots.Root {
+	return slices.DeleteFunc(r.Tree.ToCompare(c, other, []string{dir}), func(root roots.Root) bool { return root.Path != dir })
 }

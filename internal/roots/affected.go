@@ -1,11 +1,14 @@
 package roots
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // VersionFiles pin the tool's version for the roots below them.
@@ -22,28 +25,132 @@ type Change struct {
 // Affected returns the roots among wanted whose plan or verdict the change may
 // alter. all is every root that is known. What cannot be ruled out is affected.
 func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
-	affectsAll := func(file string) bool { return IsPolicy(file, change.Policies) || isVersionFileAbove(file) }
-	if change.Incomplete || slices.ContainsFunc(change.Paths, affectsAll) {
-		return wanted
-	}
-	changed := map[string]bool{}
-	for _, file := range change.Paths {
-		changed[file] = true
-	}
-	owners := t.owners(change.Paths, all)
-	moduleAffected := func(dir string) bool {
-		m := t.Module(dir)
-		unreadable := m.Broken || m.Files == 0
-		return owners[dir] || unreadable || m.linksToAny(change.Paths) || liesInAny(dir, changed)
-	}
-	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool {
-		affected := slices.ContainsFunc(t.Closure(root.Path), moduleAffected) || root.usesAny(changed) || root.watchesAny(change.Paths)
-		return !affected
-	})
+	why := t.WhyAffected(wanted, all, change)
+	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool { return why[root.Name] == "" })
 }
 
-// owners returns the directories of the modules that the files belong to.
-func (t *Tree) owners(files []string, all []Root) map[string]bool {
+// WhyAffected gives, by its name, the nearest cause for each root that Affected returns.
+func (t *Tree) WhyAffected(wanted, all []Root, change Change) map[string]string {
+	why := map[string]string{}
+	if change.Incomplete {
+		for _, root := range wanted {
+			why[root.Name] = "what changed is not known"
+		}
+		return why
+	}
+	files := touched{
+		tree:    t,
+		files:   change.Paths,
+		changed: map[string]bool{},
+		owners:  t.owners(change.Paths, all),
+		read:    map[readPath][]string{},
+	}
+	for _, file := range change.Paths {
+		files.changed[file] = true
+	}
+	forAll := change.whyAll()
+	for _, root := range wanted {
+		if reason := cmp.Or(files.why(root), forAll); reason != "" {
+			why[root.Name] = reason
+		}
+	}
+	return why
+}
+
+// whyAll is "" unless the change affects every root.
+func (c Change) whyAll() string {
+	return cmp.Or(
+		cause(matching(c.Paths, func(file string) bool { return IsPolicy(file, c.Policies) }), "policy"),
+		cause(matching(c.Paths, isVersionFileAbove), "the tool's version"),
+	)
+}
+
+// touched is the files of a change, laid out to be asked about many roots.
+type touched struct {
+	tree    *Tree
+	files   []string
+	changed map[string]bool
+	owners  map[string][]string   // the files, by the directory of their module
+	read    map[readPath][]string // the files, by each path that was asked about
+}
+
+// why is "" if none of the files bears on the root.
+func (c touched) why(root Root) string {
+	if reason := cause(c.inModule(root.Path), ""); reason != "" {
+		return reason
+	}
+	if reason := cause(root.usedAmong(c.changed), "its settings"); reason != "" {
+		return reason
+	}
+	closure := c.tree.Closure(root.Path)
+	for _, dir := range closure[1:] {
+		if reason := cause(c.inModule(dir), "in a module that it calls"); reason != "" {
+			return reason
+		}
+	}
+	return cmp.Or(
+		cause(c.readBy(root), "read by it"),
+		cause(matching(c.files, root.watches), "watched"),
+		c.tree.whyUnreadable(closure),
+	)
+}
+
+// inModule returns the changed files that are a module's own, that its links lead to, or that hold it.
+func (c touched) inModule(dir string) []string {
+	if own := c.owners[dir]; len(own) > 0 {
+		return own
+	}
+	if holder := changedAbove(dir, c.changed); holder != "" {
+		return []string{holder}
+	}
+	return c.tree.Module(dir).linkedAmong(c.files)
+}
+
+// readBy matches each path once, since many roots read the same ones through their modules.
+func (c touched) readBy(root Root) []string {
+	var files []string
+	for _, read := range c.tree.FilesRead(root) {
+		if _, isMatched := c.read[read]; !isMatched {
+			c.read[read] = matching(c.files, read.includes)
+		}
+		files = append(files, c.read[read]...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+func (t *Tree) whyUnreadable(dirs []string) string {
+	for _, dir := range dirs {
+		switch m := t.Module(dir); {
+		case m.Files == 0:
+			return prose.Code(dir) + " has no configuration"
+		case m.Broken:
+			return prose.Code(dir) + " does not parse, or computes a module's source"
+		}
+	}
+	return ""
+}
+
+// cause names the first of the files, and what they are to the root. It is "" without any.
+func cause(files []string, role string) string {
+	if len(files) == 0 || role == "" {
+		return prose.Codes(files, 1)
+	}
+	return prose.Codes(files, 1) + " (" + role + ")"
+}
+
+func matching(files []string, condition func(file string) bool) []string {
+	var found []string
+	for _, file := range files {
+		if condition(file) {
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+// owners returns the files by the directory of the module that they belong to.
+func (t *Tree) owners(files []string, all []Root) map[string][]string {
 	// One environment's var file is not the own file of the others in its directory.
 	claimed := map[string]bool{}
 	for _, root := range all {
@@ -53,33 +160,36 @@ func (t *Tree) owners(files []string, all []Root) map[string]bool {
 			}
 		}
 	}
-	owners := map[string]bool{}
+	owners := map[string][]string{}
 	for _, file := range files {
 		if !claimed[file] && file != "README.md" && !strings.HasPrefix(file, ".github/") {
-			owners[t.owner(file)] = true
+			owner := t.owner(file)
+			owners[owner] = append(owners[owner], file)
 		}
 	}
 	return owners
 }
 
-// linksToAny reports whether a link of the module leads to one of the files, or to a folder with one.
-func (m *Module) linksToAny(files []string) bool {
-	return slices.ContainsFunc(m.Links, func(link string) bool {
-		return slices.ContainsFunc(files, func(file string) bool { return Within(file, link) })
-	})
+// linkedAmong returns the files that a link of the module leads to, or to a folder with them.
+func (m *Module) linkedAmong(files []string) []string {
+	var linked []string
+	for _, link := range m.Links {
+		linked = append(linked, matching(files, func(file string) bool { return Within(file, link) })...)
+	}
+	return linked
 }
 
-// liesInAny reports whether dir or a folder above it is among the changed paths.
+// changedAbove returns dir or the folder above it that is among the changed paths, or "".
 // A submodule or a link changes as one path, with everything below it.
-func liesInAny(dir string, changed map[string]bool) bool {
+func changedAbove(dir string, changed map[string]bool) string {
 	for !changed[dir] {
 		parent := path.Dir(dir)
 		if parent == dir {
-			return false
+			return ""
 		}
 		dir = parent
 	}
-	return true
+	return dir
 }
 
 // isVersionFileAbove reports whether a file pins the tool from a folder that holds the whole tree.
@@ -95,26 +205,22 @@ func IsPolicy(file string, policies []string) bool {
 	return slices.ContainsFunc(policies, func(policy string) bool { return policy != "." && Within(file, policy) })
 }
 
-func (r *Root) usesAny(changed map[string]bool) bool {
+// usedAmong returns the changed ones of the root's var files, backend files and version files.
+func (r *Root) usedAmong(changed map[string]bool) []string {
 	files := r.Files()
 	for dir := r.Path; ; dir = path.Dir(dir) {
 		for _, name := range VersionFiles {
 			files = append(files, path.Join(dir, name))
 		}
 		if dir == path.Dir(dir) {
-			return slices.ContainsFunc(files, func(file string) bool { return changed[file] })
+			return matching(files, func(file string) bool { return changed[file] })
 		}
 	}
 }
 
-func (r *Root) watchesAny(files []string) bool {
-	for _, glob := range r.Watch {
+func (r *Root) watches(file string) bool {
+	return slices.ContainsFunc(r.Watch, func(glob string) bool {
 		glob = path.Clean(glob)
-		for _, file := range files {
-			if doublestar.MatchUnvalidated(glob, file) || Within(file, glob) {
-				return true
-			}
-		}
-	}
-	return false
+		return doublestar.MatchUnvalidated(glob, file) || Within(file, glob)
+	})
 }

@@ -33,6 +33,7 @@ func (m *Module) readBlocks(body hcl.Body, dir, name string) {
 	content, _, diags := body.PartialContent(fileSchema)
 	m.Broken = m.Broken || diags.HasErrors()
 	for _, block := range content.Blocks {
+		m.paths.note(block, dir)
 		switch block.Type {
 		case "terraform":
 			m.readSettings(block.Body, path.Join(dir, name))

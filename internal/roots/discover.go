@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tfwarden/tfwarden/internal/config"
 )
 
 // Foreign reports whether a directory of this name holds what tools have
@@ -18,10 +20,11 @@ func Foreign(name string) bool {
 }
 
 // Discover returns the directories that are roots, sorted: those with
-// configuration that are not merely modules.
-func (t *Tree) Discover() ([]string, error) { return t.DiscoverIn(".") }
+// configuration that are neither mere modules nor set aside.
+func (t *Tree) Discover() ([]string, error) { return t.Search(&config.Config{}, nil) }
 
-// DiscoverIn is Discover from another directory, which may be above the tree's own.
+// DiscoverIn returns the directories below top that may be run as roots, those that
+// Discover sets aside included. top may be above the tree's own directory.
 func (t *Tree) DiscoverIn(top string) ([]string, error) {
 	found := map[string]bool{}
 	err := fs.WalkDir(t.fsys, top, func(name string, entry fs.DirEntry, err error) error {

@@ -31,6 +31,8 @@ type Module struct {
 	Sensitive        []string // the literals that it passes to sensitive()
 	SensitiveOutputs []string
 
+	tests      []string // the paths of its test files
+	paths      pathSources
 	blocks     map[string]Block    // by address and file
 	references map[string][]string // the data sources and locals that each block or local refers to
 }
@@ -63,6 +65,9 @@ func Load(fsys fs.FS, dir string) *Module {
 		}
 		if IsConfig(entry.Name()) && !entry.IsDir() {
 			m.readFile(fsys, dir, entry.Name())
+		}
+		if IsTest(entry.Name()) {
+			m.tests = append(m.tests, path.Join(dir, entry.Name()))
 		}
 	}
 	for _, called := range m.Calls {

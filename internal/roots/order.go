@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/suggest"
 )
 
 // Arrange makes Roots of the entries, each after those that it depends on.
@@ -63,7 +62,7 @@ func (g dependencyGraph) visit(r *Root, trail []string) error {
 		needed := g.byName[name]
 		if needed == nil {
 			return fmt.Errorf("%s depends on %s, which is not a root.%s",
-				prose.Code(r.Name), prose.Code(name), suggest.Sentence(name, g.names))
+				prose.Code(r.Name), prose.Code(name), hintFor(name, g.names))
 		}
 		if err := g.visit(needed, append(trail, r.Name)); err != nil {
 			return err

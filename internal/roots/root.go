@@ -99,6 +99,9 @@ func (r *Root) fromTop(file string) string {
 	return path.Join(r.Path, file)
 }
 
+// Dependencies returns the names of the roots that it depends on directly.
+func (r Root) Dependencies() []string { return r.DependsOn }
+
 // SameEnvironment reports whether two roots are one directory with the same settings for the tool.
 func (r Root) SameEnvironment(o Root) bool {
 	sameFiles := slices.Equal(r.VarFiles, o.VarFiles) && slices.Equal(r.BackendConfig, o.BackendConfig)

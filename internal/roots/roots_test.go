@@ -81,10 +81,11 @@ func TestArrange(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for text, want := range map[string]string{
-		"[{path: a, depends-on: b}, {path: b, depends-on: a}]": "a → b → a",
-		"[{path: network}, {path: b, depends-on: netwrok}]":    "Did you mean `network`?",
-		"[{path: a}, {path: b, name: a}]":                      "two roots are named `a`",
-		"[{path: a, watch: 'x['}]":                             "not a valid glob",
+		"[{path: a, depends-on: b}, {path: b, depends-on: a}]":                         "a → b → a",
+		"[{path: network}, {path: b, depends-on: netwrok}]":                            "Did you mean `network`?",
+		"[{path: a, workspace: x}, {path: a, workspace: z}, {path: b, depends-on: a}]": "Each environment is a root: `a:x`, `a:z`.",
+		"[{path: a}, {path: b, name: a}]":                                              "two roots are named `a`",
+		"[{path: a, watch: 'x['}]":                                                     "not a valid glob",
 	} {
 		if _, err := arranged(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)

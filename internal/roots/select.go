@@ -21,7 +21,7 @@ func Named(known []Root, names []string, inputs config.Root) ([]Root, error) {
 			return config.RootName(r.Name) == config.RootName(name) || r.With(inputs).Name == name
 		})
 		if i < 0 {
-			hint := suggest.Sentence(name, Names(known))
+			hint := hintFor(name, Names(known))
 			if hint == "" {
 				hint = " `command: roots` lists them."
 			}
@@ -33,6 +33,15 @@ func Named(known []Root, names []string, inputs config.Root) ([]Root, error) {
 	}
 	Sort(chosen)
 	return chosen, nil
+}
+
+// hintFor is a sentence with the names that may be meant by one that no root has, or "".
+func hintFor(name string, names []string) string {
+	environments := matching(names, func(other string) bool { return strings.HasPrefix(other, config.RootName(name)+":") })
+	if len(environments) > 1 {
+		return " Each environment is a root: " + prose.Codes(environments, 5) + "."
+	}
+	return suggest.Sentence(name, names)
 }
 
 // In returns the roots in a directory: the configured environments that agree
@@ -60,11 +69,11 @@ func (r *Root) contradicts(inputs config.Root) bool {
 	return otherWorkspace || otherVarFiles
 }
 
-// IsGlob reports whether a working-directory is a pattern.
-func IsGlob(dir string) bool { return strings.ContainsAny(dir, "*?[{") }
+// IsGlob reports whether a working-directory or an entry's path is a pattern.
+func IsGlob(dir string) bool { return config.IsGlob(dir) }
 
-// Glob returns the roots that a pattern matches.
-func (t *Tree) Glob(pattern string) ([]string, error) {
+// Glob returns the roots that a pattern matches. None of the known directories is set aside.
+func (t *Tree) Glob(pattern string, known []string) ([]string, error) {
 	var dirs []string
 	err := doublestar.GlobWalk(t.fsys, pattern, func(dir string, entry fs.DirEntry) error {
 		if entry.IsDir() && !slices.ContainsFunc(strings.Split(dir, "/"), Foreign) && t.Module(dir).Files > 0 {
@@ -76,7 +85,8 @@ func (t *Tree) Glob(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", prose.Code(pattern))
 	}
 	slices.Sort(dirs)
-	dirs = t.OnlyRoots(dirs, dirs)
+	isAside := func(dir string) bool { return t.IsAside(dir, []string{pattern}) && !slices.Contains(known, dir) }
+	dirs = slices.DeleteFunc(t.OnlyRoots(dirs, dirs), isAside)
 	if len(dirs) == 0 {
 		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first",
 			prose.Code(pattern))

@@ -17,10 +17,17 @@ type Tree struct {
 	mu      sync.Mutex
 	modules map[string]func() *Module
 	files   memo.Map[string, parsedFile] // those that were needed again
+	links   map[string]string            // where each path that was asked about leads
+
+	candidates func() ([]string, error) // DiscoverIn of its own directory
 }
 
 // NewTree returns the Tree of fsys.
-func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, modules: map[string]func() *Module{}} }
+func NewTree(fsys fs.FS) *Tree {
+	t := &Tree{fsys: fsys, modules: map[string]func() *Module{}, links: map[string]string{}}
+	t.candidates = sync.OnceValues(func() ([]string, error) { return t.DiscoverIn(".") })
+	return t
+}
 
 // Module returns the module in dir.
 func (t *Tree) Module(dir string) *Module {
@@ -31,6 +38,16 @@ func (t *Tree) Module(dir string) *Module {
 	load := t.modules[dir]
 	t.mu.Unlock()
 	return load()
+}
+
+// linkTarget follows the symbolic links on the way to a file or a folder.
+func (t *Tree) linkTarget(name string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.links[name] == "" {
+		t.links[name] = followLinks(t.fsys, name)
+	}
+	return t.links[name]
 }
 
 // Closure returns dir and the local modules that it calls, at any depth.

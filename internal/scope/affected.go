@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,28 +11,37 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
-// affected returns the roots whose files or whose entries in the config the change touches.
-func affected(ctx context.Context, repo Repository, known []roots.Root, settings config.Root) ([]roots.Root, error) {
+// affected selects the roots whose files or whose entries in the config the change touches.
+func affected(ctx context.Context, repo Repository, known []roots.Root, settings config.Root) (Selection, error) {
 	const remedy = "Give the job `contents: read` and `pull-requests: read`, or use `roots: all`"
 	pending, err := repo.Change.Files.Pending(ctx)
 	if err != nil {
-		return nil, change.Explain("list the changed files", err, remedy)
+		return Selection{}, change.Explain("list the changed files", err, remedy)
 	}
 	all := withSettings(known, settings)
 	if pending.Incomplete {
 		warnOfAllAffected(repo, pending)
-		return all, nil
+		return Selection{Chosen: all, Known: known, Why: repo.Tree.WhyAffected(all, all, roots.Change{Incomplete: true})}, nil
 	}
-	var names []string
-	for _, difference := range pending.Differences {
+	why := map[string]string{}
+	for i, difference := range pending.Differences {
 		edited, err := editedEntries(ctx, repo, known, difference)
 		if err != nil {
-			return nil, change.Explain("read the base's "+prose.Code(repo.Config.Name), err, remedy)
+			return Selection{}, change.Explain("read the base's "+prose.Code(repo.Config.Name), err, remedy)
 		}
-		touched := repo.Tree.Affected(all, all, repo.Change.Files.AsChange(difference.Files))
-		names = slices.Concat(names, roots.Names(touched), roots.Names(withSettings(edited, settings)))
+		reasons := repo.Tree.WhyAffected(all, all, repo.Change.Files.AsChange(difference.Files))
+		for _, root := range withSettings(edited, settings) {
+			reasons[root.Name] = cmp.Or(reasons[root.Name], "its settings in "+prose.Code(repo.Config.Name))
+		}
+		for name, reason := range reasons {
+			if i > 0 {
+				reason += ", since a run that did not succeed"
+			}
+			why[name] = cmp.Or(why[name], reason)
+		}
 	}
-	return slices.DeleteFunc(all, func(root roots.Root) bool { return !slices.Contains(names, root.Name) }), nil
+	chosen := slices.DeleteFunc(all, func(root roots.Root) bool { return why[root.Name] == "" })
+	return Selection{Chosen: chosen, Known: known, Why: why}, nil
 }
 
 func warnOfAllAffected(repo Repository, pending change.Pending) {
@@ -48,12 +58,15 @@ func editedEntries(ctx context.Context, repo Repository, known []roots.Root, dif
 	if !editsConfig(repo, difference.Files) {
 		return nil, nil
 	}
-	before, err := listedBefore(ctx, repo, difference)
-	if err != nil || len(repo.Config.Roots)+len(before) == 0 {
+	old, err := configBefore(ctx, repo, difference)
+	if err != nil || !hasSayInRoots(old) && !hasSayInRoots(repo.Config.Config) {
 		return nil, err
 	}
+	before := repo.Tree.ToCompare(old, repo.Config.Config, nil)
 	return slices.DeleteFunc(slices.Clone(known), func(root roots.Root) bool { return slices.ContainsFunc(before, root.SameEntry) }), nil
 }
+
+func hasSayInRoots(c *config.Config) bool { return c.Discover != nil || len(c.Roots) > 0 }
 
 func editsConfig(repo Repository, changed change.Listing) bool {
 	return slices.ContainsFunc(repo.Dir.Clean(repo.Config.Candidates...), func(name string) bool {

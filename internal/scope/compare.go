@@ -148,12 +148,15 @@ func readVersions(ctx context.Context, repo Repository, doubtful sides, differen
 func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing) []roots.Root {
 	return slices.DeleteFunc(doubtful.before, func(root roots.Root) bool {
 		stays := slices.ContainsFunc(doubtful.now, func(now roots.Root) bool { return now.Path == root.Path })
-		if stays || before.Module(root.Path).Backend != "" {
+		if stays || before.Module(root.Path).Backend != "" || slices.Contains(doubtful.search.listed, root.Path) {
 			return false
 		}
+		if after.Module(root.Path).Files > 0 && !slices.Contains(doubtful.search.dropped, root.Path) {
+			return true
+		}
 		// Whatever called it as a module has changed too, or else is broken now.
-		emptied := after.Module(root.Path).Files == 0
-		return !emptied || len(before.OnlyRoots([]string{root.Path}, configDirs(changed))) == 0
+		wasModule := len(before.OnlyRoots([]string{root.Path}, configDirs(changed))) == 0
+		return wasModule || before.IsAside(root.Path, doubtful.search.globs)
 	})
 }
 

@@ -14,10 +14,11 @@ import (
 // directorySides is for working-directory. The change may have renamed the directory and the
 // request with it, so the old root can be a stray: one that the request does not name.
 func directorySides(
-	ctx context.Context, repo Repository, request Request, selection Selection, listed []roots.Root, difference change.Difference,
+	ctx context.Context, repo Repository, request Request, selection Selection, base baseRoots, difference change.Difference,
 ) (sides, error) {
 	globs := repo.Dir.Clean(request.Directories...)
 	chosen := pathsOf(selection.Chosen)
+	listed := base.in(without(inside(configDirs(difference.Files)), chosen))
 	matching := slices.DeleteFunc(union(configDirs(difference.Files), pathsOf(listed)), func(dir string) bool {
 		return !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
 	})
@@ -29,6 +30,10 @@ func directorySides(
 	unnamed := request.Settings
 	unnamed.Name = "" // it is the chosen root's alone
 	found := sides{now: selection.Chosen, discoveredBefore: true}
+	found.search = baseSearch{
+		globs:   slices.Concat(globs, base.listing.Paths(), base.listing.Globs()),
+		dropped: among(base.dropped(repo, selection.Known), chosen),
+	}
 	found.before = slices.Concat(
 		rootsIn(listed, union(chosen, nil), request.Settings),
 		rootsIn(listed, union(without(matching, chosen), strays), unnamed),
@@ -42,7 +47,7 @@ func directorySides(
 	if err != nil {
 		return sides{}, err
 	}
-	siblings := slices.DeleteFunc(rootsIn(repo.listed(), arrived, unnamed), func(root roots.Root) bool {
+	siblings := slices.DeleteFunc(rootsIn(selection.Known, arrived, unnamed), func(root roots.Root) bool {
 		return slices.ContainsFunc(selection.Chosen, root.SameEnvironment)
 	})
 	found.now = slices.Concat(found.now, siblings)

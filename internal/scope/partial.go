@@ -19,15 +19,15 @@ func checkWhole(ctx context.Context, repo Repository, request Request) error {
 	globs := repo.Dir.Clean(request.Directories...)
 	hidden := slices.DeleteFunc(dirsOf(notCheckedOut(ctx, repo)), func(dir string) bool {
 		if len(request.Roots) > 0 {
-			return false
+			return repo.Config.Excludes(dir)
 		}
 		return !slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, dir) })
 	})
 	if len(hidden) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the checkout is sparse and lacks %s, so a root may be missed. Check those out too, or list the roots under `roots` in %s",
-		prose.Codes(hidden, 5), prose.Code(repo.Config.Name))
+	return fmt.Errorf("the checkout is sparse and lacks %s, so a root may be missed. Check those out too, or list the roots %s",
+		prose.Codes(hidden, 5), asAList(repo))
 }
 
 // notCheckedOut returns the configuration files below the run's directory that a sparse checkout leaves out.
@@ -51,6 +51,10 @@ func NoRoots(repo Repository) error {
 	if hasTerragruntUnits(repo, ".") {
 		return errors.New("`roots: all` finds no root, only Terragrunt units, which tfwarden does not run. " +
 			"Plan each unit with Terragrunt, and give its JSON as `plan-json`")
+	}
+	if unfiltered, _ := repo.Tree.DiscoverIn("."); len(unfiltered) > 0 { // Known has reported what cannot be read
+		return fmt.Errorf("`roots: all` finds no root, only %s: excluded, or taken for examples, templates or tests. "+
+			"List the roots under `roots` in %s", prose.Codes(unfiltered, 5), prose.Code(repo.Config.Name))
 	}
 	return fmt.Errorf("`roots: all` finds no root. Check that the repository is checked out first, or list them under `roots` in %s",
 		prose.Code(repo.Config.Name))

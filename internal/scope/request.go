@@ -2,6 +2,7 @@ package scope
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/roots"
@@ -37,3 +38,16 @@ func (r Request) answersForRemovals() bool { return r.IsWholeRepository() || len
 func (r Request) IsAll() bool { return r.isOnly(All) }
 
 func (r Request) isOnly(word string) bool { return slices.Equal(r.Roots, []string{word}) }
+
+// namedDirs returns the directories that the roots input names, if those are default names.
+func (r Request) namedDirs() []string {
+	if r.IsWholeRepository() {
+		return nil
+	}
+	var dirs []string
+	for _, name := range r.Roots {
+		dir, _, _ := strings.Cut(config.RootName(name), ":")
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -34,6 +35,8 @@ type Selection struct {
 	Chosen []roots.Root // each after those that it depends on
 	Known  []roots.Root // all that are configured or discovered
 	Linked []roots.Root // both of those, with the step's settings and with what they read
+	// Why says of each chosen root, by its name, how the change affects it. It is empty unless that chose them.
+	Why map[string]string
 }
 
 // Select returns the roots that the request chooses.
@@ -42,8 +45,8 @@ func Select(ctx context.Context, repo Repository, request Request) (Selection, e
 	if err != nil {
 		return Selection{}, err
 	}
-	searches := len(request.Roots) == 0 || len(repo.Config.Roots) == 0
-	if searches && request.IsOpenEnded() {
+	readsFolders := len(request.Roots) == 0 || repo.Config.Discovers()
+	if readsFolders && request.IsOpenEnded() {
 		if err := checkWhole(ctx, repo, request); err != nil {
 			return Selection{}, err
 		}
@@ -53,37 +56,74 @@ func Select(ctx context.Context, repo Repository, request Request) (Selection, e
 			return Selection{}, errors.New("there is no root here, and no repository. Check the repository out first")
 		}
 	}
-	chosen, err := choose(ctx, repo, request, known)
+	if request.IsWholeRepository() {
+		warnOfIdleGlobs(repo, known)
+	}
+	selection := Selection{Known: known}
+	if request.isOnly(Changed) {
+		selection, err = affected(ctx, repo, known, request.Settings)
+	} else {
+		selection.Chosen, err = choose(repo, request, known)
+	}
 	if err != nil {
 		return Selection{}, err
 	}
-	return linked(repo, request, Selection{Chosen: chosen, Known: known}), nil
+	return linked(repo, request, selection), nil
 }
 
-// Known returns the roots that the config lists, or else for the roots input those that are found.
+// Known returns the roots that the config lists, and those that are found: with `discover`, or for the roots input if it lists none.
 func Known(repo Repository, request Request) ([]roots.Root, error) {
-	listed, err := roots.Arrange(repo.Config.Roots)
+	var found []string
+	if searches(repo.Config.Config, request) {
+		dirs, err := repo.Tree.Search(repo.Config.Config, request.namedDirs())
+		if err != nil {
+			return nil, fmt.Errorf("look for roots: %w. List them %s", err, asAList(repo))
+		}
+		found = dirs
+	}
+	known, err := roots.Arrange(repo.Tree.Listing(repo.Config.Config).Expand(found))
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", prose.Code(repo.Config.Name), err)
 	}
-	if len(listed) > 0 || len(request.Roots) == 0 {
-		return listed, nil
-	}
-	dirs, err := repo.Tree.Discover()
-	if err != nil {
-		return nil, fmt.Errorf("look for roots: %w. List them under `roots` in %s", err, prose.Code(repo.Config.Name))
-	}
-	return rootsAt(dirs), nil
+	return known, nil
 }
 
-func choose(ctx context.Context, repo Repository, request Request, known []roots.Root) ([]roots.Root, error) {
+// searches reports whether a run needs discovery. One for a working-directory does only to apply the config's globs.
+func searches(c *config.Config, request Request) bool {
+	return c.Discover != nil || c.Discovers() && len(request.Roots) > 0
+}
+
+// asAList says where roots are listed so that none is searched for.
+func asAList(repo Repository) string {
+	place := "under `roots` in " + prose.Code(repo.Config.Name)
+	if repo.Config.Discover != nil {
+		return place + ", without `discover`"
+	}
+	return place
+}
+
+// warnOfIdleGlobs names the entries whose settings reach no root.
+func warnOfIdleGlobs(repo Repository, known []roots.Root) {
+	listing := repo.Tree.Listing(repo.Config.Config)
+	file := prose.Code(repo.Config.Name)
+	for _, glob := range union(listing.Globs(), nil) {
+		if !slices.ContainsFunc(known, func(root roots.Root) bool { return roots.MatchesAny([]string{glob}, root.Path) }) {
+			repo.Notices.Warnf("%s in %s matches no root. Correct that `path`, or remove the entry", prose.Code(glob), file)
+		}
+	}
+	for _, dir := range union(listing.Paths(), nil) {
+		if roots.IsGlob(dir) && repo.Tree.Module(dir).Files == 0 {
+			repo.Notices.Warnf("%s in %s is read as a directory's name. To make it a glob, add `discover: true`", prose.Code(dir), file)
+		}
+	}
+}
+
+func choose(repo Repository, request Request, known []roots.Root) ([]roots.Root, error) {
 	switch {
 	case len(request.Roots) == 0:
 		return inDirectories(repo, request, known)
 	case request.isOnly(All):
 		return withSettings(known, request.Settings), nil
-	case request.isOnly(Changed):
-		return affected(ctx, repo, known, request.Settings)
 	}
 	return roots.Named(known, request.Roots, request.Settings)
 }
@@ -108,7 +148,7 @@ func inDirectories(repo Repository, request Request, known []roots.Root) ([]root
 	var chosen []roots.Root
 	seen := map[string]bool{}
 	for _, given := range repo.Dir.Clean(request.Directories...) {
-		dirs, err := expand(repo, given)
+		dirs, err := expand(repo, given, known)
 		if err != nil {
 			return nil, err
 		}
@@ -124,9 +164,9 @@ func inDirectories(repo Repository, request Request, known []roots.Root) ([]root
 }
 
 // expand reads a working-directory as a glob, unless a directory has that very name.
-func expand(repo Repository, given string) ([]string, error) {
+func expand(repo Repository, given string, known []roots.Root) ([]string, error) {
 	if _, err := os.Stat(repo.Dir.Abs(given)); err != nil && roots.IsGlob(given) {
-		return repo.Tree.Glob(given)
+		return repo.Tree.Glob(given, pathsOf(known))
 	}
 	return []string{given}, nil
 }

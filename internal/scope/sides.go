@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/change"
-	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/roots"
 )
 
@@ -16,19 +15,20 @@ type sides struct {
 	before, now []roots.Root
 	// discoveredBefore says that before holds mere directories, which may have been modules or empty.
 	discoveredBefore bool
+	search           baseSearch
 	added            []string // the directories in now that had no configuration before
 }
 
 func findSides(ctx context.Context, repo Repository, request Request, selection Selection, difference change.Difference) (sides, error) {
-	listed, err := listedBefore(ctx, repo, difference)
+	base, err := findBaseRoots(ctx, repo, request, difference)
 	if err != nil {
 		return sides{}, err
 	}
 	var found sides
 	if len(request.Roots) == 0 {
-		found, err = directorySides(ctx, repo, request, selection, listed, difference)
+		found, err = directorySides(ctx, repo, request, selection, base, difference)
 	} else {
-		found = knownSides(repo, request, selection, listed, difference.Files)
+		found = knownSides(repo, request, selection, base, difference.Files)
 	}
 	if err != nil {
 		return sides{}, err
@@ -42,7 +42,7 @@ func findSides(ctx context.Context, repo Repository, request Request, selection 
 		found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool { return !isChosen(selection, root) })
 	}
 	// What a sparse checkout leaves out is not deleted. A directory that the base listed may have been all generated.
-	ignored := union(dirsOf(notCheckedOut(ctx, repo)), without(found.added, pathsOf(listed)))
+	ignored := union(dirsOf(notCheckedOut(ctx, repo)), without(found.added, base.listing.Paths()))
 	found.before = slices.DeleteFunc(found.before, func(root roots.Root) bool { return slices.Contains(ignored, root.Path) })
 	return found, nil
 }
@@ -51,51 +51,23 @@ func isChosen(selection Selection, root roots.Root) bool {
 	return slices.Contains(pathsOf(selection.Chosen), root.Path) || slices.Contains(roots.Names(selection.Chosen), root.Name)
 }
 
-// listedBefore returns the roots in a base's config.
-func listedBefore(ctx context.Context, repo Repository, difference change.Difference) ([]roots.Root, error) {
-	entries := repo.Config.Roots
-	if editsConfig(repo, difference.Files) {
-		fork, err := repo.Change.Bases.ForkPoint(ctx, difference.Base)
-		if err != nil {
-			return nil, err
-		}
-		before, err := repo.Change.Contents.Config(ctx, fork, repo.Config)
-		if err != nil {
-			return nil, err
-		}
-		if before.Config != nil { // nothing ran under one that does not parse
-			entries = before.Config.Roots
-		}
-	}
-	return rootsOfEntries(entries), nil
-}
-
 // knownSides is for the roots input.
-func knownSides(repo Repository, request Request, selection Selection, listed []roots.Root, changed change.Listing) sides {
-	found := sides{before: listed, now: selection.Known, discoveredBefore: len(listed) == 0}
-	if found.discoveredBefore {
-		discovered := pathsOf(selection.Known)
-		if len(repo.Config.Roots) > 0 {
-			discovered, _ = repo.Tree.Discover() // what cannot be read was no root before either
-			warnOfRootsLeftOut(repo, discovered, selection.Known)
-		}
-		found.before = rootsAt(union(discovered, inside(configDirs(changed))))
+func knownSides(repo Repository, request Request, selection Selection, base baseRoots, changed change.Listing) sides {
+	found := sides{before: base.in(inside(configDirs(changed))), now: selection.Known, discoveredBefore: base.config.Discovers()}
+	found.search = baseSearch{
+		listed:   base.listing.Paths(),
+		globs:    slices.Concat(base.listing.Globs(), request.namedDirs()),
+		dropped:  base.dropped(repo, selection.Known),
+		excludes: base.config.Discover != nil && len(base.config.Discover.Exclude) > 0,
+	}
+	if found.discoveredBefore && !repo.Config.Discovers() {
+		warnOfRootsLeftOut(repo, without(base.found, found.search.dropped), selection.Known)
 	}
 	settings := request.Settings
 	settings.Name = "" // it would give every root the same one
 	found.before = withSettings(found.before, settings)
 	found.now = withSettings(found.now, settings)
 	return found
-}
-
-func (r Repository) listed() []roots.Root { return rootsOfEntries(r.Config.Roots) }
-
-func rootsOfEntries(entries []config.Root) []roots.Root {
-	var listed []roots.Root
-	for _, entry := range entries {
-		listed = append(listed, roots.New(entry))
-	}
-	return listed
 }
 
 // inBoth returns the roots that were there before the change too.

@@ -54,14 +54,20 @@ func unread(repo Repository, request Request, selection Selection, changed chang
 		return slices.ContainsFunc(named, func(name string) bool { return roots.Within(file, name) })
 	}
 	return slices.DeleteFunc(inside(slices.Sorted(maps.Keys(changed))), func(file string) bool {
-		return changed[file] == change.Untracked || isForeign(file) || isRead(file) || !isCode(repo, request, file)
+		return changed[file] == change.Untracked || isForeign(file) || isRead(file) || !isCode(repo, request, file) ||
+			isReadAsData(repo.Tree, readers, file)
 	})
 }
 
+// isReadAsData reports whether a root is sure to read the file, with `file` or its kin. That plans no configuration.
+func isReadAsData(tree *roots.Tree, readers []roots.Root, file string) bool {
+	return !roots.IsConfig(path.Base(file)) && slices.ContainsFunc(readers, func(root roots.Root) bool { return tree.FilesRead(root).Names(file) })
+}
+
 // deletedUnlisted returns the backend files of the roots that the change deletes and
-// the list never had. No run planned those, so none can judge their deletion.
+// the list never had, or the search left out. No run planned those, so none can judge their deletion.
 func deletedUnlisted(ctx context.Context, repo Repository, request Request, all sides, difference change.Difference) ([]string, error) {
-	if all.discoveredBefore || !request.IsWholeRepository() {
+	if all.discoveredBefore && !all.search.excludes || !request.IsWholeRepository() {
 		return nil, nil
 	}
 	gone := without(deletedDirs(repo.Tree, difference.Files), pathsOf(all.before))

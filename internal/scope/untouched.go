@@ -15,7 +15,7 @@ func (s sides) withoutUntouched(tree *roots.Tree, changed change.Listing, vars [
 	for _, root := range s.before {
 		byName[root.Name] = root
 	}
-	doubtful := sides{discoveredBefore: s.discoveredBefore}
+	doubtful := sides{discoveredBefore: s.discoveredBefore, search: s.search}
 	for _, root := range s.now {
 		if old, ok := byName[root.Name]; ok && old.SameEnvironment(root) && !mayMove(tree, root, changed, vars) {
 			delete(byName, root.Name)
@@ -67,15 +67,34 @@ func filesOf(tree *roots.Tree, root roots.Root, changed change.Listing) []string
 // filesToRead returns the changed files that decide what became of these roots, sorted.
 func (s sides) filesToRead(tree *roots.Tree, changed change.Listing) []string {
 	var files []string
-	emptied := false
+	var leaving []string
 	for _, root := range s.before {
 		files = append(files, filesOf(tree, root, changed)...)
-		emptied = emptied || tree.Module(root.Path).Files == 0
+		if tree.Module(root.Path).Files == 0 || slices.Contains(s.search.dropped, root.Path) {
+			leaving = append(leaving, root.Path)
+		}
 	}
-	if emptied && s.discoveredBefore { // only its callers can tell that it was a module
+	if len(leaving) > 0 && s.discoveredBefore { // only its callers can tell that it was a module, or a test's set-up
+		files = append(files, testsAbove(leaving, changed)...)
 		for _, root := range rootsAt(configDirs(changed)) {
 			files = append(files, filesOf(tree, root, changed)...)
 		}
 	}
 	return union(files, nil)
+}
+
+// testsAbove returns the changed test files that may have set one of the directories aside.
+func testsAbove(dirs []string, changed change.Listing) []string {
+	var files []string
+	for file, status := range changed {
+		folder := path.Dir(file)
+		if path.Base(folder) == "tests" {
+			folder = path.Dir(folder)
+		}
+		isBelow := func(dir string) bool { return roots.Within(dir, folder) }
+		if status != change.Untracked && roots.IsTest(path.Base(file)) && slices.ContainsFunc(dirs, isBelow) {
+			files = append(files, file)
+		}
+	}
+	return files
 }

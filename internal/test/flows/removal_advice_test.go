@@ -30,8 +30,8 @@ func TestAJobThatCannotSeeACopiedStateAsksForTheEntry(t *testing.T) {
 
 func TestADeletedDirectoryWithoutABackendIsSaidToHaveNone(t *testing.T) {
 	w := withOneTool(t)
-	w.commit(files{"prod/main.tf": w.root("prod"), "examples/basic/main.tf": data("e", "e")})
-	pr := w.open(files{"examples/basic/main.tf": "", "examples/simple/main.tf": data("e", "e")})
+	w.commit(files{"prod/main.tf": w.root("prod"), "samples/basic/main.tf": data("e", "e")})
+	pr := w.open(files{"samples/basic/main.tf": "", "samples/simple/main.tf": data("e", "e")})
 	denied := pr.plan(changedRoots).isDenied().says("declared no backend", "that entry is all it needs")
 	lacks(t, denied.summary, "do not add")
 

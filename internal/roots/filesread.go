@@ -1,0 +1,99 @@
+package roots
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// FilesRead is the files that a root and its local modules may read, as far as their paths are written in the code.
+type FilesRead []readPath
+
+// readPath is the files that one glob matches.
+type readPath struct {
+	base string // the folder or the file that the glob starts with
+	rest string // the glob from there; "" for base itself
+}
+
+// FilesRead follows the paths in `file` and its kin, and in the arguments that name a file or a folder.
+func (t *Tree) FilesRead(root Root) FilesRead {
+	closure := t.Closure(root.Path)
+	speller := newSpeller(t, root, closure)
+	var globs []string
+	for _, dir := range closure {
+		for _, read := range t.Module(dir).paths.reads {
+			globs = append(globs, speller.globsOf(read, dir)...)
+		}
+	}
+	slices.Sort(globs)
+	var reads FilesRead
+	for _, glob := range slices.Compact(globs) {
+		found := splitGlob(path.Join(escapeGlob(root.Path), glob))
+		reads = append(reads, found)
+		if target := t.linkTarget(found.base); target != found.base {
+			reads = append(reads, readPath{base: target, rest: found.rest})
+		}
+	}
+	return reads
+}
+
+// globsOf spells a read from the root's directory, where the tool runs. A path whose
+// start is not known could be anywhere, and is left out.
+func (s *speller) globsOf(r pathUse, dir string) []string {
+	var globs []string
+	for _, start := range s.spell(r.path, dir, nil) {
+		if start == "" || strings.HasPrefix(start, unknown) || path.IsAbs(start) || strings.HasPrefix(start, "~") {
+			continue
+		}
+		switch {
+		case r.pattern != nil:
+			for _, pattern := range s.spell(scoped{r.pattern, r.path.loops}, dir, nil) {
+				globs = append(globs, start+"/"+unescapeGlob(pattern))
+			}
+		case r.isFolder:
+			globs = append(globs, start, start+"/**")
+		default:
+			globs = append(globs, start)
+		}
+	}
+	return globs
+}
+
+// anyText is the glob for a part that is not known, and so may have slashes.
+const anyText = "{*,*/**/*}"
+
+// maxUnknownParts bounds the work of matching, which doubles with each.
+const maxUnknownParts = 4
+
+func splitGlob(glob string) readPath {
+	if parts := strings.SplitN(glob, unknown, maxUnknownParts+1); len(parts) > maxUnknownParts {
+		glob = strings.Join(parts[:maxUnknownParts], unknown) + unknown
+	}
+	segments := strings.Split(strings.ReplaceAll(glob, unknown, anyText), "/")
+	literal := slices.IndexFunc(segments, func(segment string) bool { return escapeGlob(unescapeGlob(segment)) != segment })
+	if literal < 0 {
+		return readPath{base: unescapeGlob(glob)}
+	}
+	return readPath{base: path.Clean(unescapeGlob(strings.Join(segments[:literal], "/"))), rest: strings.Join(segments[literal:], "/")}
+}
+
+// Names reports whether the code has the whole path of the file.
+func (reads FilesRead) Names(file string) bool { return slices.Contains(reads, readPath{base: file}) }
+
+// includes reports whether a change to the file may alter what is read.
+func (r readPath) includes(file string) bool {
+	switch {
+	case Within(r.base, file): // it is the file, or lies in a submodule or behind a link
+		return true
+	case r.rest == "" || !Within(file, r.base):
+		return false
+	}
+	return doublestar.MatchUnvalidated(r.rest, strings.TrimPrefix(file, r.base+"/"))
+}
+
+var (
+	escapeGlob   = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace
+	unescapeGlob = strings.NewReplacer(`\\`, `\`, `\*`, `*`, `\?`, `?`, `\[`, `[`, `\]`, `]`, `\{`, `{`, `\}`, `}`).Replace
+)
