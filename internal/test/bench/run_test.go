@@ -20,6 +20,30 @@ func BenchmarkAWholeRunAgainstTheBareTool(b *testing.B) {
 }
 
 func BenchmarkAffectedAmongAThousandRoots(b *testing.B) {
+	timeAffected(b, thousandRoots(b), "echo '# edit' >> modules/m0/main.tf", "50 roots to run")
+}
+
+// Each root and each module reads files, and the change edits the config too, so that two versions of it are expanded.
+func BenchmarkAffectedAmongAThousandRootsThatReadFiles(b *testing.B) {
+	dir := thousandRoots(b)
+	const reads = `locals {
+  config = "${path.module}/../../config/%s"
+  sizes  = yamldecode(file("${local.config}/${var.name}.yaml"))
+  rules  = [for name in fileset(local.config, "*.json") : file("${local.config}/${name}")]
+}
+`
+	for i := range 200 {
+		testkit.Write(b, fmt.Sprintf("%s/modules/m%d/reads.tf", dir, i), fmt.Sprintf(reads, fmt.Sprint("m", i)))
+	}
+	for i := range 1000 {
+		testkit.Write(b, fmt.Sprintf("%s/envs/r%d/reads.tf", dir, i), fmt.Sprintf(reads, fmt.Sprint("r", i)))
+	}
+	testkit.Write(b, dir+"/config/m0/x.yaml", "size: 1\n")
+	testkit.Write(b, dir+"/.tfwarden.yml", "discover: {exclude: sandbox/**}\nroots:\n- {path: 'envs/*', workspaces: [prod]}\n")
+	timeAffected(b, dir, "echo '# edit' >> config/m0/x.yaml; echo '- {path: envs/r99, watch: docs}' >> .tfwarden.yml", "51 roots to run")
+}
+
+func thousandRoots(b *testing.B) string {
 	dir := b.TempDir()
 	const body = "variable \"name\" {\n  type    = string\n  default = \"x\"\n}\nresource \"aws_s3_bucket\" \"b\" {\n  bucket = \"${var.name}-logs\"\n  tags   = { Owner = \"platform\" }\n}\n"
 	for i := range 200 {
@@ -32,10 +56,14 @@ func BenchmarkAffectedAmongAThousandRoots(b *testing.B) {
 		testkit.Write(b, fmt.Sprintf("%s/envs/r%d/backend.tf", dir, i), "terraform {\n  backend \"s3\" {}\n}\n")
 		testkit.Write(b, fmt.Sprintf("%s/envs/r%d/main.tf", dir, i), body+fmt.Sprintf("module \"m\" { source = \"../../modules/m%d\" }\n", i%200))
 	}
+	return dir
+}
+
+func timeAffected(b *testing.B, dir, edit, want string) {
 	shell(dir, `git init -q; git config user.name b; git config user.email b@example.test; git add .; git commit -qm one
-echo '# edit' >> modules/m0/main.tf; git commit -qam two`).run(b)
+`+edit+"; git commit -qam two").run(b)
 	list := tfwarden(b, dir, 0, "roots", "--roots", "changed", "--base", "HEAD~1")
-	shell(dir, list.args[0]+" roots --roots changed --base HEAD~1 | grep -q '50 roots to run'").run(b)
+	shell(dir, list.args[0]+" roots --roots changed --base HEAD~1 | grep -q '"+want+"'").run(b)
 	var seconds []float64
 	for range 5 {
 		seconds = append(seconds, list.run(b).seconds)
