@@ -58,10 +58,11 @@ func TestWhichFilesARootReads(t *testing.T) {
 			reads: "envs/a-01 envs/b envs/c", not: "envs/d",
 		},
 
-		"fileset":        {root: uses(`fileset("../cfg", "*.{json,yml}")`), reads: "envs/cfg/a.json envs/cfg/a.yml", not: "envs/cfg/a.md envs/cfg/b/a.json"},
-		"fileset, deep":  {root: uses(`fileset(path.module, "../cfg/**")`), reads: "envs/cfg/b/a.json", not: "envs/a.json"},
-		"over a fileset": {root: uses(`[for f in fileset("../cfg", "*-prod.json") : file("../cfg/${f}")]`), reads: "envs/cfg/a-prod.json", not: "envs/cfg/a-dev.json"},
-		"over a list":    {root: uses(`{ for f in ["a", "b"] : f => file("../${f}") }`), reads: "envs/a envs/b", not: "envs/c"},
+		"fileset":            {root: uses(`fileset("../cfg", "*.{json,yml}")`), reads: "envs/cfg/a.json envs/cfg/a.yml", not: "envs/cfg/a.md envs/cfg/b/a.json"},
+		"fileset, deep":      {root: uses(`fileset(path.module, "../cfg/**")`), reads: "envs/cfg/b/a.json", not: "envs/a.json"},
+		"over a fileset":     {root: uses(`[for f in fileset("../cfg", "*-prod.json") : file("../cfg/${f}")]`), reads: "envs/cfg/a-prod.json", not: "envs/cfg/a-dev.json"},
+		"over a list":        {root: uses(`{ for f in ["a", "b"] : f => file("../${f}") }`), reads: "envs/a envs/b", not: "envs/c"},
+		"a loop called path": {root: uses(`[for path in fileset("${path.module}/../cfg", "*") : file("../src/${path}")]`), reads: "envs/cfg/a envs/src/a"},
 		"for_each": {
 			root:  block(`resource "a" "b"`, `for_each = { x = { f = "a", g = "b" } }`, `v = [file("../${each.value.f}"), file("../${each.key}")]`),
 			reads: "envs/a envs/x", not: "envs/b",

@@ -127,7 +127,9 @@ func spellMembers(collection hclsyntax.Expression, steps []string, inner spellFu
 }
 
 func (s *speller) reference(name string, steps []string, around *loops, dir string) spellings {
-	if len(around.values[name])+len(around.keys[name])+len(around.pairs[name]) > 0 {
+	// A loop may be called path, and the rest of its block still means the tool's.
+	isToolsPath := name == "path" && len(steps) == 1 && slices.Contains([]string{"module", "root", "cwd"}, steps[0])
+	if !isToolsPath && len(around.values[name])+len(around.keys[name])+len(around.pairs[name]) > 0 {
 		return s.once(symbol{dir, "loop", name, around}, steps, func() spellings { return s.inLoop(name, steps, around, dir) })
 	}
 	if len(steps) == 0 {
