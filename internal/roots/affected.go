@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
@@ -38,19 +39,15 @@ func (t *Tree) WhyAffected(wanted, all []Root, change Change) map[string]string 
 		}
 		return why
 	}
-	files := touched{
-		tree:    t,
-		files:   change.Paths,
-		changed: map[string]bool{},
-		owners:  t.owners(change.Paths, all),
-		read:    map[readPath][]string{},
-	}
+	files := &touched{tree: t, files: change.Paths, changed: map[string]bool{}, owners: t.owners(change.Paths, all)}
 	for _, file := range change.Paths {
 		files.changed[file] = true
 	}
 	forAll := change.whyAll()
-	for _, root := range wanted {
-		if reason := cmp.Or(files.why(root), forAll); reason != "" {
+	own := make([]string, len(wanted))
+	eachAtOnce(len(wanted), func(i int) { own[i] = files.why(wanted[i]) })
+	for i, root := range wanted {
+		if reason := cmp.Or(own[i], forAll); reason != "" {
 			why[root.Name] = reason
 		}
 	}
@@ -70,12 +67,12 @@ type touched struct {
 	tree    *Tree
 	files   []string
 	changed map[string]bool
-	owners  map[string][]string   // the files, by the directory of their module
-	read    map[readPath][]string // the files, by each path that was asked about
+	owners  map[string][]string          // the files, by the directory of their module
+	read    memo.Map[readPath, []string] // the files, by each path that was asked about
 }
 
 // why is "" if none of the files bears on the root.
-func (c touched) why(root Root) string {
+func (c *touched) why(root Root) string {
 	if reason := cause(c.inModule(root.Path), ""); reason != "" {
 		return reason
 	}
@@ -96,7 +93,7 @@ func (c touched) why(root Root) string {
 }
 
 // inModule returns the changed files that are a module's own, that its links lead to, or that hold it.
-func (c touched) inModule(dir string) []string {
+func (c *touched) inModule(dir string) []string {
 	if own := c.owners[dir]; len(own) > 0 {
 		return own
 	}
@@ -107,13 +104,11 @@ func (c touched) inModule(dir string) []string {
 }
 
 // readBy matches each path once, since many roots read the same ones through their modules.
-func (c touched) readBy(root Root) []string {
+func (c *touched) readBy(root Root) []string {
 	var files []string
 	for _, read := range c.tree.FilesRead(root) {
-		if _, isMatched := c.read[read]; !isMatched {
-			c.read[read] = matching(c.files, read.includes)
-		}
-		files = append(files, c.read[read]...)
+		matched, _ := c.read.Get(read, func() ([]string, error) { return matching(c.files, read.includes), nil }) // it returns none
+		files = append(files, matched...)
 	}
 	slices.Sort(files)
 	return slices.Compact(files)

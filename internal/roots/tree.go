@@ -17,14 +17,14 @@ type Tree struct {
 	mu      sync.Mutex
 	modules map[string]func() *Module
 	files   memo.Map[string, parsedFile] // those that were needed again
-	links   map[string]string            // where each path that was asked about leads
+	links   memo.Map[string, string]     // where each path that was asked about leads
 
 	candidates func() ([]string, error) // DiscoverIn of its own directory
 }
 
 // NewTree returns the Tree of fsys.
 func NewTree(fsys fs.FS) *Tree {
-	t := &Tree{fsys: fsys, modules: map[string]func() *Module{}, links: map[string]string{}}
+	t := &Tree{fsys: fsys, modules: map[string]func() *Module{}}
 	t.candidates = sync.OnceValues(func() ([]string, error) { return t.DiscoverIn(".") })
 	return t
 }
@@ -42,12 +42,8 @@ func (t *Tree) Module(dir string) *Module {
 
 // linkTarget follows the symbolic links on the way to a file or a folder.
 func (t *Tree) linkTarget(name string) string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.links[name] == "" {
-		t.links[name] = followLinks(t.fsys, name)
-	}
-	return t.links[name]
+	target, _ := t.links.Get(name, func() (string, error) { return followLinks(t.fsys, name), nil }) // it returns none
+	return target
 }
 
 // Closure returns dir and the local modules that it calls, at any depth.

@@ -62,8 +62,9 @@ func editedEntries(ctx context.Context, repo Repository, known []roots.Root, dif
 	if err != nil || !hasSayInRoots(old) && !hasSayInRoots(repo.Config.Config) {
 		return nil, err
 	}
-	before := repo.Tree.ToCompare(old, repo.Config.Config, nil)
-	return slices.DeleteFunc(slices.Clone(known), func(root roots.Root) bool { return slices.ContainsFunc(before, root.SameEntry) }), nil
+	before := byDirectory(repo.Tree.ToCompare(old, repo.Config.Config, nil))
+	wasListedSo := func(root roots.Root) bool { return slices.ContainsFunc(before[root.Path], root.SameEntry) }
+	return slices.DeleteFunc(slices.Clone(known), wasListedSo), nil
 }
 
 func hasSayInRoots(c *config.Config) bool { return c.Discover != nil || len(c.Roots) > 0 }

@@ -73,10 +73,12 @@ func (b baseRoots) dropped(repo Repository, known []roots.Root) []string {
 	if !b.searches || b.config == repo.Config.Config {
 		return nil
 	}
+	now := byDirectory(known)
+	globs := b.listing.Globs()
 	var dirs []string
 	for _, root := range b.in(nil) {
-		wasAskedFor := repo.Config.Discovers() || roots.MatchesAny(b.listing.Globs(), root.Path)
-		if wasAskedFor && !slices.ContainsFunc(known, root.SameEnvironment) {
+		wasAskedFor := repo.Config.Discovers() || roots.MatchesAny(globs, root.Path)
+		if wasAskedFor && !slices.ContainsFunc(now[root.Path], root.SameEnvironment) {
 			dirs = append(dirs, root.Path)
 		}
 	}

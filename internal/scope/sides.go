@@ -72,13 +72,23 @@ func knownSides(repo Repository, request Request, selection Selection, base base
 
 // inBoth returns the roots that were there before the change too.
 func (s sides) inBoth() []roots.Root {
-	return slices.DeleteFunc(slices.Clone(s.now), func(root roots.Root) bool { return !slices.ContainsFunc(s.before, root.SameEnvironment) })
+	before := byDirectory(s.before)
+	isNew := func(root roots.Root) bool { return !slices.ContainsFunc(before[root.Path], root.SameEnvironment) }
+	return slices.DeleteFunc(slices.Clone(s.now), isNew)
 }
 
 // wereGiven reports whether a root of the base has the file among its var files or
 // backend files. If the base lacks that file, only the step's inputs can have named it.
 func (s sides) wereGiven(file string) bool {
 	return slices.ContainsFunc(s.before, func(root roots.Root) bool { return slices.Contains(root.Files(), file) })
+}
+
+func byDirectory(all []roots.Root) map[string][]roots.Root {
+	grouped := map[string][]roots.Root{}
+	for _, root := range all {
+		grouped[root.Path] = append(grouped[root.Path], root)
+	}
+	return grouped
 }
 
 func pathsOf(all []roots.Root) []string {
