@@ -99,8 +99,16 @@ func (r *Root) fromTop(file string) string {
 	return path.Join(r.Path, file)
 }
 
-// Dependencies returns the names of the roots that it depends on directly.
-func (r Root) Dependencies() []string { return r.DependsOn }
+// Dependencies returns the names of the roots that it depends on directly, or reads.
+func (r Root) Dependencies() []string {
+	names := slices.Clone(r.DependsOn)
+	for _, read := range r.Reads {
+		if !slices.Contains(names, read.From) {
+			names = append(names, read.From)
+		}
+	}
+	return names
+}
 
 // SameEnvironment reports whether two roots are one directory with the same settings for the tool.
 func (r Root) SameEnvironment(o Root) bool {

@@ -15,7 +15,7 @@ func (w *world) auditDemands(a attempt) {
 			w.violate(asksOnlyForCause, "%s in %s is not destroyed by this change, or is disposable", entry.address, entry.root)
 		}
 	}
-	if asksForApproval(a.job) && !slices.ContainsFunc(slices.DeleteFunc(a.destroys(), a.isInBase), a.protects) {
+	if asksForApproval(a.job) && !slices.ContainsFunc(slices.DeleteFunc(a.destroys(), a.isAnothers), a.protects) {
 		w.violate(asksOnlyForCause, "%s itself destroys nothing that is protected", a.job)
 	}
 }
@@ -35,9 +35,12 @@ func (w *world) destroysKept(a attempt, entry consent) bool {
 	return slices.ContainsFunc(a.destroys(), func(c change) bool {
 		rootName := w.setting.layout.rootName(a.commit.code, a.commit.code.rootAt(c.state))
 		isDisposable := a.base.code.rules[rule{list: disposable, name: c.name}] && !a.protects(c)
-		return rootName == entry.root && addressOf(c.name) == entry.address && !isDisposable && !a.isInBase(c)
+		return rootName == entry.root && addressOf(c.name) == entry.address && !isDisposable && !a.isAnothers(c)
 	})
 }
+
+// isAnothers reports whether a plan of the base has the destroy too. One that points the root at another state does not.
+func (a attempt) isAnothers(c change) bool { return a.isInBase(c) && a.base.code.rootAt(c.state) != "" }
 
 func (a attempt) protects(c change) bool {
 	protection := rule{list: protect, name: c.name}
