@@ -27,6 +27,9 @@ func (t *Tree) FilesRead(root Root) FilesRead {
 			globs = append(globs, speller.globsOf(read, dir)...)
 		}
 	}
+	if speller.gaveUp() {
+		return FilesRead{{base: ".", rest: "**"}}
+	}
 	slices.Sort(globs)
 	var reads FilesRead
 	for _, glob := range slices.Compact(globs) {

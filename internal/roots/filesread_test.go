@@ -139,6 +139,15 @@ func TestTooManyPathsBecomeTheirFolder(t *testing.T) {
 	testkit.Equal(t, []bool{reads.include("cfg/abba"), reads.include("other/abba")}, []bool{true, false})
 }
 
+func TestARootThatIsTooIntricateMayReadAnything(t *testing.T) {
+	locals := []string{`n0 = {}`}
+	for i := range 60 {
+		locals = append(locals, fmt.Sprintf(`n%d = var.x ? local.n%d.a : local.n%[2]d.b`, i+1, i))
+	}
+	reads := treeOf(map[string]string{"a/main.tf": block("locals", locals...) + uses(`file(local.n60)`)}).FilesRead(New(config.Root{Path: "a"}))
+	testkit.Equal(t, reads.include("cfg/x"), true)
+}
+
 func TestWhyARootIsAffected(t *testing.T) {
 	tree := treeOf(map[string]string{"a/main.tf": calls("../lib") + uses(`file("../cfg/x")`), "lib/main.tf": "", "broken/main.tf": "module {"})
 	all := Of([]config.Root{{Name: "a", Path: "a", VarFiles: []string{"../a.tfvars"}, Watch: []string{"docs"}}, {Path: "broken"}, {Path: "none"}})

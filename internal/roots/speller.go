@@ -21,7 +21,13 @@ type speller struct {
 
 	spelled map[spelledName]spellings
 	open    map[symbol]bool // those being spelled, to end a circle
+	visits  int             // of expressions
 }
+
+// maxVisits ends the work on locals that each take several members of the one before, which doubles with each.
+const maxVisits = 200_000
+
+func (s *speller) gaveUp() bool { return s.visits > maxVisits }
 
 // symbol is a local, a variable or a loop's name.
 type symbol struct {
@@ -53,6 +59,10 @@ func newSpeller(t *Tree, root Root, closure []string) *speller {
 
 // spell returns what the steps may lead to in an expression of the module in dir.
 func (s *speller) spell(e scoped, dir string, steps []string) spellings {
+	s.visits++
+	if s.gaveUp() {
+		return notKnown
+	}
 	inner := func(expression hclsyntax.Expression, steps []string) spellings {
 		return s.spell(scoped{expression, e.loops}, dir, steps)
 	}
