@@ -35,6 +35,14 @@ func TestWhichFilesARootReads(t *testing.T) {
 		"outside the tree":  {root: uses(`file("../../../a")`), reads: "../a", not: "a"},
 		"absolute":          {root: uses(`[file("/etc/a"), file("~/a")]`), not: "etc/a envs/prod/etc/a envs/prod/~/a"},
 
+		"in an import":    {root: block("import", `for_each = yamldecode(file("../ids.yaml"))`), reads: "envs/ids.yaml"},
+		"in an action":    {root: block(`action "a" "b"`, block("config", `payload = file("../a")`)), reads: "envs/a"},
+		"in a validation": {root: block(`variable "v"`, `default = "../b"`, block("validation", `condition = var.v == file("../a")`)), reads: "envs/a", not: "envs/b"},
+
+		"flatten and values": {root: uses(`[for f in flatten([values({ x = "../a" }), "../b"]) : file(f)]`), reads: "envs/a envs/b", not: "envs/x"},
+		"a splat":            {root: block("locals", `l = [{ f = "../a", g = "../b" }]`) + uses(`[for f in local.l[*].f : file(f)]`), reads: "envs/a", not: "envs/b"},
+		"an unknown folder":  {root: uses(`file("${dirname("../${a.b}/c")}/d")`), reads: "envs/cfg/d", not: "envs/cfg/e"},
+
 		"a part unknown": {
 			root:  uses(`file("${path.module}/../cfg/${var.env}.yaml")`),
 			reads: "envs/cfg/a.yaml envs/cfg/eu/a.yaml envs/cfg/eu/1/a.yaml", not: "envs/cfg/a.json envs/a.yaml envs/cfg2/a.yaml",

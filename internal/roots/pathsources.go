@@ -63,7 +63,7 @@ type moduleCall struct {
 
 // note takes in a block of the module in dir.
 func (p *pathSources) note(block *hcl.Block, dir string) {
-	if block.Type == "terraform" || block.Type == "variable" {
+	if block.Type == "terraform" {
 		return
 	}
 	arguments := argumentsOf(block.Body)
@@ -86,7 +86,7 @@ func (p *pathSources) note(block *hcl.Block, dir string) {
 	switch {
 	case block.Type == "module" && (source == "" || isLocal(source)):
 		p.noteCall(block.Labels[0], source, dir, arguments, around)
-	case block.Type == "output":
+	case block.Type == "output" || block.Type == "variable":
 	default:
 		isWriter := block.Type == "resource" && slices.Contains(writers, block.Labels[0])
 		for _, argument := range arguments {

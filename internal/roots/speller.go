@@ -122,6 +122,12 @@ func spellMembers(collection hclsyntax.Expression, steps []string, inner spellFu
 				found = found.or(inner(member.value, steps[1:]))
 			}
 		}
+	case *hclsyntax.SplatExpr:
+		each, isTraversal := collection.Each.(*hclsyntax.RelativeTraversalExpr)
+		if !isTraversal || each.Source != collection.Item {
+			return notKnown
+		}
+		return inner(collection.Source, slices.Concat([]string{anyElement}, stepsOf(each.Traversal), steps[1:]))
 	case *hclsyntax.ForExpr:
 		switch {
 		case collection.Group:

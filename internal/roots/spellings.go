@@ -108,6 +108,10 @@ func spellCall(call *hclsyntax.FunctionCallExpr, steps []string, inner spellFunc
 		if len(args) == 3 {
 			found = found.or(inner(args[2], steps))
 		}
+	case name == "values" && len(steps) > 0:
+		return inner(args[0], after(anyElement, steps[1:]))
+	case name == "flatten" && len(steps) > 0:
+		return inner(args[0], steps).or(inner(args[0], after(anyElement, steps)))
 	case name == "fileset" && len(args) == 2 && len(steps) == 1:
 		for _, pattern := range inner(args[1], nil) {
 			found = append(found, unescapeGlob(pattern))
@@ -130,7 +134,10 @@ func spellCall(call *hclsyntax.FunctionCallExpr, steps []string, inner spellFunc
 
 // spellDirname goes up with "..", since the path may be absolute where its spelling is only ".".
 func spellDirname(text string) string {
-	if start, _, hasUnknown := strings.Cut(text, unknown); hasUnknown {
+	if start, rest, hasUnknown := strings.Cut(text, unknown); hasUnknown {
+		if strings.Contains(rest, "/") {
+			return text[:strings.LastIndex(text, "/")]
+		}
 		return strings.TrimSuffix(start[:strings.LastIndex(start, "/")+1], "/") + unknown
 	}
 	return path.Join(text, "..")
