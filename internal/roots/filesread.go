@@ -27,6 +27,7 @@ func (t *Tree) FilesRead(root Root) FilesRead {
 			globs = append(globs, speller.globsOf(read, dir)...)
 		}
 	}
+	globs = append(globs, speller.guessedGlobs()...)
 	if speller.gaveUp() {
 		return FilesRead{{base: ".", rest: "**"}}
 	}
@@ -62,6 +63,31 @@ func (s *speller) globsOf(r pathUse, dir string) []string {
 		}
 	}
 	return globs
+}
+
+// guessedGlobs finds the paths that reach any argument, or a list in one, through locals, variables and functions.
+func (s *speller) guessedGlobs() []string {
+	if !slices.ContainsFunc(s.closure, func(dir string) bool { return s.tree.Module(dir).paths.climbs }) {
+		return nil
+	}
+	var globs []string
+	for _, dir := range s.closure {
+		for _, value := range s.tree.Module(dir).paths.maybeReads {
+			for _, text := range s.spell(value, dir, nil).or(s.spell(value, dir, []string{anyElement})) {
+				if namesSomethingOutside(text) {
+					globs = append(globs, text, text+"/**")
+				}
+			}
+		}
+	}
+	return globs
+}
+
+// namesSomethingOutside is false for a bare folder above the root: as a tag's value it would stand for every file.
+func namesSomethingOutside(text string) bool {
+	cleaned := path.Clean(text)
+	name := strings.TrimLeft(cleaned, "./")
+	return strings.HasPrefix(cleaned, "../") && name != "" && !strings.HasPrefix(name, unknown)
 }
 
 // anyText is the glob for a part that is not known, and so may have slashes.

@@ -88,6 +88,18 @@ func TestWhichFilesARootReads(t *testing.T) {
 			root:  block(`resource "a" "b"`, block("build", `x = ["${abspath(path.module)}/../a", "../b"]`), `name = "c"`),
 			reads: "envs/a/1 envs/b", not: "envs/prod/c",
 		},
+		"any argument that turns out to be a path": {
+			root: block("locals", `top = "${path.module}/../.."`, `list = ["../b"]`) +
+				block(`resource "a" "b"`, `x = "${local.top}/a"`, `source_path = local.list`, `y = "./../c"`, `z = format("%s/../d", path.module)`),
+			reads: "a/1 envs/b/1 envs/c envs/d", not: "b envs/e",
+		},
+		"any argument of a module that is given a path": {
+			root: block(`module "m"`, callsModule, `dir = "../fn"`), module: block(`resource "a" "b"`, `code = var.dir`), reads: "envs/fn/a.py",
+		},
+		"a tag with a folder above": {
+			root: block("locals", `top = "${path.module}/../.."`) + block(`resource "a" "b"`, `tags = { a = local.top, b = "${local.top}/${var.x}" }`),
+			not:  "cfg/a envs/a",
+		},
 		"a downloaded module's argument": {root: block(`module "m"`, `source = "a/b/c"`, `source_path = [{ path = "../fn" }]`), reads: "envs/fn/a.py"},
 		"what is written or run":         {root: block(`resource "local_file" "f"`, `filename = "../a"`, block(`provisioner "local-exec"`, `command = "../b"`)), not: "envs/a envs/b"},
 		"a local that nothing reads":     {root: block("locals", `top = "${path.module}/../.."`), not: "cfg/a"},

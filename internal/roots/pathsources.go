@@ -32,6 +32,9 @@ type pathSources struct {
 	reads  []pathUse
 	locals map[string][]scoped // more than one if there is an override
 	calls  []moduleCall
+
+	maybeReads []scoped // the other arguments, which count if they turn out to leave the root's directory
+	climbs     bool     // some text in it leads to a folder above
 }
 
 // scoped is an expression with the loops around it.
@@ -73,15 +76,15 @@ func (p *pathSources) note(block *hcl.Block, dir string) {
 		}
 		return
 	}
-	around := &loops{}
-	for _, argument := range arguments {
-		around.noteIterator(argument)
-		p.noteFunctions(argument.value, around)
-	}
 	source := ""
 	if block.Type == "module" {
 		source = stringOf(constant(block.Body, "source"))
 		arguments = slices.DeleteFunc(arguments, func(a argument) bool { return a.name == "source" })
+	}
+	around := &loops{}
+	for _, argument := range arguments {
+		around.noteIterator(argument)
+		p.noteFunctions(argument.value, around)
 	}
 	switch {
 	case block.Type == "module" && (source == "" || isLocal(source)):
@@ -121,6 +124,8 @@ func (p *pathSources) noteCall(name, source, dir string, arguments []argument, a
 func (p *pathSources) noteFunctions(expression hclsyntax.Expression, around *loops) {
 	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics { // it returns only ours
 		switch node := node.(type) {
+		case *hclsyntax.LiteralValueExpr:
+			p.climbs = p.climbs || climbs(stringOf(node.Val))
 		case *hclsyntax.ForExpr:
 			around.values = withCollection(around.values, node.ValVar, node.CollExpr)
 			around.keys = withCollection(around.keys, node.KeyVar, node.CollExpr)
@@ -135,6 +140,8 @@ func (p *pathSources) noteFunctions(expression hclsyntax.Expression, around *loo
 		return nil
 	})
 }
+
+func climbs(text string) bool { return strings.Contains("/"+text+"/", "/../") }
 
 func functionName(call *hclsyntax.FunctionCallExpr) string {
 	return strings.TrimPrefix(call.Name, "core::")
@@ -157,6 +164,9 @@ func (p *pathSources) noteArgument(a argument, around *loops) {
 	default:
 		if slices.Contains(pathArguments, a.name) || looksLikePath(value) {
 			p.reads = append(p.reads, pathUse{path: scoped{value, around}, isFolder: true})
+		}
+		if !looksLikePath(value) && a.name != "for_each" {
+			p.maybeReads = append(p.maybeReads, scoped{value, around})
 		}
 	}
 }
