@@ -101,11 +101,15 @@ func splitGlob(glob string) readPath {
 		glob = strings.Join(parts[:maxUnknownParts], unknown) + unknown
 	}
 	segments := strings.Split(strings.ReplaceAll(glob, unknown, anyText), "/")
-	literal := slices.IndexFunc(segments, func(segment string) bool { return escapeGlob(unescapeGlob(segment)) != segment })
+	literal := slices.IndexFunc(segments, isPattern)
 	if literal < 0 {
 		return readPath{base: unescapeGlob(glob)}
 	}
 	return readPath{base: path.Clean(unescapeGlob(strings.Join(segments[:literal], "/"))), rest: strings.Join(segments[literal:], "/")}
+}
+
+func isPattern(segment string) bool {
+	return strings.ContainsAny(segment, `\*?[]{}`) && escapeGlob(unescapeGlob(segment)) != segment
 }
 
 // Names reports whether the code has the whole path of the file.

@@ -21,7 +21,15 @@ var notKnown = spellings{unknown}
 // maxSpellings is how many are kept apart.
 const maxSpellings = 256
 
-func (a spellings) or(b spellings) spellings { return slices.Concat(a, b).bounded() }
+func (a spellings) or(b spellings) spellings {
+	switch {
+	case len(a) == 0:
+		return b
+	case len(b) == 0:
+		return a
+	}
+	return slices.Concat(a, b).bounded()
+}
 
 // then joins each of a to each of b. What is no string there cannot be told, since the tool converts it.
 func (a spellings) then(b spellings) spellings {
