@@ -25,7 +25,8 @@ type speller struct {
 }
 
 // maxVisits ends the work on locals that each take several members of the one before, which doubles with each.
-const maxVisits = 200_000
+// It is far above what a root of thousands of resources needs.
+const maxVisits = 1_000_000
 
 func (s *speller) gaveUp() bool { return s.visits > maxVisits }
 
