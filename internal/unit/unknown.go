@@ -1,0 +1,121 @@
+package unit
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// origin is the mark of an unknown value. No known value has a mark.
+type origin struct {
+	text    string // differs between two values that may differ in one environment
+	outputs []Output
+}
+
+func (o origin) unknown() cty.Value { return cty.DynamicVal.Mark(&o) }
+
+func (o *origin) add(other origin) {
+	o.text += " " + other.text
+	o.outputs = append(o.outputs, other.outputs...)
+}
+
+// originOf sums up a value: its known parts, and where the others come from.
+func originOf(v cty.Value) origin {
+	bare, marks := v.Unmark()
+	var sum origin
+	for mark := range marks {
+		if o, ok := mark.(*origin); ok {
+			sum.add(*o)
+		}
+	}
+	switch {
+	case !bare.IsKnown():
+	case bare.IsNull() || !bare.CanIterateElements():
+		sum.text += bare.GoString()
+	default:
+		for key, element := range bare.Elements() {
+			sum.add(originOf(key))
+			sum.add(originOf(element))
+		}
+	}
+	return sum
+}
+
+// OutputsIn returns the outputs that the unknown parts of an input come from.
+func OutputsIn(v cty.Value) []Output {
+	if v.IsWhollyKnown() {
+		return nil
+	}
+	return distinct(originOf(v).outputs)
+}
+
+func distinct(outputs []Output) []Output {
+	slices.SortFunc(outputs, func(a, b Output) int {
+		return cmp.Or(strings.Compare(a.Dependency, b.Dependency), strings.Compare(a.Name, b.Name))
+	})
+	return slices.Compact(outputs)
+}
+
+// marked gives each unknown part of an unmarked value the origin.
+func marked(v cty.Value, o origin) cty.Value {
+	switch {
+	case v.IsWhollyKnown():
+		return v
+	case !v.IsKnown() || v.Type().IsSetType():
+		return o.unknown()
+	case isObject(v):
+		members := v.AsValueMap()
+		for name, member := range members {
+			members[name] = marked(member, o)
+		}
+		return cty.ObjectVal(members)
+	}
+	elements := v.AsValueSlice()
+	for i, element := range elements {
+		elements[i] = marked(element, o)
+	}
+	return cty.TupleVal(elements)
+}
+
+// StandIn starts the text that stands for an unknown value. Two are equal if the same code makes them from the same values.
+const StandIn = "tfwarden-unknown-"
+
+func standIn(v cty.Value) string {
+	return fmt.Sprintf("%s%.8x", StandIn, sha256.Sum256([]byte(originOf(v).text)))
+}
+
+func isObject(v cty.Value) bool {
+	return v.IsKnown() && !v.IsNull() && (v.Type().IsObjectType() || v.Type().IsMapType())
+}
+
+// Members returns those of an object or a map, and nil for any other value.
+func Members(v cty.Value) map[string]cty.Value {
+	if !isObject(v) {
+		return nil
+	}
+	return v.AsValueMap()
+}
+
+func text(v cty.Value) (string, bool) {
+	if !v.IsKnown() || v.IsNull() || v.Type() != cty.String {
+		return "", false
+	}
+	return v.AsString(), true
+}
+
+// elements returns those of a list. A list that is unknown has one that is.
+func elements(v cty.Value) []cty.Value {
+	switch {
+	case !v.IsKnown():
+		return []cty.Value{v}
+	case v.IsNull() || !v.CanIterateElements():
+		return nil
+	}
+	return v.AsValueSlice()
+}
+
+var null = cty.NullVal(cty.DynamicPseudoType)
