@@ -28,7 +28,8 @@ func (s *Source) Install(
 	if terraform.IsProgram(b.Path) {
 		return b, false, nil
 	}
-	if err := s.download(ctx, b); err != nil {
+	err = s.download(ctx, b.Path, func(ctx context.Context, t *transport, staged string) error { return s.fetchTool(ctx, t, b, staged) })
+	if err != nil {
 		return b, false, s.failure("download "+b.String(), name, err)
 	}
 	return b, true, nil
@@ -45,14 +46,15 @@ func (s *Source) cacheEntry(name terraform.Name, v *version.Version) string {
 	return entry
 }
 
-func (s *Source) download(ctx context.Context, b terraform.Binary) error {
+// download has fetch leave a verified program at a path of its own, and moves that program's folder into the cache.
+func (s *Source) download(ctx context.Context, program string, fetch func(ctx context.Context, t *transport, staged string) error) error {
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	dir := filepath.Dir(b.Path)
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+	cache := filepath.Dir(filepath.Dir(program))
+	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return err
 	}
-	staging, err := os.MkdirTemp(filepath.Dir(dir), ".download-")
+	staging, err := os.MkdirTemp(cache, ".download-")
 	if err != nil {
 		return err
 	}
@@ -60,20 +62,23 @@ func (s *Source) download(ctx context.Context, b terraform.Binary) error {
 
 	t := s.newTransport()
 	defer t.close()
-	if err := makers[b.Name].unpack(ctx, s, t, b.Version, staging); err != nil {
-		return t.cause(err)
-	}
-	staged := filepath.Join(staging, string(b.Name))
-	if err := os.Chmod(staged, 0o755); err != nil {
+	if err := fetch(ctx, t, filepath.Join(staging, filepath.Base(program))); err != nil {
 		return err
 	}
 	if err := os.Chmod(staging, 0o755); err != nil {
 		return err
 	}
-	if err := s.checkStaged(ctx, staged, b); err != nil {
+	return moveIntoCache(staging, program)
+}
+
+func (s *Source) fetchTool(ctx context.Context, t *transport, b terraform.Binary, staged string) error {
+	if err := makers[b.Name].unpack(ctx, s, t, b.Version, filepath.Dir(staged)); err != nil {
+		return t.cause(err)
+	}
+	if err := os.Chmod(staged, 0o755); err != nil {
 		return err
 	}
-	return moveIntoCache(staging, b)
+	return s.checkStaged(ctx, staged, b)
 }
 
 // checkStaged asks a download what it is. Terraform's index is not signed, and
@@ -91,12 +96,12 @@ func (s *Source) checkStaged(ctx context.Context, path string, want terraform.Bi
 }
 
 // moveIntoCache makes staging the binary's folder.
-func moveIntoCache(staging string, b terraform.Binary) error {
-	dir := filepath.Dir(b.Path)
+func moveIntoCache(staging, program string) error {
+	dir := filepath.Dir(program)
 	if err := os.Rename(staging, dir); err == nil {
 		return nil
 	}
-	if terraform.IsProgram(b.Path) {
+	if terraform.IsProgram(program) {
 		return nil // another process was quicker
 	}
 	// What is in the way has lost its binary, or the binary its permissions.

@@ -13,19 +13,27 @@ import (
 // machine's own defaults do not count. File is an absolute path.
 func FindPins(dir, workspace string) ([]Pin, error) {
 	var pins []Pin
-	inWorkspace := workspace != "" && strings.HasPrefix(dir+"/", filepath.Clean(workspace)+"/")
-	for distance := 0; ; distance++ {
-		found, err := readPinsIn(dir, distance)
+	for distance, folder := range foldersUp(dir, workspace) {
+		found, err := readPinsIn(folder, distance)
 		if err != nil {
 			return nil, err
 		}
 		pins = append(pins, found...)
+	}
+	return pins, nil
+}
 
+// foldersUp returns dir and the folders above it, as far as version files count.
+func foldersUp(dir, workspace string) []string {
+	var folders []string
+	inWorkspace := workspace != "" && strings.HasPrefix(dir+"/", filepath.Clean(workspace)+"/")
+	for {
+		folders = append(folders, dir)
 		atWorkspace := inWorkspace && dir == filepath.Clean(workspace)
 		atRepositoryTop := !inWorkspace && hasDotGit(dir)
 		parent := filepath.Dir(dir)
 		if atWorkspace || atRepositoryTop || parent == dir {
-			return pins, nil
+			return folders
 		}
 		dir = parent
 	}

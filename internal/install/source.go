@@ -65,6 +65,7 @@ type maker struct {
 var makers = map[terraform.Name]maker{
 	terraform.Terraform: {site: "releases.hashicorp.com", list: listTerraform, unpack: unpackTerraform},
 	terraform.Tofu:      {site: "get.opentofu.org and github.com", list: listTofu, unpack: unpackTofu},
+	terragrunt:          {site: "github.com"},
 }
 
 // Site names where a tool comes from, for a message.

@@ -23,6 +23,8 @@ type ToolchainOptions struct {
 	Path    string
 	Mirror  string
 
+	Terragrunt *version.Version // nil unless the input names one
+
 	Dir     workdir.Dir
 	Environ []string
 	Cache   string            // the folder for downloads, as an absolute path
@@ -36,6 +38,8 @@ type Toolchain struct {
 	inspected memo.Map[string, terraform.Binary] // by path
 	releases  memo.Map[terraform.Name, []*version.Version]
 	installed memo.Map[string, Found] // by tool and version
+
+	terragrunts memo.Map[string, Terragrunt] // by what is wanted
 }
 
 // NewToolchain returns a Toolchain.

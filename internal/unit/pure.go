@@ -106,7 +106,9 @@ func ofText(call func(string) string) function.Function {
 }
 
 func predicate(holds func(text, part string) bool) function.Function {
-	return ofKnown(func(arguments []string) (cty.Value, error) { return cty.BoolVal(holds(arguments[0], arguments[1])), nil })
+	return ofKnown(func(arguments []string) (cty.Value, error) {
+		return cty.BoolVal(holds(arguments[0], arguments[1])), nil
+	})
 }
 
 // outsideIfHome stands for pathexpand: whatever the home folder is, no commit changes its files.

@@ -145,6 +145,9 @@ func (r *reading) comeAfter(c *config, configPath cty.Value) string {
 	if path.Ext(dir) == ".hcl" {
 		dir = path.Dir(dir)
 	}
+	if file := path.Join(dir, File); !r.reader.exists(file) {
+		r.noteFile(file) // a change that deletes it breaks this unit
+	}
 	r.found.After = append(r.found.After, r.reader.local(dir))
 	return r.reader.local(dir)
 }
