@@ -32,6 +32,9 @@ inputs:
     description: "The binary to run. By default one on PATH that fits, else a download."
   tool-mirror:
     description: "Download the tool from here, in place of its makers' site."
+  terragrunt:
+    description: "`true`, or a version of Terragrunt: take its units for roots, and run the tool through it."
+    default: "false"
   workspace:
     description: "The workspace. By default `TF_WORKSPACE`, or the selected one."
   var:

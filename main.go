@@ -12,10 +12,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/cli"
 	"github.com/tfwarden/tfwarden/internal/cloudid"
 	"github.com/tfwarden/tfwarden/internal/container"
+	"github.com/tfwarden/tfwarden/internal/terragrunt"
 )
 
 func main() {
 	if status, supervised := container.Supervise(); supervised {
+		os.Exit(status)
+	}
+	if status, isShim := terragrunt.Shim(); isShim {
 		os.Exit(status)
 	}
 	if cloudid.Probe(os.Args[1:], os.Stdout) {

@@ -121,5 +121,6 @@ func namesSwitch(arg string, table []input) bool {
 
 func isSwitchValue(arg string) bool {
 	_, isBoolean := booleans[strings.ToLower(arg)]
-	return isBoolean || arg == ""
+	isVersion := strings.Contains(arg, ".") && !strings.HasPrefix(arg, "-") // no command has a dot
+	return isBoolean || isVersion || arg == ""
 }

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/tfwarden/tfwarden/internal/alert"
 	"github.com/tfwarden/tfwarden/internal/command"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/install"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/publish"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -37,6 +40,7 @@ func inputs(o *command.Options) []input {
 		{"tool-version", "", text(&o.ToolVersion), "A version or a constraint. By default it comes from a version file or `required_version`."},
 		{"tool-path", "", text(&o.ToolPath), "The binary to run. By default one on PATH that fits, else a download."},
 		{"tool-mirror", "", webURL(&o.ToolMirror), "Download the tool from here, in place of its makers' site."},
+		{"terragrunt", "false", terragrunt(o), "`true`, or a version of Terragrunt: take its units for roots, and run the tool through it."},
 
 		{"workspace", "", text(&o.Workspace), "The workspace. By default `TF_WORKSPACE`, or the selected one."},
 		{"var", "", variables(&o.Vars), "List of `name=value`. A piece that looks like a slip for an unset variable gets a warning."},
@@ -137,4 +141,16 @@ func toolName(into *terraform.Name) target {
 	t := choice(into, terraform.Terraform, terraform.Tofu)
 	t.aliases = map[string]string{"opentofu": "tofu"}
 	return t
+}
+
+// terragrunt is a switch that also takes a version.
+func terragrunt(o *command.Options) target {
+	return target{set: func(s string) (err error) {
+		on, isBoolean := booleans[strings.ToLower(s)]
+		o.Terragrunt = on || !isBoolean
+		if !isBoolean {
+			o.TerragruntVersion, err = install.ParseTerragruntVersion(s)
+		}
+		return err
+	}}
 }

@@ -90,6 +90,9 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err != nil {
 		return err
 	}
+	if err := r.dir.CheckMocks(); err != nil {
+		return err
+	}
 	fingerprint, err := a.source.describe(ctx, r, planned, a.key, a.authoriser.offerer.volatility(r, planned))
 	if err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/git"
 	"github.com/tfwarden/tfwarden/internal/httpx"
@@ -30,6 +32,9 @@ type Options struct {
 	ToolVersion string
 	ToolPath    string
 	ToolMirror  string
+
+	Terragrunt        bool
+	TerragruntVersion *version.Version // nil for any
 
 	Workspace     string
 	Vars          []roots.Var

@@ -23,6 +23,9 @@ func (p previewing) planAll(ctx context.Context, s *setup, all []*rootRun) []*ro
 	var planned []*rootRun
 	for _, wave := range inWaves(all) {
 		wave = slices.DeleteFunc(wave, func(r *rootRun) bool { return p.dependents.isOther(r.root) && len(feedsFor(r.root, planned)) == 0 })
+		for _, r := range wave {
+			r.dir.Expect(feedsFor(r.root, planned))
+		}
 		whyNot := make([]error, len(wave))
 		inParallel(len(wave), p.limit, func(i int) { wave[i].do(ctx, p.initialise) })
 		inParallel(len(wave), p.limit, func(i int) { whyNot[i] = p.plan(ctx, wave[i], feedsFor(wave[i].root, planned)) })

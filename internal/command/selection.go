@@ -17,6 +17,9 @@ func selectRoots(ctx context.Context, s *setup) (scope.Selection, error) {
 	if err != nil {
 		return scope.Selection{}, err
 	}
+	if s.options.PlanJSON == "" {
+		scope.WarnOfTerragrunt(newRepository(s), newRequest(s), selection)
+	}
 	if s.request != nil {
 		selection.Chosen, err = onlyOffered(&s.request.Offer, selection.Chosen)
 		return selection, err

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/runlog"
 	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -109,6 +111,9 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 			return err
 		}
 	}
+	if s.options.Terragrunt {
+		s.readUnits(ctx)
+	}
 	if err := s.acceptRequest(ctx); err != nil {
 		return err
 	}
@@ -117,6 +122,16 @@ func (s *setup) prepare(ctx context.Context, command Command, asGuest bool) erro
 		return s.preRun(ctx)
 	}
 	return nil
+}
+
+// readUnits asks for the environment late, so that it has what pre-run exports.
+func (s *setup) readUnits(ctx context.Context) {
+	prefix, _ := s.git(s.dir.Path).Prefix(ctx) // outside git the run's directory is the top
+	s.tree.ReadUnits(unit.Place{
+		Dir:      s.dir.Path,
+		RepoRoot: s.dir.Abs(workdir.Relative(path.Join("/", prefix), "/")),
+		Getenv:   func(name string) string { return env.Get(s.environ, name) },
+	})
 }
 
 func (s *setup) loadConfig(ctx context.Context) error {

@@ -106,14 +106,15 @@ func newTools(s *setup, cache string) planner.Tools {
 	}
 	o := s.options
 	toolchain := install.NewToolchain(install.ToolchainOptions{
-		Tool:    o.Tool,
-		Version: o.ToolVersion,
-		Path:    o.ToolPath,
-		Mirror:  o.ToolMirror,
-		Dir:     s.dir,
-		Environ: s.environ,
-		Cache:   s.dir.Abs(filepath.Join(cache, "tools")),
-		Trace:   func(line string) { s.log.Debugf("%s", line) },
+		Tool:       o.Tool,
+		Version:    o.ToolVersion,
+		Path:       o.ToolPath,
+		Mirror:     o.ToolMirror,
+		Terragrunt: o.TerragruntVersion,
+		Dir:        s.dir,
+		Environ:    s.environ,
+		Cache:      s.dir.Abs(filepath.Join(cache, "tools")),
+		Trace:      func(line string) { s.log.Debugf("%s", line) },
 	})
 	return planner.Installed{Toolchain: toolchain}
 }

@@ -33,6 +33,9 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	if err := ctx.Err(); err != nil {
 		return Applied{}, err
 	}
+	if d.unit != nil {
+		d.unit.Destroys = planned.Flags.Destroy
+	}
 	d.log.Announce("Applying", d.root.Name)
 	progress, err := d.runner.Apply(ctx, d.planFile, ephemeralVariables(d))
 	noteLock(ctx, d, err)

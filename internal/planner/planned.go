@@ -32,6 +32,8 @@ type Request struct {
 	RefreshOnly bool
 	Lock        bool
 	ToSeal      bool // the plan will go to Pack
+
+	isPreview bool
 }
 
 // Plan makes a saved plan in a directory that is initialised.
@@ -52,6 +54,9 @@ func Plan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) 
 
 func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, error) {
 	d.log.Announce("Planning", d.root.Name)
+	if !request.isPreview {
+		d.useRealOutputs()
+	}
 	err := d.runner.Plan(ctx, d.planFile, terraform.PlanOptions{
 		Targets:     request.Flags.Targets,
 		Replace:     request.Flags.Replace,
@@ -69,6 +74,7 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 	}
 	planned, err := show(ctx, d)
 	planned.Flags = request.Flags
+	planned.Preview = d.mocks()
 	return planned, err
 }
 

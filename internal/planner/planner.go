@@ -12,6 +12,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/runlog"
 	"github.com/tfwarden/tfwarden/internal/secret"
+	"github.com/tfwarden/tfwarden/internal/terragrunt"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -43,6 +44,7 @@ type Planner struct {
 	providers  providerCache
 	carrier    carrier
 	awsAccount memo.Value[string]
+	unitCaches terragrunt.Caches
 	opened     int
 }
 
@@ -60,6 +62,7 @@ func (p *Planner) Open(root roots.Root, secrets *secret.Set, log *runlog.Log) *W
 		providers:  &p.providers,
 		carrier:    &p.carrier,
 		awsAccount: &p.awsAccount,
+		unitCaches: &p.unitCaches,
 		root:       root,
 		path:       p.options.Dir.Abs(root.Path),
 		planFile:   filepath.Join(p.options.Temp, fmt.Sprintf("%d.tfplan", p.opened)),

@@ -25,6 +25,9 @@ func Preview(ctx context.Context, d *WorkingDir, feeds []Feed) (Planned, error) 
 	if err := ctx.Err(); err != nil {
 		return Planned{}, err
 	}
+	if d.unit != nil {
+		return previewUnit(ctx, d, feeds)
+	}
 	folder, err := os.MkdirTemp(d.options.Temp, "preview-")
 	if err != nil {
 		return Planned{}, err

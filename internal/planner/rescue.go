@@ -48,7 +48,7 @@ func (r Rescue) seal(state []byte, path string) error {
 // erroredState returns the file in which the tool left the state. It moves one
 // that the directory's next environment would overwrite.
 func erroredState(d *WorkingDir) string {
-	file := filepath.Join(d.path, "errored.tfstate")
+	file := filepath.Join(d.toolDir(), "errored.tfstate")
 	if !d.root.Shared {
 		return file
 	}

@@ -87,11 +87,11 @@ func bundleDirs(d *WorkingDir) bundle.Dirs {
 	home := env.Get(o.Environ, "HOME") // where providers keep credentials and caches
 	dirs := bundle.Dirs{
 		Workspace: o.Dir.Extent(home),
-		Dir:       d.path,
+		Dir:       d.toolDir(),
 		Ignored:   []string{o.Temp, o.CacheDir, o.ReportsDir, home, "/dev/stdout", "/dev/stderr"}, // a log may be redirected to a file
 	}
 	for _, module := range d.options.Tree.Closure(d.root.Path) {
-		dirs.Modules = append(dirs.Modules, workdir.Relative(d.path, d.options.Dir.Abs(module)))
+		dirs.Modules = append(dirs.Modules, workdir.Relative(dirs.Dir, d.options.Dir.Abs(module)))
 	}
 	if d.runner != nil {
 		dirs.DataDir = d.runner.DataDir()

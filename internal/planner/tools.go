@@ -13,6 +13,7 @@ import (
 type Tools interface {
 	Find(ctx context.Context, needs install.RootNeeds) (install.Found, error)
 	Start(binary terraform.Binary, settings terraform.Settings) (Runner, error)
+	FindTerragrunt(ctx context.Context, dir string) (install.Terragrunt, error)
 }
 
 // Runner is the tool in one directory. terraform.Runner has the contracts.

@@ -74,7 +74,7 @@ func (u *Unsealed) Match(d *WorkingDir, commit string, flags review.Flags) (Save
 	if err := part.Refusal(here); err != nil {
 		return SavedPlan{}, err
 	}
-	if err := bundleDirs(d).Check(part.Made); err != nil {
+	if err := bundleDirs(d).Check(part.Made); err != nil && !d.isUnit() { // Restore checks a unit's, in its cache
 		return SavedPlan{}, refuseFile(u.name, err)
 	}
 	if len(part.LockFile.Data) > 0 {

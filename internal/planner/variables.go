@@ -3,11 +3,13 @@ package planner
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
@@ -20,8 +22,14 @@ func readVariables(d *WorkingDir) error {
 			prose.Code(d.root.Path), workdir.Cause(err))
 	}
 	module := d.options.Tree.Module(d.root.Path)
+	if _, err := os.Stat(filepath.Join(d.path, unit.File)); err == nil && module.Files == 0 && !d.options.Tree.ReadsUnits() {
+		return fmt.Errorf("%s is a Terragrunt unit. Set `terragrunt: true` to run it", prose.Code(d.root.Path))
+	}
 	if module.Files == 0 {
 		return fmt.Errorf("%s holds no `.tf` or `.tofu` files. Set `working-directory` to a root module", prose.Code(d.root.Path))
+	}
+	if module.Unit != nil && module.Unit.Source != "" {
+		module = d.options.Tree.Module(module.Unit.Source)
 	}
 	d.vars = module.Assignments(d.options.Vars)
 	given := roots.Given{
@@ -37,5 +45,8 @@ func readVariables(d *WorkingDir) error {
 	}
 	d.values = d.options.Tree.Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
+	if d.isUnit() { // its variables may be generated, or in a remote source
+		return nil
+	}
 	return module.CheckVars(d.options.Vars)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/runlog"
 	"github.com/tfwarden/tfwarden/internal/secret"
 	"github.com/tfwarden/tfwarden/internal/terraform"
+	"github.com/tfwarden/tfwarden/internal/terragrunt"
 )
 
 // WorkingDir is where the tool runs for one root.
@@ -27,6 +28,7 @@ type WorkingDir struct {
 	providers  *providerCache
 	carrier    *carrier
 	awsAccount *memo.Value[string]
+	unitCaches *terragrunt.Caches
 
 	root          roots.Root
 	path          string // absolute
@@ -41,6 +43,9 @@ type WorkingDir struct {
 	settings terraform.Settings
 	runner   Runner // nil until Init has found the tool
 	location string // "" until Init has succeeded
+
+	unit     *terragrunt.Runner            // the runner, if the root is a unit
+	expected map[string]terragrunt.Outputs // its dependencies' planned outputs
 
 	backendType  string
 	lockSighting *LockSighting
@@ -77,7 +82,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	}
 	d.binary = binary
 	found.Tool = binary.String()
-	if err := d.startRunner(binary); err != nil {
+	if err := d.startRunner(ctx, binary); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
 	d.log.Announce("Initialising", d.root.Path)
@@ -125,6 +130,7 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 	if d.runner == nil {
 		return nil, nil
 	}
+	d.logHooks()
 	diagnostics := slices.Concat(d.runner.Reported(), d.previewDiagnostics, d.probeErrors)
 	for i := range diagnostics {
 		diagnostics[i].File = d.fromTop(diagnostics[i].File)
@@ -149,7 +155,7 @@ func (d *WorkingDir) findTool(ctx context.Context) (terraform.Binary, error) {
 	return found.Binary, nil
 }
 
-func (d *WorkingDir) startRunner(binary terraform.Binary) error {
+func (d *WorkingDir) startRunner(ctx context.Context, binary terraform.Binary) error {
 	cache, err := cacheEnvironment(d.options, len(d.committedLock) > 0)
 	if err != nil {
 		return err
@@ -168,6 +174,9 @@ func (d *WorkingDir) startRunner(binary terraform.Binary) error {
 		Progress:      d.log.Print,
 		Heartbeat:     d.log.Heartbeat,
 		Trace:         func(command string) { d.log.Debugf("run: %s", command) },
+	}
+	if d.isUnit() {
+		return d.startUnit(ctx)
 	}
 	d.runner, err = d.options.Tools.Start(binary, d.settings)
 	return err

@@ -87,7 +87,9 @@ func (c *touched) why(root Root) string {
 	}
 	return cmp.Or(
 		cause(c.readBy(root), "read by it"),
+		cause(c.tree.unitReadsAmong(root.Path, c.files), "read by Terragrunt"),
 		cause(matching(c.files, root.watches), "watched"),
+		c.tree.unresolved(root.Path),
 		c.tree.whyUnreadable(closure),
 	)
 }

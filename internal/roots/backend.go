@@ -2,11 +2,14 @@ package roots
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/unit"
 )
 
 // Backend is a root's backend as its files and its settings declare it.
@@ -24,7 +27,9 @@ type Backend struct {
 func (t *Tree) Backend(root Root, vars []Var) Backend {
 	module := t.Module(root.Path)
 	backend := Backend{Type: module.Backend, Settings: map[string]cty.Value{}}
-	if block, source := t.backendBlock(module.BackendFile); block != nil {
+	if module.Unit != nil {
+		backend = t.unitBackend(module)
+	} else if block, source := t.backendBlock(module.BackendFile); block != nil {
 		reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return t.scope(root, vars) }}
 		backend.Settings = reader.read(block.Body)
 		backend.UsesVariables = reader.usedScope
@@ -44,19 +49,44 @@ func (t *Tree) Backend(root Root, vars []Var) Backend {
 
 func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
 	body, source := t.parseFile(file)
+	return backendIn(body), source
+}
+
+// generatedBackend returns the backend block among a unit's generated code, with that code and the file that generates it.
+func generatedBackend(u *unit.Unit) (block *hcl.Block, source []byte, file string) {
+	for _, generated := range slices.Backward(u.Generated) {
+		if !strings.Contains(generated.Contents, "backend") && !strings.Contains(generated.Contents, "cloud") {
+			continue // most generate a provider, and parsing takes time
+		}
+		body, _ := parse("", []byte(generated.Contents))
+		if found := backendIn(body); found != nil {
+			return found, []byte(generated.Contents), generated.File
+		}
+	}
+	return nil, nil, ""
+}
+
+// readLiterally reads a backend block's settings, with a stand-in for any that refers to something.
+func readLiterally(body hcl.Body, source []byte) Backend {
+	reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return nil }}
+	settings := reader.read(body)
+	return Backend{Settings: settings, Inexact: reader.inexact}
+}
+
+func backendIn(body hcl.Body) *hcl.Block {
 	if body == nil {
-		return nil, nil
+		return nil
 	}
 	content, _, _ := body.PartialContent(fileSchema)
 	for _, settings := range content.Blocks.OfType("terraform") {
 		inner, _, _ := settings.Body.PartialContent(terraformSchema)
 		for _, block := range inner.Blocks {
 			if block.Type != "required_providers" {
-				return block, source
+				return block
 			}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // parseFile returns nil for a file that is missing. What is wrong with one is left for the tool to say.

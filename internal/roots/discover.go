@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/unit"
 )
 
 // Foreign reports whether a directory of this name holds what tools have
@@ -33,7 +34,7 @@ func (t *Tree) DiscoverIn(top string) ([]string, error) {
 			return err
 		case entry.IsDir() && Foreign(entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && IsConfig(entry.Name()):
+		case !entry.IsDir() && (IsConfig(entry.Name()) || t.units != nil && entry.Name() == unit.File):
 			found[path.Dir(name)] = true
 		}
 		return nil
@@ -71,7 +72,7 @@ func (t *Tree) OnlyRoots(dirs, callers []string) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+	return slices.DeleteFunc(t.withoutUnitCode(dirs, callers), func(dir string) bool {
 		isModule := used[dir] || slices.Contains(strings.Split(dir, "/"), "modules")
 		return isModule && t.Module(dir).Backend == ""
 	})

@@ -11,6 +11,7 @@ import (
 // Read says that a root takes outputs from the state of another.
 type Read struct {
 	Site
+	Unit    string   // in place of Site: the directory that a Terragrunt dependency names
 	From    string   // the other root's name
 	Outputs []string // those that it uses, unless UsesAll
 	UsesAll bool
@@ -27,12 +28,18 @@ func (r Read) Uses(outputs []string) []string {
 func (t *Tree) Link(all []Root, vars []Var) []Root {
 	states := make([][]remoteState, len(all))
 	eachAtOnce(len(all), func(i int) { states[i] = t.remoteStates(all[i], vars) })
-	if !slices.ContainsFunc(states, func(read []remoteState) bool { return len(read) > 0 }) {
+	if t.units == nil && !slices.ContainsFunc(states, func(read []remoteState) bool { return len(read) > 0 }) {
 		return all
 	}
 	index := t.indexStores(all, vars)
 	linked := slices.Clone(all)
-	eachAtOnce(len(all), func(i int) { linked[i].Reads = t.readsOf(all[i], states[i], index) })
+	namesByDir := map[string][]string{}
+	for _, root := range all {
+		namesByDir[root.Path] = append(namesByDir[root.Path], root.Name)
+	}
+	eachAtOnce(len(all), func(i int) {
+		linked[i].Reads = slices.Concat(t.readsOf(all[i], states[i], index), t.unitReads(all[i], namesByDir))
+	})
 	orderByReads(linked)
 	return linked
 }
@@ -102,6 +109,8 @@ func (t *Tree) readsOf(root Root, states []remoteState, index storeIndex) []Read
 		case state.store.name == "":
 			owners = root.DependsOn
 			read.Obstacle = "the code alone does not say which state its `terraform_remote_state` reads"
+		case t.Module(root.Path).Unit != nil:
+			read.Obstacle = "a unit is previewed only through `dependency`, and this one has `terraform_remote_state`"
 		case len(owners) > 1:
 			read.Obstacle = "several roots have a backend that matches its `terraform_remote_state`"
 		case slices.ContainsFunc(states, readsOthersToo):

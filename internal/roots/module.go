@@ -12,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/unit"
 )
 
 // Module is what the files of one directory declare.
@@ -30,6 +32,9 @@ type Module struct {
 	Variables        []Variable
 	Sensitive        []string // the literals that it passes to sensitive()
 	SensitiveOutputs []string
+
+	Unit            *unit.Unit // nil unless Terragrunt runs it
+	codeBackendFile string     // a unit's BackendFile, were it not for Terragrunt's blocks
 
 	tests      []string // the paths of its test files
 	paths      pathSources

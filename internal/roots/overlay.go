@@ -16,7 +16,11 @@ type Version struct {
 
 // With returns the tree as it would be with those versions of some files.
 func (t *Tree) With(versions map[string]Version) *Tree {
-	return NewTree(overlay{FS: t.fsys, versions: versions})
+	other := NewTree(overlay{FS: t.fsys, versions: versions})
+	if t.units != nil {
+		other.units = t.units.On(other.fsys)
+	}
+	return other
 }
 
 // overlay serves what a Tree asks of a file system: whole files, directories and links.

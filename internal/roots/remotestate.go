@@ -50,7 +50,8 @@ func (t *Tree) remoteStates(root Root, vars []Var) []remoteState {
 	if !t.readsStates(root.Path) {
 		return nil
 	}
-	return t.remoteStatesIn(root, t.instantiate(root, root.Path, t.variableValues(root, vars)), []string{root.Path})
+	dir, variables := t.codeOf(root, vars)
+	return t.remoteStatesIn(root, t.instantiate(root, dir, variables), []string{dir})
 }
 
 func (t *Tree) remoteStatesIn(root Root, in instance, callers []string) []remoteState {

@@ -25,6 +25,9 @@ func (t *Tree) Trail(dir, instance string, installed Installed) Trail {
 	)
 	names := address.Blocks(instance)
 	for depth, name := range names {
+		if depth == 0 {
+			dir = t.codeDir(dir, name)
+		}
 		definitions := t.Module(dir).definitions(name)
 		if len(definitions) == 0 {
 			trail.Missing = names[depth:]

@@ -8,12 +8,14 @@ import (
 	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/memo"
+	"github.com/tfwarden/tfwarden/internal/unit"
 )
 
 // Tree is the modules of a repository, each read once. Paths are those of the
 // file system that it is given. It is safe for concurrent use.
 type Tree struct {
 	fsys    fs.FS
+	units   *unit.Reader // nil unless Terragrunt is run
 	mu      sync.Mutex
 	modules map[string]func() *Module
 	files   memo.Map[string, parsedFile] // those that were needed again
@@ -33,7 +35,7 @@ func NewTree(fsys fs.FS) *Tree {
 func (t *Tree) Module(dir string) *Module {
 	t.mu.Lock()
 	if t.modules[dir] == nil {
-		t.modules[dir] = sync.OnceValue(func() *Module { return Load(t.fsys, dir) })
+		t.modules[dir] = sync.OnceValue(func() *Module { return t.load(dir) })
 	}
 	load := t.modules[dir]
 	t.mu.Unlock()
@@ -68,7 +70,7 @@ func (t *Tree) NeedsProviders(dir string) bool {
 // A configuration file makes its own directory one, even if it is not here yet.
 func (t *Tree) owner(file string) string {
 	dir := path.Dir(file)
-	if IsConfig(path.Base(file)) {
+	if IsConfig(path.Base(file)) || t.units != nil && path.Base(file) == unit.File {
 		return dir
 	}
 	for dir != "." && dir != "/" && path.Base(dir) != ".." && t.Module(dir).Files == 0 {

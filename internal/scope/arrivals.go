@@ -97,7 +97,7 @@ func withoutBackend(tree *roots.Tree, dirs []string) []string {
 func filesWhere(changed change.Listing, condition func(file string) bool) change.Listing {
 	files := change.Listing{}
 	for file, status := range changed {
-		if roots.IsConfig(path.Base(file)) && condition(file) {
+		if roots.MayMakeRoot(path.Base(file)) && condition(file) {
 			files[file] = status
 		}
 	}

@@ -92,6 +92,7 @@ func departuresSince(ctx context.Context, repo Repository, request Request, all 
 		return Departures{}, err
 	}
 	if all.discoveredBefore {
+		doubtful.before = withoutUnitCode(doubtful, before, pathsOf(all.before))
 		doubtful.before = wereRoots(doubtful, before, after, difference.Files)
 	}
 	doubtful.before = slices.DeleteFunc(doubtful.before, func(root roots.Root) bool { return before.Module(root.Path).Files == 0 })
@@ -115,6 +116,23 @@ func warnOfUnseenBase(ctx context.Context, repo Repository) error {
 // backends go. After is as committed: a job may fill in a backend's placeholders.
 func readVersions(ctx context.Context, repo Repository, doubtful sides, difference change.Difference) (before, after *roots.Tree, err error) {
 	files := doubtful.filesToRead(repo.Tree, difference.Files)
+	for {
+		before, after, err = withVersions(ctx, repo, doubtful, difference, files)
+		if err != nil || !repo.Tree.ReadsUnits() {
+			return before, after, err
+		}
+		// Only the base's version of a unit tells which files that one read.
+		more := without(doubtful.filesToRead(before, difference.Files), files)
+		if len(more) == 0 {
+			return before, after, nil
+		}
+		files = union(files, more)
+	}
+}
+
+func withVersions(
+	ctx context.Context, repo Repository, doubtful sides, difference change.Difference, files []string,
+) (before, after *roots.Tree, err error) {
 	if len(files) == 0 {
 		return repo.Tree, repo.Tree, nil
 	}
@@ -172,7 +190,7 @@ func statesOf(all []roots.Root, tree *roots.Tree, vars []roots.Var) []State {
 func configDirs(changed change.Listing) []string {
 	dirs := map[string]bool{}
 	for file := range changed {
-		if roots.IsConfig(path.Base(file)) && !isForeign(file) {
+		if roots.MayMakeRoot(path.Base(file)) && !isForeign(file) {
 			dirs[path.Dir(file)] = true
 		}
 	}

@@ -39,7 +39,7 @@ func notCheckedOut(ctx context.Context, repo Repository) []string {
 	missing, _ := repo.Git.NotCheckedOut(ctx) // only a repository without an index has no answer
 	var files []string
 	for _, file := range missing {
-		if roots.IsConfig(path.Base(file)) && !isForeign(file) {
+		if roots.MayMakeRoot(path.Base(file)) && !isForeign(file) {
 			files = append(files, workdir.Relative(path.Join("/", prefix), "/"+file))
 		}
 	}
@@ -48,9 +48,8 @@ func notCheckedOut(ctx context.Context, repo Repository) []string {
 
 // NoRoots is the error of a run for all roots that has nothing at all to look at.
 func NoRoots(repo Repository) error {
-	if hasTerragruntUnits(repo, ".") {
-		return errors.New("`roots: all` finds no root, only Terragrunt units, which tfwarden does not run. " +
-			"Plan each unit with Terragrunt, and give its JSON as `plan-json`")
+	if !repo.Tree.ReadsUnits() && hasTerragruntUnits(repo, ".") {
+		return errors.New("`roots: all` finds no root, only Terragrunt units. Set `terragrunt: true` to run them")
 	}
 	if unfiltered, _ := repo.Tree.DiscoverIn("."); len(unfiltered) > 0 { // Known has reported what cannot be read
 		return fmt.Errorf("`roots: all` finds no root, only %s: excluded, or taken for examples, templates or tests. "+

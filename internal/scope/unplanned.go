@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/unit"
 )
 
 // findUnplanned returns the changed Terraform and Terragrunt files that the run says nothing about, sorted.
@@ -42,6 +43,7 @@ func unread(repo Repository, request Request, selection Selection, changed chang
 	var named []string
 	for _, root := range readers {
 		named = append(named, root.Files()...)
+		named = append(named, repo.Tree.UnitFiles(root.Path)...)
 		for _, dir := range repo.Tree.Closure(root.Path) {
 			dirs[dir] = true
 			named = append(named, repo.Tree.Module(dir).Links...)
@@ -108,7 +110,7 @@ func accountedFor(ctx context.Context, repo Repository, judged []string, differe
 func isCode(repo Repository, request Request, file string) bool {
 	name := path.Base(file)
 	switch {
-	case roots.IsConfig(name):
+	case roots.IsConfig(name) || name == unit.File && repo.Tree.ReadsUnits():
 		// A directory that is gone was a module, or a root that the run judges, or one for deletedUnlisted.
 		return repo.Tree.Module(path.Dir(file)).Files > 0 || !request.IsOpenEnded()
 	case roots.IsVarFile(name):
@@ -122,18 +124,5 @@ func isCode(repo Repository, request Request, file string) bool {
 
 // hasTerragruntUnits reports whether there is one in dir or below it.
 func hasTerragruntUnits(repo Repository, dir string) bool {
-	found := false
-	_ = fs.WalkDir(repo.Dir.FS(), dir, func(_ string, entry fs.DirEntry, err error) error { // what cannot be read has none
-		switch {
-		case err != nil:
-			return fs.SkipDir
-		case entry.IsDir() && roots.Foreign(entry.Name()):
-			return fs.SkipDir
-		case entry.Name() == "terragrunt.hcl":
-			found = true
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
+	return len(filesNamed(repo, []string{dir}, unit.File)) > 0
 }

@@ -38,6 +38,9 @@ func mayMove(tree *roots.Tree, root roots.Root, changed change.Listing, vars []r
 		return false
 	}
 	module := tree.Module(root.Path)
+	if module.Unit != nil { // any file that it reads can be a part of its key
+		return true
+	}
 	bearsOnBackend := func(file string) bool {
 		isOrdinaryCode := path.Dir(file) == root.Path && roots.IsConfig(path.Base(file)) && !roots.IsOverride(file)
 		return file == module.BackendFile || !isOrdinaryCode && !isVarFile(root, file)
@@ -52,11 +55,15 @@ func isVarFile(root roots.Root, file string) bool {
 
 // filesOf returns the changed files that a root's backend could be declared or filled in by.
 func filesOf(tree *roots.Tree, root roots.Root, changed change.Listing) []string {
-	named := slices.Concat(root.Files(), tree.Module(root.Path).Links)
+	named := slices.Concat(root.Files(), tree.Module(root.Path).Links, tree.UnitFiles(root.Path))
+	dirs := []string{root.Path}
+	if u := tree.Module(root.Path).Unit; u != nil {
+		dirs = append(dirs, u.Source)
+	}
 	var files []string
 	for file, status := range changed {
 		name := path.Base(file)
-		isOwn := path.Dir(file) == root.Path && (roots.IsConfig(name) || roots.IsAutoVarFile(name))
+		isOwn := slices.Contains(dirs, path.Dir(file)) && (roots.MayMakeRoot(name) || roots.IsAutoVarFile(name))
 		if status != change.Untracked && (isOwn || slices.Contains(named, file)) {
 			files = append(files, file)
 		}

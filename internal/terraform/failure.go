@@ -22,9 +22,9 @@ func (r *Runner) failure(ctx context.Context, reason result.Reason, command stri
 	if ctx.Err() != nil {
 		return result.Failf(result.ReasonCancelled, "The run was cancelled during `%s`. The tool was interrupted and has stopped.", command)
 	}
-	r.Diagnostics = append(r.Diagnostics, parseErrors(stderr)...)
+	r.Diagnostics = append(r.Diagnostics, ParseErrors(stderr)...)
 	if !slices.ContainsFunc(r.Diagnostics, isError) {
-		r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Error: true, Summary: summarise(err), Detail: withoutSource(stderr)})
+		r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Error: true, Summary: summarise(err), Detail: WithoutSource(stderr)})
 	}
 	if r.HasError(lockError) {
 		dropLockAdvice(r.Diagnostics)

@@ -23,6 +23,8 @@ type Settings struct {
 	BackendConfig []string
 	LockTimeout   string
 	Parallelism   int
+	// ExtraArgs are further arguments, by command. They come first, so that the other settings win.
+	ExtraArgs map[string][]string
 
 	// Progress gets a line for the log. Apart from addresses, it may need scrubbing.
 	Progress func(line string)
@@ -71,6 +73,9 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	r.setEnv(s.Environ)
 	if s.DataDir != "" {
 		r.env["TF_DATA_DIR"] = s.DataDir
+	}
+	for command, args := range s.ExtraArgs {
+		r.addCLIArgs(command, args...)
 	}
 	// Backends, module sources and encryption may use variables, and terraform-exec
 	// has no option that passes them to these commands.

@@ -29,8 +29,8 @@ var (
 	decoration = regexp.MustCompile(`\x1b\[[0-9;]*m|(?m)^(\x1b\[[0-9;]*m)*[╷│╵](\x1b\[[0-9;]*m)* ?`)
 )
 
-// parseErrors reads the errors from the tool's text form, which is all that init has.
-func parseErrors(text string) []result.Diagnostic {
+// ParseErrors reads the errors from the tool's text form, which is all that init has.
+func ParseErrors(text string) []result.Diagnostic {
 	text = decoration.ReplaceAllString(text, "")
 	var found []result.Diagnostic
 	starts := diagnosticStart.FindAllStringIndex(text, -1)
@@ -53,7 +53,7 @@ func parseError(text string) (result.Diagnostic, bool) {
 	if !ok || strings.Contains(summary, "encountered problems during initiali") {
 		return result.Diagnostic{}, false
 	}
-	d := result.Diagnostic{Error: true, Summary: summary, Detail: withoutSource(body)}
+	d := result.Diagnostic{Error: true, Summary: summary, Detail: WithoutSource(body)}
 	if m := fileAndLine.FindStringSubmatch(body); m != nil && isFilename(m[1]) {
 		d.File = m[1]
 		d.Line, _ = strconv.Atoi(m[2]) // digits
@@ -64,7 +64,8 @@ func parseError(text string) (result.Diagnostic, bool) {
 // isFilename is false for what the tool puts in a file's place, such as "<value for var.x>".
 func isFilename(name string) bool { return !strings.HasPrefix(name, "<") }
 
-func withoutSource(text string) string {
+// WithoutSource drops the lines of code, and the values beside them, from an error in text form.
+func WithoutSource(text string) string {
 	text = decoration.ReplaceAllString(text, "")
 	return strings.TrimSpace(sourceLine.ReplaceAllString(text, ""))
 }

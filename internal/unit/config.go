@@ -45,6 +45,7 @@ func (r *reading) load(name string, child *config, depth int) *config {
 		c.child = c
 	}
 	if !c.file.whole {
+		r.found.HidesBlocks = true
 		r.unresolved(fmt.Sprintf("%s cannot be parsed", r.reader.local(name)))
 	}
 	c.scope = c.file.functions.NewChild()
@@ -88,6 +89,7 @@ func (c *config) loadIncludes() {
 	for _, block := range c.file.blocks("include") {
 		name, isKnown := text(c.attribute(block.Body, "path"))
 		if !isKnown {
+			c.reading.found.HidesBlocks = true
 			c.unresolved(block.DefRange())
 			continue
 		}
@@ -246,6 +248,7 @@ func (c *config) readConfig(arguments []cty.Value) (cty.Value, error) {
 	}
 	name, isKnown := text(arguments[0])
 	if !isKnown || c.depth == deepest {
+		c.reading.found.HidesBlocks = true
 		c.unresolvedCall("read_terragrunt_config")
 		return cty.DynamicVal, nil
 	}

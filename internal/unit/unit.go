@@ -28,6 +28,8 @@ type Unit struct {
 	Folders  []string // in which it reads whatever matches a pattern
 	// Unresolved says why it may read more than that, or is "".
 	Unresolved string
+	// HidesBlocks says that it includes or reads a configuration that could not be found or parsed.
+	HidesBlocks bool
 
 	Dependencies map[string]Dependency // by Output.Dependency
 	After        []string              // the directories of all the units that it comes after, sorted

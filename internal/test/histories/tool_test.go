@@ -2,6 +2,7 @@ package histories
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -134,3 +135,7 @@ func (*memoryRunner) WithEnv([]string) (restore func()) { return func() {} }
 func (r *memoryRunner) DataDir() string { return filepath.Join(r.settings.Dir, ".terraform") }
 
 func (*memoryRunner) Close() error { return nil }
+
+func (*memoryTool) FindTerragrunt(context.Context, string) (install.Terragrunt, error) {
+	return install.Terragrunt{}, errors.ErrUnsupported
+}
