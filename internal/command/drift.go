@@ -35,9 +35,13 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 			return
 		}
 		tool := cmp.Or(r.dir.Tool(), s.options.Tool, terraform.Terraform)
+		rules := driftRules(s.options, s.config, r.root, tool)
+		if s.tree.Module(r.root.Path).Unit != nil {
+			rules.Place.Apply = unitApplyCommand(r.root)
+		}
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
-		r.draft.Drift = drift.Check(r.planned.Plan, driftRules(s.options, s.config, r.root, tool), redactor)
+		r.draft.Drift = drift.Check(r.planned.Plan, rules, redactor)
 		if r.draft.HasChanges() && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)
 		}
@@ -89,6 +93,13 @@ func applyCommand(root roots.Root, tool terraform.Name) []string {
 		words = append(words, "-var-file="+file)
 	}
 	return words
+}
+
+func unitApplyCommand(root roots.Root) []string {
+	dir := root.Path
+	root.Path = "."
+	words := applyCommand(root, "terragrunt")
+	return slices.Insert(words, slices.Index(words, "apply"), "--working-dir", dir, "run", "--")
 }
 
 func driftRefuses(o Options) []string {

@@ -47,7 +47,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	}
 	applied := Applied{Result: &result.Apply{}}
 	if err == nil {
-		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Reported()) > 0
+		hasSomethingToShow := len(planned.Plan.Values)+len(planned.Plan.Outputs)+len(d.runner.Reported())+len(d.hookOutput()) > 0
 		if hasSomethingToShow {
 			applied.Result.Outputs, applied.Warnings = readState(ctx, d, "")
 		}
@@ -128,6 +128,7 @@ func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[str
 	err := d.runner.Quietly(func() error { return d.runner.Show(ctx, file, decode) })
 	if err != nil {
 		withholdProviderMessages(d.runner.Reported())
+		d.withholdHookOutput()
 		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
 	}
 	d.secrets.AddContents(&state.Contents, d.options.DeclaredOutputs)

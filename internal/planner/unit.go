@@ -135,8 +135,21 @@ func (d *WorkingDir) CheckMocks() error {
 
 // logHooks comes last, when most secrets are known. One can span lines, so the whole is scrubbed at once.
 func (d *WorkingDir) logHooks() {
-	if d.unit != nil && d.unit.HookOutput() != "" {
-		d.log.Print(d.unit.HookOutput())
+	if output := d.hookOutput(); output != "" {
+		d.log.Print(output)
+	}
+}
+
+func (d *WorkingDir) hookOutput() string {
+	if d.unit == nil {
+		return ""
+	}
+	return d.unit.HookOutput()
+}
+
+func (d *WorkingDir) withholdHookOutput() {
+	if d.unit != nil {
+		d.unit.WithholdHookOutput()
 	}
 }
 

@@ -67,6 +67,7 @@ func isCredential(setting string) bool {
 func withholdAfterDeath(ctx context.Context, d *WorkingDir) {
 	readState(ctx, d, "") // for those that did
 	withholdProviderMessages(d.runner.Reported())
+	d.withholdHookOutput()
 	withholdQuotedValues(d, "the tool died before it said which are sensitive")
 }
 

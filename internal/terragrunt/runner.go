@@ -60,6 +60,7 @@ type Runner struct {
 	sawMocks    bool
 	outputs     outputs
 	standIns    StandIns // of the last plan
+	hadStandIns bool     // in any command
 
 	// Destroys tells Terragrunt that the plan to apply destroys everything, which prevent_destroy forbids.
 	Destroys bool
@@ -76,7 +77,7 @@ func (r *Runner) Init(ctx context.Context) error {
 	reported := r.diagnostics
 	first := &session{runner: r, reason: result.ReasonInit, args: []string{"init"}, work: func(call) error { return r.init(ctx) }}
 	err := first.run(ctx)
-	if err == nil || first.reached || ctx.Err() != nil || !r.config.Unit.HasMocks() {
+	if err == nil || first.reached || first.ranHooks || ctx.Err() != nil || !r.config.Unit.HasMocks() {
 		return err
 	}
 	// Mocks are often allowed for plan and not for init, and then only the init that a plan starts with can pass.
@@ -118,33 +119,39 @@ func (r *Runner) Plan(ctx context.Context, file string, options terraform.PlanOp
 		args = append(args, "-destroy")
 	}
 	s := &session{runner: r, reason: result.ReasonPlan, args: args}
-	s.work = func(c call) error {
+	copied := ""
+	s.work = func(c call) (err error) {
 		if err := r.planWithStandIns(ctx, c, file, options); err != nil {
 			return err
 		}
-		return copyForHooks(c, file)
+		copied, err = copyForHooks(c, file)
+		return err
 	}
 	err := s.run(ctx)
 	if r.config.Unit.HidesBlocks && r.sawMocks && !r.standIns.HasMocks() {
 		r.standIns.MayBeMocked = true
 	}
+	if copied != "" && (r.standIns.HasMocks() || len(r.outputs.planned) > 0) {
+		_ = os.Remove(copied) // someone could apply it; a hook may have moved it
+	}
 	return err
 }
 
 // copyForHooks also puts the plan where the unit's own -out wants it, since a hook may go on to read it.
-func copyForHooks(c call, file string) error {
+func copyForHooks(c call, file string) (copied string, err error) {
 	wanted := slices.DeleteFunc(FlagValues(c.Args, "out"), func(name string) bool { return name == file })
 	if len(wanted) == 0 {
-		return nil
+		return "", nil
 	}
+	copied = from(c.Dir, wanted[0])
 	saved, err := os.ReadFile(file)
 	if err == nil {
-		err = os.WriteFile(from(c.Dir, wanted[0]), saved, 0o600)
+		err = os.WriteFile(copied, saved, 0o600)
 	}
 	if err != nil {
-		return result.Failf(result.ReasonPlan, "write the plan to the `-out` of the unit's `extra_arguments`: %v", err)
+		return "", result.Failf(result.ReasonPlan, "write the plan to the `-out` of the unit's `extra_arguments`: %v", err)
 	}
-	return nil
+	return copied, nil
 }
 
 // Apply refuses to start while a mock is in use.
@@ -255,12 +262,20 @@ func (r *Runner) keep(said report) {
 // HookOutput is all that hooks have printed. It is not scrubbed.
 func (r *Runner) HookOutput() string { return r.hooks.String() }
 
-// Close puts back the workspace that was selected before.
-func (r *Runner) Close() error {
-	if r.tool == nil {
-		return nil
+// WithholdHookOutput is for when the secrets that hooks may have seen cannot be learnt.
+func (r *Runner) WithholdHookOutput() {
+	if r.hooks.Len() > 0 {
+		r.hooks.Reset()
+		r.hooks.WriteString("What the hooks printed is withheld, because the state's secrets could not be read.")
 	}
-	return r.tool.Close()
+}
+
+// Close puts back the workspace that was selected before, and leaves no stand-in in the cache.
+func (r *Runner) Close() error {
+	if r.hadStandIns {
+		r.removeGenerated()
+	}
+	return r.closeTool()
 }
 
 func exists(path string) bool {

@@ -42,6 +42,7 @@ type session struct {
 	ended               chan struct{} // closed when Terragrunt has
 	releaseDependencies func()
 	printed             transcript
+	ranHooks            bool
 
 	mu      sync.Mutex
 	reached bool
@@ -67,6 +68,7 @@ func (s *session) run(ctx context.Context) error {
 	close(s.ended)
 	shims.close()
 	said := s.printed.read()
+	s.ranHooks = said.hooks != ""
 	r.keep(said)
 	return s.outcome(ctx, said, exitErr)
 }
@@ -163,7 +165,10 @@ func (s *session) outcome(ctx context.Context, said report, exitErr error) error
 		return result.Failf(s.reason, "Terragrunt did not start `%s`, as happens to a unit with an `exclude` or an `engine` block. "+
 			"To leave the unit out, add it to `discover.exclude`.", command)
 	}
-	r.diagnostics = append(r.diagnostics, said.diagnostics(exitErr, r.tool != nil)...)
+	for _, d := range said.diagnostics(exitErr, r.tool != nil) {
+		d.Detail = strings.ReplaceAll(d.Detail, r.config.Abs(".")+"/", "")
+		r.diagnostics = append(r.diagnostics, d)
+	}
 	if s.reached {
 		return result.Failf(s.reason, "`%s` succeeded, but Terragrunt failed after it. Fix the errors below and run again.", command)
 	}

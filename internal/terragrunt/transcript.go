@@ -85,10 +85,22 @@ func readReport(text string) report {
 // valueLine matches the values that HCL prints beside an error.
 var valueLine = regexp.MustCompile(`^\s*(with )?[\w.\[\]"-]+ (as|set to) `)
 
-// diagnostics has at least one error. Unless the unit's secrets are known, it leaves out what a hook printed.
-func (r report) diagnostics(exitErr error, knowsSecrets bool) []result.Diagnostic {
+var (
+	failedHook = regexp.MustCompile(`^Error running hook (.+?) with message`)
+	inCache    = regexp.MustCompile(`\S*\.terragrunt-cache(/[\w-]+){0,2}`)
+)
+
+// diagnostics has at least one error. That of a hook has neither its command nor its output, which may hold any input.
+func (r report) diagnostics(exitErr error, logsHooks bool) []result.Diagnostic {
 	if len(r.errors) == 0 {
 		return []result.Diagnostic{{Error: true, Summary: "Terragrunt ended with " + exitErr.Error()}}
+	}
+	if at := slices.IndexFunc(r.errors, failedHook.MatchString); at >= 0 {
+		detail := "The log has what it printed."
+		if !logsHooks {
+			detail = "What it printed is withheld, because the unit's secrets were not known yet. Run Terragrunt yourself to see it."
+		}
+		return []result.Diagnostic{{Error: true, Summary: "The hook " + failedHook.FindStringSubmatch(r.errors[at])[1] + " failed", Detail: detail}}
 	}
 	// The last message sums up the others.
 	last := len(r.errors) - 1
@@ -97,14 +109,12 @@ func (r report) diagnostics(exitErr error, knowsSecrets bool) []result.Diagnosti
 		return withoutRepeats(found)
 	}
 	text := strings.TrimSpace(strings.TrimPrefix(r.errors[last], "error occurred:"))
-	summary, detail, _ := strings.Cut(strings.TrimPrefix(text, "* "), "\n")
-	if r.hooks != "" && !knowsSecrets {
-		return []result.Diagnostic{{Error: true, Summary: "A hook failed", Detail: withheldHooks}}
+	text = inCache.ReplaceAllString(strings.TrimPrefix(text, "* "), "(cache)")
+	if r.lacksOutputs() { // the rest is advice, which remedy gives
+		text, _, _ = strings.Cut(text, " Either the target")
 	}
-	return []result.Diagnostic{{Error: true, Summary: summary, Detail: terraform.WithoutSource(detail)}}
+	return []result.Diagnostic{{Error: true, Summary: "Terragrunt failed", Detail: terraform.WithoutSource(text)}}
 }
-
-const withheldHooks = "What the hooks printed is withheld, because Terragrunt failed before it gave the inputs. Run it yourself to see that."
 
 func withoutRepeats(diagnostics []result.Diagnostic) []result.Diagnostic {
 	var distinct []result.Diagnostic
