@@ -21,7 +21,8 @@ type Tree struct {
 	files   memo.Map[string, parsedFile] // those that were needed again
 	links   memo.Map[string, string]     // where each path that was asked about leads
 
-	candidates func() ([]string, error) // DiscoverIn of its own directory
+	candidates func() ([]string, error)  // DiscoverIn of its own directory
+	plain      memo.Map[string, *Module] // as they are without Terragrunt
 }
 
 // NewTree returns the Tree of fsys.

@@ -27,12 +27,15 @@ func MayMakeRoot(name string) bool { return IsConfig(name) || name == unit.File 
 
 // load reads a directory. A unit is a module that calls its source, and has the backend that Terragrunt gives it.
 func (t *Tree) load(dir string) *Module {
-	m := Load(t.fsys, dir)
 	if t.units == nil {
-		return m
+		return Load(t.fsys, dir)
 	}
 	u := t.units.Read(dir)
-	if u == nil || !t.isRunnable(u, m) {
+	if u == nil {
+		return t.withoutTerragrunt(dir)
+	}
+	m := Load(t.fsys, dir)
+	if !t.isRunnable(u, m) {
 		return m
 	}
 	m.Unit = u
@@ -44,7 +47,7 @@ func (t *Tree) load(dir string) *Module {
 	}
 	if u.Source != "" && u.Source != dir {
 		m.Calls = slices.Compact(append(m.Calls, u.Source, followLinks(t.fsys, u.Source)))
-		source := Load(t.fsys, u.Source) // through Module, two units that are each other's source would wait for ever
+		source := t.withoutTerragrunt(u.Source) // through Module, two units that are each other's source would wait for ever
 		m.Tofu = m.Tofu || source.Tofu
 		m.SensitiveOutputs = append(m.SensitiveOutputs, source.SensitiveOutputs...)
 		if m.Backend == "" {
@@ -61,6 +64,11 @@ func (t *Tree) load(dir string) *Module {
 		m.Backend = u.RemoteState.Backend
 		m.BackendFile = u.RemoteState.File
 	}
+	return m
+}
+
+func (t *Tree) withoutTerragrunt(dir string) *Module {
+	m, _ := t.plain.Get(dir, func() (*Module, error) { return Load(t.fsys, dir), nil })
 	return m
 }
 

@@ -86,7 +86,7 @@ func readReport(text string) report {
 var valueLine = regexp.MustCompile(`^\s*(with )?[\w.\[\]"-]+ (as|set to) `)
 
 var (
-	failedHook = regexp.MustCompile(`^Error running hook (.+?) with message`)
+	failedHook = regexp.MustCompile(`^Hook "(.+?)" (\(command: |failed to execute)`)
 	inCache    = regexp.MustCompile(`\S*\.terragrunt-cache(/[\w-]+){0,2}`)
 )
 
