@@ -46,7 +46,7 @@ func (r *reading) load(name string, child *config, depth int) *config {
 	}
 	if !c.file.whole {
 		r.found.HidesBlocks = true
-		r.unresolved(fmt.Sprintf("%s cannot be parsed", r.reader.local(name)))
+		r.unresolved(fmt.Sprintf("%s is missing or does not parse", r.reader.local(name)))
 	}
 	c.scope = c.file.functions.NewChild()
 	c.scope.Functions = c.functions(c.file.functions)

@@ -21,6 +21,8 @@ func (c *config) evaluate(expression hclsyntax.Expression) cty.Value {
 		return c.evaluate(e.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr:
 		return c.follow(e.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return c.descend(c.evaluate(e.Source), "", e.Traversal)
 	case *hclsyntax.TupleConsExpr:
 		return cty.TupleVal(c.evaluateAll(e.Exprs))
 	case *hclsyntax.ObjectConsExpr:
@@ -86,6 +88,8 @@ func (c *config) call(e *hclsyntax.FunctionCallExpr) (cty.Value, bool) {
 	case e.Name == "read_terragrunt_config":
 		v, err := c.readConfig(c.evaluateAll(e.Args))
 		return v, err == nil && v.IsKnown()
+	case e.Name == "try":
+		return c.try(e.Args)
 	case e.Name == "merge":
 		members := map[string]cty.Value{}
 		for _, argument := range c.evaluateAll(e.Args) {
@@ -99,22 +103,39 @@ func (c *config) call(e *hclsyntax.FunctionCallExpr) (cty.Value, bool) {
 	return cty.NilVal, false
 }
 
-// follow resolves a reference. One that leads into an unknown value has that value's origin.
+// try settles on an argument that has unknown parts, where HCL's would make the whole unknown.
+func (c *config) try(arguments []hclsyntax.Expression) (cty.Value, bool) {
+	for _, argument := range arguments {
+		v, diagnostics := argument.Value(c.scope)
+		if !diagnostics.HasErrors() {
+			return c.evaluate(argument), v.IsKnown()
+		}
+	}
+	return cty.NilVal, false
+}
+
 func (c *config) follow(reference hcl.Traversal) cty.Value {
 	v, found := c.scope.Variables[reference.RootName()]
 	if !found {
 		return origin{text: c.sourceOf(reference.SourceRange())}.unknown()
 	}
-	for i, step := range reference[1:] {
+	return c.descend(v, reference.RootName(), reference[1:])
+}
+
+// descend takes the steps from a value of that name. A way that leads into an unknown value has that value's origin.
+func (c *config) descend(v cty.Value, name string, steps hcl.Traversal) cty.Value {
+	for i, step := range steps {
 		next, diagnostics := step.TraversalStep(v)
+		stepName := strings.Join(names(steps[i:i+1]), "")
 		if v.IsKnown() && !diagnostics.HasErrors() {
 			v = next
+			name = stepName
 			continue
 		}
 		o := originOf(v)
-		o.text += c.sourceOf(reference[i+1:].SourceRange())
-		if steps := names(reference); len(steps) > i+1 && steps[i] == "outputs" && len(o.outputs) == 1 && o.outputs[0].Name == "" {
-			o.outputs = []Output{{Dependency: o.outputs[0].Dependency, Name: steps[i+1]}}
+		o.text += c.sourceOf(steps[i:].SourceRange())
+		if name == "outputs" && len(o.outputs) == 1 && o.outputs[0].Name == "" {
+			o.outputs = []Output{{Dependency: o.outputs[0].Dependency, Name: stepName}}
 		}
 		return o.unknown()
 	}
@@ -122,7 +143,6 @@ func (c *config) follow(reference hcl.Traversal) cty.Value {
 }
 
 func (c *config) evaluateWhole(expression hclsyntax.Expression) cty.Value {
-	known := len(c.reading.configs)
 	v, diagnostics := expression.Value(c.scope)
 	v, _ = v.UnmarkDeep()
 	if diagnostics.HasErrors() {
@@ -132,23 +152,27 @@ func (c *config) evaluateWhole(expression hclsyntax.Expression) cty.Value {
 		return v
 	}
 	c.noteUnreached(expression, diagnostics.HasErrors())
-	o := c.originOfCode(expression)
-	for _, read := range c.reading.configs[known:] {
-		o.outputs = append(o.outputs, OutputsIn(read)...)
-	}
-	return marked(v, o)
+	return marked(v, c.originOfCode(expression))
 }
 
-// originOfCode is the code itself, with what it refers to and with where the unit is, if it asks.
+// originOfCode is made of the values of an expression's parts.
 func (c *config) originOfCode(expression hclsyntax.Expression) origin {
+	switch e := expression.(type) {
+	case *hclsyntax.TemplateExpr:
+		return originOf(cty.TupleVal(c.evaluateAll(e.Parts)))
+	case *hclsyntax.FunctionCallExpr:
+		o := originOf(cty.TupleVal(c.evaluateAll(e.Args)))
+		o.text = e.Name + o.text
+		return o
+	}
 	o := origin{text: c.sourceOf(expression.Range())}
 	for _, reference := range expression.Variables() {
 		o.add(originOf(c.follow(reference)))
 	}
 	visit(expression, func(call *hclsyntax.FunctionCallExpr) {
-		if slices.Contains(placeFunctions, call.Name) {
-			place, _ := call.Value(c.scope) // unknown on both sides of a comparison, if it fails
-			o.add(originOf(place))
+		if slices.Contains(placeFunctions, call.Name) || call.Name == "read_terragrunt_config" {
+			v, _ := call.Value(c.scope) // unknown on both sides of a comparison, if it fails
+			o.add(originOf(v))
 		}
 	})
 	return o

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 // placeFunctions give a path that depends on where the unit is.
@@ -160,6 +161,8 @@ func (c *config) readFile(function string, arguments []cty.Value) (cty.Value, er
 		return arguments[0], nil
 	case "fileexists":
 		return cty.BoolVal(c.reading.reader.exists(name)), nil
+	case "read_tfvars_file":
+		return c.variablesAsJSON(from(c.reading.dir, given))
 	case "file", "templatefile":
 		return c.contents(name, arguments[1:])
 	}
@@ -191,6 +194,21 @@ func (c *config) contents(name string, variables []cty.Value) (cty.Value, error)
 		return cty.DynamicVal, nil
 	}
 	return v, nil
+}
+
+func (c *config) variablesAsJSON(name string) (cty.Value, error) {
+	contents, err := c.contents(name, nil)
+	source, isKnown := text(contents)
+	if err != nil || !isKnown || path.Ext(name) == ".json" {
+		return contents, err
+	}
+	parsed, _ := hclsyntax.ParseConfig([]byte(source), name, hcl.InitialPos) // what is wrong is for Terragrunt to say
+	attributes, _ := parsed.Body.JustAttributes()
+	members := map[string]cty.Value{}
+	for variable, attribute := range attributes {
+		members[variable], _ = attribute.Expr.Value(nil)
+	}
+	return stdlib.JSONEncode(cty.ObjectVal(members))
 }
 
 func (c *config) fileset(dir string, patterns []cty.Value) (cty.Value, error) {

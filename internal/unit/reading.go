@@ -19,8 +19,7 @@ type reading struct {
 	usesEnv bool   // get_env has this job's values
 	found   Unit
 
-	read    map[string]cty.Value // what read_terragrunt_config gave, by path
-	configs []cty.Value          // the same, once for each call
+	read map[string]cty.Value // what read_terragrunt_config gave, by path
 }
 
 func newReading(reader *Reader, dir string, usesEnv bool) *reading {
@@ -62,7 +61,6 @@ func (r *reading) readConfig(name string, depth int) cty.Value {
 		v = c.value()
 		r.read[name] = v
 	}
-	r.configs = append(r.configs, v)
 	return v
 }
 

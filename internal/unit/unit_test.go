@@ -38,17 +38,21 @@ func TestWhatAUnitReads(t *testing.T) {
 		"a file above the unit":        {files{own: includeRoot, "root.hcl": `locals { e = read_terragrunt_config(find_in_parent_folders("env.hcl")) }`, "live/env.hcl": ""}, "live/env.hcl"},
 		"a file that a read one reads": {files{own: `locals { e = read_terragrunt_config("../../x/e.hcl") }`, "x/e.hcl": `locals { a = file("${get_terragrunt_dir()}/a") }`}, "x/a"},
 		"a path from YAML":             {files{own: `inputs = { a = file("../${yamldecode(file("../c.yaml")).name}.json") }`, "live/c.yaml": "name: big"}, "live/big.json"},
-		"a path from a later local":    {files{own: "locals {\n a = filemd5(local.z)\n z = \"${get_repo_root()}/z\"\n}"}, "z"},
-		"a file that is missing":       {files{own: `locals { a = try(file("../gone"), "") }`}, "live/gone"},
-		"an encrypted file":            {files{own: `locals { a = yamldecode(sops_decrypt_file("../s.yaml")) }`}, "live/s.yaml"},
-		"a template's own file":        {files{own: `inputs = { a = templatefile("t", { d = get_repo_root() }) }`, "live/app/t": `${file("${d}/part")}`}, "part"},
-		"a folder":                     {files{own: `inputs = { a = [for f in fileset("..", "policies/*.json") : f] }`}, "live/policies"},
-		"a var file":                   {files{own: "terraform {\n extra_arguments \"v\" { optional_var_files = [\"../v.tfvars\"] }\n}"}, "live/v.tfvars"},
-		"a var file as an argument":    {files{own: "terraform {\n extra_arguments \"v\" { arguments = [\"-var-file=${get_repo_root()}/v.tfvars\"] }\n}"}, "v.tfvars"},
-		"a hook's script":              {files{own: "terraform {\n before_hook \"h\" { execute = [\"sh\", \"${get_repo_root()}/build\"] }\n}", "build": ""}, "build"},
-		"the script of run_cmd":        {files{own: `locals { a = run_cmd("sh", "-c", "../id.sh --short") }`}, "live/id.sh"},
-		"a file in generated code":     {files{own: `generate "p" { contents = file("../provider.tf.in") }`}, "live/provider.tf.in"},
-		"a dependency that is gone":    {files{own: vpc}, "live/vpc/terragrunt.hcl"},
+		"a path from a var file":       {files{own: `inputs = { a = file(jsondecode(read_tfvars_file("v.tfvars")).name) }`, "live/app/v.tfvars": `name = "../n"`}, "live/n"},
+		"a path from beside an unknown value": {
+			files{own: `inputs = { a = file(try(read_terragrunt_config("c.hcl"), {}).locals.name) }`, "live/app/c.hcl": "locals {\n name = \"../n\"\n x = uuid()\n}"}, "live/n",
+		},
+		"a path from a later local": {files{own: "locals {\n a = filemd5(local.z)\n z = \"${get_repo_root()}/z\"\n}"}, "z"},
+		"a file that is missing":    {files{own: `locals { a = try(file("../gone"), "") }`}, "live/gone"},
+		"an encrypted file":         {files{own: `locals { a = yamldecode(sops_decrypt_file("../s.yaml")) }`}, "live/s.yaml"},
+		"a template's own file":     {files{own: `inputs = { a = templatefile("t", { d = get_repo_root() }) }`, "live/app/t": `${file("${d}/part")}`}, "part"},
+		"a folder":                  {files{own: `inputs = { a = [for f in fileset("..", "policies/*.json") : f] }`}, "live/policies"},
+		"a var file":                {files{own: "terraform {\n extra_arguments \"v\" { optional_var_files = [\"../v.tfvars\"] }\n}"}, "live/v.tfvars"},
+		"a var file as an argument": {files{own: "terraform {\n extra_arguments \"v\" { arguments = [\"-var-file=${get_repo_root()}/v.tfvars\"] }\n}"}, "v.tfvars"},
+		"a hook's script":           {files{own: "terraform {\n before_hook \"h\" { execute = [\"sh\", \"${get_repo_root()}/build\"] }\n}", "build": ""}, "build"},
+		"the script of run_cmd":     {files{own: `locals { a = run_cmd("sh", "-c", "../id.sh --short") }`}, "live/id.sh"},
+		"a file in generated code":  {files{own: `generate "p" { contents = file("../provider.tf.in") }`}, "live/provider.tf.in"},
+		"a dependency that is gone": {files{own: vpc}, "live/vpc/terragrunt.hcl"},
 	} {
 		if u := read(c.files); !slices.Contains(slices.Concat(u.Files, u.Folders), c.want) {
 			t.Errorf("%s: %s is not among %v and %v", name, c.want, u.Files, u.Folders)
@@ -122,7 +126,7 @@ func TestWhereOutputsGo(t *testing.T) {
 		},
 		"a file that is read in place": {
 			files{own: `inputs = { a = read_terragrunt_config("../c.hcl").inputs.x }`, "live/c.hcl": vpc + `inputs = { x = dependency.vpc.outputs.id }`},
-			"a:[{live/c.hcl:vpc } {live/c.hcl:vpc id}]",
+			"a:[{live/c.hcl:vpc id}]",
 		},
 	} {
 		u := read(c.files)
@@ -169,6 +173,7 @@ func TestRemoteStatesDifferOnlyIfTheyMay(t *testing.T) {
 	base := state(`a = { prefix = "x-${get_env("P")}", other = 1 }`, key)
 	for locals, isSame := range map[string]bool{
 		`a = { prefix = "x-${get_env("P")}", other = 2 }`: true,
+		`a = { prefix = "x-${ get_env( "P" ) }" }`:        true,
 		`a = { prefix = "y-${get_env("P")}", other = 1 }`: false,
 		`a = { prefix = "x-${get_env("Q")}", other = 1 }`: false,
 	} {
