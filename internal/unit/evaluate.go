@@ -103,7 +103,7 @@ func (c *config) call(e *hclsyntax.FunctionCallExpr) (cty.Value, bool) {
 	return cty.NilVal, false
 }
 
-// try settles on an argument that has unknown parts, where HCL's would make the whole unknown.
+// try is false if its choice is wholly unknown, and so may yet fail in favour of a later argument.
 func (c *config) try(arguments []hclsyntax.Expression) (cty.Value, bool) {
 	for _, argument := range arguments {
 		v, diagnostics := argument.Value(c.scope)

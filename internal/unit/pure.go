@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -61,7 +62,7 @@ var pureScope = &hcl.EvalContext{Functions: map[string]function.Function{
 	"trimprefix":  stdlib.TrimPrefixFunc,
 	"trimspace":   stdlib.TrimSpaceFunc,
 	"trimsuffix":  stdlib.TrimSuffixFunc,
-	"try":         tryfunc.TryFunc,
+	"try":         try,
 	"upper":       stdlib.UpperFunc,
 	"values":      stdlib.ValuesFunc,
 	"yamldecode":  ofKnown(yamlDecode),
@@ -69,6 +70,21 @@ var pureScope = &hcl.EvalContext{Functions: map[string]function.Function{
 }}
 
 var opaque = variadic(func([]cty.Value) (cty.Value, error) { return cty.DynamicVal, nil })
+
+// try settles on an argument that has unknown parts, where HCL's would make the whole unknown.
+var try = function.New(&function.Spec{
+	VarParam: &function.Parameter{Type: customdecode.ExpressionClosureType},
+	Type:     function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(arguments []cty.Value, _ cty.Type) (cty.Value, error) {
+		for _, argument := range arguments {
+			v, diagnostics := customdecode.ExpressionClosureFromVal(argument).Value()
+			if !diagnostics.HasErrors() {
+				return v, nil
+			}
+		}
+		return cty.NilVal, errors.New("all have failed")
+	},
+})
 
 // variadic makes a function that also gets unknown arguments. One that panics over them has failed.
 func variadic(call func(arguments []cty.Value) (cty.Value, error)) function.Function {
