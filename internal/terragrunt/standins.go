@@ -33,12 +33,13 @@ const mayBeMocked = "it has dependencies in a file whose path only a run can tel
 func (s StandIns) Description() string {
 	switch {
 	case s.MayBeMocked:
-		return "It cannot be applied: " + mayBeMocked + "."
+		return "Apply refuses it while " + mayBeMocked + "."
 	case s.ShowsMocks:
 		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", and shows them as they are, because the tool cannot plan it with unknown values. " +
 			"The plan at the apply will differ, and need another review."
 	case len(s.Mocks) > 0:
-		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", so what comes from those is shown as unknown."
+		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", so what comes from those is shown as unknown. " +
+			"Apply refuses it while it has them."
 	}
 	return ""
 }

@@ -54,6 +54,7 @@ func (r *reading) load(name string, child *config, depth int) *config {
 	c.declareDependencies()
 	if child == nil {
 		c.loadIncludes()
+		c.declareDependencies() // those of the includes too
 	}
 	c.evaluateLocals()
 	c.inputs = inputs{named: map[string]cty.Value{}}
@@ -73,8 +74,10 @@ func (c *config) dependencyID(name string) string {
 
 func (c *config) declareDependencies() {
 	labels := slices.Clone(c.file.dependencies)
-	for _, block := range c.file.blocks("dependency") {
-		labels = append(labels, label(block))
+	for _, related := range append(c.child.merged(), c) {
+		for _, block := range related.file.blocks("dependency") {
+			labels = append(labels, label(block))
+		}
 	}
 	declared := map[string]cty.Value{}
 	for _, name := range labels {

@@ -34,6 +34,9 @@ func newReading(reader *Reader, dir string, usesEnv bool) *reading {
 
 func (r *reading) unit() *Unit {
 	own := r.load(path.Join(r.dir, File), nil, 0)
+	if r.reader.exists(path.Join(r.dir, "terragrunt.autoinclude.hcl")) { // a stack generates it
+		r.found.HidesBlocks = true
+	}
 	for _, included := range own.includes {
 		r.found.Includes = append(r.found.Includes, r.reader.local(included.config.file.path))
 	}

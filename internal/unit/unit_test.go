@@ -118,6 +118,7 @@ func TestWhereOutputsGo(t *testing.T) {
 		"beside what's opaque": {files{own: vpc + `inputs = merge(jsondecode(run_cmd("x")), { a = dependency.vpc.outputs.id })`}, "a:[{vpc id}]"},
 		"all of them":          {files{own: vpc + `inputs = merge(dependency.vpc.outputs, { a = 1 })`}, "others:[{vpc }]"},
 		"an include's input":   {files{own: includeRoot + vpc, "root.hcl": `inputs = { a = dependency.vpc.outputs.id }`}, "a:[{vpc id}]"},
+		"a computed label":     {files{own: includeRoot + `inputs = { a = dependency[lower("VPC")].outputs.id }`, "root.hcl": vpc}, "a:[{vpc }]"},
 		"an overridden input":  {files{own: includeRoot + `inputs = { a = 1 }`, "root.hcl": vpc + `inputs = { a = dependency.vpc.outputs.id }`}, ""},
 		"generated code":       {files{own: vpc + `generate "p" { contents = "host = ${dependency.vpc.outputs.host}" }`}, "uses:[{vpc host}]"},
 		"a file that is read": {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -18,11 +19,11 @@ type documentedStep struct {
 	With with
 }
 
-// terragruntSteps reads the workflow steps of the Terragrunt page.
+// terragruntSteps reads the workflow steps that the Terragrunt page has for plan-json.
 func terragruntSteps(w *world) (terragrunt, plan, drift documentedStep) {
 	w.Helper()
 	var steps []documentedStep
-	page := testkit.Read(w, testkit.Path("docs/terragrunt.md"))
+	_, page, _ := strings.Cut(testkit.Read(w, testkit.Path("docs/terragrunt.md")), "## Judge a plan that Terragrunt made")
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		var more []documentedStep
 		if err := yaml.Unmarshal([]byte(block[1]), &more); err != nil {

@@ -293,6 +293,21 @@ func TestUnitsInAMatrix(t *testing.T) {
 	w.apply(pr.merge(), job("live/db")).passes("to-add=2")
 }
 
+func TestAPlanOnMocksIsTheReviewOfAMatrixJob(t *testing.T) {
+	w := withOneTool(t)
+	job := func(name string) with { return with{"terragrunt": "true", "roots": name} }
+	pr := w.open(w.withVPC(files{
+		"modules/db/main.tf":     dbModule,
+		"live/db/terragrunt.hcl": unitOf("db", onVPC(`mock_outputs = { id = "mock-id" }`), `inputs = { cidr = dependency.vpc.outputs.id }`),
+	}))
+	pr.plan(job("live/vpc")).passes()
+	pr.plan(job("live/db")).passes("to-add=2").says("mocks for dependency.vpc.outputs.id")
+	landed := pr.merge()
+	w.apply(landed, job("live/db")).isDenied().says("Apply the unit that has the output first")
+	w.apply(landed, job("live/vpc")).passes()
+	w.apply(landed, job("live/db")).passes("to-add=2")
+}
+
 func TestUnitsWithoutTheInputAreNamed(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(w.withVPC(files{"plain/main.tf": w.root("plain"), "stack/terragrunt.stack.hcl": "# units"}))
