@@ -81,7 +81,7 @@ func (c *config) declareDependencies() {
 	}
 	declared := map[string]cty.Value{}
 	for _, name := range labels {
-		outputs := origin{text: "dependency." + name, outputs: []Output{{Dependency: c.dependencyID(name)}}}
+		outputs := origin{text: "dependency." + name, outputs: []Output{{Dependency: c.dependencyID(name)}}, isAll: true}
 		declared[name] = cty.ObjectVal(map[string]cty.Value{"outputs": outputs.unknown(), "config_path": cty.DynamicVal})
 	}
 	c.scope.Variables["dependency"] = cty.ObjectVal(declared)

@@ -22,7 +22,7 @@ func (c *config) evaluate(expression hclsyntax.Expression) cty.Value {
 	case *hclsyntax.ScopeTraversalExpr:
 		return c.follow(e.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
-		return c.descend(c.evaluate(e.Source), "", e.Traversal)
+		return c.descend(c.evaluate(e.Source), e.Traversal)
 	case *hclsyntax.TupleConsExpr:
 		return cty.TupleVal(c.evaluateAll(e.Exprs))
 	case *hclsyntax.ObjectConsExpr:
@@ -119,23 +119,21 @@ func (c *config) follow(reference hcl.Traversal) cty.Value {
 	if !found {
 		return origin{text: c.sourceOf(reference.SourceRange())}.unknown()
 	}
-	return c.descend(v, reference.RootName(), reference[1:])
+	return c.descend(v, reference[1:])
 }
 
-// descend takes the steps from a value of that name. A way that leads into an unknown value has that value's origin.
-func (c *config) descend(v cty.Value, name string, steps hcl.Traversal) cty.Value {
+// descend takes the steps from a value. A way that leads into an unknown value has that value's origin.
+func (c *config) descend(v cty.Value, steps hcl.Traversal) cty.Value {
 	for i, step := range steps {
 		next, diagnostics := step.TraversalStep(v)
-		stepName := strings.Join(names(steps[i:i+1]), "")
 		if v.IsKnown() && !diagnostics.HasErrors() {
 			v = next
-			name = stepName
 			continue
 		}
 		o := originOf(v)
 		o.text += c.sourceOf(steps[i:].SourceRange())
-		if name == "outputs" && len(o.outputs) == 1 && o.outputs[0].Name == "" {
-			o.outputs = []Output{{Dependency: o.outputs[0].Dependency, Name: stepName}}
+		if name := names(steps[i:]); len(name) > 0 && isAllOutputs(v) {
+			o.outputs = []Output{{Dependency: o.outputs[0].Dependency, Name: name[0]}}
 		}
 		return o.unknown()
 	}

@@ -14,6 +14,16 @@ import (
 type origin struct {
 	text    string // differs between two values that may differ in one environment
 	outputs []Output
+	isAll   bool // the value is a dependency's outputs themselves, and not something made of them
+}
+
+func isAllOutputs(v cty.Value) bool {
+	for mark := range v.Marks() {
+		if o, ok := mark.(*origin); ok && o.isAll {
+			return true
+		}
+	}
+	return false
 }
 
 func (o origin) unknown() cty.Value { return cty.DynamicVal.Mark(&o) }

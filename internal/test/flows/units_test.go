@@ -308,6 +308,15 @@ func TestAPlanOnMocksIsTheReviewOfAMatrixJob(t *testing.T) {
 	w.apply(landed, job("live/db")).passes("to-add=2")
 }
 
+func TestAScannersFindingIsTiedToAUnitsSource(t *testing.T) {
+	w := withOneTool(t)
+	e := w.open(w.withVPC(nil)).event()
+	workspace := w.checkout(e.sha)
+	w.write(workspace, files{"scan.sarif": sarifOf(sarifResult("error", "modules/vpc/main.tf", 2))})
+	s := w.runIn(workspace, e, with{"terragrunt": "true", "roots": "changed", "sarif": "scan.sarif", "sarif-deny": "error"}).isDenied()
+	testkit.Equal(t, s.scannerFindings(), "deny terraform_data.vpc modules/vpc/main.tf:2")
+}
+
 func TestUnitsWithoutTheInputAreNamed(t *testing.T) {
 	w := withOneTool(t)
 	w.commit(w.withVPC(files{"plain/main.tf": w.root("plain"), "stack/terragrunt.stack.hcl": "# units"}))
