@@ -26,10 +26,9 @@ import (
 // DefaultTerragrunt is what is downloaded when nothing names a version: the one that the tests run.
 const DefaultTerragrunt = "1.0.6"
 
-const (
-	terragrunt     terraform.Name = "terragrunt"
-	terragruntSite                = "https://github.com/gruntwork-io/terragrunt/releases/download"
-)
+const terragrunt terraform.Name = "terragrunt"
+
+const terragruntSite = "https://github.com/gruntwork-io/terragrunt/releases/download"
 
 // Terragrunt is its program, with a line for the log.
 type Terragrunt struct{ Path, Description string }

@@ -87,7 +87,7 @@ inputs = { vpc_id = dependency.vpc.outputs.id, word = "` + unitPassword + `" }
 		lacks(w, planned.shown()+w.sent(), unitPassword, "printed-by-run-cmd", "mock-id", ".terragrunt-cache")
 
 		applied := w.apply(pr.merge(), changedUnits).passes("to-add=3")
-		lacks(w, applied.shown()+string(w.backend.State("app")), unitPassword, "mock-id")
+		lacks(w, applied.shown()+w.stateOf("app"), unitPassword, "mock-id")
 		contains(w, testkit.Read(w, hookRuns), "plan\napply\n")
 
 		checkDrift := with{"terragrunt": "true", "roots": "all", "command": "drift"}
@@ -129,7 +129,7 @@ func TestAUnitIsPreviewedAgainstItsDependency(t *testing.T) {
 `})
 		pr.plan(changedUnits).passes("to-replace=2")
 		w.apply(pr.merge(), changedUnits).passes("to-replace=2", "to-change=1")
-		contains(w, string(w.backend.State("db")), "10.1.0.0/16")
+		contains(w, w.stateOf("db"), "10.1.0.0/16")
 	})
 }
 
@@ -152,7 +152,7 @@ func TestAMockNeverReachesAState(t *testing.T) {
 		// Mocks that nothing uses are no obstacle.
 		w.ship(files{"live/db/terragrunt.hcl": unitOf("db", onVPC(mocks, `mock_outputs_merge_strategy_with_state = "shallow"`),
 			`inputs = { cidr = dependency.vpc.outputs.cidr, undeclared = dependency.vpc.outputs.zone }`)})
-		contains(w, string(w.backend.State("db")), "10.0.0.0/16")
+		contains(w, w.stateOf("db"), "10.0.0.0/16")
 	})
 }
 
@@ -198,7 +198,7 @@ func TestSealedPlansOfUnits(t *testing.T) {
 		pr.plan(plus(changedUnits, "plan-key", planKey)).passes()
 		landed := pr.merge()
 		w.apply(landed, w.seal(landed, changedUnits)).passes("to-add=4").says("sealed plan")
-		lacks(w, string(w.backend.State("db")), "mock-id")
+		lacks(w, w.stateOf("db"), "mock-id")
 	})
 }
 
