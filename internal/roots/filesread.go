@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // FilesRead is the files that a root and its local modules may read, as far as their paths are written in the code.
@@ -19,8 +20,23 @@ type readPath struct {
 
 // FilesRead follows the paths in `file` and its kin, and in the arguments that name a file or a folder.
 func (t *Tree) FilesRead(root Root) FilesRead {
+	u := t.Module(root.Path).Unit
+	if u == nil || u.Source == "" {
+		return t.filesReadFrom(root.Path, root)
+	}
+	// The tool runs in a copy of the source, to which the unit's own files are added.
+	return slices.Concat(t.filesReadFrom(root.Path, root), t.filesReadFrom(u.Source, root))
+}
+
+// filesReadFrom is for a root whose tool runs in top.
+func (t *Tree) filesReadFrom(top string, given Root) FilesRead {
+	root := given
+	root.Path = top
 	closure := t.Closure(root.Path)
-	speller := newSpeller(t, root, closure)
+	speller := newSpeller(t, root, closure, func() map[string]cty.Value {
+		_, variables := t.codeOf(given, nil)
+		return variables
+	})
 	var globs []string
 	for _, dir := range closure {
 		for _, read := range t.Module(dir).paths.reads {

@@ -47,12 +47,12 @@ const (
 	anyKey     = "\x00key" // in a set that is the element
 )
 
-func newSpeller(t *Tree, root Root, closure []string) *speller {
+func newSpeller(t *Tree, root Root, closure []string, variables func() map[string]cty.Value) *speller {
 	return &speller{
 		tree:      t,
 		root:      root,
 		closure:   closure,
-		variables: sync.OnceValue(func() map[string]cty.Value { return t.variableValues(root, nil) }),
+		variables: sync.OnceValue(variables),
 		spelled:   map[spelledName]spellings{},
 		open:      map[symbol]bool{},
 	}

@@ -20,9 +20,9 @@ type Tree struct {
 	modules map[string]func() *Module
 	files   memo.Map[string, parsedFile] // those that were needed again
 	links   memo.Map[string, string]     // where each path that was asked about leads
+	plain   memo.Map[string, *Module]    // as they are without Terragrunt
 
-	candidates func() ([]string, error)  // DiscoverIn of its own directory
-	plain      memo.Map[string, *Module] // as they are without Terragrunt
+	candidates func() ([]string, error) // DiscoverIn of its own directory
 }
 
 // NewTree returns the Tree of fsys.

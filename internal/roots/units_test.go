@@ -84,7 +84,9 @@ func TestAffectedUnits(t *testing.T) {
 		"prod/dns/terragrunt.hcl": includeRoot + sourced("tfr:///o/dns/aws") + `inputs = { zone = file("../../zones/prod") }`,
 		"dev/app/terragrunt.hcl":  includeRoot + sourced("../../modules//app"),
 		"modules/app/main.tf":     `module "name" { source = "../name" }`,
-		"modules/name/main.tf":    "",
+		"modules/name/main.tf":    `locals { a = file("../shared/a.json") }`,
+		"dev/job/terragrunt.hcl":  sourced("../../modules//job") + `inputs = { top = get_repo_root(), code = "${get_repo_root()}/src", which = "b" }`,
+		"modules/job/main.tf":     "variable \"which\" {}\nlocals { a = file(\"../shared/${var.which}.json\") }",
 		"modules/other/main.tf":   "",
 		"zones/prod":              "x",
 	})
@@ -98,6 +100,9 @@ func TestAffectedUnits(t *testing.T) {
 		"dev/app/notes.json":       "dev/app",
 		"modules/name/main.tf":     "dev/app prod/app",
 		"zones/prod":               "prod/dns",
+		"modules/shared/a.json":    "dev/app prod/app",
+		"modules/shared/b.json":    "dev/job",
+		"src/main.py":              "dev/job",
 		"zones/dev":                "",
 		"modules/other/main.tf":    "",
 	} {

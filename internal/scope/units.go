@@ -17,14 +17,19 @@ func WarnOfTerragrunt(repo Repository, request Request, selection Selection) {
 	if request.IsOpenEnded() {
 		dirs = []string{"."}
 	}
+	find := func(names ...string) []string {
+		return slices.DeleteFunc(filesNamed(repo, dirs, names...), func(file string) bool {
+			return request.IsWholeRepository() && repo.Config.Excludes(path.Dir(file))
+		})
+	}
 	if !repo.Tree.ReadsUnits() {
-		if units := filesNamed(repo, dirs, unit.File); len(units) > 0 {
+		if units := find(unit.File); len(units) > 0 {
 			repo.Notices.Warnf("the repository has Terragrunt units, which this run does not plan as Terragrunt would: %s. Set `terragrunt: true`",
 				prose.Codes(dirsOf(units), 3))
 		}
 		return
 	}
-	if files := filesNamed(repo, dirs, unit.StackFile, unit.File+".json"); len(files) > 0 {
+	if files := find(unit.StackFile, unit.File+".json"); len(files) > 0 {
 		repo.Notices.Warnf("tfwarden reads only `terragrunt.hcl`, so nothing is planned for %s. Plan those with Terragrunt, and give `plan-json`",
 			prose.Codes(files, 3))
 	}
@@ -49,8 +54,8 @@ func filesNamed(repo Repository, dirs []string, names ...string) []string {
 
 // withoutUnitCode returns the base's roots, but for the directories that only served its units and are no roots now either.
 func withoutUnitCode(doubtful sides, before *roots.Tree, baseDirs []string) []roots.Root {
-	now := pathsOf(doubtful.now)
+	kept := slices.Concat(pathsOf(doubtful.now), doubtful.search.listed)
 	return slices.DeleteFunc(doubtful.before, func(root roots.Root) bool {
-		return !slices.Contains(now, root.Path) && before.IsUnitCode(root.Path, baseDirs)
+		return !slices.Contains(kept, root.Path) && before.IsUnitCode(root.Path, baseDirs)
 	})
 }

@@ -47,6 +47,7 @@ func (r *reading) unit() *Unit {
 	all := own.mergedInputs()
 	u := &r.found
 	u.Inputs = all.named
+	r.notePaths(cty.ObjectVal(all.named))
 	u.OtherInputs = distinct(all.others)
 	u.OtherUses = distinct(u.OtherUses)
 	for _, list := range []*[]string{&u.Files, &u.Folders, &u.After} {
@@ -295,5 +296,20 @@ func (r *reading) noteArguments(arguments []cty.Value) {
 				r.noteFile(name)
 			}
 		}
+	}
+}
+
+// notePaths notes the absolute paths into the repository among the inputs, which is how the tool reaches out of
+// the cache. A folder that holds the unit is only where other paths start.
+func (r *reading) notePaths(v cty.Value) {
+	name, isText := text(v)
+	if !isText && v.IsKnown() {
+		for _, element := range elements(v) {
+			r.notePaths(element)
+		}
+	}
+	name = path.Clean(name)
+	if strings.HasPrefix(name, r.reader.place.RepoRoot+"/") && !strings.HasPrefix(r.dir, name+"/") {
+		r.noteFolder(name)
 	}
 }

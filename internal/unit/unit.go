@@ -25,7 +25,7 @@ type Unit struct {
 
 	Includes []string
 	Files    []string // that it reads or looks for, its own and its includes among them
-	Folders  []string // in which it reads whatever matches a pattern
+	Folders  []string // in which it may read anything; some may be files
 	// Unresolved says why it may read more than that, or is "".
 	Unresolved string
 	// HidesBlocks says that it includes or reads a configuration that could not be found or parsed.
