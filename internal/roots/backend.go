@@ -2,6 +2,7 @@ package roots
 
 import (
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,10 +53,12 @@ func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
 	return backendIn(body), source
 }
 
+var backendStart = regexp.MustCompile(`(backend\s*"?\w+"?|cloud)\s*\{`)
+
 // generatedBackend returns the backend block among a unit's generated code, with that code and the file that generates it.
 func generatedBackend(u *unit.Unit) (block *hcl.Block, source []byte, file string) {
 	for _, generated := range slices.Backward(u.Generated) {
-		if !strings.Contains(generated.Contents, "backend") && !strings.Contains(generated.Contents, "cloud") {
+		if !backendStart.MatchString(generated.Contents) {
 			continue // most generate a provider, and parsing takes time
 		}
 		body, _ := parse("", []byte(generated.Contents))

@@ -100,7 +100,7 @@ func TestAffectedUnits(t *testing.T) {
 		"dev/app/notes.json":       "dev/app",
 		"modules/name/main.tf":     "dev/app prod/app",
 		"zones/prod":               "prod/dns",
-		"modules/shared/a.json":    "dev/app prod/app",
+		"modules/shared/a.json":    "dev/app dev/job prod/app",
 		"modules/shared/b.json":    "dev/job",
 		"src/main.py":              "dev/job",
 		"zones/dev":                "",

@@ -99,7 +99,9 @@ func (c *config) loadIncludes() {
 		strategy, _ := text(c.attribute(block.Body, "merge_strategy"))
 		included := c.reading.load(from(c.dir(), name), c, c.depth)
 		c.includes = append(c.includes, include{name: label(block), config: included, strategy: strategy})
-		exposed[label(block)] = included.value()
+		if !c.attribute(block.Body, "expose").IsNull() {
+			exposed[label(block)] = included.value()
+		}
 	}
 	c.scope.Variables["include"] = cty.ObjectVal(exposed)
 	if bare, ok := exposed[""]; ok && len(exposed) == 1 {
