@@ -40,7 +40,7 @@ sweep:
 
 # The image under act, the release steps and the ways to install. One test: make e2e RUN=TestDriftWritesSummary
 e2e: build
-	@.ci/install-tools $(TERRAFORM_TOOLS) act moto aws
+	@.ci/install-tools $(TERRAFORM_TOOLS) terragrunt act moto aws
 	VERSION='$(VERSION)' .ci/e2e -test.run '$(RUN)'
 
 bench: build
