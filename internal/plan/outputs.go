@@ -14,6 +14,8 @@ type Output struct {
 
 	// Partial is the value with its unknown parts, if it has any.
 	Partial *value.Value `json:"-"`
+	// FormerType is the type that the state has for a Partial value, whose own type no plan gives.
+	FormerType jsontext.Value `json:"-"`
 }
 
 // ChangingOutputs names the outputs that the plan adds, changes or removes.
@@ -37,7 +39,7 @@ func (p *Plan) PlannedOutputs() map[string]Output {
 		c := &p.Outputs[i]
 		if marksAnything(c.values.AfterUnknown) {
 			_, after := c.Values()
-			outputs[c.Address] = Output{Sensitive: p.plannedOutputs[c.Address].Sensitive, Partial: after}
+			outputs[c.Address] = Output{Sensitive: p.plannedOutputs[c.Address].Sensitive, Partial: after, FormerType: p.formerTypes[c.Address]}
 		}
 	}
 	return outputs

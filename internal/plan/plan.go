@@ -37,6 +37,7 @@ type Plan struct {
 	Managed []Resource
 
 	plannedOutputs map[string]Output
+	formerTypes    map[string]jsontext.Value // of the outputs
 	configuration  configuration
 	configured     int // the managed resources of the configuration
 	errored        *bool
@@ -44,7 +45,7 @@ type Plan struct {
 }
 
 func newPlan() *Plan {
-	return &Plan{Values: map[string]jsontext.Value{}, plannedOutputs: map[string]Output{}}
+	return &Plan{Values: map[string]jsontext.Value{}, plannedOutputs: map[string]Output{}, formerTypes: map[string]jsontext.Value{}}
 }
 
 // Resource is a managed resource as the refresh left it.

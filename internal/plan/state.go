@@ -51,6 +51,9 @@ func (r *reader) stateOutput(name string, kind stateKind) error {
 	if kind == plannedState {
 		r.plan.plannedOutputs[name] = output
 	}
+	if kind == priorState {
+		r.plan.formerTypes[name] = output.Type
+	}
 	if !output.Sensitive && kind != priorState && len(output.Value) > 0 {
 		r.plan.Values[name] = output.Value
 	}

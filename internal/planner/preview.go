@@ -73,7 +73,7 @@ func (d *WorkingDir) previewFeeds(feeds []Feed) []preview.Feed {
 	return converted
 }
 
-// firstError words a failed plan in a line. A diagnostic's summary and place quote no value.
+// firstError words a failed plan in a line. Plan has withheld the values that a summary quotes.
 func (d *WorkingDir) firstError(diagnostics []result.Diagnostic, err error) error {
 	at := slices.IndexFunc(diagnostics, func(diagnostic result.Diagnostic) bool { return diagnostic.Error })
 	if at < 0 {

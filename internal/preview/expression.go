@@ -13,7 +13,11 @@ import (
 const Unknown = "jsondecode(timestamp())"
 
 // Expression spells a value in HCL. Its unknown parts stay unknown to a plan.
-func Expression(v *value.Value) string {
+func Expression(v *value.Value) string { return typedExpression(v, cty.DynamicPseudoType) }
+
+// typedExpression keeps the known collections in a value the lists, sets and maps that they were in its former type.
+// Spelt plainly they are tuples and objects, which for_each may refuse, and which differ from what a state holds.
+func typedExpression(v *value.Value, former cty.Type) string {
 	var parts []string
 	switch v.Kind {
 	case value.Unknown:
@@ -24,17 +28,30 @@ func Expression(v *value.Value) string {
 		return v.Text
 	case value.List:
 		for i := range v.Items {
-			parts = append(parts, Expression(&v.Items[i]))
+			parts = append(parts, typedExpression(&v.Items[i], partType(former, v, i)))
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return converted("["+strings.Join(parts, ", ")+"]", v, former)
 	case value.Object:
 		for i := range v.Items {
-			parts = append(parts, quote(v.Items[i].Key)+" = "+Expression(&v.Items[i]))
+			parts = append(parts, quote(v.Items[i].Key)+" = "+typedExpression(&v.Items[i], partType(former, v, i)))
 		}
-		return object(parts)
+		return converted(object(parts), v, former)
 	default:
 		return "null"
 	}
+}
+
+// converted leaves alone a value that is no longer of its former type, since a conversion would change it.
+func converted(text string, v *value.Value, former cty.Type) string {
+	switch {
+	case !former.IsCollectionType() || !isKnownAs(v, former):
+		return text
+	case former.IsListType():
+		return "tolist(" + text + ")"
+	case former.IsSetType():
+		return "toset(" + text + ")"
+	}
+	return "tomap(" + text + ")"
 }
 
 func object(members []string) string { return "{ " + strings.Join(members, ", ") + " }" }

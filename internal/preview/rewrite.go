@@ -3,7 +3,6 @@ package preview
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -42,9 +41,7 @@ func changedFiles(root Root, feeds []Feed, top string) (map[string][]byte, error
 		if err != nil {
 			return nil, err
 		}
-		if err := modules[dir].feed(ofBlock); err != nil {
-			return nil, err
-		}
+		modules[dir].feed(ofBlock)
 	}
 	changed := map[string][]byte{}
 	for dir, m := range modules {
@@ -86,19 +83,16 @@ func (m *module) files(dir string) []Source {
 
 // feed points a block at the states of its feeds. A state cannot hold what is unknown, and anything unknown in the block's own
 // arguments would make every output so. Those outputs are added in a local value, to which the references are turned.
-func (m *module) feed(feeds []Feed) error {
+func (m *module) feed(feeds []Feed) {
 	name := feeds[0].Name
 	arguments := map[string]string{}
 	for _, source := range m.sources {
 		maps.Copy(arguments, source.arguments(name))
 	}
-	hasUnknown := slices.ContainsFunc(feeds, func(feed Feed) bool { return len(unknownOutputs(feed)) > 0 })
-	if len(arguments) == 0 && (feeds[0].HasKey || hasUnknown) {
-		return errors.New("its `terraform_remote_state` is written in JSON, and has `for_each` or reads a value that is not known yet")
-	}
 	m.overrides = append(m.overrides, override(feeds, arguments))
+	hasUnknown := slices.ContainsFunc(feeds, func(feed Feed) bool { return len(unknownOutputs(feed)) > 0 })
 	if !hasUnknown {
-		return nil
+		return
 	}
 	block := "data.terraform_remote_state." + name
 	local := "tfwarden_preview_" + name
@@ -106,7 +100,6 @@ func (m *module) feed(feeds []Feed) error {
 	for i, source := range m.sources {
 		m.sources[i] = source.Redirect(block, "local."+local)
 	}
-	return nil
 }
 
 func override(feeds []Feed, arguments map[string]string) string {
@@ -151,8 +144,8 @@ func withUnknown(block string, feeds []Feed, arguments map[string]string) string
 func unknownOutputs(feed Feed) []string {
 	var members []string
 	for _, name := range slices.Sorted(maps.Keys(feed.Outputs)) {
-		if partial := feed.Outputs[name].Partial; partial != nil {
-			members = append(members, quote(name)+" = "+Expression(partial))
+		if output := feed.Outputs[name]; output.Partial != nil {
+			members = append(members, quote(name)+" = "+typedExpression(output.Partial, typeFrom(output.FormerType)))
 		}
 	}
 	return members

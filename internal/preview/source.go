@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
 )
 
 // Source is a configuration file. Its edits keep every line where it is, so that diagnostics still fit the original.
@@ -98,16 +99,24 @@ func (s Source) withRealPaths(top string) Source {
 	})
 }
 
+var dataSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "data", LabelNames: []string{"type", "name"}}}}
+
 // arguments returns the text of each of a terraform_remote_state block's, or nil if the file has no such block.
+// That of a JSON file means the same in HCL.
 func (s Source) arguments(name string) map[string]string {
-	body := s.body()
-	if body == nil {
+	file, diagnostics := hclsyntax.ParseConfig(s.Text, s.Name, hcl.InitialPos)
+	if s.isJSON() {
+		file, diagnostics = hcljson.Parse(s.Text, s.Name)
+	}
+	if diagnostics.HasErrors() {
 		return nil
 	}
-	for _, block := range body.Blocks {
-		if block.Type == "data" && slices.Equal(block.Labels, []string{"terraform_remote_state", name}) {
+	content, _, _ := file.Body.PartialContent(dataSchema)
+	for _, block := range content.Blocks {
+		if slices.Equal(block.Labels, []string{"terraform_remote_state", name}) {
+			attributes, _ := block.Body.JustAttributes() // it objects to nested blocks, and returns the attributes all the same
 			texts := map[string]string{}
-			for argument, attribute := range block.Body.Attributes {
+			for argument, attribute := range attributes {
 				texts[argument] = string(attribute.Expr.Range().SliceBytes(s.Text))
 			}
 			return texts
