@@ -53,6 +53,8 @@ type Pattern struct {
 	Action  Action `json:"a"`
 	Destroy string `json:"x,omitzero"` // as in Record.Destroys
 	Shape   Shape  `json:"s"`
+
+	MayVanish bool `json:"v,omitzero"` // it may be no change, if the unknown values turn out to be the old ones
 }
 
 // Shape is a value of which some parts are unknown. With nothing but a Key it is wholly so.

@@ -20,12 +20,14 @@ func (p Fingerprint) fillPatterns(r *result.Record) {
 		if item.isAllVolatile || item.waitsIn != 0 && item.isLoss() || !hasUnknown(after) {
 			continue
 		}
+		shape := d.shapeOf(before, after)
 		r.Patterns = append(r.Patterns, result.Pattern{
-			Name:    patternName(c),
-			Digest:  item.Digest,
-			Action:  c.Action,
-			Destroy: item.Destroy,
-			Shape:   d.shapeOf(before, after),
+			Name:      patternName(c),
+			Digest:    item.Digest,
+			Action:    c.Action,
+			Destroy:   item.Destroy,
+			Shape:     shape,
+			MayVanish: c.Action == result.Replace || c.Action == result.Update && d.fits(shape, before, before),
 		})
 	}
 	r.PatternSet = digestPatterns(r.Patterns)
@@ -66,7 +68,7 @@ func actionFits(pattern result.Pattern, action result.Action, destroy string) bo
 func mayVanish(r *result.Record) []string {
 	var digests []string
 	for _, pattern := range r.Patterns {
-		if pattern.Action == result.Update || pattern.Action == result.Replace {
+		if pattern.MayVanish {
 			digests = append(digests, pattern.Digest)
 		}
 	}
@@ -83,9 +85,21 @@ func (p Fingerprint) valuesOf(c *plan.Change, d *digester) (before, after *value
 		before = asObject(before)
 		after = asObject(after)
 	}
+	if c.Action == result.Replace && before != nil {
+		dropUnsetZeros(before, after)
+	}
 	d.findCopies(before)
 	d.findCopies(after)
 	return before, after
+}
+
+// dropUnsetZeros takes from a replaced object the false and 0 that its successor leaves unset. Many providers
+// store those for an argument that is not given, so an update that comes in the replacement's place keeps them.
+func dropUnsetZeros(before, after *value.Value) {
+	before.Items = slices.DeleteFunc(before.Items, func(member value.Value) bool {
+		isZero := member.Is(value.Bool) && member.Text == "false" || member.Is(value.Number) && member.Text == "0"
+		return isZero && !member.Hidden && after.Get(member.Key).IsNull()
+	})
 }
 
 func asObject(output *value.Value) *value.Value {

@@ -89,3 +89,51 @@ func TestWithoutAKeyAPatternSaysNothingOfASecret(t *testing.T) {
 	}
 	testkit.Equal(t, patternsFor("one"), patternsFor("two"))
 }
+
+// planOf has a change for each of the entries, which are a name and the members of its change.
+func planOf(t *testing.T, entries map[string]string) Fingerprint {
+	t.Helper()
+	var changes []string
+	for name, change := range entries {
+		changes = append(changes, fmt.Sprintf(`{"address":"a_b.%s","mode":"managed","type":"a_b",
+			"change":{%s,"before_sensitive":{},"after_sensitive":{}}}`, name, change))
+	}
+	p, err := plan.Read(strings.NewReader(`{"format_version":"1.2","planned_values":{},"resource_changes":[` + strings.Join(changes, ",") + `]}`))
+	testkit.NoError(t, err)
+	return FingerprintOf(p, "", volatile.Effects{})
+}
+
+func proves(preview, fresh Fingerprint) bool {
+	record := result.Record{Passed: true, IsPreview: true}
+	Fill(&record, preview, nil, true, "")
+	return Decide(fresh, []Merged{{Records: []result.Record{record}}}).Reason == ""
+}
+
+func TestAReplacementsUnsetZerosDoNotRuleOutAnUpdate(t *testing.T) {
+	const (
+		before  = `"before":{"id":"1","vpc":"old","public":false,"index":0,"guarded":true},`
+		replace = before + `"actions":["delete","create"],`
+		update  = before + `"actions":["update"],`
+	)
+	preview := planOf(t, map[string]string{"c": replace + `"after":{"guarded":true},"after_unknown":{"id":true,"vpc":true}`})
+	for fresh, want := range map[string]bool{
+		replace + `"after":{"vpc":"new","guarded":true},"after_unknown":{"id":true}`:               true,
+		replace + `"after":{"vpc":"new","guarded":true,"public":true},"after_unknown":{"id":true}`: false,
+		replace + `"after":{"vpc":"new"},"after_unknown":{"id":true}`:                              false,
+		update + `"after":{"id":"1","vpc":"new","public":false,"index":0,"guarded":true}`:          true,
+		update + `"after":{"id":"1","vpc":"new","public":true,"index":0,"guarded":true}`:           false,
+	} {
+		if proves(preview, planOf(t, map[string]string{"c": fresh})) != want {
+			t.Errorf("%s: want %t", fresh, want)
+		}
+	}
+}
+
+func TestADestroyGoesWithoutAnUpdateOnlyIfThatWasWhollyUnknown(t *testing.T) {
+	const destroy = `"actions":["delete"],"before":{"id":"2"},"after":null`
+	for target, want := range map[string]bool{"old": true, "new": false} {
+		update := `"actions":["update"],"before":{"id":"1","target":"old","vpc":"a"},"after":{"id":"1","target":"` + target + `"},"after_unknown":{"vpc":true}`
+		preview := planOf(t, map[string]string{"old": destroy, "router": update})
+		testkit.Equal(t, proves(preview, planOf(t, map[string]string{"old": destroy})), want)
+	}
+}
