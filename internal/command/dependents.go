@@ -53,15 +53,17 @@ func (d dependents) isOther(root roots.Root) bool {
 	return slices.ContainsFunc(d.others, func(other roots.Root) bool { return other.Name == root.Name })
 }
 
-// warnOfOutsiders tells each root whose outputs change of the readers that cannot join the run.
+// warnOfOutsiders tells each root whose outputs change of the readers that cannot join the run, or cannot come after it.
 func (d dependents) warnOfOutsiders(runs []*rootRun, verb string) {
-	if d.whyNoOthers == "" || !slices.ContainsFunc(runs, func(r *rootRun) bool { return len(r.changedOutputs) > 0 }) {
+	if !slices.ContainsFunc(runs, func(r *rootRun) bool { return len(r.changedOutputs) > 0 }) {
 		return
 	}
 	for _, reader := range d.everything() {
-		if !slices.Contains(roots.Names(d.chosen), reader.Name) {
+		if d.whyNoOthers != "" && !slices.Contains(roots.Names(d.chosen), reader.Name) {
 			warnOfReader(reader, runs, verb, d.whyNoOthers)
 		}
+		reader.Reads = reader.CircularReads
+		warnOfReader(reader, runs, verb, "the roots depend on each other in a circle, in which it comes first")
 	}
 }
 

@@ -24,7 +24,7 @@ func (r Read) Uses(outputs []string) []string {
 	return slices.DeleteFunc(slices.Clone(outputs), func(name string) bool { return !r.UsesAll && !slices.Contains(r.Outputs, name) })
 }
 
-// Link finds which of the roots read which, and puts each after those. A read that would close a circle is left out.
+// Link finds which of the roots read which, and puts each after those. A read that would close a circle is set apart.
 func (t *Tree) Link(all []Root, vars []Var) []Root {
 	states := make([][]remoteState, len(all))
 	eachAtOnce(len(all), func(i int) { states[i] = t.remoteStates(all[i], vars) })

@@ -109,6 +109,10 @@ func TestRootsThatReadEachOtherStillHaveAnOrder(t *testing.T) {
 	}
 	testkit.Equal(t, Names(linkAll(t, texts, config.Root{Path: "a"}, config.Root{Path: "b"})), []string{"b", "a"})
 	testkit.Equal(t, Names(linkAll(t, texts, config.Root{Path: "a"}, config.Root{Path: "b", DependsOn: []string{"a"}})), []string{"a", "b"})
+
+	first := linkAll(t, texts, config.Root{Path: "a"}, config.Root{Path: "b"})[0]
+	testkit.Equal(t, len(first.Reads), 0)
+	testkit.Equal(t, first.CircularReads[0].From, "a")
 }
 
 func BenchmarkLinkAThousandRoots(b *testing.B) {

@@ -16,9 +16,18 @@ func orderByReads(all []Root) {
 	}
 	for i := range all {
 		r := &all[i]
-		r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return byName[read.From] == nil || leadsTo(direct, read.From, r.Name) })
-		for _, read := range r.Reads {
-			direct[r.Name] = append(direct[r.Name], read.From)
+		found := r.Reads
+		r.Reads = nil
+		r.CircularReads = nil
+		for _, read := range found {
+			switch {
+			case byName[read.From] == nil:
+			case leadsTo(direct, read.From, r.Name):
+				r.CircularReads = append(r.CircularReads, read)
+			default:
+				r.Reads = append(r.Reads, read)
+				direct[r.Name] = append(direct[r.Name], read.From)
+			}
 		}
 	}
 	isDone := map[string]bool{}

@@ -20,6 +20,8 @@ type Root struct {
 	Reads  []Read   // what it takes from other roots' states, once Link has looked
 	Shared bool     // another environment has the same directory
 
+	CircularReads []Read // left out of Reads, since the other root comes after this one
+
 	named bool // someone chose its name
 }
 
