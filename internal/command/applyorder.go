@@ -28,15 +28,14 @@ func (a applying) inOrder(ctx context.Context, s *setup) []*rootRun {
 	return done
 }
 
-// wasPreviewed is true as well for a root that fails because that cannot be known.
+// wasPreviewed asks the merged pull requests alone, since a sealed plan holds no proof for a preview.
+// It is true as well for a root that fails because that cannot be known.
 func (a applying) wasPreviewed(ctx context.Context, r *rootRun) bool {
-	hasPreview := a.unsealed.HasPreview(r.root.Name)
-	if !hasPreview {
-		r.attempt(ctx, func() (err error) {
-			hasPreview, err = a.authoriser.prover.HasPreview(ctx, r.root.Name)
-			return err
-		})
-	}
+	var hasPreview bool
+	r.attempt(ctx, func() (err error) {
+		hasPreview, err = a.authoriser.prover.HasPreview(ctx, r.root.Name)
+		return err
+	})
 	return hasPreview || r.draft.Failure != nil
 }
 

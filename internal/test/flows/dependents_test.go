@@ -204,7 +204,7 @@ func TestAPreviewIsNeverSealed(t *testing.T) {
 
 	pushed := w.pushDirectly(w.rootIn("net", network("10.2.0.0/16")...))
 	w.run(pushed, sealing).passes("to-replace=1")
-	w.apply(pushed, sealing).want(3, "failure-reason=not-reviewed")
+	w.apply(pushed, sealing).passes("to-replace=0").says("It was not applied with that, because no merged pull request has a preview")
 	lacks(t, w.stateOf("app"), "10.2.0.0/16")
 }
 
@@ -216,4 +216,32 @@ func TestAPreviewsConsentIsNotBorrowedAfterItsCauseIsReverted(t *testing.T) {
 	pr.plan(changedRoots).passes()
 	w.revert(pr.merge()).merge()
 	w.open(w.rootIn("net", network("10.1.0.0/16")...)).plan(changedRoots).isDenied()
+}
+
+func TestTheReaderThatComesFirstInACircleIsNamed(t *testing.T) {
+	w := withOneTool(t)
+	w.deployNetworkAndApp()
+	w.deployRoot("net", append(network("10.0.0.0/16"), w.reads("app"), resource("peer", "input", "try("+outputOf("app", "port")+", 0)"))...)
+	pr := w.open(files{"app/port.tf": output("port", "443")})
+	pr.plan(changedRoots).passes().says("net reads port, which this plan changes. It was not planned with that, because the roots depend on each other")
+}
+
+func TestAReaderInJSONGetsUnknownOutputsWithTheirKnownPartsTyped(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		net := func(version string) []string {
+			return []string{data("vpc", version), output("vpc", `{ id = terraform_data.vpc.output, zones = tolist(["a"]), names = toset(["x"]) }`)}
+		}
+		w.deployRoot("net", net("1")...)
+		w.deployRoot("dns", output("zone", `"example"`))
+		w.commit(files{"app/read.tf.json": fmt.Sprintf(`{
+  "data": {"terraform_remote_state": {"all": {"for_each": {"net": 1, "dns": 2}, "backend": "http", "config": {"address": "%s${each.key}"}}}},
+  "locals": {"vpc": "${data.terraform_remote_state.all[\"net\"].outputs.vpc}", "zone": "${data.terraform_remote_state.all[\"dns\"].outputs.zone}"}
+}`, w.backend.Address(""))})
+		w.deployRoot("app", resource("steady", "triggers_replace", "[local.vpc.zones, local.zone]"),
+			"resource \"terraform_data\" \"vm\" {\n  for_each = local.vpc.names\n  input = local.vpc.id\n}")
+
+		pr := w.open(w.rootIn("net", net("2")...))
+		pr.plan(changedRoots).passes("to-change=2", "to-replace=0")
+		w.apply(pr.merge(), changedRoots).passes("to-change=2")
+	})
 }
