@@ -1,6 +1,8 @@
 package preview
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -47,4 +49,20 @@ func (m mirror) write(name string, content []byte) error {
 		return err
 	}
 	return os.WriteFile(place, content, 0o600)
+}
+
+// detach lets a file be written in the mirror alone. One that exists is copied.
+func (m mirror) detach(name string) error {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		return m.write(name, content)
+	}
+	_, err := m.open(filepath.Dir(name))
+	if errors.Is(err, fs.ErrNotExist) { // the tool will make the folder
+		return m.detach(filepath.Dir(name))
+	}
+	return err
 }

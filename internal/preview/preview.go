@@ -42,6 +42,9 @@ func Build(folder string, root Root, feeds []Feed) (string, error) {
 		}
 	}
 	view := mirror{top: filepath.Join(folder, "view")}
+	if err := keepWritesInView(view, root); err != nil {
+		return "", err
+	}
 	files, err := changedFiles(root, feeds, view.top)
 	if err != nil {
 		return "", err

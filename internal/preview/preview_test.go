@@ -38,3 +38,31 @@ func TestAViewLeavesTheCheckoutAsItIs(t *testing.T) {
 	testkit.NoError(t, err)
 	testkit.Equal(t, len(entries), 1)
 }
+
+func TestWhatADataSourceWritesStaysInTheView(t *testing.T) {
+	for expression, written := range map[string]string{
+		`"${path.module}/old.zip"`:             "old.zip",
+		`"${path.module}/build/new.zip"`:       "build/new.zip",
+		`"build/deeper/new.zip"`:               "build/deeper/new.zip",
+		`"${path.root}/build/${var.name}.zip"`: "build/any.zip",
+		`"../build/${md5(local.name)}.zip"`:    "../build/any.zip",
+	} {
+		t.Run(written, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "app")
+			file := filepath.Join(dir, "main.tf")
+			testkit.NoError(t, os.MkdirAll(filepath.Join(dir, "build"), 0o700))
+			testkit.NoError(t, os.Mkdir(filepath.Join(dir, "../build"), 0o700))
+			testkit.NoError(t, os.WriteFile(filepath.Join(dir, "old.zip"), []byte("old"), 0o600))
+			testkit.NoError(t, os.WriteFile(file, []byte(`data "archive_file" "a" { output_path = `+expression+` }`), 0o600))
+
+			view, err := Build(t.TempDir(), Root{Dir: dir, Files: []string{file}}, nil)
+			testkit.NoError(t, err)
+			testkit.Equal(t, textOf(t, view, "old.zip"), "old")
+			testkit.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(view, written)), 0o700))
+			testkit.NoError(t, os.WriteFile(filepath.Join(view, written), []byte("secret"), 0o600))
+
+			inCheckout, _ := os.ReadFile(filepath.Join(dir, written))
+			testkit.Equal(t, string(inCheckout) == "secret", false)
+		})
+	}
+}

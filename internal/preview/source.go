@@ -101,9 +101,8 @@ func (s Source) withRealPaths(top string) Source {
 
 var dataSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "data", LabelNames: []string{"type", "name"}}}}
 
-// arguments returns the text of each of a terraform_remote_state block's, or nil if the file has no such block.
-// That of a JSON file means the same in HCL.
-func (s Source) arguments(name string) map[string]string {
+// dataBlocks has none for what does not parse.
+func (s Source) dataBlocks() hcl.Blocks {
 	file, diagnostics := hclsyntax.ParseConfig(s.Text, s.Name, hcl.InitialPos)
 	if s.isJSON() {
 		file, diagnostics = hcljson.Parse(s.Text, s.Name)
@@ -112,7 +111,13 @@ func (s Source) arguments(name string) map[string]string {
 		return nil
 	}
 	content, _, _ := file.Body.PartialContent(dataSchema)
-	for _, block := range content.Blocks {
+	return content.Blocks
+}
+
+// arguments returns the text of each of a terraform_remote_state block's, or nil if the file has no such block.
+// That of a JSON file means the same in HCL.
+func (s Source) arguments(name string) map[string]string {
+	for _, block := range s.dataBlocks() {
 		if slices.Equal(block.Labels, []string{"terraform_remote_state", name}) {
 			attributes, _ := block.Body.JustAttributes() // it objects to nested blocks, and returns the attributes all the same
 			texts := map[string]string{}
