@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -19,7 +20,7 @@ func (a applying) inOrder(ctx context.Context, s *setup) []*rootRun {
 			continue
 		}
 		r.do(ctx, after(earlier))
-		r.do(ctx, a.forRoot(r).applyAndNote)
+		r.do(ctx, a.forRoot(r, done).applyAndNote)
 		r.close(s)
 		done = append(done, r)
 		earlier = append(earlier, *r.draft)
@@ -28,7 +29,7 @@ func (a applying) inOrder(ctx context.Context, s *setup) []*rootRun {
 	return done
 }
 
-// wasPreviewed asks the merged pull requests alone, since a sealed plan holds no proof for a preview.
+// wasPreviewed asks the merged pull requests alone, since nobody has asked a sealed plan for this root.
 // It is true as well for a root that fails because that cannot be known.
 func (a applying) wasPreviewed(ctx context.Context, r *rootRun) bool {
 	var hasPreview bool
@@ -39,8 +40,13 @@ func (a applying) wasPreviewed(ctx context.Context, r *rootRun) bool {
 	return hasPreview || r.draft.Failure != nil
 }
 
-// forRoot leaves the sealed plan aside for a root that has no saved plan in it, because it had a preview.
-func (a applying) forRoot(r *rootRun) applying {
+// forRoot leaves the sealed plan aside for a root that has no saved plan in it, because it had a preview. What that
+// showed is a proof only right after the saved plan that caused it, which the tool applies once.
+func (a applying) forRoot(r *rootRun, done []*rootRun) applying {
+	isCause := func(source *rootRun) bool { return len(changedOutputsRead(r.root, source)) > 0 }
+	if a.unsealed != nil && slices.ContainsFunc(done, isCause) {
+		a.authoriser.sealedPreview = a.unsealed.RecordOf(r.root.Name)
+	}
 	isAbsent := a.unsealed != nil && a.dependents.isOther(r.root)
 	if isAbsent || a.unsealed.HasPreview(r.root.Name) {
 		a.unsealed = nil

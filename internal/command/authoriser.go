@@ -28,6 +28,9 @@ type authoriser struct {
 	request  *gate.Request // nil unless a comment asked for the run
 	expected []string      // expect-fingerprint
 	sealed   bool
+
+	checkout      *change.Checkout
+	sealedPreview *result.Record // of the root in hand, if the sealed plan has one that counts
 }
 
 func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateCheck, sources sources) authoriser {
@@ -42,6 +45,7 @@ func newAuthoriser(s *setup, cover covered, checks gate.Checks, states stateChec
 		offerer:     newOfferer(s, states.guard.Rulebook, cover.several()),
 		workflow:    s.host.Workflow,
 		pull:        s.change.PullRequest,
+		checkout:    s.change.Checkout,
 		request:     s.request,
 		expected:    s.options.ExpectFingerprint,
 		sealed:      s.options.PlanFile != "",
@@ -54,7 +58,7 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 	if err := a.checkNewest(ctx, r, planned, fingerprint); err != nil {
 		return gate.Proof{}, err
 	}
-	proof, err := a.prover.Prove(ctx, r.draft, a.evidence(r, planned, fingerprint), r.log)
+	proof, err := a.prover.Prove(ctx, r.draft, a.evidence(ctx, r, planned, fingerprint), r.log)
 	if err != nil {
 		return gate.Proof{}, err
 	}
@@ -88,11 +92,12 @@ func (a authoriser) checkNewest(ctx context.Context, r *rootRun, planned planner
 	return a.successors.CheckNewest(ctx, r.root, r.draft, known)
 }
 
-func (a authoriser) evidence(r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Evidence {
+func (a authoriser) evidence(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) gate.Evidence {
 	if a.request != nil && a.request.Offer.Signature == "" && a.offerer.key != "" { // a drift check without the key made it
 		fingerprint = review.FingerprintOf(planned.Plan, "", a.offerer.volatility(r, planned))
 	}
-	return gate.Evidence{Fingerprint: fingerprint, Expected: a.expected, Sealed: a.sealed, Request: a.request}
+	isSealed := a.sealed || a.sealedPreview != nil && review.IsShownBy(a.sealedPreview, r.draft, fingerprint, a.checkout.Commit(ctx))
+	return gate.Evidence{Fingerprint: fingerprint, Expected: a.expected, Sealed: isSealed, Request: a.request}
 }
 
 // backing returns the people behind a plan that is applied by hand.

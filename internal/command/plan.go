@@ -119,6 +119,7 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	if p.source.json == nil {
 		r.draft.Providers = p.source.sources.providerChanges(ctx, r.root)
 	}
+	whole := fingerprint
 	fingerprint, err = p.neighbours.setApart(ctx, r, fingerprint)
 	if err != nil {
 		return err
@@ -141,6 +142,9 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 			return r.packed.err
 		}
 		r.warn(r.packed.warnings...)
+		if planned.Preview != "" {
+			r.packed.preview = review.RecordForSeal(r.draft, whole, p.checkout.Commit(ctx))
+		}
 	}
 	record, warnings := p.recorder.Record(ctx, r.draft, planned.Plan, fingerprint)
 	r.draft.Record = record
@@ -151,6 +155,7 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 // packing is a root's part of the sealed plan, which counts only if the root passes.
 type packing struct {
 	part     bundle.Root
+	preview  *result.Record // in its place
 	warnings []string
 	err      error
 }
@@ -160,7 +165,7 @@ func sealedParts(runs []*rootRun) []bundle.Root {
 	for i, r := range runs {
 		switch {
 		case r.draft.Preview != "":
-			parts[i] = planner.Previewed(r.root.Name)
+			parts[i] = planner.Previewed(r.root.Name, r.packed.preview)
 		case r.draft.Passes():
 			parts[i] = r.packed.part
 		default:

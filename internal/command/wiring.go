@@ -41,7 +41,7 @@ func newRequest(s *setup) scope.Request {
 	return scope.Request{
 		Roots:       o.Roots,
 		Directories: o.WorkingDirectory,
-		Vars:        slices.Concat(roots.VarsOf(env.Variables(s.environ)), o.Vars),
+		Vars:        slices.Concat(roots.VarsOfEnvironment(env.Variables(s.environ)), o.Vars),
 		Settings: config.Root{
 			Name:           o.Name,
 			Workspace:      workspace(s),

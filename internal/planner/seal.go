@@ -35,9 +35,9 @@ func (f SealedFile) Write(parts []bundle.Root) error {
 // NotPassed is the part of a root whose plan was denied or failed. It says only that.
 func NotPassed(root string) bundle.Root { return bundle.Root{Sealed: review.Sealed{Root: root}} }
 
-// Previewed is the part of a root that had only a preview. It tells the apply to plan the root afresh.
-func Previewed(root string) bundle.Root {
-	return bundle.Root{Sealed: review.Sealed{Root: root, IsPreview: true}}
+// Previewed is the part of a root that had only a preview. It tells the apply to plan the root afresh. record may be nil.
+func Previewed(root string, record *result.Record) bundle.Root {
+	return bundle.Root{Sealed: review.Sealed{Root: root, IsPreview: true, Record: record}}
 }
 
 // Pack gathers the part of a root whose plan has passed, and returns any warnings about it.

@@ -51,6 +51,14 @@ func (u *Unsealed) HasPreview(root string) bool {
 	return u != nil && slices.ContainsFunc(u.parts, func(part bundle.Root) bool { return part.Root == root && part.IsPreview })
 }
 
+// RecordOf returns what a root's preview showed, or nil.
+func (u *Unsealed) RecordOf(root string) *result.Record {
+	if i := slices.Index(u.Roots(), root); i >= 0 {
+		return u.parts[i].Record
+	}
+	return nil
+}
+
 // SavedPlan is one root's part, matched to a working directory.
 type SavedPlan struct {
 	part bundle.Root

@@ -18,8 +18,24 @@ type Sealed struct {
 	Tool     string `json:"tool"` // with its version
 	Location string `json:"location"`
 	Flags    Flags  `json:"flags,omitzero"`
-	// IsPreview says that there is no saved plan, and that only Root is set.
-	IsPreview bool `json:"preview,omitzero"`
+	// IsPreview says that there is no saved plan. If the preview passed, Record is what it showed.
+	IsPreview bool           `json:"preview,omitzero"`
+	Record    *result.Record `json:"record,omitzero"`
+}
+
+// RecordForSeal returns the record of a preview that has passed.
+func RecordForSeal(root *result.Root, p Fingerprint, commit string) *result.Record {
+	record := &result.Record{Root: root.Name, Location: root.Location, Head: commit, Passed: true, IsPreview: true}
+	Fill(record, p, nil, true, "") // the seal authenticates it
+	return record
+}
+
+// IsShownBy reports whether a sealed record is for this commit and state, and has all of a plan.
+func IsShownBy(record *result.Record, root *result.Root, p Fingerprint, commit string) bool {
+	if record == nil || record.Location != root.Location {
+		return false
+	}
+	return Decide(p, []Merged{{Head: commit, Records: []result.Record{*record}}}).Reason == ""
 }
 
 // Flags shape a plan. The tool ignores them when it applies a saved one.

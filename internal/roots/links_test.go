@@ -68,6 +68,18 @@ func TestWhichStateIsRead(t *testing.T) {
 	}
 }
 
+func TestAVarFileOverridesTheEnvironmentAndNotTheInput(t *testing.T) {
+	tree := NewTree(fstest.MapFS{
+		"main.tf":          {Data: []byte(`variable "key" {}` + "\n" + backendOf("s3", "key = var.key"))},
+		"terraform.tfvars": {Data: []byte(`key = "file"`)},
+	})
+	keyWith := func(vars []Var) string {
+		return stringOf(tree.Backend(New(config.Root{Path: "."}), vars).Settings["key"])
+	}
+	testkit.Equal(t, keyWith(VarsOfEnvironment([]string{"key=environment"})), "file")
+	testkit.Equal(t, keyWith(VarsOf([]string{"key=input"})), "input")
+}
+
 func TestWhichOutputsAreUsed(t *testing.T) {
 	for use, want := range map[string][]string{
 		`data.terraform_remote_state.x.outputs.a.b`:             {"a"},

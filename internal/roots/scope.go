@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -34,16 +35,21 @@ func (t *Tree) variableValues(root Root, vars []Var) map[string]cty.Value {
 	for _, variable := range t.Module(root.Path).Variables {
 		values[variable.Name] = variable.Default
 	}
+	assign := func(ofEnvironment bool) {
+		given := slices.DeleteFunc(slices.Clone(vars), func(v Var) bool { return v.IsOfEnvironment != ofEnvironment })
+		for _, pair := range t.Module(root.Path).Assignments(given) {
+			name, text, _ := strings.Cut(pair, "=")
+			values[name] = cty.StringVal(text)
+		}
+	}
+	assign(true)
 	for _, file := range t.AutoVarFiles(root.Path) {
 		maps.Copy(values, t.assignmentsIn(file))
 	}
 	for _, file := range root.VarFiles {
 		maps.Copy(values, t.assignmentsIn(root.fromTop(file)))
 	}
-	for _, pair := range t.Module(root.Path).Assignments(vars) {
-		name, text, _ := strings.Cut(pair, "=")
-		values[name] = cty.StringVal(text)
-	}
+	assign(false)
 	return values
 }
 

@@ -13,6 +13,8 @@ type Var struct {
 	Assignment string // name=value
 	// Piece is the item as it was typed, with its comma, if it shared a line with the one before.
 	Piece string
+	// IsOfEnvironment says that it is a TF_VAR_ variable, which any var file overrides.
+	IsOfEnvironment bool
 }
 
 // VarsOf takes assignments that each stand alone.
@@ -20,6 +22,15 @@ func VarsOf(assignments []string) []Var {
 	vars := make([]Var, len(assignments))
 	for i, assignment := range assignments {
 		vars[i].Assignment = assignment
+	}
+	return vars
+}
+
+// VarsOfEnvironment is VarsOf for the TF_VAR_ variables.
+func VarsOfEnvironment(assignments []string) []Var {
+	vars := VarsOf(assignments)
+	for i := range vars {
+		vars[i].IsOfEnvironment = true
 	}
 	return vars
 }

@@ -200,12 +200,28 @@ func TestAPreviewIsNeverSealed(t *testing.T) {
 	sealing := with{"roots": "changed", "plan-key": planKey, "plan-file": filepath.Join(w.TempDir(), "plan.sealed")}
 	landed := w.reviewed(w.rootIn("net", network("10.1.0.0/16")...), with{"roots": "changed", "plan-key": planKey})
 	w.run(landed, sealing).passes("to-replace=1")
-	w.apply(landed, sealing).passes("to-replace=1").says("Applied from a sealed plan", "Reviewed in pull request 1")
+	w.apply(landed, sealing).passes("to-replace=1").says("Applied from a sealed plan")
 
 	pushed := w.pushDirectly(w.rootIn("net", network("10.2.0.0/16")...))
 	w.run(pushed, sealing).passes("to-replace=1")
 	w.apply(pushed, sealing).passes("to-replace=0").says("It was not applied with that, because no merged pull request has a preview")
 	lacks(t, w.stateOf("app"), "10.2.0.0/16")
+}
+
+func TestASealedPlanProvesThePreviewOfARootThatTheJobAsksFor(t *testing.T) {
+	w := withOneTool(t)
+	w.commit(files{configFile: "guard: {disposable: ['*']}\n"})
+	w.deployNetworkAndApp()
+	before := w.backend.State("app")
+	sealing := with{"roots": "all", "plan-key": planKey, "plan-file": filepath.Join(w.TempDir(), "plan.sealed")}
+	pushed := w.pushDirectly(w.rootIn("net", network("10.1.0.0/16")...))
+	w.run(pushed, sealing).passes("to-replace=1")
+	w.apply(pushed, sealing).passes("to-replace=1")
+	contains(t, w.stateOf("app"), "10.1.0.0/16")
+
+	w.backend.SetState("app", before)
+	sealing["roots"] = "app"
+	w.apply(pushed, sealing).want(3, "failure-reason=not-reviewed")
 }
 
 func TestAPreviewsConsentIsNotBorrowedAfterItsCauseIsReverted(t *testing.T) {
