@@ -5,7 +5,7 @@ LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERS
 # The versions are pinned in .ci/install-tools.
 TERRAFORM_TOOLS = terraform tofu local random archive
 WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
-SWEEPS = ^TestOutagesWhile
+SWEEPS = ^TestOutagesWhile|^TestStandIns
 
 .PHONY: build demo lint unit test sweep e2e bench
 
@@ -32,10 +32,10 @@ test: lint
 	@.ci/install-tools $(TERRAFORM_TOOLS) conftest terragrunt tflint trivy
 	go test -timeout 30m -skip '$(SWEEPS)' ./...
 
-# The tests that try every case of a kind: each fault at each request, and 1,500 random histories.
+# The tests that try every case of a kind: each fault at each request, and 1,500 random histories, some with the real tools.
 sweep:
 	@.ci/install-tools $(TERRAFORM_TOOLS)
-	go test -timeout 30m -run '$(SWEEPS)' ./internal/test/flows
+	go test -timeout 30m -run '$(SWEEPS)' ./internal/test/flows ./internal/test/histories
 	go test -timeout 30m -run '^TestHistories$$' ./internal/test/histories -histories 1500
 
 # The image under act, the release steps and the ways to install. One test: make e2e RUN=TestDriftWritesSummary

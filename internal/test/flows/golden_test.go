@@ -57,7 +57,7 @@ func TestTranscriptOfManyRoots(t *testing.T) {
 		"broken/data.tf":  `resource "terraform_data" "a" { input = var.missing }`,
 		"retired/main.tf": "",
 	})
-	pr.plan(with{"roots": "changed"}).matches("many-roots")
+	pr.plan(with{"roots": "changed", "concurrency": "1"}).matches("many-roots") // side by side, the requests come in any order
 }
 
 func TestTranscriptOfAPolicyDenial(t *testing.T) {
