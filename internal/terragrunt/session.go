@@ -67,7 +67,7 @@ func (s *session) run(ctx context.Context) error {
 	exitErr := s.command(running, shims).Run()
 	close(s.ended)
 	shims.close()
-	said := s.printed.read()
+	said := s.printed.read(r.settings.Dir)
 	s.ranHooks = said.hooks != ""
 	r.keep(said)
 	return s.outcome(ctx, said, exitErr)

@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"bytes"
 	"encoding/json"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,20 +33,20 @@ func (t *transcript) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *transcript) read() report {
+func (t *transcript) read(unitDir string) report {
 	if !t.isCut {
-		return readReport(string(t.start) + string(t.end))
+		return readReport(string(t.start)+string(t.end), unitDir)
 	}
 	// Half a line may hold half a secret, which nothing would recognise.
 	start := t.start[:bytes.LastIndexByte(t.start, '\n')+1]
 	_, end, _ := bytes.Cut(t.end, []byte("\n"))
-	return readReport(string(start) + "…\n" + string(end))
+	return readReport(string(start)+"…\n"+string(end), unitDir)
 }
 
 // report is what one start of Terragrunt said. Nothing in it is scrubbed.
 type report struct {
-	// hooks has what they printed, each under its name. What comes before the first is left out:
-	// that is the output of run_cmd, which is a value, and often a secret that no plan holds.
+	// hooks has what the unit's own printed, each under its name. What comes before the first is left out. That is
+	// from run_cmd, whose value is often a secret that no plan holds, and from the hooks of dependencies, whose secrets are not known.
 	hooks    string
 	errors   []string
 	sawMocks bool
@@ -54,24 +55,35 @@ type report struct {
 // logStart may come in the middle of a line, after a hook that ended none.
 const logStart = `{"time":"`
 
-func readReport(text string) report {
+// logEntry is a line of Terragrunt's own.
+type logEntry struct {
+	Level string `json:"level"`
+	Msg   string `json:"msg"`
+	Dir   string `json:"working-dir"` // of the unit that it is about; may be "" for the one that is run
+}
+
+func readReport(text, unitDir string) report {
 	var (
-		r     report
-		hooks strings.Builder
+		r         report
+		hooks     strings.Builder
+		isOwnHook bool
 	)
 	for line := range strings.Lines(text) {
-		var entry struct{ Level, Msg string }
+		var entry logEntry
 		printed := line
 		if at := strings.LastIndex(line, logStart); at >= 0 && json.Unmarshal([]byte(line[at:]), &entry) == nil && entry.Level != "" {
 			printed = line[:at]
 		}
-		if printed != "" && hooks.Len() > 0 {
+		if printed != "" && isOwnHook {
 			hooks.WriteString(strings.TrimSuffix(printed, "\n") + "\n")
 		}
 		name, startsHook := strings.CutPrefix(entry.Msg, "Executing hook: ")
 		switch {
 		case startsHook:
-			hooks.WriteString("Hook " + name + "\n")
+			isOwnHook = entry.Dir == "" || realPath(entry.Dir) == realPath(unitDir)
+			if isOwnHook {
+				hooks.WriteString("Hook " + name + "\n")
+			}
 		case entry.Level == "error":
 			r.errors = append(r.errors, entry.Msg)
 		case strings.Contains(entry.Msg, "mock outputs"):
@@ -96,24 +108,45 @@ func (r report) diagnostics(exitErr error, logsHooks bool) []result.Diagnostic {
 		return []result.Diagnostic{{Error: true, Summary: "Terragrunt ended with " + exitErr.Error()}}
 	}
 	if at := slices.IndexFunc(r.errors, failedHook.MatchString); at >= 0 {
+		name := failedHook.FindStringSubmatch(r.errors[at])[1]
 		detail := "The log has what it printed."
-		if !logsHooks {
+		if !logsHooks || !strings.Contains(r.hooks, "Hook "+name+"\n") {
 			detail = "What it printed is withheld, because the unit's secrets were not known yet. Run Terragrunt yourself to see it."
 		}
-		return []result.Diagnostic{{Error: true, Summary: "The hook " + failedHook.FindStringSubmatch(r.errors[at])[1] + " failed", Detail: detail}}
+		return []result.Diagnostic{{Error: true, Summary: "The hook " + name + " failed", Detail: detail}}
+	}
+	var messages []string
+	for _, message := range r.errors {
+		messages = append(messages, withoutCommand(message))
 	}
 	// The last message sums up the others.
-	last := len(r.errors) - 1
-	lines := slices.DeleteFunc(slices.Clone(r.errors[:last]), valueLine.MatchString)
+	last := len(messages) - 1
+	lines := slices.DeleteFunc(slices.Clone(messages[:last]), valueLine.MatchString)
 	if found := terraform.ParseErrors(strings.Join(lines, "\n")); len(found) > 0 {
 		return withoutRepeats(found)
 	}
-	text := strings.TrimSpace(strings.TrimPrefix(r.errors[last], "error occurred:"))
+	text := strings.TrimSpace(strings.TrimPrefix(messages[last], "error occurred:"))
 	text = inCache.ReplaceAllString(strings.TrimPrefix(text, "* "), "(cache)")
 	if r.lacksOutputs() { // the rest is advice, which remedy gives
 		text, _, _ = strings.Cut(text, " Either the target")
 	}
 	return []result.Diagnostic{{Error: true, Summary: "Terragrunt failed", Detail: terraform.WithoutSource(text)}}
+}
+
+// failedCommand matches from a command to the end of the message, which has its arguments and what it printed.
+var failedCommand = regexp.MustCompile(`(?s)Failed to execute "([^\s"]*).*`)
+
+// withoutCommand keeps only the program of a run_cmd or of a dependency's hook. The tool's own errors stay whole.
+func withoutCommand(message string) string {
+	found := failedCommand.FindStringSubmatchIndex(message)
+	if found == nil {
+		return message
+	}
+	program := path.Base(message[found[2]:found[3]])
+	if program == shimName {
+		return message[:found[3]] + withoutCommand(message[found[3]:])
+	}
+	return message[:found[0]] + program + " failed. Its arguments and output may hold secrets, and are withheld. Run Terragrunt yourself to see them."
 }
 
 func withoutRepeats(diagnostics []result.Diagnostic) []result.Diagnostic {

@@ -12,10 +12,37 @@ func logLine(level, message string) string {
 }
 
 func TestOnlyHooksAreHeard(t *testing.T) {
-	said := readReport("a secret from run_cmd\n" + logLine("info", "Downloading") + logLine("info", "Executing hook: lint") +
-		"{\"not\": \"a log line\"}\nno line break" + logLine("info", "Executing hook: more"))
+	said := readReport("a secret from run_cmd\n"+logLine("info", "Downloading")+logLine("info", "Executing hook: lint")+
+		"{\"not\": \"a log line\"}\nno line break"+logLine("info", "Executing hook: more"), "/repo/app")
 	if want := "Hook lint\n{\"not\": \"a log line\"}\nno line break\nHook more\n"; said.hooks != want {
 		t.Errorf("got %q, want %q", said.hooks, want)
+	}
+}
+
+func TestTheHooksOfDependenciesAreNotHeard(t *testing.T) {
+	hookOf := func(dir string) string {
+		return fmt.Sprintf("{\"time\":\"t\", \"level\":\"info\", \"working-dir\":%q, \"msg\":\"Executing hook: login\"}\n", dir)
+	}
+	said := readReport(hookOf("/repo/vpc")+"its secret\na secret from run_cmd\n"+hookOf("/repo/app")+"hello\n"+hookOf("/repo/dns")+"secret\n", "/repo/app")
+	if want := "Hook login\nhello\n"; said.hooks != want {
+		t.Errorf("got %q, want %q", said.hooks, want)
+	}
+}
+
+func TestAFailedCommandIsNotQuoted(t *testing.T) {
+	const (
+		runCmd = "Call to function \"run_cmd\" failed: running command: Failed to execute \"vault read a-password\" in .\nError: a-password\nexit status 3."
+		tool   = "Failed to execute \"/tmp/" + shimName + " output -json\" in .\nno credentials\n"
+	)
+	for want, messages := range map[string][]string{
+		"vault failed":   {"Error: Error in function call", runCmd, "error occurred: " + runCmd},
+		"withheld":       {"error occurred: " + runCmd},
+		"no credentials": {"2 errors occurred:\n* " + tool + "* " + runCmd},
+	} {
+		got := fmt.Sprint(report{errors: messages}.diagnostics(errors.New("exit status 1"), true))
+		if !strings.Contains(got, want) || strings.Contains(got, "a-password") {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
 	}
 }
 
@@ -27,7 +54,7 @@ func TestALongTranscriptIsCutBetweenLines(t *testing.T) {
 		fmt.Fprint(&printed, "secret\n")
 	}
 	fmt.Fprint(&printed, logLine("error", "the end"))
-	said := printed.read()
+	said := printed.read("/repo/app")
 	if rest := strings.ReplaceAll(said.hooks, "a-whole-secret\n", ""); rest != "Hook loud\n…\n" || len(said.errors) != 1 {
 		t.Errorf("got %.200q and %v", rest, said.errors)
 	}
@@ -43,7 +70,7 @@ func TestDiagnostics(t *testing.T) {
 		"Terragrunt failed|No code in (cache)/app|:0":          {"error occurred:\n\n* No code in ./.terragrunt-cache/a-1/b_2/app"},
 	} {
 		var got []string
-		for _, d := range (report{errors: messages}).diagnostics(errors.New("exit status 3"), true) {
+		for _, d := range (report{errors: messages, hooks: "Hook lint\n"}).diagnostics(errors.New("exit status 3"), true) {
 			got = append(got, fmt.Sprintf("%s|%s|%s:%d", d.Summary, d.Detail, d.File, d.Line))
 		}
 		if strings.Join(got, "\n") != want {
