@@ -103,12 +103,12 @@ func (c *config) call(e *hclsyntax.FunctionCallExpr) (cty.Value, bool) {
 	return cty.NilVal, false
 }
 
-// try is false if its choice is wholly unknown, and so may yet fail in favour of a later argument.
+// try is false if its choice may yet fail in favour of a later argument.
 func (c *config) try(arguments []hclsyntax.Expression) (cty.Value, bool) {
 	for _, argument := range arguments {
 		v, diagnostics := argument.Value(c.scope)
 		if !diagnostics.HasErrors() {
-			return c.evaluate(argument), v.IsKnown()
+			return c.evaluate(argument), !mayFail(argument, v)
 		}
 	}
 	return cty.NilVal, false

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
@@ -71,20 +72,41 @@ var pureScope = &hcl.EvalContext{Functions: map[string]function.Function{
 
 var opaque = variadic(func([]cty.Value) (cty.Value, error) { return cty.DynamicVal, nil })
 
-// try settles on an argument that has unknown parts, where HCL's would make the whole unknown.
+// try settles on an argument that only passes on unknown parts, where HCL's would make the whole unknown.
 var try = function.New(&function.Spec{
 	VarParam: &function.Parameter{Type: customdecode.ExpressionClosureType},
 	Type:     function.StaticReturnType(cty.DynamicPseudoType),
 	Impl: func(arguments []cty.Value, _ cty.Type) (cty.Value, error) {
 		for _, argument := range arguments {
-			v, diagnostics := customdecode.ExpressionClosureFromVal(argument).Value()
-			if !diagnostics.HasErrors() {
+			closure := customdecode.ExpressionClosureFromVal(argument)
+			v, diagnostics := closure.Value()
+			switch {
+			case diagnostics.HasErrors():
+			case mayFail(closure.Expression, v):
+				return cty.DynamicVal, nil
+			default:
 				return v, nil
 			}
 		}
 		return cty.NilVal, errors.New("all have failed")
 	},
 })
+
+// mayFail reports whether an expression that gave v here may fail in a run, as one that names a missing output does.
+// A reference or a file's configuration that is known to be there cannot, whatever it holds.
+func mayFail(expression hcl.Expression, v cty.Value) bool {
+	switch e := expression.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return !v.IsKnown()
+	case *hclsyntax.RelativeTraversalExpr:
+		return mayFail(e.Source, v)
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "read_terragrunt_config" {
+			return !v.IsKnown()
+		}
+	}
+	return !v.IsWhollyKnown()
+}
 
 // variadic makes a function that also gets unknown arguments. One that panics over them has failed.
 func variadic(call func(arguments []cty.Value) (cty.Value, error)) function.Function {

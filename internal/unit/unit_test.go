@@ -111,9 +111,15 @@ func TestWhereOutputsGo(t *testing.T) {
 		files files
 		want  string
 	}{
-		"an input":             {files{own: vpc + `inputs = { a = dependency.vpc.outputs.id, b = get_env("B") }`}, "a:[{vpc id}]"},
-		"through functions":    {files{own: vpc + `inputs = { a = "x${base64encode(dependency.vpc.outputs["ids"][0])}" }`}, "a:[{vpc ids}]"},
-		"through try":          {files{own: vpc + `inputs = { a = try(dependency.vpc.outputs.id, "") }`}, "a:[{vpc id}]"},
+		"an input":          {files{own: vpc + `inputs = { a = dependency.vpc.outputs.id, b = get_env("B") }`}, "a:[{vpc id}]"},
+		"through functions": {files{own: vpc + `inputs = { a = "x${base64encode(dependency.vpc.outputs["ids"][0])}" }`}, "a:[{vpc ids}]"},
+		"through try":       {files{own: vpc + `inputs = { a = try(dependency.vpc.outputs.id, "") }`}, "a:[{vpc id}]"},
+		"a later argument of try": {
+			files{own: vpc + `inputs = { a = try({ x = dependency.vpc.outputs.new }, { x = dependency.vpc.outputs.old }) }`}, "a:[{vpc new} {vpc old}]",
+		},
+		"try within a function": {
+			files{own: vpc + `inputs = { a = length(try([dependency.vpc.outputs.new], dependency.vpc.outputs.old)) }`}, "a:[{vpc new} {vpc old}]",
+		},
 		"a branch not taken":   {files{own: vpc + `inputs = { a = false ? dependency.vpc.outputs.id : null }`}, ""},
 		"beside what's opaque": {files{own: vpc + `inputs = merge(jsondecode(run_cmd("x")), { a = dependency.vpc.outputs.id })`}, "a:[{vpc id}]"},
 		"all of them":          {files{own: vpc + `inputs = merge(dependency.vpc.outputs, { a = 1 })`}, "others:[{vpc }]"},
