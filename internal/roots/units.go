@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwarden/tfwarden/internal/unit"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // TerragruntVersionFile pins Terragrunt's version for the units below it.
@@ -46,6 +47,7 @@ func (t *Tree) load(dir string) *Module {
 		m.RequiredVersions = append(m.RequiredVersions, u.RequiredVersion)
 	}
 	if u.Source != "" && u.Source != dir {
+		m.Calls = t.callsFromSource(m.Calls, u)
 		m.Calls = slices.Compact(append(m.Calls, u.Source, followLinks(t.fsys, u.Source)))
 		source := t.withoutTerragrunt(u.Source) // through Module, two units that are each other's source would wait for ever
 		m.Tofu = m.Tofu || source.Tofu
@@ -55,6 +57,7 @@ func (t *Tree) load(dir string) *Module {
 			m.BackendFile = source.BackendFile
 		}
 	}
+	m.Calls = withMissing(m.Calls, u.Calls)
 	m.codeBackendFile = m.BackendFile
 	if block, _, file := generatedBackend(u); block != nil {
 		m.Backend = backendType(block)
@@ -65,6 +68,18 @@ func (t *Tree) load(dir string) *Module {
 		m.BackendFile = u.RemoteState.File
 	}
 	return m
+}
+
+// callsFromSource says where the calls in a unit's own files lead, once those are copied into its source.
+func (t *Tree) callsFromSource(calls []string, u *unit.Unit) []string {
+	var dirs []string
+	for _, called := range calls {
+		if !Within(called, u.Dir) || t.withoutTerragrunt(called).Files == 0 {
+			called = path.Join(u.Source, workdir.Relative(path.Join("/", u.Dir), path.Join("/", called)))
+		}
+		dirs = append(dirs, called)
+	}
+	return dirs
 }
 
 func (t *Tree) withoutTerragrunt(dir string) *Module {

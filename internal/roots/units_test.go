@@ -112,6 +112,32 @@ func TestAffectedUnits(t *testing.T) {
 	}
 }
 
+func TestModulesThatAUnitCallsBesideItsSource(t *testing.T) {
+	generating := func(source string) string {
+		return "generate \"m\" {\n contents = <<E\nmodule \"m\" { source = \"" + source + "\" }\nE\n}"
+	}
+	tree := unitTree(map[string]string{
+		"live/absolute/terragrunt.hcl": sourced("tfr:///o/a/aws") + generating("${get_repo_root()}/modules/name"),
+		"live/relative/terragrunt.hcl": sourced("../../modules//app") + generating("../name"),
+		"live/remote/terragrunt.hcl":   sourced("tfr:///o/a/aws") + generating("../name"),
+		"live/own/terragrunt.hcl":      sourced("../../modules//app"),
+		"live/own/more.tf":             "module \"a\" { source = \"../name\" }\nmodule \"b\" { source = \"./part\" }",
+		"live/own/part/main.tf":        "",
+		"modules/app/main.tf":          "",
+		"modules/name/main.tf":         "",
+	})
+	all := discovered(t, tree)
+	for file, want := range map[string]string{
+		"modules/name/main.tf":  "live/absolute live/own live/relative",
+		"live/own/part/main.tf": "live/own",
+		"notes.md":              "",
+	} {
+		if got := strings.Join(Names(tree.Affected(all, all, Change{Paths: []string{file}})), " "); got != want {
+			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+	}
+}
+
 func TestAUnitThatCannotBeEvaluatedIsAffected(t *testing.T) {
 	tree := unitTree(map[string]string{"a/terragrunt.hcl": sourced("tfr:///o/a/aws") + `inputs = { a = file(run_cmd("which")) }`})
 	all := discovered(t, tree)

@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -157,7 +158,12 @@ func (c *config) evaluateWhole(expression hclsyntax.Expression) cty.Value {
 func (c *config) originOfCode(expression hclsyntax.Expression) origin {
 	switch e := expression.(type) {
 	case *hclsyntax.TemplateExpr:
-		return originOf(cty.TupleVal(c.evaluateAll(e.Parts)))
+		parts := c.evaluateAll(e.Parts)
+		o := originOf(cty.TupleVal(parts))
+		for _, part := range parts {
+			o.outline += cmp.Or(outlineOf(part), gap) // a number has none
+		}
+		return o
 	case *hclsyntax.FunctionCallExpr:
 		o := originOf(cty.TupleVal(c.evaluateAll(e.Args)))
 		o.text = e.Name + o.text

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -44,6 +43,7 @@ func (r *reading) unit() *Unit {
 	for _, c := range own.merged() {
 		r.addBlocks(c)
 	}
+	r.addGeneratedCalls(own)
 	all := own.mergedInputs()
 	u := &r.found
 	u.Inputs = all.named
@@ -84,75 +84,6 @@ func (r *reading) noteFolder(dir string) {
 }
 
 func (r *reading) unresolved(why string) { r.found.Unresolved = cmp.Or(r.found.Unresolved, why) }
-
-// addDependencies takes the dependency blocks of a file and of its includes.
-func (r *reading) addDependencies(own *config) {
-	settings := map[string]map[string]cty.Value{}
-	for _, c := range own.merged() {
-		for _, block := range c.file.blocks("dependency") {
-			given := c.attributes(block.Body)
-			if old, has := settings[label(block)]; has && own.mergesDeeply() {
-				given = mergeDeeply(cty.ObjectVal(old), given)
-			}
-			settings[label(block)] = Members(given)
-		}
-	}
-	for _, included := range own.includes {
-		for _, block := range included.config.file.blocks("dependency") {
-			if _, isMerged := settings[label(block)]; !isMerged { // an exposed include still has its outputs
-				settings[label(block)] = Members(included.config.attributes(block.Body))
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		dependency := dependencyOf(name, settings[name])
-		if !settings[name]["enabled"].RawEquals(cty.False) {
-			dependency.Dir = r.comeAfter(own, settings[name]["config_path"])
-		}
-		r.found.Dependencies[own.dependencyID(name)] = dependency
-	}
-}
-
-func dependencyOf(name string, settings map[string]cty.Value) Dependency {
-	get := func(name string) cty.Value {
-		if v, has := settings[name]; has {
-			return v
-		}
-		return null
-	}
-	d := Dependency{Name: name, Mocks: get("mock_outputs")}
-	d.SkipsOutputs = get("skip_outputs").RawEquals(cty.True) || get("enabled").RawEquals(cty.False)
-	strategy := get("mock_outputs_merge_strategy_with_state")
-	merges := get("mock_outputs_merge_with_state")
-	switch named, _ := text(strategy); {
-	case named == "no_merge":
-	case named == "shallow":
-		d.Merge = ShallowMerge
-	case !strategy.IsNull():
-		d.Merge = DeepMerge
-	case !merges.IsNull() && !merges.RawEquals(cty.False):
-		d.Merge = ShallowMerge
-	}
-	return d
-}
-
-// comeAfter notes a unit that this one depends on, and returns its directory.
-func (r *reading) comeAfter(c *config, configPath cty.Value) string {
-	name, isKnown := text(configPath)
-	if !isKnown {
-		c.unresolvedCall("a dependency")
-		return ""
-	}
-	dir := from(c.dir(), name)
-	if path.Ext(dir) == ".hcl" {
-		dir = path.Dir(dir)
-	}
-	if file := path.Join(dir, File); !r.reader.exists(file) {
-		r.noteFile(file) // a change that deletes it breaks this unit
-	}
-	r.found.After = append(r.found.After, r.reader.local(dir))
-	return r.reader.local(dir)
-}
 
 // addBlocks takes what a file says apart from its locals, inputs and dependency blocks.
 func (r *reading) addBlocks(c *config) {
@@ -232,84 +163,4 @@ func withStandIn(v cty.Value) cty.Value {
 		return v
 	}
 	return cty.StringVal(standIn(v))
-}
-
-func (r *reading) addTerraform(c *config, body *hclsyntax.Body) {
-	if source := body.Attributes["source"]; source != nil {
-		r.addSource(c, source)
-	}
-	for _, block := range body.Blocks {
-		for _, name := range []string{"required_var_files", "optional_var_files"} {
-			for _, file := range elements(c.attribute(block.Body, name)) {
-				r.addVarFile(c, file)
-			}
-		}
-		r.noteArguments(elements(c.attribute(block.Body, "arguments")))
-		r.noteArguments(elements(c.attribute(block.Body, "execute")))
-	}
-}
-
-func (r *reading) addSource(c *config, attribute *hclsyntax.Attribute) {
-	source := c.withStandIns(attribute.Expr)
-	r.found.HasSource = source != ""
-	r.found.Source = ""
-	source, _, _ = strings.Cut(strings.TrimPrefix(source, "file://"), "?")
-	switch {
-	case source == "" || isRemote(source):
-	case strings.Contains(source, StandIn):
-		c.unresolved(attribute.SrcRange)
-	default:
-		r.found.Source = r.reader.local(from(r.dir, source))
-	}
-}
-
-// isRemote reports whether a source has a scheme, or starts with a host.
-func isRemote(source string) bool {
-	first, _, _ := strings.Cut(source, "/")
-	return !strings.HasPrefix(first, ".") && strings.ContainsAny(first, ":.")
-}
-
-// addVarFile reads a relative path from where the tool runs, which has the files of the unit and of its source.
-func (r *reading) addVarFile(c *config, file cty.Value) {
-	name, isKnown := text(file)
-	if !isKnown {
-		c.unresolvedCall("a var file")
-		return
-	}
-	r.noteFile(from(r.dir, name))
-	if r.found.Source != "" {
-		r.noteFile(from(r.reader.abs(r.found.Source), name))
-	}
-}
-
-// noteArguments notes the words of a command that name a file, such as a script.
-func (r *reading) noteArguments(arguments []cty.Value) {
-	for _, argument := range arguments {
-		line, _ := text(argument)
-		for word := range strings.FieldsSeq(line) {
-			if flag, name, isAssigned := strings.Cut(word, "="); isAssigned && strings.HasPrefix(flag, "-") {
-				word = name
-			}
-			name := from(r.dir, word)
-			entry := r.reader.entry(name)
-			if entry != nil && !entry.IsDir() || entry == nil && path.Ext(name) != "" {
-				r.noteFile(name)
-			}
-		}
-	}
-}
-
-// notePaths notes the absolute paths into the repository among the inputs, which is how the tool reaches out of
-// the cache. A folder that holds the unit is only where other paths start.
-func (r *reading) notePaths(v cty.Value) {
-	name, isText := text(v)
-	if !isText && v.IsKnown() {
-		for _, element := range elements(v) {
-			r.notePaths(element)
-		}
-	}
-	name = path.Clean(name)
-	if strings.HasPrefix(name, r.reader.place.RepoRoot+"/") && !strings.HasPrefix(r.dir, name+"/") {
-		r.noteFolder(name)
-	}
 }

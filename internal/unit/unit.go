@@ -20,8 +20,9 @@ const (
 type Unit struct {
 	Dir       string
 	HasSource bool
-	Source    string // the directory of a local source, or ""
-	Generates bool   // it has generate blocks
+	Source    string   // the directory of a local source, or ""
+	Generates bool     // it has generate blocks
+	Calls     []string // the directories of the local modules that generated code calls
 
 	Includes []string
 	Files    []string // that it reads or looks for, its own and its includes among them

@@ -60,6 +60,31 @@ func TestWhatAUnitReads(t *testing.T) {
 	}
 }
 
+func TestPathsThatArePartlyUnknown(t *testing.T) {
+	const prefix = "locals { vars = \"${get_repo_root()}/vars/${get_env(\"ENV\")}\" }\n"
+	inBlock := func(setting string) string {
+		return "terraform {\n source = \"../../modules//app\"\n any \"a\" { " + setting + " }\n}"
+	}
+	for code, want := range map[string]string{
+		inBlock(`arguments = ["-var-file=${local.vars}.tfvars"]`):                     "vars/prod.tfvars",
+		inBlock(`arguments = ["-var-file", "${local.vars}.tfvars"]`):                  "vars/prod.tfvars",
+		inBlock(`arguments = formatlist("-var-file=%s.tfvars", [local.vars])`):        "vars/prod.tfvars",
+		inBlock(`arguments = ["-var-file=../shared.tfvars"]`):                         "modules/shared.tfvars",
+		inBlock(`env_vars = { TF_CLI_ARGS_plan = "-var-file=${local.vars}.tfvars" }`): "vars/prod.tfvars",
+		inBlock(`execute = ["sh", "${local.vars}.sh"]`):                               "vars",
+		inBlock(`execute = ["sh", "-c", "'${get_repo_root()}/build.sh' ${uuid()}"]`):  "build.sh",
+		`inputs = { a = { b = "${local.vars}/src" } }`:                                "vars",
+	} {
+		if u := read(files{own: prefix + code}); !slices.Contains(slices.Concat(u.Files, u.Folders), want) {
+			t.Errorf("%s: %s is not among %v and %v", code, want, u.Files, u.Folders)
+		}
+	}
+	u := read(files{own: inBlock(`arguments = ["-var-file", "a.tfvars", "-lock-timeout=${get_env("T")}"]`) + "\n" + `inputs = { a = "/etc/${uuid()}" }`})
+	if u.Unresolved != "" || len(u.Folders) > 0 {
+		t.Errorf("what is no path gives %q and %v", u.Unresolved, u.Folders)
+	}
+}
+
 func TestSource(t *testing.T) {
 	const common = `locals { base = "${get_repo_root()}/modules" }`
 	for source, want := range map[string]string{

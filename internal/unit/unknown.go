@@ -15,6 +15,24 @@ type origin struct {
 	text    string // differs between two values that may differ in one environment
 	outputs []Output
 	isAll   bool // the value is a dependency's outputs themselves, and not something made of them
+
+	outline string // of a template: its text, with a gap for each part that is unknown
+}
+
+const gap = "\x00"
+
+// outlineOf is as much of a text as is known, and "" for any other value that is known.
+func outlineOf(v cty.Value) string {
+	if v.IsKnown() {
+		whole, _ := text(v)
+		return whole
+	}
+	for mark := range v.Marks() {
+		if o, ok := mark.(*origin); ok && o.outline != "" {
+			return o.outline
+		}
+	}
+	return gap
 }
 
 func isAllOutputs(v cty.Value) bool {
