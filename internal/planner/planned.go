@@ -74,7 +74,7 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 	}
 	planned, err := show(ctx, d)
 	planned.Flags = request.Flags
-	planned.Preview = d.mocks()
+	planned.Preview = d.describeStandIns()
 	return planned, err
 }
 

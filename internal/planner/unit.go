@@ -117,8 +117,8 @@ func (d *WorkingDir) useRealOutputs() {
 	}
 }
 
-// mocks says which mocks the last plan had, or is "".
-func (d *WorkingDir) mocks() string {
+// describeStandIns says what the last plan had in place of real outputs, or is "".
+func (d *WorkingDir) describeStandIns() string {
 	if d.unit == nil {
 		return ""
 	}
@@ -127,7 +127,7 @@ func (d *WorkingDir) mocks() string {
 
 // CheckMocks refuses the last plan if it had a mock.
 func (d *WorkingDir) CheckMocks() error {
-	if d.mocks() == "" {
+	if d.unit == nil || !d.unit.StandIns().HasMocks() {
 		return nil
 	}
 	return d.unit.StandIns().Refusal()

@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -20,6 +21,10 @@ type StandIns struct {
 	// ShowsMocks says that the tool could not plan with unknown values, so that the plan has the mocks themselves.
 	ShowsMocks bool
 
+	// Literal are the outputs, mocked or not known yet, that go where nothing can make them unknown.
+	Literal []string
+
+	used            *unit.Unit    // with only the inputs that the tool is given
 	outputs         []unit.Output // the mocked ones, and the planned ones that are not known yet
 	hasPlaceholders bool          // there are some of the latter
 }
@@ -29,8 +34,16 @@ func (s StandIns) HasMocks() bool { return len(s.Mocks) > 0 || s.MayBeMocked }
 
 const mayBeMocked = "it has dependencies in a file whose path only a run can tell, so nothing shows whether a mock stood in for an output"
 
-// Description is a sentence for the plan's report, or "" without mocks.
+// Description is for the plan's report. It is "" without mocks, if all that is not known yet was planned as unknown.
 func (s StandIns) Description() string {
+	if len(s.Literal) == 0 || s.ShowsMocks {
+		return s.describeMocks()
+	}
+	return strings.TrimSpace(s.describeMocks() + " Outside `inputs`, as in generated code, it has a mock or the present value for " +
+		prose.Codes(s.Literal, 10) + ". If the real value changes the plan, that will need another review.")
+}
+
+func (s StandIns) describeMocks() string {
 	switch {
 	case s.MayBeMocked:
 		return "Apply refuses it while " + mayBeMocked + "."
@@ -38,7 +51,7 @@ func (s StandIns) Description() string {
 		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", and shows them as they are, because the tool cannot plan it with unknown values. " +
 			"The plan at the apply will differ, and need another review."
 	case len(s.Mocks) > 0:
-		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", so what comes from those is shown as unknown. " +
+		return "It has mocks for " + prose.Codes(s.Mocks, 10) + ", so the inputs that come from those are shown as unknown. " +
 			"Apply refuses it while it has them."
 	}
 	return ""
@@ -66,10 +79,9 @@ func (r *Runner) findStandIns() StandIns {
 
 // findStandIns looks only at the outputs that reach the tool: the module must declare the input.
 func findStandIns(u *unit.Unit, variables []string, got given) StandIns {
-	used := *u
-	used.Inputs = maps.Clone(u.Inputs)
+	used := u.WithOutputNames(outputNames(u, got))
 	maps.DeleteFunc(used.Inputs, func(name string, _ cty.Value) bool { return !slices.Contains(variables, name) })
-	found := StandIns{MayBeMocked: u.HidesBlocks && len(got.unplaced) > 0}
+	found := StandIns{used: used, MayBeMocked: u.HidesBlocks && len(got.unplaced) > 0}
 	for _, output := range used.Reads() {
 		dependency, isDeclared := u.Dependencies[output.Dependency]
 		switch {
@@ -82,8 +94,23 @@ func findStandIns(u *unit.Unit, variables []string, got given) StandIns {
 			found.outputs = append(found.outputs, output)
 			found.hasPlaceholders = true
 		}
+		if slices.Contains(found.outputs, output) && slices.Contains(u.OtherUses, output) {
+			found.Literal = append(found.Literal, spell(dependency, output.Name))
+		}
 	}
 	return found
+}
+
+// outputNames returns the names of the outputs and the mocks of each dependency for which all are known.
+func outputNames(u *unit.Unit, got given) map[string][]string {
+	names := map[string][]string{}
+	for id, dependency := range u.Dependencies {
+		outputs, isPlaced := got.byUnit[dependency.Dir]
+		if dependency.Mocks.IsKnown() && (isPlaced || len(got.unplaced) == 0) {
+			names[id] = slices.AppendSeq(slices.Collect(maps.Keys(outputs)), maps.Keys(unit.Members(dependency.Mocks)))
+		}
+	}
+	return names
 }
 
 func spell(dependency unit.Dependency, output string) string {

@@ -1,13 +1,17 @@
 package terragrunt
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 	"github.com/tfwarden/tfwarden/internal/unit"
+	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 func TestIsMocked(t *testing.T) {
@@ -67,5 +71,46 @@ func TestHiddenDependenciesMayBeMocked(t *testing.T) {
 	}
 	if !findStandIns(hidden, nil, given{unplaced: []Outputs{{}}}).HasMocks() {
 		t.Error("a unit that read outputs through a hidden block has none")
+	}
+}
+
+// onVPC reads a unit whose dependency has mocks for id and zone, and merges them.
+func onVPC(code string) *unit.Unit {
+	const dependency = `dependency "vpc" {
+  config_path  = "../vpc"
+  mock_outputs = { id = "mock", zone = "mock" }
+  mock_outputs_merge_strategy_with_state = "shallow"
+}
+`
+	fsys := fstest.MapFS{"app/" + unit.File: {Data: []byte(dependency + code)}}
+	return unit.NewReader(fsys, unit.Place{Dir: "/repo", RepoRoot: "/repo"}).Read("app")
+}
+
+func TestOutputsThatAreInputsAsTheyAre(t *testing.T) {
+	got := given{byUnit: map[string]Outputs{"vpc": {"id": {}, "cidr": {}, "arn": {Partial: &value.Value{Kind: value.Unknown}}}}}
+	for inputs, want := range map[string]string{
+		`dependency.vpc.outputs`:                                     "[{vpc arn} {vpc zone}]",
+		`merge({ zone = "a" }, dependency.vpc.outputs)`:              "[{vpc arn} {vpc zone}]",
+		`merge(dependency.vpc.outputs, { zone = "a" })`:              "[{vpc arn}]",
+		`merge(dependency.vpc.outputs, { arn = "a" }, { zone = 1 })`: "[]",
+		`{ for k, v in dependency.vpc.outputs : upper(k) => v }`:     "[{vpc }]",
+	} {
+		found := findStandIns(onVPC("inputs = "+inputs), []string{"id", "cidr", "arn", "zone"}, got)
+		if fmt.Sprint(found.outputs) != want {
+			t.Errorf("%s: got %v, want %s", inputs, found.outputs, want)
+		}
+	}
+	if findStandIns(onVPC("inputs = dependency.vpc.outputs"), []string{"id"}, got).HasMocks() {
+		t.Error("a mock that the module does not declare counts")
+	}
+}
+
+func TestAStandInInGeneratedCodeIsNamed(t *testing.T) {
+	got := given{byUnit: map[string]Outputs{"vpc": {"id": {}, "arn": {Partial: &value.Value{Kind: value.Unknown}}}}}
+	for output, isNamed := range map[string]bool{"id": false, "arn": true, "zone": true} {
+		said := findStandIns(onVPC(`generate "g" { contents = dependency.vpc.outputs.`+output+` }`), nil, got).Description()
+		if strings.Contains(said, "generated code") != isNamed {
+			t.Errorf("%s: got %q", output, said)
+		}
 	}
 }

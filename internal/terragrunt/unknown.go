@@ -48,7 +48,7 @@ func (r *Runner) planWithStandIns(ctx context.Context, c call, file string, opti
 
 // unknownVariables returns the attempts, each with an expression for every variable that a stand-in reaches.
 func (r *Runner) unknownVariables(c call) []map[string]string {
-	u := r.config.Unit
+	u := r.standIns.used
 	parts := map[string]string{}
 	whole := map[string]string{}
 	for _, variable := range r.module().Variables {

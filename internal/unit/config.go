@@ -31,12 +31,6 @@ type include struct {
 	strategy string
 }
 
-// inputs are those of one file.
-type inputs struct {
-	named  map[string]cty.Value
-	others []Output
-}
-
 // load evaluates a file as far as others can refer to it.
 func (r *reading) load(name string, child *config, depth int) *config {
 	r.noteFile(name)
@@ -137,21 +131,6 @@ func (c *config) evaluateLocals() {
 	c.scope.Variables["local"] = cty.ObjectVal(values)
 }
 
-// addInputs takes a merge apart, so that an argument which is unknown does not hide the others.
-func (c *config) addInputs(expression hclsyntax.Expression) {
-	if call, ok := expression.(*hclsyntax.FunctionCallExpr); ok && call.Name == "merge" && !call.ExpandFinal {
-		for _, argument := range call.Args {
-			c.addInputs(argument)
-		}
-		return
-	}
-	v := c.evaluate(expression)
-	if !isObject(v) {
-		c.inputs.others = append(c.inputs.others, OutputsIn(v)...)
-	}
-	maps.Copy(c.inputs.named, Members(v))
-}
-
 // merged returns the files whose blocks count, each before those that override it.
 func (c *config) merged() []*config {
 	var all []*config
@@ -167,40 +146,6 @@ func (c *config) mergesDeeply() bool {
 	return slices.ContainsFunc(c.includes, func(included include) bool { return included.strategy == "deep" })
 }
 
-func (c *config) mergedInputs() inputs {
-	all := inputs{named: map[string]cty.Value{}}
-	for _, part := range c.merged() {
-		all.others = append(all.others, part.inputs.others...)
-		for name, v := range part.inputs.named {
-			if old, has := all.named[name]; has && c.mergesDeeply() {
-				v = mergeDeeply(old, v)
-			}
-			all.named[name] = v
-		}
-	}
-	return all
-}
-
-func mergeDeeply(old, v cty.Value) cty.Value {
-	switch {
-	case isObject(old) && isObject(v):
-		members := map[string]cty.Value{}
-		maps.Copy(members, Members(old))
-		for name, member := range Members(v) {
-			if oldMember, has := members[name]; has {
-				member = mergeDeeply(oldMember, member)
-			}
-			members[name] = member
-		}
-		return cty.ObjectVal(members)
-	case v.IsKnown() && (v.IsNull() || v.Type().IsPrimitiveType()):
-		return v
-	case old.IsKnown() && v.IsKnown():
-		return cty.TupleVal(slices.Concat(elements(old), elements(v)))
-	}
-	return originOf(cty.TupleVal([]cty.Value{old, v})).unknown()
-}
-
 // value is the file as read_terragrunt_config and an exposed include give it.
 func (c *config) value() cty.Value {
 	all := c.mergedInputs()
@@ -209,9 +154,9 @@ func (c *config) value() cty.Value {
 		"dependency": c.scope.Variables["dependency"],
 		"inputs":     cty.ObjectVal(all.named),
 	}
-	if len(all.others) > 0 {
+	if outputs := slices.Concat(all.others, outputsOf(all.spreads)); len(outputs) > 0 {
 		o := originOf(members["inputs"])
-		o.add(origin{outputs: all.others})
+		o.add(origin{outputs: outputs})
 		members["inputs"] = o.unknown()
 	}
 	for _, kind := range []string{"terraform", "remote_state"} {

@@ -48,6 +48,7 @@ func (r *reading) unit() *Unit {
 	u := &r.found
 	u.Inputs = all.named
 	r.notePaths(cty.ObjectVal(all.named))
+	u.Spreads = all.spreads
 	u.OtherInputs = distinct(all.others)
 	u.OtherUses = distinct(u.OtherUses)
 	for _, list := range []*[]string{&u.Files, &u.Folders, &u.After} {

@@ -35,8 +35,9 @@ type Unit struct {
 	Dependencies map[string]Dependency // by Output.Dependency
 	After        []string              // the directories of all the units that it comes after, sorted
 
-	Inputs map[string]cty.Value // with OutputsIn for where their unknown parts come from
-	// OtherInputs are the outputs that give inputs whose names are not known.
+	Inputs  map[string]cty.Value // with OutputsIn for where their unknown parts come from
+	Spreads []Spread
+	// OtherInputs are the outputs that give further inputs whose names are not known.
 	OtherInputs []Output
 	// OtherUses are the outputs that go elsewhere, such as into generated code.
 	OtherUses []Output
@@ -84,7 +85,7 @@ type Generated struct{ File, Contents string }
 
 // Reads returns every output that the unit uses.
 func (u *Unit) Reads() []Output {
-	outputs := slices.Concat(u.OtherInputs, u.OtherUses)
+	outputs := slices.Concat(outputsOf(u.Spreads), u.OtherInputs, u.OtherUses)
 	for _, name := range slices.Sorted(maps.Keys(u.Inputs)) {
 		outputs = append(outputs, OutputsIn(u.Inputs[name])...)
 	}

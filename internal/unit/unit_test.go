@@ -161,7 +161,7 @@ func TestWhereOutputsGo(t *testing.T) {
 			"a:[{live/c.hcl:vpc id}]",
 		},
 	} {
-		u := read(c.files)
+		u := read(c.files).WithOutputNames(nil)
 		uses := map[string][]Output{"others": u.OtherInputs, "uses": u.OtherUses}
 		for input, v := range u.Inputs {
 			uses[input] = OutputsIn(v)
