@@ -53,12 +53,16 @@ func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
 	return backendIn(body), source
 }
 
-var backendStart = regexp.MustCompile(`(backend\s*"?\w+"?|cloud)\s*\{`)
+// Each starts with a literal, which makes its search many times faster than that of one for both.
+var (
+	backendStart = regexp.MustCompile(`backend\s*"?\w+"?\s*\{`)
+	cloudStart   = regexp.MustCompile(`cloud\s*\{`)
+)
 
 // generatedBackend returns the backend block among a unit's generated code, with that code and the file that generates it.
 func generatedBackend(u *unit.Unit) (block *hcl.Block, source []byte, file string) {
 	for _, generated := range slices.Backward(u.Generated) {
-		if !backendStart.MatchString(generated.Contents) {
+		if !backendStart.MatchString(generated.Contents) && !cloudStart.MatchString(generated.Contents) {
 			continue // most generate a provider, and parsing takes time
 		}
 		body, _ := parse("", []byte(generated.Contents))

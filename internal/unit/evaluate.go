@@ -131,7 +131,10 @@ func (c *config) descend(v cty.Value, steps hcl.Traversal) cty.Value {
 			v = next
 			continue
 		}
-		o := originOf(v)
+		o := origin{outputs: OutputsIn(v)} // the rest of a value says nothing of a member that it lacks
+		if !v.IsKnown() {
+			o = originOf(v)
+		}
 		o.text += c.sourceOf(steps[i:].SourceRange())
 		if name := names(steps[i:]); len(name) > 0 && isAllOutputs(v) {
 			o.outputs = []Output{{Dependency: o.outputs[0].Dependency, Name: name[0]}}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -62,23 +63,33 @@ func originOf(v cty.Value) origin {
 	}
 	switch {
 	case !bare.IsKnown():
+	case !bare.IsNull() && bare.Type() == cty.String:
+		sum.text += strconv.Quote(bare.AsString())
 	case bare.IsNull() || !bare.CanIterateElements():
 		sum.text += bare.GoString()
 	default:
+		texts := []string{sum.text}
 		for key, element := range bare.Elements() {
-			sum.add(originOf(key))
-			sum.add(originOf(element))
+			part := originOf(element)
+			texts = append(texts, originOf(key).text, part.text)
+			sum.outputs = append(sum.outputs, part.outputs...)
 		}
+		sum.text = strings.Join(texts, " ")
 	}
 	return sum
 }
 
 // OutputsIn returns the outputs that the unknown parts of an input come from.
-func OutputsIn(v cty.Value) []Output {
-	if v.IsWhollyKnown() {
-		return nil
+func OutputsIn(v cty.Value) []Output { return distinct(appendOutputs(nil, v)) }
+
+func appendOutputs(outputs []Output, v cty.Value) []Output {
+	if !v.IsKnown() || v.IsMarked() {
+		return append(outputs, originOf(v).outputs...)
 	}
-	return distinct(originOf(v).outputs)
+	for _, element := range elements(v) {
+		outputs = appendOutputs(outputs, element)
+	}
+	return outputs
 }
 
 func distinct(outputs []Output) []Output {
