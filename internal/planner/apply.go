@@ -120,6 +120,17 @@ func planTheRest(ctx context.Context, d *WorkingDir, failed Planned, done []stri
 // readState learns the secrets that the apply made, which no plan knew, from the
 // backend or from a file. If it cannot, it withholds whatever might quote them.
 func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[string]jsontext.Value, warnings []string) {
+	state, err := learnState(ctx, d, file)
+	if err != nil {
+		withholdProviderMessages(d.runner.Reported())
+		d.withholdHookOutput()
+		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
+	}
+	return state.Outputs, nil
+}
+
+// learnState reads a state, and adds its secrets to the directory's.
+func learnState(ctx context.Context, d *WorkingDir, file string) (*plan.State, error) {
 	var state *plan.State
 	decode := func(input io.Reader) (err error) {
 		state, err = plan.ReadState(input)
@@ -127,12 +138,10 @@ func readState(ctx context.Context, d *WorkingDir, file string) (outputs map[str
 	}
 	err := d.runner.Quietly(func() error { return d.runner.Show(ctx, file, decode) })
 	if err != nil {
-		withholdProviderMessages(d.runner.Reported())
-		d.withholdHookOutput()
-		return nil, []string{"The state was not read after the apply, so `outputs` is empty and the providers' messages are withheld."}
+		return nil, err
 	}
 	d.secrets.AddContents(&state.Contents, d.options.DeclaredOutputs)
-	return state.Outputs, nil
+	return state, nil
 }
 
 func saysStateIsLost(d result.Diagnostic) bool {

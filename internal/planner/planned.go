@@ -69,6 +69,7 @@ func runPlan(ctx context.Context, d *WorkingDir, request Request) (Planned, erro
 			noteLock(ctx, d, err)
 		}
 		learnFromFailedPlan(ctx, d)
+		d.learnStateForHooks(ctx)
 		withholdQuotedValues(d, "the plan failed before it said which are sensitive")
 		return Planned{}, err
 	}

@@ -147,6 +147,16 @@ func (d *WorkingDir) hookOutput() string {
 	return d.unit.HookOutput()
 }
 
+// learnStateForHooks is for a failed plan, which leaves the state's secrets unknown. A hook may have printed them.
+func (d *WorkingDir) learnStateForHooks(ctx context.Context) {
+	if d.hookOutput() == "" {
+		return
+	}
+	if _, err := learnState(ctx, d, ""); err != nil {
+		d.withholdHookOutput()
+	}
+}
+
 func (d *WorkingDir) withholdHookOutput() {
 	if d.unit != nil {
 		d.unit.WithholdHookOutput()

@@ -266,6 +266,19 @@ func TestADependencysSensitiveOutputStaysSecret(t *testing.T) {
 	lacks(t, pr.plan(changedUnits).passes("to-add=2").shown()+pr.comment().Body, unitPassword)
 }
 
+func TestAFailedHookShowsNoSecretOfTheState(t *testing.T) {
+	w := withOneTool(t)
+	w.ship(w.withVPC(files{"modules/vpc/word.tf": "output \"word\" {\n  value = strrev(\"9-drow-terces-a\")\n  sensitive = true\n}"}))
+	const hook = `before_hook "peek" {
+  commands = ["plan"]
+  execute  = ["sh", "-c", "$TG_CTX_TF_PATH output -json; exit 1"]
+}`
+	code := strings.Replace(vpcUnit("x"), "terraform { source = \"../../modules//vpc\" }", "terraform {\nsource = \"../../modules//vpc\"\n"+hook+"\n}", 1)
+	failed := w.open(files{"live/vpc/terragrunt.hcl": code}).plan(changedUnits).fails("plan")
+	contains(t, failed.log, "10.0.0.0/16")
+	lacks(t, failed.shown(), "a-secret-word-9")
+}
+
 func TestUnitsInAMatrix(t *testing.T) {
 	w := withOneTool(t)
 	ran := filepath.Join(t.TempDir(), "ran")
