@@ -1,0 +1,43 @@
+package terragrunt
+
+import (
+	"os"
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+func (r *Runner) keep(said report) {
+	r.sawMocks = said.sawMocks
+	if r.tool != nil { // else the inputs' secrets are not known
+		r.hooks.WriteString(said.hooks)
+	}
+}
+
+// HookOutput is all that hooks have printed. It is not scrubbed.
+func (r *Runner) HookOutput() string { return r.hooks.String() }
+
+// WithholdHookOutput is for when the secrets that hooks may have seen cannot be learnt.
+func (r *Runner) WithholdHookOutput() {
+	if r.hooks.Len() > 0 {
+		r.hooks.Reset()
+		r.hooks.WriteString("What the hooks printed is withheld, because the state's secrets could not be read.")
+	}
+}
+
+// copyForHooks also puts the plan where the unit's own -out wants it, since a hook may go on to read it.
+func copyForHooks(c call, file string) (copied string, err error) {
+	wanted := slices.DeleteFunc(FlagValues(c.Args, "out"), func(name string) bool { return name == file })
+	if len(wanted) == 0 {
+		return "", nil
+	}
+	copied = from(c.Dir, wanted[0])
+	saved, err := os.ReadFile(file)
+	if err == nil {
+		err = os.WriteFile(copied, saved, 0o600)
+	}
+	if err != nil {
+		return "", result.Failf(result.ReasonPlan, "write the plan to the `-out` of the unit's `extra_arguments`: %v", err)
+	}
+	return copied, nil
+}
