@@ -115,17 +115,13 @@ func (r report) diagnostics(exitErr error, logsHooks bool) []result.Diagnostic {
 		}
 		return []result.Diagnostic{{Error: true, Summary: "The hook " + name + " failed", Detail: detail}}
 	}
-	var messages []string
-	for _, message := range r.errors {
-		messages = append(messages, withoutCommand(message))
-	}
 	// The last message sums up the others.
-	last := len(messages) - 1
-	lines := slices.DeleteFunc(slices.Clone(messages[:last]), valueLine.MatchString)
-	if found := terraform.ParseErrors(strings.Join(lines, "\n")); len(found) > 0 {
+	last := len(r.errors) - 1
+	lines := slices.DeleteFunc(slices.Clone(r.errors[:last]), valueLine.MatchString)
+	if found := terraform.ParseErrors(withoutCommand(strings.Join(lines, "\n"))); len(found) > 0 {
 		return withoutRepeats(found)
 	}
-	text := strings.TrimSpace(strings.TrimPrefix(messages[last], "error occurred:"))
+	text := strings.TrimSpace(strings.TrimPrefix(withoutCommand(r.errors[last]), "error occurred:"))
 	text = inCache.ReplaceAllString(strings.TrimPrefix(text, "* "), "(cache)")
 	if r.lacksOutputs() { // the rest is advice, which remedy gives
 		text, _, _ = strings.Cut(text, " Either the target")
@@ -145,6 +141,9 @@ func withoutCommand(message string) string {
 	program := path.Base(message[found[2]:found[3]])
 	if program == shimName {
 		return message[:found[3]] + withoutCommand(message[found[3]:])
+	}
+	if strings.Contains(message, program+`": executable file not found`) {
+		return message[:found[0]] + program + " is not installed where tfwarden runs. Install it in `pre-run`."
 	}
 	return message[:found[0]] + program + " failed. Its arguments and output may hold secrets, and are withheld. Run Terragrunt yourself to see them."
 }

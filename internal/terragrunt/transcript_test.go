@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,7 +36,8 @@ func TestAFailedCommandIsNotQuoted(t *testing.T) {
 		tool   = "Failed to execute \"/tmp/" + shimName + " output -json\" in .\nno credentials\n"
 	)
 	for want, messages := range map[string][]string{
-		"vault failed":   {"Error: Error in function call", runCmd, "error occurred: " + runCmd},
+		"vault failed":   slices.Concat([]string{"Error: Error in function call"}, strings.Split(runCmd, "\n"), []string{"error occurred: " + runCmd}),
+		"not installed":  {"Failed to execute \"vault a-password\" in .\nexec: \"vault\": executable file not found in $PATH"},
 		"withheld":       {"error occurred: " + runCmd},
 		"no credentials": {"2 errors occurred:\n* " + tool + "* " + runCmd},
 	} {
