@@ -18,6 +18,9 @@ func findUnplanned(
 	ctx context.Context, repo Repository, request Request, selection Selection, all sides, removed []Departure, difference change.Difference,
 ) ([]string, error) {
 	files := unread(repo, request, selection, difference.Files)
+	if request.IsWholeRepository() && all.discoveredBefore {
+		warnOfRootsSetAside(repo, selection, difference.Files)
+	}
 	if request.IsOpenEnded() {
 		unlisted, err := deletedUnlisted(ctx, repo, request, all, difference)
 		return union(files, unlisted), err
