@@ -39,10 +39,11 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		if s.tree.Module(r.root.Path).Unit != nil {
 			rules.Place.Apply = unitApplyCommand(r.root)
 		}
+		rules.Place.UsesMocks = r.planned.Preview != ""
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
 		r.draft.Drift = drift.Check(r.planned.Plan, rules, redactor)
-		if r.draft.HasChanges() && offersRevert(s.options, s.host.Workflow) {
+		if r.draft.HasChanges() && !rules.Place.UsesMocks && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)
 		}
 	}

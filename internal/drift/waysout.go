@@ -18,6 +18,7 @@ type Place struct {
 	ConfigName string
 	Apply      []string // the command that applies the root
 	Inputs     bool     // the root needs backend-config or var too, which may be secret
+	UsesMocks  bool     // its plan has values that an apply must never store
 }
 
 // waysOut are the three ends of a finding: revert it, codify it, or declare
@@ -41,7 +42,9 @@ func (p Place) waysOut(f *result.Finding, changed []value.Path) []result.Help {
 	default:
 		apply.Text = "Revert it: run your apply workflow, or"
 	}
-
+	if p.UsesMocks && len(apply.Items) > 0 {
+		apply = result.Help{Text: "Do not apply it yet: that would store mock values. Apply its dependencies first."}
+	}
 	return []result.Help{apply, codify, p.ignoreHelp(f, changed)}
 }
 

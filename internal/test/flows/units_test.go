@@ -145,6 +145,8 @@ func TestAMockNeverReachesAState(t *testing.T) {
 			w.apply(landed, changedUnits).isDenied().says("a mock stands in for dependency.vpc.outputs.zone")
 			w.apply(landed, w.seal(landed, changedUnits)).isDenied().says("a mock stands in")
 		}
+		drifted := w.run(w.on("schedule"), with{"terragrunt": "true", "roots": "all", "command": "drift"}).says("would store mock values")
+		lacks(w, drifted.summary, "/tfwarden apply", "-target=")
 		if w.backend.Writes("db") > 0 {
 			w.Fatalf("the state was written: %s", w.backend.State("db"))
 		}
