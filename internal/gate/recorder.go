@@ -58,7 +58,7 @@ func (r Recorder) Record(ctx context.Context, root *result.Root, p *plan.Plan, f
 	if obstacle != "" {
 		return record, []string{"This plan won't be applied on merge, because " + obstacle + ". Apply will need `expect-fingerprint`."}
 	}
-	record.Places = review.MarkPlaces(p, r.Records.Key)
+	record.Places = review.MarkPlaces(p, r.Records.Key, record.IsPreview)
 	return record, nil
 }
 

@@ -33,7 +33,8 @@ type Place struct {
 }
 
 // MarkPlaces returns the marks for a record. Creates come last, since they have the most places.
-func MarkPlaces(p *plan.Plan, key Key) []string {
+// A preview also marks its unknown places, where no value will differ from it.
+func MarkPlaces(p *plan.Plan, key Key, isPreview bool) []string {
 	isCreate := func(c *plan.Change) bool { return c.Action == result.Create }
 	changes := slices.DeleteFunc(slices.Collect(p.Acting()), isCreate)
 	changes = append(changes, slices.DeleteFunc(slices.Collect(p.Acting()), func(c *plan.Change) bool { return !isCreate(c) })...)
@@ -43,6 +44,9 @@ func MarkPlaces(p *plan.Plan, key Key) []string {
 	var marked []string
 	for _, c := range changes[:min(len(changes), maxPlacedChanges)] {
 		places := d.places(c)
+		if isPreview {
+			places = append(places, d.unknownPlaces(c)...)
+		}
 		if len(places) == 0 || len(places) > room {
 			continue
 		}
@@ -71,11 +75,42 @@ func PlacesOf(p *plan.Plan, key Key, marked []string) []Place {
 	for c := range p.Acting() {
 		seen := reviewed[string(d.markOfName(c))]
 		for _, place := range d.places(c) {
-			place.Differs = len(seen) > 0 && !slices.ContainsFunc(seen, func(mark []byte) bool { return bytes.Equal(mark, place.mark) })
+			alike := [][]byte{place.mark}
+			for depth := range len(place.Path) + 1 {
+				alike = append(alike, d.markOfUnknown(place.Path[:depth]))
+			}
+			isSeen := func(mark []byte) bool {
+				return slices.ContainsFunc(seen, func(other []byte) bool { return bytes.Equal(mark, other) })
+			}
+			place.Differs = len(seen) > 0 && !slices.ContainsFunc(alike, isSeen)
 			all = append(all, place)
 		}
 	}
 	return all
+}
+
+func (d *digester) unknownPlaces(c *plan.Change) []Place {
+	var (
+		places []Place
+		visit  func(path value.Path, v *value.Value)
+	)
+	visit = func(path value.Path, v *value.Value) {
+		if v.Is(value.Unknown) {
+			places = append(places, Place{mark: d.markOfUnknown(path)})
+		}
+		if v != nil && !v.Hidden {
+			eachItem(path, v, visit)
+		}
+	}
+	_, after := c.Values()
+	visit(nil, after)
+	return places
+}
+
+func (d *digester) markOfUnknown(path value.Path) []byte {
+	d.buf = d.buf[:0]
+	d.text("unknown", d.cut(path.String(), d.keyed))
+	return d.mark()
 }
 
 func (d *digester) markOfName(c *plan.Change) []byte {
@@ -127,12 +162,16 @@ func eachScalar(path value.Path, v *value.Value, visit func(value.Path, *value.V
 	case v.Kind == value.String:
 		eachScalar(path, v.Document(), visit)
 	default:
-		for i := range v.Items {
-			step := value.Key(v.Items[i].Key)
-			if v.Kind == value.List {
-				step = value.Index(i)
-			}
-			eachScalar(append(slices.Clip(path), step), &v.Items[i], visit)
+		eachItem(path, v, func(below value.Path, item *value.Value) { eachScalar(below, item, visit) })
+	}
+}
+
+func eachItem(path value.Path, v *value.Value, visit func(value.Path, *value.Value)) {
+	for i := range v.Items {
+		step := value.Key(v.Items[i].Key)
+		if v.Kind == value.List {
+			step = value.Index(i)
 		}
+		visit(append(slices.Clip(path), step), &v.Items[i])
 	}
 }

@@ -117,7 +117,7 @@ func TestOnlyUnknownOutputsBecomeUnknownAndMayTakeAnyValue(t *testing.T) {
 
 		landed := pr.merge()
 		w.apply(landed, with{"roots": "changed", "pre-run": "echo 'size = 2' > app/terraform.tfvars"}).
-			want(3, "failure-reason=plan-changed").says("differs in input.size")
+			want(3, "failure-reason=plan-changed").says("differs in input.size\n")
 		w.apply(landed, changedRoots).passes("to-replace=2").says("Reviewed in pull request 1")
 	})
 }
