@@ -141,6 +141,7 @@ func learnState(ctx context.Context, d *WorkingDir, file string) (*plan.State, e
 		return nil, err
 	}
 	d.secrets.AddContents(&state.Contents, d.options.DeclaredOutputs)
+	d.knowsState = true
 	return state, nil
 }
 

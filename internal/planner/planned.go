@@ -111,6 +111,7 @@ func read(input io.Reader, d *WorkingDir) (Planned, error) {
 		return Planned{}, err
 	}
 	d.secrets.AddContents(&decoded.Contents, d.options.DeclaredOutputs)
+	d.knowsState = true
 	planned := Planned{Plan: decoded}
 	if d.options.KeepJSON {
 		planned.JSON = kept.Bytes()

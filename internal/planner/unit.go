@@ -135,6 +135,9 @@ func (d *WorkingDir) CheckMocks() error {
 
 // logHooks comes last, when most secrets are known. One can span lines, so the whole is scrubbed at once.
 func (d *WorkingDir) logHooks() {
+	if d.location != "" && !d.knowsState && d.hookOutput() != "" { // a hook could read the state, and we never did
+		d.withholdHookOutput()
+	}
 	if output := d.hookOutput(); output != "" {
 		d.log.Print(output)
 	}

@@ -47,6 +47,7 @@ type WorkingDir struct {
 	unit     *terragrunt.Runner            // the runner, if the root is a unit
 	expected map[string]terragrunt.Outputs // its dependencies' planned outputs
 
+	knowsState   bool // its secrets have been learnt
 	backendType  string
 	lockSighting *LockSighting
 	probeErrors  []result.Diagnostic // why the lock could not be looked at

@@ -279,6 +279,12 @@ func TestAFailedHookShowsNoSecretOfTheState(t *testing.T) {
 	failed := w.open(files{"live/vpc/terragrunt.hcl": code}).plan(changedUnits).fails("plan")
 	contains(t, failed.log, "10.0.0.0/16")
 	lacks(t, failed.shown(), "a-secret-word-9")
+
+	// A run that ends between init and plan has not read the state.
+	code = strings.NewReplacer(`before_hook`, `after_hook`, `["plan"]`, `["init"]`, "; exit 1", "").Replace(code)
+	w.commit(files{"live/vpc/terragrunt.hcl": code})
+	unlocked := w.run(w.on("workflow_dispatch"), with{"terragrunt": "true", "roots": "live/vpc", "command": "unlock", "lock-id": "none"})
+	lacks(t, unlocked.passes().shown(), "a-secret-word-9")
 }
 
 func TestUnitsInAMatrix(t *testing.T) {
