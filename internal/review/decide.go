@@ -130,7 +130,7 @@ func (d *Decision) addProof(p Fingerprint, m Merged, r *result.Record, deniedLat
 
 // lacksSome reports whether one of the record's own changes is neither in the plan nor done.
 func (m Merged) lacksSome(p Fingerprint, r *result.Record) bool {
-	present := set(slices.Concat(p.Digests(), m.Done, mayVanish(r)))
+	present := set(slices.Concat(p.Digests(), m.Done, vanishing(r)))
 	return slices.ContainsFunc(r.Changes, func(digest string) bool { return !present[digest] })
 }
 

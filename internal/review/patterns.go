@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -27,10 +28,22 @@ func (p Fingerprint) fillPatterns(r *result.Record) {
 			Action:    c.Action,
 			Destroy:   item.Destroy,
 			Shape:     shape,
-			MayVanish: c.Action == result.Replace || c.Action == result.Update && d.fits(shape, before, before),
+			MayVanish: d.mayVanish(c.Action, shape, before, after),
 		})
 	}
 	r.PatternSet = digestPatterns(r.Patterns)
+}
+
+// mayVanish reports whether a change sets nothing new but what is unknown. A replacement also drops what only the old object had.
+func (d *digester) mayVanish(action result.Action, shape result.Shape, before, after *value.Value) bool {
+	setsKnown := func(leaf diff.Leaf) bool { return !leaf.After.IsEmpty() && !hasUnknown(leaf.After) }
+	switch {
+	case before.IsNull():
+		return false
+	case action == result.Replace:
+		return diff.Compare(before, after).Filter(setsKnown) == nil
+	}
+	return action == result.Update && d.fits(shape, before, before)
 }
 
 // withPatterns gives each change that fits one of a record's patterns the digest that the record has for it.
@@ -64,8 +77,8 @@ func actionFits(pattern result.Pattern, action result.Action, destroy string) bo
 	return pattern.Action == action && pattern.Destroy == destroy
 }
 
-// mayVanish returns the digests of a record's changes that are none if their unknown values turn out to be the old ones.
-func mayVanish(r *result.Record) []string {
+// vanishing returns the digests of a record's changes that are none if their unknown values turn out to be the old ones.
+func vanishing(r *result.Record) []string {
 	var digests []string
 	for _, pattern := range r.Patterns {
 		if pattern.MayVanish {

@@ -129,11 +129,13 @@ func TestAReplacementsUnsetZerosDoNotRuleOutAnUpdate(t *testing.T) {
 	}
 }
 
-func TestADestroyGoesWithoutAnUpdateOnlyIfThatWasWhollyUnknown(t *testing.T) {
+func TestADestroyGoesWithoutAnotherChangeOnlyIfThatWasWhollyUnknown(t *testing.T) {
 	const destroy = `"actions":["delete"],"before":{"id":"2"},"after":null`
 	for target, want := range map[string]bool{"old": true, "new": false} {
-		update := `"actions":["update"],"before":{"id":"1","target":"old","vpc":"a"},"after":{"id":"1","target":"` + target + `"},"after_unknown":{"vpc":true}`
-		preview := planOf(t, map[string]string{"old": destroy, "router": update})
-		testkit.Equal(t, proves(preview, planOf(t, map[string]string{"old": destroy})), want)
+		values := `"before":{"id":"1","target":"old","vpc":"a"},"after":{"id":"1","target":"` + target + `"},"after_unknown":{"vpc":true}`
+		for _, actions := range []string{`"actions":["update"],`, `"actions":["delete","create"],`} {
+			preview := planOf(t, map[string]string{"old": destroy, "router": actions + values})
+			testkit.Equal(t, proves(preview, planOf(t, map[string]string{"old": destroy})), want)
+		}
 	}
 }
