@@ -25,7 +25,8 @@ func warnOfRootsSetAside(repo Repository, selection Selection, changed change.Li
 	var setAside []string
 	for _, folder := range union(folders, nil) {
 		dirs, _ := before.DiscoverIn(folder) // what cannot be read was no root
-		setAside = append(setAside, slices.DeleteFunc(dirs, func(dir string) bool { return !repo.Tree.IsAside(dir, nil) })...)
+		staysAsItWas := func(dir string) bool { return before.IsAside(dir, nil) || !repo.Tree.IsAside(dir, nil) }
+		setAside = append(setAside, slices.DeleteFunc(dirs, staysAsItWas)...)
 	}
 	setAside = without(union(setAside, nil), union(pathsOf(selection.Known), configDirs(changed)))
 	if len(setAside) > 0 {

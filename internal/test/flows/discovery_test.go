@@ -181,7 +181,7 @@ func TestAGlobThatDoesNothingIsNamed(t *testing.T) {
 
 func TestARootThatANewTestSetsAsideIsNamed(t *testing.T) {
 	w := withOneTool(t)
-	w.commit(files{"test/eu/main.tf": data("a", "1"), "prod/main.tf": w.root("prod")})
+	w.commit(files{"test/eu/main.tf": data("a", "1"), "test/fixtures/a/main.tf": data("a", "1"), "prod/main.tf": w.root("prod")})
 	pr := w.open(files{"test/eu_test.go": "package test", "test/new/main.tf": data("b", "1")})
 	pr.plan(with{"command": "roots", "roots": "changed"}).passes().says("tests, test/eu counts as a test's set-up")
 }
