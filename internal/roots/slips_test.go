@@ -7,7 +7,9 @@ import (
 
 func TestAVariableThatAnotherSwallowsIsWarnedOf(t *testing.T) {
 	module := &Module{Variables: []Variable{{Name: "pw"}, {Name: "size"}, {Name: "port"}, {Name: "os"}, {Name: "instance_type"}}}
-	joined := func(piece string) []Var { return []Var{{Assignment: "pw=Zq8"}, {Assignment: piece, Piece: "," + piece}} }
+	joined := func(piece string) []Var {
+		return []Var{{Assignment: "pw=Zq8"}, {Assignment: piece, Piece: "," + piece}}
+	}
 	lines := func(assignments ...string) []Var { return VarsOf(assignments) }
 	for name, c := range map[string]struct {
 		vars []Var
