@@ -1,7 +1,5 @@
 package result
 
-import "time"
-
 // Drift is the outcome of a drift check on one root.
 type Drift struct {
 	RefreshOnly bool      `json:"refresh_only,omitzero"`
@@ -30,45 +28,6 @@ type Median struct {
 	Kind     Kind  `json:"kind"`
 	Findings int   `json:"findings"`
 	Seconds  int64 `json:"seconds"`
-}
-
-// Class says how reality and configuration came apart.
-type Class string
-
-// The classes of drift.
-const (
-	ChangedOutside   Class = "changed"
-	DeletedOutside   Class = "deleted"
-	Unapplied        Class = "unapplied"
-	UndeclaredAccess Class = "undeclared-access"
-	Tolerated        Class = "tolerated"
-)
-
-// Severity is how urgent a finding is.
-type Severity string
-
-// The severities.
-const (
-	Low    Severity = "low"
-	Medium Severity = "medium"
-	High   Severity = "high"
-)
-
-// Finding is the drift of one resource instance.
-type Finding struct {
-	Address  string   `json:"address"`
-	Provider string   `json:"provider,omitzero"`
-	Class    Class    `json:"class"`
-	Action   Action   `json:"action,omitzero"` // what an apply would do
-	Severity Severity `json:"severity,omitzero"`
-	Access   bool     `json:"access,omitzero"` // it concerns access control
-
-	Attributes []Attribute `json:"attributes,omitempty"`
-	Pending    []string    `json:"pending,omitempty"` // attributes whose code was never applied, beside an outside change
-	Diff       []string    `json:"diff,omitempty"`
-
-	FirstSeen time.Time `json:"first_seen,omitzero"`
-	WaysOut   []Help    `json:"ways_out,omitempty"`
 }
 
 // DriftCount returns the findings and the resources checked, over all roots.

@@ -1,0 +1,42 @@
+package result
+
+import "time"
+
+// Class says how reality and configuration came apart.
+type Class string
+
+// The classes of drift.
+const (
+	ChangedOutside   Class = "changed"
+	DeletedOutside   Class = "deleted"
+	Unapplied        Class = "unapplied"
+	UndeclaredAccess Class = "undeclared-access"
+	Tolerated        Class = "tolerated"
+)
+
+// Severity is how urgent a finding is.
+type Severity string
+
+// The severities.
+const (
+	Low    Severity = "low"
+	Medium Severity = "medium"
+	High   Severity = "high"
+)
+
+// Finding is the drift of one resource instance.
+type Finding struct {
+	Address  string   `json:"address"`
+	Provider string   `json:"provider,omitzero"`
+	Class    Class    `json:"class"`
+	Action   Action   `json:"action,omitzero"` // what an apply would do
+	Severity Severity `json:"severity,omitzero"`
+	Access   bool     `json:"access,omitzero"` // it concerns access control
+
+	Attributes []Attribute `json:"attributes,omitempty"`
+	Pending    []string    `json:"pending,omitempty"` // attributes whose code was never applied, beside an outside change
+	Diff       []string    `json:"diff,omitempty"`
+
+	FirstSeen time.Time `json:"first_seen,omitzero"`
+	WaysOut   []Help    `json:"ways_out,omitempty"`
+}
