@@ -123,9 +123,7 @@ func (s scrubber) changes(lists ...[]result.Change) {
 			s.message(&change.Ruling)
 			s.printed(&change.ImportID)
 			s.printed(&change.Name)
-			for j := range change.Access {
-				s.printed(&change.Access[j].Text)
-			}
+			s.widenings(change.Access)
 			s.attributes(change.Forces)
 			s.diff(change.Diff)
 		}
@@ -135,10 +133,17 @@ func (s scrubber) changes(lists ...[]result.Change) {
 func (s scrubber) findings(lists ...[]result.Finding) {
 	for _, findings := range lists {
 		for i := range findings {
+			s.widenings(findings[i].Widenings)
 			s.attributes(findings[i].Attributes)
 			s.diff(findings[i].Diff)
 			s.help(findings[i].WaysOut)
 		}
+	}
+}
+
+func (s scrubber) widenings(widenings []result.Widening) {
+	for i := range widenings {
+		s.printed(&widenings[i].Text)
 	}
 }
 

@@ -81,11 +81,14 @@ func findingText(f *result.Finding) string {
 func findingRow(f *result.Finding) entry {
 	const shown = 3
 	happened := []string{whatHappened(f)}
+	for _, widening := range f.Widenings[:min(shown, len(f.Widenings))] {
+		happened = append(happened, widening.Text)
+	}
 	attributes := shownAttributes(f)
 	for _, a := range attributes[:min(shown, len(attributes))] {
 		happened = append(happened, attributeChange(a))
 	}
-	if len(attributes) > shown {
+	if len(attributes) > shown || len(f.Widenings) > shown {
 		happened = append(happened, "and more")
 	}
 	if len(f.Pending) > 0 {

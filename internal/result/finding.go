@@ -33,6 +33,7 @@ type Finding struct {
 	Severity Severity `json:"severity,omitzero"`
 	Access   bool     `json:"access,omitzero"` // it concerns access control
 
+	Widenings  []Widening  `json:"widenings,omitempty"` // what the outside change lets whom do
 	Attributes []Attribute `json:"attributes,omitempty"`
 	Pending    []string    `json:"pending,omitempty"` // attributes whose code was never applied, beside an outside change
 	Diff       []string    `json:"diff,omitempty"`
