@@ -8,6 +8,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/drift"
 	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/planner"
@@ -120,6 +121,7 @@ func (o offerer) offerRevert(r *rootRun) {
 	r.draft.Offer = o.offer(r, r.planned.Flags, &shown, false)
 	const text = "To bring the infrastructure back to the code, post this line on the drift issue."
 	r.draft.Guard.Help = append(r.draft.Guard.Help, gate.LineHelp(text, r.draft.Offer, shown.Changes, o.rulebook.Own.Guard.Approvers))
+	drift.OfferLine(r.draft.Drift, review.LineFor(r.draft.Offer))
 }
 
 func (o offerer) volatility(r *rootRun, planned planner.Planned) volatile.Effects {

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/diff"
@@ -13,9 +14,18 @@ import (
 // state alone tell it from a rule that another root manages. So such a grant
 // stays a finding only if the root's open issue knew it as one.
 
+// absorbingTypes are those, beside the access-control types, in which an apply leaves alone a grant that the code does not declare.
+const absorbingTypes patterns = `aws_s3_bucket aws_sqs_queue aws_sns_topic aws_kms_key aws_secretsmanager_secret aws_vpc_endpoint*
+	aws_*route_table aws_opensearch_domain aws_elasticsearch_domain aws_instance aws_network_interface aws_rds_cluster aws_redshift*
+	google_bigquery_dataset`
+
+var mayAbsorb = byType(func(resourceType string) bool {
+	return isAccessType(resourceType) || absorbingTypes.match(resourceType)
+})
+
 // absorbed returns the grants of a resource that no other managed resource explains.
 func (c checker) absorbed(s subject) *result.Finding {
-	if s.planned == nil || s.planned.Action != result.NoOp || !isAccessType(s.planned.Type) {
+	if s.planned == nil || s.planned.Action != result.NoOp || !mayAbsorb(s.planned.Type) {
 		return nil
 	}
 	whole, ignored := ignoredIn(c.Ignore, s.planned)
@@ -24,15 +34,40 @@ func (c checker) absorbed(s subject) *result.Finding {
 	}
 	without, with := c.redactor.Values(s.planned)
 	for i := range without.Items {
-		if m := &without.Items[i]; m.Kind == value.List && controlsAccess(s.planned.Type, value.Path{value.Key(m.Key)}) {
-			m.Items = nil
-		}
+		clearGrants(s.planned.Type, &without.Items[i])
 	}
-	grants := diff.Real(without, with).Filter(func(leaf diff.Leaf) bool { return !leaf.Path.IsWithin(ignored) })
-	if n := c.state.unaccounted(s.planned, grants, false); n != nil {
+	isWatched := func(leaf diff.Leaf) bool { return !leaf.Path.IsWithin(ignored) }
+	if n := c.state.unaccounted(s.planned, diff.Real(without, with).Filter(isWatched), false); n != nil {
 		return c.finding(s, result.UndeclaredAccess, n)
 	}
 	return nil
+}
+
+// clearGrants empties an attribute that is a policy, or a list of grants or routes.
+func clearGrants(resourceType string, attribute *value.Value) {
+	leaf := diff.Leaf{Path: value.Path{value.Key(attribute.Key)}, Node: &diff.Node{}}
+	switch {
+	case attribute.Key != "route" && !controlsAccess(resourceType, leaf):
+	case attribute.Kind == value.List:
+		attribute.Items = nil
+	case attribute.Document() != nil:
+		*attribute = value.Value{Key: attribute.Key}
+	}
+}
+
+// policyDigests identifies the policies among the differences by all that they now say, as it may be shown.
+// The differences themselves will not be there to compare once an apply has stored them.
+func (c checker) policyDigests(address string, differences []*diff.Node) map[string]string {
+	digests := map[string]string{}
+	for _, n := range differences {
+		for _, attribute := range n.Children {
+			if attribute.After.Document() != nil {
+				whole := n.With(&diff.Node{Step: attribute.Step, After: attribute.After})
+				digests[attribute.Step.Key] = digest(c.redactor.Show(address, whole).Lines)
+			}
+		}
+	}
+	return digests
 }
 
 // grantsOf digests each access that a finding says was granted outside.
@@ -42,33 +77,47 @@ func grantsOf(f *result.Finding) []string {
 	}
 	var grants []string
 	for _, attribute := range f.Attributes {
-		grants = append(grants, grantDigest(attribute))
+		grants = append(grants, grantDigest(f, attribute))
 	}
-	return grants
+	return slices.Compact(grants)
 }
 
-func grantDigest(grant result.Attribute) string { return digest([]string{grant.New}) }
+func grantDigest(f *result.Finding, grant result.Attribute) string {
+	return cmp.Or(f.Policies[grant.Name()], digest([]string{grant.New}))
+}
 
 // Recall adds to a check's findings the absorbed grants that its open issue knew.
 func Recall(d *result.Drift, known State) {
-	for _, f := range d.Absorbed {
-		i := slices.IndexFunc(known.Findings, func(seen Seen) bool { return seen.Address == f.Address })
-		if i < 0 || slices.ContainsFunc(d.Findings, func(other result.Finding) bool { return other.Address == f.Address }) {
-			continue
-		}
-		var recalled []result.Attribute
-		for _, grant := range f.Attributes {
-			if slices.Contains(known.Findings[i].Grants, grantDigest(grant)) {
-				recalled = append(recalled, grant)
-			}
-		}
-		if len(recalled) == 0 {
-			continue
-		}
-		if len(recalled) < len(f.Attributes) {
-			f.Diff = nil // it would show the others too
-		}
-		f.Attributes = recalled
-		d.Findings = slices.Insert(d.Findings, 0, f)
+	grants := map[string][]string{}
+	for _, seen := range known.Findings {
+		grants[seen.Address] = seen.Grants
 	}
+	for i := range d.Findings {
+		delete(grants, d.Findings[i].Address)
+	}
+	var recalled []result.Finding
+	for _, f := range d.Absorbed {
+		isUnknown := func(grant result.Attribute) bool { return !slices.Contains(grants[f.Address], grantDigest(&f, grant)) }
+		if slices.ContainsFunc(f.Attributes, isUnknown) {
+			f = withOnly(f, slices.DeleteFunc(slices.Clone(f.Attributes), isUnknown))
+		}
+		if len(f.Attributes) > 0 {
+			recalled = append(recalled, f)
+		}
+	}
+	d.Findings = slices.Concat(recalled, d.Findings)
+}
+
+// withOnly takes away all that would tell of a finding's other grants too.
+func withOnly(f result.Finding, grants []result.Attribute) result.Finding {
+	f.Attributes = grants
+	f.Diff = nil
+	f.Widenings = nil
+	f.WaysOut = slices.Clone(f.WaysOut)
+	for i := range f.WaysOut {
+		if f.WaysOut[i].Language == "hcl" {
+			f.WaysOut[i].Items = nil
+		}
+	}
+	return f
 }

@@ -49,8 +49,7 @@ func TestRealPlans(t *testing.T) {
 		"drift-update.tofu":                   "medium changed lab_thing.a value",
 		"refresh-only-deleted.tofu":           "high deleted local_file.f",
 		"forget.tofu":                         "high unapplied terraform_data.gone",
-		"refresh-only-drift.tofu": "medium changed lab_thing.a value; medium changed lab_thing.computed etag; " +
-			"medium changed lab_thing.ignored value",
+		"refresh-only-drift.tofu":             "medium changed lab_thing.a value; medium changed lab_thing.ignored value",
 		"aws-plan-drifted.terraform": "high changed aws_security_group.app ingress[0]; high deleted aws_sns_topic.old; " +
 			"medium changed aws_ssm_parameter.api_key value; low changed aws_s3_bucket.docs tags.Compliance tags_all.Compliance",
 	} {

@@ -23,12 +23,12 @@ type Place struct {
 
 // waysOut are the three ends of a finding: revert it, codify it, or declare
 // that something else owns it.
-func (p Place) waysOut(f *result.Finding, changed []value.Path) []result.Help {
+func (p Place) waysOut(f *result.Finding, changed []value.Path, code []string) []result.Help {
 	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
 	if p.Inputs {
 		apply.Head = "# after init with this root's backend-config, and with its var values"
 	}
-	codify := result.Help{Text: "Keep it: change the resource in the code to match.", Language: "hcl", Items: asCode(f)}
+	codify := result.Help{Text: "Keep it: change these parts of the resource in the code.", Language: "hcl", Items: code}
 	switch f.Class {
 	case result.Unapplied:
 		apply.Text = "Apply it: run your apply workflow, or"
@@ -48,6 +48,19 @@ func (p Place) waysOut(f *result.Finding, changed []value.Path) []result.Help {
 	return []result.Help{apply, codify, p.ignoreHelp(f, changed)}
 }
 
+// OfferLine has each finding that an apply would end give the line that asks for that apply, in place of a command.
+func OfferLine(d *result.Drift, line string) {
+	const how = ": post this line on the drift issue. It applies the root's whole plan."
+	for i := range d.Findings {
+		f := &d.Findings[i]
+		if f.Class != result.ChangedOutside && f.Class != result.DeletedOutside && f.Class != result.Unapplied {
+			continue
+		}
+		verb, _, _ := strings.Cut(f.WaysOut[0].Text, ":")
+		f.WaysOut[0] = result.Help{Text: verb + how, Language: "text", Items: []string{line}}
+	}
+}
+
 // ignoreHelp gives the drift.ignore entry that hands the changed places over.
 func (p Place) ignoreHelp(f *result.Finding, changed []value.Path) result.Help {
 	entry := "    - address: " + config.Scalar(f.Address)
@@ -61,24 +74,6 @@ func (p Place) ignoreHelp(f *result.Finding, changed []value.Path) result.Help {
 		Head:     "drift:\n  ignore:",
 		Items:    []string{entry},
 	}
-}
-
-// asCode gives the new values that can be shown whole.
-func asCode(f *result.Finding) []string {
-	var lines []string
-	for _, a := range f.Attributes {
-		list, isElement := strings.CutSuffix(strings.TrimRight(a.Path, "0123456789]"), "[")
-		switch {
-		case isMirror(a.Path) || strings.Contains(a.New, "…") || strings.Contains(a.Path+a.New, secret.Placeholder):
-		case a.New == "null":
-			lines = append(lines, "# remove "+a.Path+" = "+a.Old)
-		case a.Old == "null" && isElement:
-			lines = append(lines, "# add to "+list+":\n"+a.New)
-		default:
-			lines = append(lines, a.Path+" = "+a.New)
-		}
-	}
-	return lines
 }
 
 func isMirror(path string) bool {

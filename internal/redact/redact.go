@@ -108,6 +108,17 @@ func (r Redactor) Show(address string, n *diff.Node) Shown {
 	return shown
 }
 
+// Code takes what Show does, and writes its new side as HCL.
+func (r Redactor) Code(address string, n *diff.Node) []string {
+	printer := r.printer(address)
+	return printer.Code(n.Concealed(printer.Scrub))
+}
+
+// Widenings words what a change of flagged values lets whom do.
+func (r Redactor) Widenings(address string, c access.Change) []result.Widening {
+	return access.Widenings(c, r.printer(address).Scrub)
+}
+
 func (r Redactor) printer(address string) diff.Printer {
 	note := func(why value.Why) { r.Reasons.add(address, why) }
 	scrub := func(text string) string {

@@ -137,6 +137,18 @@ func (s scrubber) findings(lists ...[]result.Finding) {
 			s.attributes(findings[i].Attributes)
 			s.diff(findings[i].Diff)
 			s.help(findings[i].WaysOut)
+			s.code(findings[i].WaysOut)
+		}
+	}
+}
+
+// code drops whole what would keep an outside change, if it has a secret: pasted with a placeholder, it would overwrite that.
+func (s scrubber) code(waysOut []result.Help) {
+	for _, way := range waysOut {
+		for i, item := range way.Items {
+			if way.Language == "hcl" && s.late.ScrubKnown(item) != item {
+				way.Items[i] = "# a new value is secret"
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ var exempt = map[string][]string{
 	"the name of an attribute; a path's further steps have a test of their own": {
 		"Change.Attributes", "Attribute.Path", "Finding.Pending",
 	},
-	"lines to paste, made of names, addresses and the values of Finding.Attributes": {
+	"lines to paste, made of names and addresses; a finding's code has a test of its own": {
 		"Help.Language", "Help.Head", "Help.Items",
 	},
 	"a digest, or part of a record that is signed": {
@@ -70,7 +70,8 @@ func eachString(t *testing.T, v reflect.Value, field string, grow bool, visit fu
 			}
 		}
 	case reflect.Map, reflect.Interface, reflect.Array:
-		if field != "Apply.Outputs" { // it has a test of its own
+		// The outputs have a test of their own, and the policies are digests.
+		if field != "Apply.Outputs" && field != "Finding.Policies" {
 			t.Fatalf("teach this test to plant a secret in %s", field)
 		}
 	default:
@@ -117,6 +118,15 @@ func TestAnOutputWithASecretIsLeftOut(t *testing.T) {
 	root := result.Root{Apply: &result.Apply{Outputs: outputs}}
 	scrubLate(&root, secretsOf(planted))
 	if diff := cmp.Diff(map[string]jsontext.Value{"size": []byte("3")}, root.Apply.Outputs); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestCodeWithASecretIsLeftOutWhole(t *testing.T) {
+	keep := result.Help{Language: "hcl", Items: []string{`url = "x-` + planted + `"`, "size = 3"}}
+	root := result.Root{Drift: &result.Drift{Findings: []result.Finding{{WaysOut: []result.Help{keep}}}}}
+	scrubLate(&root, secretsOf(planted))
+	if diff := cmp.Diff([]string{"# a new value is secret", "size = 3"}, root.Drift.Findings[0].WaysOut[0].Items); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -31,7 +31,7 @@ func shownAttributes(f *result.Finding) []result.Attribute {
 }
 
 func isRepeat(f *result.Finding, a result.Attribute) bool {
-	name := attributeName(a)
+	name := a.Name()
 	source, isMirror := result.Mirrors[name]
 	if !isMirror {
 		return false
@@ -39,16 +39,9 @@ func isRepeat(f *result.Finding, a result.Attribute) bool {
 	twin := a
 	twin.Path = source + strings.TrimPrefix(a.Path, name)
 	// A source that comes or goes as a whole has no twin for each key, but the diff has then left its mirror out.
-	hasSource := slices.ContainsFunc(f.Attributes, func(other result.Attribute) bool { return attributeName(other) == source })
+	hasSource := slices.ContainsFunc(f.Attributes, func(other result.Attribute) bool { return other.Name() == source })
 	isInDiff := slices.ContainsFunc(f.Diff, func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "+-! "), name+" = ") })
 	return slices.Contains(f.Attributes, twin) || hasSource && len(f.Diff) > 0 && !isInDiff
-}
-
-func attributeName(a result.Attribute) string {
-	if i := strings.IndexAny(a.Path, ".["); i > 0 {
-		return a.Path[:i]
-	}
-	return a.Path
 }
 
 func pendingNames(f *result.Finding) []string {
@@ -62,7 +55,7 @@ func pendingNames(f *result.Finding) []string {
 func attributeNames(f *result.Finding) []string {
 	var names []string
 	for _, a := range shownAttributes(f) {
-		name := attributeName(a)
+		name := a.Name()
 		if name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -1,6 +1,9 @@
 package result
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Class says how reality and configuration came apart.
 type Class string
@@ -38,6 +41,17 @@ type Finding struct {
 	Pending    []string    `json:"pending,omitempty"` // attributes whose code was never applied, beside an outside change
 	Diff       []string    `json:"diff,omitempty"`
 
+	// Policies has, by attribute, a digest of each policy that was granted outside.
+	Policies map[string]string `json:"-"`
+
 	FirstSeen time.Time `json:"first_seen,omitzero"`
 	WaysOut   []Help    `json:"ways_out,omitempty"`
+}
+
+// Name is that of the resource's attribute that the path starts with.
+func (a Attribute) Name() string {
+	if i := strings.IndexAny(a.Path, ".["); i > 0 {
+		return a.Path[:i]
+	}
+	return a.Path
 }

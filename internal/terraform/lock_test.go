@@ -60,11 +60,11 @@ func TestTryingALockIsADryRunThatDoesNotWait(t *testing.T) {
 
 func TestHowTheToolDied(t *testing.T) {
 	for ending, want := range map[string]string{
-		"kill -9 $$":   "was killed",
-		"exit 137":     "was killed",
-		"kill -HUP $$": "died (signal: hangup)",
-		"exit 11":      "died (exit status 11)",
-		"exit 1":       "failed",
+		"kill -9 $$":    "was killed",
+		"exit 137":      "was killed",
+		"kill -ALRM $$": "died (signal: alarm clock)",
+		"exit 11":       "died (exit status 11)",
+		"exit 1":        "failed",
 	} {
 		t.Run(ending, func(t *testing.T) {
 			r, tool := start(t, terraform.Settings{})
