@@ -28,7 +28,7 @@ func (c checker) absorbed(s subject) *result.Finding {
 	if s.planned == nil || s.planned.Action != result.NoOp || !mayAbsorb(s.planned.Type) {
 		return nil
 	}
-	whole, ignored := ignoredIn(c.Ignore, s.planned)
+	whole, ignored := ignoredIn(c.Ignore, s.planned.Address)
 	if whole {
 		return nil
 	}

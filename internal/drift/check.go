@@ -83,7 +83,7 @@ func Undone(p *plan.Plan, redactor redact.Redactor) []result.Finding {
 }
 
 func (c checker) judge(s subject) (finding, tolerated *result.Finding) {
-	whole, ignored := ignoredIn(c.Ignore, s.entry())
+	whole, ignored := ignoredIn(c.Ignore, s.entry().Address)
 	switch {
 	case whole:
 		return nil, nil
@@ -129,7 +129,7 @@ func (c checker) judgePlanned(s subject, ignored []value.Path) (finding, tolerat
 		}
 		finding = c.finding(s, class, undone, granted)
 		if finding.Action == result.Update {
-			finding.Pending, _ = redact.Names(apartFrom(planned, outside))
+			finding.Pending, _ = redact.Names(apartFrom(planned, outside).Without(isReadBack))
 		}
 	case c.isUnapplied(s.planned, planned, ignored):
 		finding = c.finding(s, result.Unapplied, planned)
@@ -141,6 +141,8 @@ func (c checker) isUnapplied(entry *plan.Change, difference *diff.Node, ignored 
 	switch {
 	case entry == nil || entry.Action == result.NoOp:
 		return false
+	case entry.Action == result.Update && len(ignored) > 0: // to set an ignored member of an element, the plan respells the others
+		return difference.Without(isReadBack) != nil
 	case entry.Action == result.Update:
 		return difference != nil
 	case entry.Action == result.Replace && len(ignored) > 0:

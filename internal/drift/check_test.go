@@ -14,12 +14,21 @@ import (
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
-func check(t *testing.T, planJSON string, refreshOnly bool, configText string) *result.Drift {
+func readPlan(t *testing.T, planJSON string) *plan.Plan {
 	t.Helper()
 	p, err := plan.Read(strings.NewReader(planJSON))
-	c, err2 := config.Parse([]byte(configText))
-	if err != nil || err2 != nil {
-		t.Fatal(err, err2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func check(t *testing.T, planJSON string, refreshOnly bool, configText string) *result.Drift {
+	t.Helper()
+	p := readPlan(t, planJSON)
+	c, err := config.Parse([]byte(configText))
+	if err != nil {
+		t.Fatal(err)
 	}
 	d := redact.Redactor{Secrets: &secret.Set{}}
 	d.Secrets.AddContents(&p.Contents, nil)
@@ -115,9 +124,6 @@ func TestWhatOnlyBecomesUnknownOrIsSpeltOtherwiseIsNoDrift(t *testing.T) {
 }
 
 func TestWhichRulesSeparateResourcesAccountFor(t *testing.T) {
-	still := func(address, values string) testkit.Change {
-		return testkit.Change{Address: address, Actions: "no-op", Before: values, After: values}
-	}
 	managed := func(address, group string, port int, protocol, cidr string) testkit.Change {
 		return still(address, fmt.Sprintf(`{"security_group_id":%q,"from_port":%d,"to_port":%[2]d,"ip_protocol":%q,"cidr_ipv4":%q}`,
 			group, port, protocol, cidr))

@@ -8,9 +8,9 @@ import (
 )
 
 // ignoredIn returns what the rules take out of the check: the whole resource, or some paths.
-func ignoredIn(rules []config.Ignore, c *plan.Change) (whole bool, paths []value.Path) {
+func ignoredIn(rules []config.Ignore, instance string) (whole bool, paths []value.Path) {
 	for _, rule := range rules {
-		if !address.Match([]string{rule.Address}, c.Address) {
+		if !address.Match([]string{rule.Address}, instance) {
 			continue
 		}
 		if len(rule.Attributes) == 0 {

@@ -1,0 +1,167 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
+	"github.com/tfwarden/tfwarden/internal/value"
+)
+
+func still(address, values string) testkit.Change {
+	return testkit.Change{Address: address, Actions: "no-op", Before: values, After: values}
+}
+
+func update(address, before, after string) testkit.Change {
+	return testkit.Change{Address: address, Actions: "update", Before: before, After: after}
+}
+
+// leftAlone is the plan for an outside change that an apply would not undo.
+func leftAlone(address, stored, read string) string {
+	return testkit.PlanOf([]testkit.Change{still(address, read)}, update(address, stored, read))
+}
+
+// withPolicy returns the values of a resource whose policy has one statement, which allows.
+func withPolicy(members, statement string) string {
+	document := `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Resource":"*",` + statement + `}]}`
+	return `{` + members + `,"policy":` + strconv.Quote(document) + `}`
+}
+
+// inBothModes fails unless each mode has one finding that starts so, or none for "".
+func inBothModes(t *testing.T, name, planJSON, normal, refreshOnly string) {
+	t.Helper()
+	for isRefreshOnly, want := range map[bool]string{false: normal, true: refreshOnly} {
+		d := check(t, planJSON, isRefreshOnly, "")
+		if got := brief(d); !strings.HasPrefix(got, want) || len(d.Findings) != min(len(want), 1) {
+			t.Errorf("%s, refresh-only %t: got %q, want %q", name, isRefreshOnly, got, want)
+		}
+	}
+}
+
+func TestAPolicyIsJudgedByWhatItMeans(t *testing.T) {
+	const (
+		a         = `"arn:aws:iam::111122223333:role/a"`
+		b         = `"arn:aws:iam::111122223333:role/b"`
+		decrypt   = `"Action":"kms:Decrypt",`
+		onlyA     = `"Principal":{"AWS":` + a + `}`
+		both      = `"Principal":{"AWS":[` + a + `,` + b + `]}`
+		condition = `,"Condition":{"StringEquals":{"aws:SourceVpc":"vpc-1"}}`
+		granted   = "high undeclared-access"
+		changed   = "high changed"
+	)
+	for name, c := range map[string]struct{ stored, read, normal, refreshOnly string }{
+		"another order":        {decrypt + both, decrypt + `"Principal":{"AWS":[` + b + `,` + a + `]}`, "", ""},
+		"a list of one":        {`"Action":["kms:Decrypt"],` + onlyA, decrypt + onlyA, "", ""},
+		"a further principal":  {decrypt + onlyA, decrypt + both, granted, changed},
+		"a dropped condition":  {decrypt + onlyA + condition, decrypt + onlyA, granted, changed},
+		"a principal the less": {decrypt + both, decrypt + onlyA, "", changed},
+	} {
+		planJSON := leftAlone("aws_kms_key.state", withPolicy(`"id":"k-1"`, c.stored), withPolicy(`"id":"k-1"`, c.read))
+		inBothModes(t, name, planJSON, c.normal, c.refreshOnly)
+	}
+}
+
+func TestAParentAndItsPolicyDoNotExcuseEachOther(t *testing.T) {
+	const (
+		private = `"Action":"s3:GetObject","Principal":{"AWS":"arn:aws:iam::111122223333:root"}`
+		public  = `"Action":"s3:GetObject","Principal":"*"`
+		names   = `"id":"docs","bucket":"docs"`
+	)
+	stored := withPolicy(names, private)
+	read := withPolicy(names, public)
+	planJSON := testkit.PlanOf(
+		[]testkit.Change{still("aws_s3_bucket.docs", read), update("aws_s3_bucket_policy.docs", read, stored)},
+		update("aws_s3_bucket.docs", stored, read), update("aws_s3_bucket_policy.docs", stored, read),
+	)
+	const want = "high changed aws_s3_bucket_policy.docs"
+	inBothModes(t, "made public", planJSON, want, want)
+}
+
+func TestARouteToTheInternetIsHigh(t *testing.T) {
+	read := `{"id":"rtb-1","route":[{"cidr_block":"0.0.0.0/0","gateway_id":"igw-1"}]}`
+	inBothModes(t, "by hand", leftAlone("aws_route_table.private", `{"id":"rtb-1","route":[]}`, read), "high undeclared-access", "high changed")
+}
+
+func TestBookkeepingIsNeverDrift(t *testing.T) {
+	for address, values := range map[string]string{
+		"kubernetes_deployment.a": `{"metadata":[{"resource_version":"%d","generation":%[1]d}]}`,
+		"kubernetes_manifest.a":   `{"object":{"metadata":{"resourceVersion":"%d"}}}`,
+		"github_team.a":           `{"etag":"W/%d"}`,
+		"aws_iam_policy.a":        `{"attachment_count":%d}`,
+	} {
+		inBothModes(t, address, leftAlone(address, fmt.Sprintf(values, 1), fmt.Sprintf(values, 2)), "", "")
+	}
+	inBothModes(t, "a file's digest", leftAlone("aws_s3_object.a", `{"etag":"1"}`, `{"etag":"2"}`), "", "medium changed")
+}
+
+func TestBookkeepingDoesNotDefeatAnIgnoreRule(t *testing.T) {
+	const values = `{"metadata":[{"generation":%d}],"spec":[{"replicas":%[1]d}]}`
+	planJSON := leftAlone("kubernetes_deployment.a", fmt.Sprintf(values, 1), fmt.Sprintf(values, 2))
+	if got := brief(check(t, planJSON, true, "drift: {ignore: {address: '*', attributes: 'spec[0].replicas'}}")); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryPathOfBookkeepingParses(t *testing.T) {
+	for _, row := range bookkeeping {
+		for text := range strings.FieldsSeq(row.paths) {
+			if _, err := value.ParsePath(text); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestARenamedDefaultTagIsNotBlamedOnOutsiders(t *testing.T) {
+	const (
+		address = "aws_cloudwatch_log_group.g"
+		stored  = `{"id":"g","tags":{},"tags_all":{"team":"a"}}`
+		read    = `{"id":"g","tags":{"team":"a"},"tags_all":{"team":"a"}}`
+		wanted  = `{"id":"g","tags":{},"tags_all":{"Team":"a"}}`
+	)
+	planJSON := testkit.PlanOf([]testkit.Change{update(address, read, wanted)}, update(address, stored, read))
+	inBothModes(t, "renamed", planJSON, "low unapplied", "")
+}
+
+func TestAResourceThatGainedAnIndexIsNotGone(t *testing.T) {
+	gone := testkit.Change{Address: "a_b.c", Actions: "delete", Before: `{"id":"1"}`}
+	inBothModes(t, "there", testkit.PlanOf([]testkit.Change{still("a_b.c[0]", `{"id":"1"}`)}, gone), "", "")
+
+	created := testkit.Change{Address: "a_b.c[0]", Actions: "create", After: `{}`}
+	inBothModes(t, "deleted too", testkit.PlanOf([]testkit.Change{created}, gone), "high deleted", "high deleted")
+}
+
+func TestAGrantThatAnApplyStoredStaysAFindingWhileItsIssueIsOpen(t *testing.T) {
+	for address, c := range map[string]struct{ stored, read string }{
+		"aws_route_table.a": {`{"id":"rtb-1","route":[]}`, `{"id":"rtb-1","route":[{"cidr_block":"0.0.0.0/0","gateway_id":"igw-1"}]}`},
+		"aws_kms_key.a": {
+			withPolicy(`"id":"k-1"`, `"Action":"kms:*","Principal":{"AWS":"arn:aws:iam::111122223333:root"}`),
+			withPolicy(`"id":"k-1"`, `"Action":"kms:*","Principal":"*"`),
+		},
+	} {
+		known := Next(nil, check(t, leftAlone(address, c.stored, c.read), false, "").Findings, time.Unix(0, 0), nil).State
+		for values, want := range map[string]int{c.read: 1, c.stored: 0} {
+			d := check(t, testkit.PlanOf([]testkit.Change{still(address, values)}), false, "")
+			Recall(d, known)
+			if len(d.Findings) != want {
+				t.Errorf("%s: got %q", values, brief(d))
+			}
+		}
+	}
+}
+
+func TestOnlyWhatAnApplyWouldEndGetsTheLineThatAsksForOne(t *testing.T) {
+	const line = "/tfwarden apply 0123"
+	d := check(t, testkit.Read(t, testkit.Path("testdata/drift/aws-outside.json")), false, "")
+	OfferLine(d, line)
+	for _, f := range d.Findings {
+		if hasLine := slices.Contains(f.WaysOut[0].Items, line); hasLine == (f.Class == result.UndeclaredAccess) {
+			t.Errorf("%s, %s: got %v", f.Address, f.Class, f.WaysOut[0])
+		}
+	}
+}
