@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/tfwarden/tfwarden/internal/actions"
 	"github.com/tfwarden/tfwarden/internal/config"
@@ -43,6 +44,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
 		r.draft.Drift = drift.Check(r.planned.Plan, rules, redactor)
+		r.draft.Warnings = append(r.draft.Warnings, drift.BlindSpots(r.planned.Plan, rules.Ignore, lifecyclesOf(s.tree, r))...)
 		if r.draft.HasChanges() && !rules.Place.UsesMocks && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)
 		}
@@ -50,6 +52,15 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 	runs := openRoots(s, src.planner, selection.Chosen, several)
 	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: check})
 	return nil
+}
+
+// lifecyclesOf finds the ignore_changes of a root's resources. It cannot look into a module that is downloaded.
+func lifecyclesOf(tree *roots.Tree, r *rootRun) func(address string) drift.Lifecycle {
+	installed := r.dir.Installed()
+	return func(address string) drift.Lifecycle {
+		block, entries := tree.Trail(r.root.Path, address, installed).IgnoreChanges()
+		return drift.Lifecycle{Block: block.File + ":" + strconv.Itoa(block.Line), Entries: entries}
+	}
 }
 
 // offersRevert reports whether the check keeps an issue, and makes the plan that a comment there would.

@@ -17,6 +17,7 @@ type Block struct {
 
 	dir, name string // of its module, and in it
 	source    string // a call's, or computedSource
+	ignored   string // the entries of a resource's ignore_changes, with spaces between them
 }
 
 // Holds reports whether a line of a file is in the block.
@@ -73,6 +74,7 @@ func (m *Module) noteBlock(name string, block *hcl.Block, file, source string) {
 		dir:     path.Dir(file),
 		name:    name,
 		source:  source,
+		ignored: ignoredIn(block.Body),
 	}
 	m.noteReferences(name, referencesIn(block.Body))
 }

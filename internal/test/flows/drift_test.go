@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestDriftIsFoundAndNothingIsWritten(t *testing.T) {
@@ -31,6 +33,18 @@ func TestDriftIsFoundAndNothingIsWritten(t *testing.T) {
 			w.Error("the drift check changed something")
 		}
 	})
+}
+
+func TestIgnoringAllChangesOfWhatControlsAccessGivesAWarning(t *testing.T) {
+	w := newWorld(t, "terraform")
+	planJSON := filepath.Join(w.TempDir(), "plan.json")
+	group := `{"id":"sg-1","ingress":[]}`
+	testkit.Write(t, planJSON, testkit.PlanOf([]testkit.Change{{Address: "aws_security_group.app", Actions: "no-op", Before: group, After: group}}))
+	w.commit(w.main(`resource "aws_security_group" "app" {
+  lifecycle { ignore_changes = all }
+}`))
+	w.run(w.on("schedule"), with{"command": "drift", "plan-json": planJSON, "fail-on-drift": "true"}).
+		passes("drift-count=0").says("`aws_security_group.app` (`main.tf:", "has `all`, which also covers the access that it gives")
 }
 
 func TestADataSourceInACheckBlockIsNoDrift(t *testing.T) {
