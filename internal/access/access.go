@@ -4,6 +4,7 @@
 // Each side of a change is read into network rules, permissions and switches, by the
 // tables in ruletypes.go, bindingtypes.go and switchtypes.go, and by policy.go for AWS policy
 // documents. A widening is a grant that the old side does not cover, or a denial that the new one does not.
+// What is none of the three, such as a pod's privileges or a Vault policy, is a posture: see posture.go.
 package access
 
 import (
@@ -43,6 +44,7 @@ type Survey struct {
 	wereOpen, wereClosed, areClosed settingSet
 	oldTables                       map[string]home // of subnets, by their ids
 	fates                           fates
+	turnover                        turnover
 	doubtsProvider                  bool // of some entry
 }
 
@@ -52,6 +54,7 @@ type Entry struct {
 	provider                 Provider
 	before, after            grants
 	switches                 []switches
+	postures                 []posture
 	association              *association
 	unknown                  []unknownPart
 	create, delete, replaced bool
@@ -59,6 +62,7 @@ type Entry struct {
 
 // Add reads a change. The entry is nil for one that says nothing about access.
 func (s *Survey) Add(c Change) *Entry {
+	c = c.asTyped()
 	e := &Entry{survey: s, provider: c.provider(), create: c.isCreate(), delete: c.isDelete(), replaced: c.Replaced}
 	if s.fates == nil {
 		*s = Survey{before: s.before, wereOpen: settingSet{}, wereClosed: settingSet{}, areClosed: settingSet{}, oldTables: map[string]home{}, fates: fates{}}
@@ -68,12 +72,14 @@ func (s *Survey) Add(c Change) *Entry {
 	e.before = read(c.Type, c.place(c.Before))
 	e.after = read(c.Type, c.place(c.After))
 	e.switches = readSwitches(c)
+	e.postures = readPostures(c)
 	e.association = readAssociation(c)
 	e.unknown = unknownParts(c, e.before)
-	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.unknown) == 0 && e.association == nil {
+	if e.before.isEmpty() && e.after.isEmpty() && len(e.switches)+len(e.postures)+len(e.unknown) == 0 && e.association == nil {
 		return nil
 	}
 	s.doubtsProvider = s.doubtsProvider || e.provider.InDoubt
+	s.turnover.note(e)
 	s.before.add(e.before, byOwner)
 	s.after.add(e.after.withoutDenialsOf(e.before), byOwner)
 	for _, row := range e.switches {
@@ -90,7 +96,7 @@ func (e *Entry) Widenings(scrub Scrub) []result.Widening {
 		return nil
 	}
 	w := wording{scrub: scrub}
-	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w), e.routedSubnet(w))
+	all := slices.Concat(e.widenedGrants(w), e.openedSwitches(w), e.loosenedPostures(w), e.routedSubnet(w))
 	for _, part := range e.unknown {
 		isOrdinary := e.create && e.survey.fates.isNew(part.owner, e.provider)
 		all = append(all, result.Widening{Level: result.AccessUnknown, Text: part.words(e.create), Ordinary: isOrdinary})

@@ -15,8 +15,12 @@ var (
 		allows: "grants {what}{ on }{ to }", what: "a role", isAdmin: isAzureAdmin,
 		includes: ranked("owner > contributor > reader", "storage blob data owner > storage blob data contributor > storage blob data reader"),
 	}
-	azureCustomRole = &dialect{allows: "allows {what}{ on }", what: "a permission", isAdmin: isAzureCustomAdmin}
-	azureDataRole   = &dialect{allows: "allows data access: {what}{ on }", what: "a permission", isAdmin: isLikeContributor}
+	azureCustomRole  = &dialect{allows: "allows {what}{ on }", what: "a permission", isAdmin: isAzureCustomAdmin}
+	azureServiceRole = &dialect{allows: "grants {what}{ on }{ to }", what: "a role"}
+	azureKey         = &dialect{allows: "lets whoever has its key {what}", what: "do something", includes: ranked("manage > *")}
+	azureServerAdmin = &dialect{allows: "makes {what} an administrator of the server", what: "a principal"}
+	azureFederation  = &dialect{allows: "trusts {what} from {who}{ on }", what: "a subject"}
+	azureDataRole    = &dialect{allows: "allows data access: {what}{ on }", what: "a permission", isAdmin: isLikeContributor}
 )
 
 // azureRoleNames are those of the built-in roles that matter here, by their ids.
@@ -30,9 +34,16 @@ var azureRoleNames = map[string]string{
 
 var azureBindings = []bindingType{
 	{
-		types: "azurerm_role_assignment azurerm_pim_active_role_assignment", dialect: azureRole,
+		types: "azurerm_role_assignment azurerm_pim_*_role_assignment", dialect: azureRole,
 		who: "principal_id", what: "role_definition_name role_definition_id", on: "scope", limits: "condition", keys: withAzureRole,
 	},
+	{
+		types: "azurerm_cosmosdb_*_role_assignment azurerm_synapse_role_assignment azurerm_key_vault_*_role_assignment", dialect: azureServiceRole,
+		who: "principal_id", what: "role_name role_definition_id", on: "synapse_spark_pool_id synapse_workspace_id scope",
+	},
+	{types: "azurerm_*_authorization_rule", dialect: azureKey, flags: "listen send manage", isOwn: true},
+	{types: "azurerm_*_active_directory_administrator", dialect: azureServerAdmin, what: "object_id", on: "server_id server_name managed_instance_id"},
+	{types: "azurerm_federated_identity_credential", dialect: azureFederation, who: "issuer", what: "subject", on: "user_assigned_identity_id parent_id"},
 	{types: "azurerm_role_definition", at: "permissions", dialect: azureCustomRole, what: "actions", isOwn: true, keys: withAzureActions("not_actions")},
 	{
 		types: "azurerm_role_definition", at: "permissions", dialect: azureDataRole,

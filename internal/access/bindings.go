@@ -17,6 +17,7 @@ type bindingType struct {
 	dialect *dialect
 
 	who, what string
+	flags     string // in place of what: attributes that each give what they are called, if they are true
 	on        string // only the first of these attributes that is set
 	// family is that of the types whose bindings these can replace, where bindingFamily does not tell.
 	family string
@@ -33,7 +34,8 @@ type bindingType struct {
 // anyOwner is the owner of a binding whose who and on say whose it is.
 var anyOwner = owner{name: "*"}
 
-var bindingTypes = newTable(func(t bindingType) string { return t.types }, awsBindings, googleBindings, azureBindings, kubernetesBindings)
+var bindingTypes = newTable(func(t bindingType) string { return t.types }, awsBindings, googleBindings, azureBindings, kubernetesBindings,
+	vaultBindings, postgresBindings)
 
 func readBindings(resourceType string, resource place) []permission {
 	var permissions []permission
@@ -53,6 +55,7 @@ func readBindings(resourceType string, resource place) []permission {
 func (t bindingType) read(resourceType string, resource, block place) (p permission, grantsAnything bool) {
 	who := block.terms(strings.Fields(t.who)...)
 	what := withoutComputed(block, t.what, block.terms(strings.Fields(t.what)...))
+	what = append(what, raisedFlags(block, t.flags)...)
 	if t.whatIsComputed && block.value.Get(t.what).Is(value.Unknown) {
 		return permission{}, false
 	}
@@ -76,6 +79,22 @@ func (t bindingType) read(resourceType string, resource, block place) (p permiss
 		p.scope.provider = p.scope.provider.forName(on[0].text)
 	}
 	return p, len(what) > 0 && len(p.on.terms) > 0 && (len(who) > 0 || t.who == "")
+}
+
+// raisedFlags returns the names of the attributes that are true, and an unknown term for each that may be.
+func raisedFlags(block place, flags string) []term {
+	var raised []term
+	for flag := range strings.FieldsSeq(flags) {
+		for _, t := range block.terms(flag) {
+			switch {
+			case t.unknown:
+				raised = append(raised, t)
+			case t.key == "true":
+				raised = append(raised, term{text: flag, key: flag})
+			}
+		}
+	}
+	return raised
 }
 
 // withoutComputed drops an attribute that is unknown as a whole beside others that are set: the provider

@@ -7,11 +7,17 @@ var (
 		allows: "attaches {what}{ to }", what: "a policy", includes: awsPolicyIncludes,
 		isAdmin: isAdminAttachment,
 	}
-	awsMembership = &dialect{allows: "makes {who} a member of {what}", what: "a group"}
-	awsAssignment = &dialect{allows: "assigns {what}{ on }{ to }", what: "a permission set"}
-	awsPermission = &dialect{allows: "allows {what}{ on }{ to }", what: "an action", isPublic: isPublicPrincipal}
-	awsSharing    = &dialect{allows: "shares {what} with {who}", what: "something", isPublic: memberAmong("all")}
-	awsBucketACL  = &dialect{
+	awsMembership   = &dialect{allows: "makes {who} a member of {what}", what: "a group"}
+	awsAssignment   = &dialect{allows: "assigns {what}{ on }{ to }", what: "a permission set"}
+	awsPermission   = &dialect{allows: "allows {what}{ on }{ to }", what: "an action", isPublic: isPublicPrincipal}
+	awsSharing      = &dialect{allows: "shares {what} with {who}", what: "something", isPublic: memberAmong("all")}
+	awsServiceRole  = &dialect{allows: "lets it use the role {what}", what: "one"}
+	awsEndpoint     = &dialect{allows: "lets {who} ask for a connection", what: "a service"}
+	awsShare        = &dialect{allows: "shares {what}{ on }", what: "something"}
+	awsClientVPN    = &dialect{allows: "opens {what}{ on }{ to }", what: "a range", includes: rangeIncludes}
+	awsLake         = &dialect{allows: "grants {what}{ on }{ to }", what: "a permission", includes: ranked("ALL > *")}
+	awsLakeGranting = &dialect{allows: "lets {who} grant others {what}{ on }", what: "a permission", includes: ranked("ALL > *")}
+	awsBucketACL    = &dialect{
 		allows: "grants {what}{ on }{ to }", what: "a permission", includes: ranked("FULL_CONTROL > *"),
 		isPublic: memberAmong("*/global/AllUsers */global/AuthenticatedUsers"),
 	}
@@ -46,8 +52,62 @@ var awsBindings = []bindingType{
 	{types: "aws_snapshot_create_volume_permission", dialect: awsSharing, who: "account_id", what: "snapshot_id"},
 	{types: "aws_db_snapshot aws_db_cluster_snapshot", dialect: awsSharing, who: "shared_accounts", what: "db_snapshot_identifier db_cluster_snapshot_identifier"},
 	{types: "aws_ram_principal_association", dialect: awsSharing, who: "principal", what: "resource_share_arn"},
+	{
+		types: "aws_ram_resource_share_associations_exclusive", family: "aws_ram_principal_association",
+		dialect: awsSharing, who: "principals", what: "resource_share_arn",
+	},
+	{
+		types: "aws_ram_resource_association aws_ram_resource_share_associations_exclusive", family: "share",
+		dialect: awsShare, what: "resource_arn resource_arns", on: "resource_share_arn",
+	},
+	{types: "aws_lakeformation_permissions", dialect: awsLake, who: "principal", what: "permissions", keys: onLakeResource},
+	{
+		types: "aws_lakeformation_permissions", dialect: awsLakeGranting,
+		who: "principal", what: "permissions_with_grant_option", whatIsComputed: true, keys: onLakeResource,
+	},
+	{
+		types: "aws_ec2_client_vpn_authorization_rule", only: is("authorize_all_groups", "true"), dialect: awsClientVPN,
+		what: "target_network_cidr", on: "client_vpn_endpoint_id", keys: forEveryone,
+	},
+	{types: "aws_ec2_client_vpn_authorization_rule", dialect: awsClientVPN, who: "access_group_id", what: "target_network_cidr", on: "client_vpn_endpoint_id"},
+	{types: "aws_vpc_endpoint_service", dialect: awsEndpoint, what: "allowed_principals", whatIsComputed: true, isOwn: true, keys: asPrincipals},
+	{types: "aws_vpc_endpoint_service_allowed_principal", dialect: awsEndpoint, what: "principal_arn", on: "vpc_endpoint_service_id", keys: asPrincipals},
+	{
+		types: "aws_rds_cluster aws_redshift_cluster aws_redshiftserverless_namespace", dialect: awsServiceRole,
+		what: "iam_roles", whatIsComputed: true, isOwn: true,
+	},
 	{types: "aws_s3_bucket_acl", at: "access_control_policy.grant", dialect: awsBucketACL, who: "grantee.uri", what: "permission", on: "bucket"},
 	{types: "aws_s3_bucket", at: "grant", family: "aws_s3_bucket_acl", dialect: awsBucketACL, who: "uri", what: "permissions", on: "bucket"},
+}
+
+// onLakeResource names a database, a table, some of its columns, a location or a tag. Without one, a grant is on the catalog.
+func onLakeResource(p *permission, block place) {
+	name := block.terms("database.name", "table.database_name", "table.name", "table_with_columns.database_name", "table_with_columns.name",
+		"data_location.arn", "data_cells_filter.database_name", "data_cells_filter.table_name", "data_cells_filter.name",
+		"lf_tag.key", "lf_tag_policy.expression.key")
+	if block.first("table.wildcard") == "true" {
+		name = append(block.terms("table.database_name"), literal("*"))
+	}
+	if len(name) == 0 {
+		name = []term{literal("catalog")}
+	}
+	p.on = setOf([]term{joined(".", name...)})
+}
+
+// asPrincipals is for a resource that lists who gets the one thing that it gives.
+func asPrincipals(p *permission, _ place) {
+	p.who = p.what
+	p.what = setOf(nil)
+	for i, t := range p.who.terms {
+		p.who.terms[i].key = principalKey(t.key)
+	}
+}
+
+func forEveryone(p *permission, _ place) { p.who = setOf([]term{literal("*")}) }
+
+// rangeIncludes is an includes for ranges of addresses.
+func rangeIncludes(broad, narrow string) bool {
+	return peerOf(literal(broad)).contains(peerOf(literal(narrow)))
 }
 
 func awsPolicyIncludes(broad, narrow string) bool {
@@ -65,6 +125,7 @@ var (
 		isAdmin: roleAmong("roles/owner, roles/editor, roles/iam.securityAdmin, roles/resourcemanager.projectIamAdmin, " +
 			"roles/resourcemanager.folderAdmin, roles/resourcemanager.folderIamAdmin, roles/resourcemanager.organizationAdmin"),
 	}
+	googleMembership = &dialect{allows: "grants {what}{ on }{ to }", what: "a role", includes: ranked("OWNER > MANAGER > MEMBER")}
 	googleCustomRole = &dialect{
 		allows: "allows {what}", what: "a permission",
 		isAdmin: actionAmong("resourcemanager.projects.setIamPolicy resourcemanager.folders.setIamPolicy resourcemanager.organizations.setIamPolicy"),
@@ -93,6 +154,7 @@ var googleBindings = []bindingType{
 		types: "google_bigquery_dataset", at: "access", dialect: googleRole,
 		who: "special_group iam_member user_by_email group_by_email domain", what: "role", on: "dataset_id",
 	},
+	{types: "google_cloud_identity_group_membership", dialect: googleMembership, who: "preferred_member_key.id", what: "roles.name", on: "group"},
 	{types: "google_*_iam_custom_role", dialect: googleCustomRole, what: "permissions", isOwn: true},
 }
 

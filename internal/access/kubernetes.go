@@ -24,16 +24,8 @@ var kubernetesBindings = []bindingType{
 		dialect: kubernetesRole, what: "verbs", isOwn: true, keys: withKubernetesResources,
 	},
 	{
-		types: "kubernetes_manifest", at: "manifest.rules", only: is("kind", "role", "clusterrole"),
-		dialect: kubernetesRole, what: "verbs", isOwn: true, keys: withKubernetesResources,
-	},
-	{
 		types:   "kubernetes_*role_binding kubernetes_*role_binding_v1",
 		dialect: kubernetesBinding, who: "subject.name", what: "role_ref.name", on: "metadata.namespace", keys: withSubjectKinds,
-	},
-	{
-		types: "kubernetes_manifest", at: "manifest", only: is("kind", "rolebinding", "clusterrolebinding"),
-		dialect: kubernetesBinding, who: "subjects.name", what: "roleRef.name", on: "metadata.namespace", keys: withSubjectKinds,
 	},
 }
 
@@ -65,7 +57,7 @@ func isOnRBAC(on set, name string) bool {
 // withSubjectKinds tells a Kubernetes user from a service account of the same name, and one namespace's from another's.
 func withSubjectKinds(p *permission, block place) {
 	p.who.terms = nil
-	for _, subject := range slices.Concat(block.all("subject"), block.all("subjects")) {
+	for _, subject := range block.all("subject") {
 		subject.parent = nil
 		for _, name := range subject.terms("name") {
 			name.key = subject.first("kind") + "/" + name.key
@@ -81,11 +73,11 @@ func withSubjectKinds(p *permission, block place) {
 // withKubernetesResources makes what a rule is on out of its groups, resources and names.
 func withKubernetesResources(p *permission, rule place) {
 	rule.parent = nil
-	groups := slices.Concat(rule.all("api_groups"), rule.all("apiGroups"))
-	p.on.terms = rule.terms("non_resource_urls", "nonResourceURLs")
+	groups := rule.all("api_groups")
+	p.on.terms = rule.terms("non_resource_urls")
 	for _, resource := range rule.terms("resources") {
 		for _, group := range groups {
-			for _, name := range setOf(rule.terms("resource_names", "resourceNames")).terms {
+			for _, name := range setOf(rule.terms("resource_names")).terms {
 				p.on.terms = append(p.on.terms, kubernetesResource(group.term(), resource, name))
 			}
 		}

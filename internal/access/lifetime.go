@@ -147,7 +147,8 @@ func (e *Entry) isOrdinaryPermission(p permission) bool {
 		return false
 	}
 	if p.owner == anyOwner {
-		return e.survey.fates.hasNew(p.who.terms, e.provider) || e.survey.fates.hasNew(p.on.terms, e.provider)
+		isInNewContainer := p.scope.container.name != "" && e.survey.fates.isNew(p.scope.container, e.provider)
+		return isInNewContainer || e.survey.fates.hasNew(p.who.terms, e.provider) || e.survey.fates.hasNew(p.on.terms, e.provider)
 	}
 	return e.survey.fates.isNew(p.owner, e.provider)
 }

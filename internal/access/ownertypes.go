@@ -45,10 +45,13 @@ var ownerKinds = byAttribute(map[string]ownerKind{
 	"resource_arn":                          {types: "aws_*_table aws_*_stream aws_*_project aws_*_group aws_*_authority aws_*_firewall_policy"},
 	"repository repository_name":            {types: "aws_*_repository"},
 
+	"database": {types: "postgresql_database"},
+
 	"network":         {types: "google_compute_network"},
 	"firewall_policy": {types: "google_compute_*firewall_policy"},
 
 	"network_security_group_name":             {types: "azurerm_network_security_group"},
+	"admin_rule_collection_id":                {types: "azurerm_network_manager_admin_rule_collection"},
 	"azure_firewall_name":                     {types: "azurerm_firewall"},
 	"firewall_policy_id":                      {types: "azurerm_firewall_policy"},
 	"server_id server_name":                   {types: "azurerm_*_server"},

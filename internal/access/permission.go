@@ -27,6 +27,8 @@ type dialect struct {
 	isPublic func(who set, conditions []condition) bool
 	isAdmin  func(p permission) bool // of one with single terms
 	includes func(broad, narrow string) bool
+	// openByDefault is what everyone has unless it is taken away. Giving it to everyone is not public access.
+	openByDefault string
 }
 
 func (p permission) identity() string {

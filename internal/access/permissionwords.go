@@ -7,6 +7,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
+// givesAdmin starts each line of that level.
+const givesAdmin = "gives administrator access: "
+
 func (e *Entry) newPermissions(before otherSide) [][]gap {
 	changed := changedPermissions(e.after, false, before)
 	for i := range changed {
@@ -19,7 +22,7 @@ func (p permission) level() result.AccessLevel {
 	switch {
 	case p.denies:
 		return p.freed
-	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions) && !p.isFenced():
+	case p.dialect.isPublic != nil && p.dialect.isPublic(p.who, p.conditions) && !p.isFenced() && !p.isOpenByDefault():
 		return result.AccessPublic
 	case p.dialect.isAdmin != nil && p.dialect.isAdmin(p):
 		return result.AccessAdmin
@@ -27,6 +30,10 @@ func (p permission) level() result.AccessLevel {
 		return result.AccessUnknown
 	}
 	return result.AccessPrivate
+}
+
+func (p permission) isOpenByDefault() bool {
+	return matchesAny(p.dialect.openByDefault, p.what.terms[0].key)
 }
 
 // permissions has a line for the gaps of each permission, or several if they differ in their level or their reason.
@@ -71,7 +78,7 @@ func (w wording) permissionLine(gaps []gap, level result.AccessLevel) string {
 		"{who}", whom,
 	).Replace(p.sentence())
 	if level == result.AccessAdmin {
-		line = "gives administrator access: " + line
+		line = givesAdmin + line
 	}
 	return line
 }

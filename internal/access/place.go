@@ -44,6 +44,33 @@ func (p place) all(path string) []place {
 	return p.below(p.value.Get(key)).all(rest)
 }
 
+// alone cuts a place off from the blocks around it.
+func (p place) alone() place {
+	p.parent = nil
+	return p
+}
+
+// members returns those of the maps at a path. A map that is not known stands for its members.
+func (p place) members(path string) []place {
+	var members []place
+	for _, found := range p.all(path) {
+		if found.value.Is(value.Unknown) {
+			members = append(members, found)
+		}
+		for i := range found.value.Items {
+			if member := &found.value.Items[i]; !member.IsNull() {
+				members = append(members, found.below(member))
+			}
+		}
+	}
+	return members
+}
+
+// name is the key of one of members.
+func (p place) name() term {
+	return term{text: p.value.Key, key: p.value.Key, hidden: p.parent.hidden || p.value.SecretKey}
+}
+
 // terms returns the scalars at the paths, each looked for here and then in the blocks around.
 func (p place) terms(paths ...string) []term {
 	var terms []term
@@ -89,6 +116,26 @@ type term struct {
 
 // everything is the term of what a resource leaves unsaid, and so does not limit.
 var everything = term{key: "*"}
+
+// literal is a term that no plan gave.
+func literal(text string) term { return term{text: text, key: text} }
+
+// joined makes one name of its parts. It is hidden or unknown if any of them is.
+func joined(separator string, parts ...term) term {
+	var whole term
+	var texts, keys []string
+	for _, part := range parts {
+		texts = append(texts, part.text)
+		keys = append(keys, part.key)
+		whole.hidden = whole.hidden || part.hidden
+		whole.unknown = whole.unknown || part.unknown
+	}
+	whole.text = strings.Join(texts, separator)
+	whole.key = strings.Join(keys, separator)
+	return whole
+}
+
+func (t term) isUnknown() bool { return t.unknown }
 
 // knownOrUnknown drops the unknown terms if there are others. Providers compute the attributes that are not set.
 func knownOrUnknown(terms []term) []term {

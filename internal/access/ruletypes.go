@@ -101,6 +101,13 @@ var azureRules = []ruleType{
 		outbound: is("direction", "outbound"), denies: is("access", "deny"),
 		peers: azureSources, outboundPeers: azureDestinations, targets: azureDestinations, protocol: "protocol", ports: azurePorts,
 	},
+	{
+		types: "azurerm_network_manager_admin_rule", slot: "rule collection", owner: "admin_rule_collection_id",
+		unless:   is("action", "allow"), // it leaves the decision to the security groups, which AlwaysAllow does not
+		outbound: is("direction", "outbound"), denies: is("action", "deny"), noPeerIsAnyone: true,
+		peers: "source.address_prefix", outboundPeers: "destination.address_prefix", targets: "destination.address_prefix",
+		protocol: "protocol", ports: "destination_port_ranges",
+	},
 	azureNAT("azurerm_firewall_nat_rule_collection", "rule", "azure_firewall_name"),
 	azureNAT("azurerm_firewall_policy_rule_collection_group", "nat_rule_collection.rule", "firewall_policy_id"),
 	azureEgress("azurerm_firewall_network_rule_collection", "rule", "azure_firewall_name"),

@@ -66,6 +66,18 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 		types: "aws_ec2_image_block_public_access", paths: "state", // deleting it leaves the setting as it is
 		open: []string{"unblocked"}, words: "stops blocking public access", level: public, ifNew: public,
 	},
+	{
+		types: "aws_vpc_block_public_access_options", paths: "internet_gateway_block_mode", guards: true,
+		open: []string{"off", ""}, words: "stops blocking public access", level: public,
+	},
+	{
+		types: "aws_vpc_block_public_access_exclusion", paths: "internet_gateway_exclusion_mode",
+		open: []string{"allow-bidirectional"}, words: "stops blocking public access", level: public, ifNew: public,
+	},
+	{
+		types: "aws_ram_resource_share", paths: "allow_external_principals",
+		open: yes, words: "can be shared outside the organization", level: private, ifNew: private,
+	},
 	{types: "aws_cognito_identity_pool", paths: "allow_unauthenticated_identities", open: yes, words: anonymous, level: public, ifNew: public},
 	{types: "aws_iam_role aws_iam_user", paths: "permissions_boundary", open: unset, words: "loses its permissions boundary", level: private},
 
@@ -76,6 +88,8 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 	{types: "google_container_cluster", paths: "master_authorized_networks_config", open: unset, words: "admits anyone to its control plane", level: public},
 	{types: "google_cloud_run_v2_service", paths: "ingress", open: []string{"INGRESS_TRAFFIC_ALL"}, words: reachable, level: public},
 	{types: "google_cloud_run_v2_service", paths: "invoker_iam_disabled", open: yes, words: anonymous, level: public, ifNew: public},
+	{types: "google_*organization_policy", paths: "boolean_policy.enforced", open: no, words: "stops enforcing its constraint", level: private},
+	{types: "google_*organization_policy", paths: "list_policy.allow.all", open: yes, words: "allows every value", level: private, ifNew: private},
 
 	{types: "azurerm_*", paths: "public_network_access_enabled public_network_enabled public_data_endpoint_enabled", open: yes, words: reachable, level: public},
 	{types: "azurerm_*", paths: "public_network_access", open: []string{"Enabled"}, words: reachable, level: public},
@@ -89,10 +103,14 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 	{types: "azurerm_storage_container", paths: "container_access_type", open: []string{"blob", "container"}, words: readable, level: public, ifNew: public},
 	{types: "azurerm_container_registry", paths: "anonymous_pull_enabled", open: yes, words: readable, level: public, ifNew: public},
 
+	{types: "vault_approle_auth_backend_role", paths: "bind_secret_id", open: []string{"false"}, words: "lets its role ID alone sign in", level: private, ifNew: private},
 	{
-		types: "kubernetes_service kubernetes_service_v1", paths: "spec.type",
-		open: []string{"LoadBalancer", "NodePort"}, words: "makes it reachable from outside the cluster", level: private, ifNew: private,
+		types: "vault_transit_secret_backend_key", paths: "exportable allow_plaintext_backup",
+		open: yes, words: "lets the key be read out", level: private, ifNew: private,
 	},
+
+	{types: "postgresql_role", paths: "login", open: yes, words: "lets it sign in", level: private},
+	{types: "postgresql_function", paths: "security_definer", open: yes, words: "runs with its owner's privileges", level: private, ifNew: private},
 })
 
 // aBlock is the value of a switch that is on by being there.

@@ -1,0 +1,112 @@
+package access
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// vaultPath is a pattern in a Vault policy. A + is any one segment, and a * at the end is whatever follows.
+type vaultPath string
+
+// unnamed is a segment that no policy names.
+const unnamed = "\x00"
+
+func (p vaultPath) split() (segments []string, isPrefix bool) {
+	text, isPrefix := strings.CutSuffix(string(p), "*")
+	return strings.Split(text, "/"), isPrefix
+}
+
+func (p vaultPath) isPattern() bool { return p.firstWildcard() < len(p) }
+
+// firstWildcard is the path's length if it has none.
+func (p vaultPath) firstWildcard() int {
+	if at := strings.IndexByte(string(p), '+'); at >= 0 {
+		return at
+	}
+	return len(strings.TrimSuffix(string(p), "*"))
+}
+
+// matches takes a path without wildcards.
+func (p vaultPath) matches(path vaultPath) bool {
+	_, overlaps := p.within(path)
+	return overlaps
+}
+
+// within returns the pattern of the paths that both match.
+func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
+	if common := min(p.firstWildcard(), other.firstWildcard()); p[:common] != other[:common] {
+		return "", false
+	}
+	short, shortIsPrefix := p.split()
+	long, longIsPrefix := other.split()
+	last := len(short) - 1
+	if len(short) > len(long) || len(short) == len(long) && longIsPrefix && (!shortIsPrefix || len(short[last]) > len(long[last])) {
+		return other.within(p)
+	}
+	if !shortIsPrefix && len(short) < len(long) {
+		return "", false
+	}
+	for i, segment := range short {
+		isStart := shortIsPrefix && i == last
+		switch {
+		case segment == "+", segment == long[i], isStart && strings.HasPrefix(long[i], segment):
+		case long[i] == "+":
+			long[i] = segment
+		default:
+			return "", false
+		}
+	}
+	both = vaultPath(strings.Join(long, "/"))
+	if longIsPrefix {
+		both += "*"
+	}
+	return both, true
+}
+
+// samples returns paths that p matches, and that no narrower pattern does.
+func (p vaultPath) samples() []vaultPath {
+	const deeperThanAnyPattern = 32
+	segments, isPrefix := p.split()
+	for i := range segments {
+		if segments[i] == "+" {
+			segments[i] = unnamed
+		}
+	}
+	start := vaultPath(strings.Join(segments, "/"))
+	if !isPrefix {
+		return []vaultPath{start}
+	}
+	return []vaultPath{start + unnamed, start + vaultPath(strings.Repeat(unnamed+"/", deeperThanAnyPattern)) + unnamed}
+}
+
+// byPriority puts first the pattern that Vault goes by where both match.
+func byPriority(a, b vaultPath) int {
+	stars := func(p vaultPath) int { return len(p) - len(strings.TrimSuffix(string(p), "*")) }
+	pluses := func(p vaultPath) int { return strings.Count(string(p), "+") }
+	return cmp.Or(b.firstWildcard()-a.firstWildcard(), stars(a)-stars(b), pluses(a)-pluses(b), len(b)-len(a), cmp.Compare(b, a))
+}
+
+// vaultRule is what a policy says of a path.
+type vaultRule struct {
+	capabilities []string // none if it denies
+	denies       bool
+	constraints  []string // the names of those that it has
+}
+
+func (r vaultRule) equals(other vaultRule) bool {
+	return r.denies == other.denies && slices.Equal(r.capabilities, other.capabilities) && slices.Equal(r.constraints, other.constraints)
+}
+
+// patternFor returns the key of the one rule that holds for a path, or else the path.
+func (p *vaultPolicy) patternFor(path vaultPath) vaultPath {
+	if _, isExact := p.rules[path]; isExact {
+		return path
+	}
+	for _, pattern := range p.patterns {
+		if pattern.matches(path) {
+			return pattern
+		}
+	}
+	return path
+}
