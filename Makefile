@@ -4,6 +4,7 @@ LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERS
 
 # The versions are pinned in .ci/install-tools.
 TERRAFORM_TOOLS = terraform tofu local random archive
+KUBERNETES_TOOLS = etcd kube-apiserver kube-controller-manager kubectl kubernetes
 WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
 SWEEPS = ^TestOutagesWhile|^TestStandIns
 
@@ -40,7 +41,7 @@ sweep:
 
 # The image under act, the release steps and the ways to install. One test: make e2e RUN=TestDriftWritesSummary
 e2e: build
-	@.ci/install-tools $(TERRAFORM_TOOLS) terragrunt act moto aws
+	@.ci/install-tools $(TERRAFORM_TOOLS) terragrunt act moto aws $(KUBERNETES_TOOLS)
 	VERSION='$(VERSION)' .ci/e2e -test.run '$(RUN)'
 
 bench: build
