@@ -80,20 +80,6 @@ var awsBindings = []bindingType{
 	{types: "aws_s3_bucket", at: "grant", family: "aws_s3_bucket_acl", dialect: awsBucketACL, who: "uri", what: "permissions", on: "bucket"},
 }
 
-// onLakeResource names a database, a table, some of its columns, a location or a tag. Without one, a grant is on the catalog.
-func onLakeResource(p *permission, block place) {
-	name := block.terms("database.name", "table.database_name", "table.name", "table_with_columns.database_name", "table_with_columns.name",
-		"data_location.arn", "data_cells_filter.database_name", "data_cells_filter.table_name", "data_cells_filter.name",
-		"lf_tag.key", "lf_tag_policy.expression.key")
-	if block.first("table.wildcard") == "true" {
-		name = append(block.terms("table.database_name"), literal("*"))
-	}
-	if len(name) == 0 {
-		name = []term{literal("catalog")}
-	}
-	p.on = setOf([]term{joined(".", name...)})
-}
-
 // asPrincipals is for a resource that lists who gets the one thing that it gives.
 func asPrincipals(p *permission, _ place) {
 	p.who = p.what

@@ -34,7 +34,11 @@ func TestServices(t *testing.T) {
 	}
 	edit := func(before, after string) change { return update("kubernetes_service_v1", before, after) }
 	internal := annotated("aws-load-balancer-scheme", "internal")
-	const isPublic = "public: admits anyone through a load balancer"
+	const (
+		isPublic           = "public: admits anyone through a load balancer"
+		mayBePublic        = "unknown: changes `annotations` to a value that is not known yet"
+		unknownAnnotations = `{"metadata":[{"annotations":true}]}`
+	)
 	check(t, map[string]row{
 		"a node port":        {change: edit(ofType("ClusterIP"), ofType("NodePort")), want: "private: makes it reachable from outside the cluster (`type`)"},
 		"a load balancer":    {change: edit(ofType("NodePort"), balancer("")), want: isPublic},
@@ -44,6 +48,16 @@ func TestServices(t *testing.T) {
 		"a wider range":      {change: edit(balancer(`"10.1.0.0/16"`), balancer(`"10.0.0.0/8"`)), want: "private: admits `10.0.0.0/8` through a load balancer"},
 		"an external address": {
 			change: edit(ofType("ClusterIP"), `{"spec":[{"external_ips":["192.0.2.1"]}]}`), want: "private: makes it reachable at `192.0.2.1`",
+		},
+		"unknown annotations of an internal one": {
+			change: edit(internal, with(balancer(""), `"metadata":[{}]`)).withUnknown(unknownAnnotations), want: mayBePublic,
+		},
+		"unknown annotations that had the ranges": {
+			change: edit(annotated("load-balancer-source-ranges", "10.0.0.0/8"), with(balancer(""), `"metadata":[{}]`)).withUnknown(unknownAnnotations),
+			want:   mayBePublic,
+		},
+		"dropped ranges beside unknown annotations": {
+			change: edit(balancer(`"10.0.0.0/8"`), with(balancer(""), `"metadata":[{}]`)).withUnknown(unknownAnnotations), want: isPublic,
 		},
 		"anyone, spelled out":     {change: edit(balancer(""), balancer(`"0.0.0.0/0"`))},
 		"ranges in an annotation": {change: edit(balancer(`"10.0.0.0/8","192.0.2.0/24"`), annotated("load-balancer-source-ranges", "192.0.2.0/24, 10.0.0.0/8"))},
@@ -91,6 +105,10 @@ func TestNetworkPolicies(t *testing.T) {
 		"a denial for fewer pods": {
 			change: edit(deniesIngress, `"policy_types":["Ingress"],"pod_selector":[{"match_labels":{"app":"a"}}]`),
 			want:   "private: no longer limits traffic to every pod",
+		},
+		"an unknown peer": {
+			change: edit(from(web, ""), from(web, "")).withUnknown(`{"spec":[{"ingress":[{"from":true}]}]}`),
+			want:   "unknown: lets all traffic in from a peer that is not known yet",
 		},
 		"a label as an expression":   {change: edit(from(web, ""), from(tiers(`"web"`), ""))},
 		"a new policy that isolates": {change: create("kubernetes_network_policy", networkPolicy(from(web, "")))},

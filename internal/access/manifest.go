@@ -101,10 +101,21 @@ func inForce(object, manifest, planned *value.Value) *value.Value {
 		if object.Is(value.List) {
 			merged.Items[i] = *inForce(item, manifest.At(i), planned.At(i))
 		} else {
-			merged.Items[i] = *inForce(item, manifest.Get(item.Key), planned.Get(item.Key))
+			written := manifest.Get(item.Key)
+			merged.Items[i] = withoutFiller(*inForce(item, written, planned.Get(item.Key)), written)
 		}
 	}
 	return &merged
+}
+
+// withoutFiller tells a block that is not there from an empty one, such as a selector of every namespace.
+// The provider gives both all their attributes as null, so only the manifest knows.
+func withoutFiller(member value.Value, written *value.Value) value.Value {
+	isSet := func(attribute value.Value) bool { return attribute.Kind != value.Null }
+	if member.Kind == value.Object && written.IsNull() && !slices.ContainsFunc(member.Items, isSet) {
+		return value.Value{Key: member.Key}
+	}
+	return member
 }
 
 func respelled(v value.Value) value.Value {

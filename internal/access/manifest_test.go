@@ -25,7 +25,10 @@ func TestManifests(t *testing.T) {
 	outside := func(before, after string) change {
 		return update("kubernetes_manifest", manifest(before, before), manifest(before, after))
 	}
-	const rbac = "rbac.authorization.k8s.io/v1"
+	const (
+		rbac       = "rbac.authorization.k8s.io/v1"
+		networking = "networking.k8s.io/v1"
+	)
 	binding := func(subjects string) string {
 		return ofKind(rbac, "ClusterRoleBinding", `"roleRef":{"name":"view"},"subjects":[`+subjects+`]`)
 	}
@@ -38,6 +41,8 @@ func TestManifests(t *testing.T) {
 	fence := func(version, ingress string) string {
 		return ofKind(version, "NetworkPolicy", `"spec":{"ingress":[`+ingress+`]}`)
 	}
+	fromPods := func(more string) string { return fence(networking, `{"from":[{"podSelector":{}`+more+`}]}`) }
+	filled := fromPods(`,"ipBlock":{"cidr":null},"namespaceSelector":{"matchLabels":null}`)
 	namespace := func(labels string) string { return ofKind("v1", "Namespace", `"metadata":{"labels":{`+labels+`}}`) }
 	labelled := manifest(namespace(""), namespace(`"pod-security.kubernetes.io/enforce":"baseline"`))
 	check(t, map[string]row{
@@ -51,8 +56,15 @@ func TestManifests(t *testing.T) {
 			change: inCode(nonRoot("null"), nonRoot("false")), want: "private: no longer keeps container `a` from running as root",
 		},
 		"a network policy": {
-			change: inCode(fence("networking.k8s.io/v1", ""), fence("networking.k8s.io/v1", `{"from":[{"podSelector":{"matchLabels":{"appName":"a"}}}]}`)),
+			change: inCode(fence(networking, ""), fence(networking, `{"from":[{"podSelector":{"matchLabels":{"appName":"a"}}}]}`)),
 			want:   "private: lets all traffic in from pods with `appName=a` in its namespace",
+		},
+		"a selector that the provider fills with nulls": {
+			change: update("kubernetes_manifest", manifest(fromPods(""), filled), manifest(fromPods(`,"namespaceSelector":{}`), filled)),
+			want:   "private: lets all traffic in from every pod in every namespace",
+		},
+		"an empty rule added outside": {
+			change: outside(fence(networking, ""), fence(networking, `{"from":null,"ports":null}`)), want: "private: lets all traffic in from anywhere",
 		},
 		"a kind of the same name in another group": {change: inCode(fence("example.com/v1", ""), fence("example.com/v1", "{}"))},
 		"a field that the provider will fill in":   {change: outside(podManifest(""), podManifest("")).withUnknown(`{"object":{"spec":{"hostPID":true}}}`)},

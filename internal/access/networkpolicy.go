@@ -59,7 +59,7 @@ func (w wording) networkPolicy(before, after *networkPolicy) []result.Widening {
 		case !old.pods.covers(now.pods):
 			opened = now.passages[i]
 		default:
-			opened = filter(now.passages[i], func(p passage) bool { return !slices.ContainsFunc(old.passages[i], p.isWithin) })
+			opened = uncoveredPassages(now.passages[i], old.passages[i])
 		}
 		widenings = append(widenings, w.passages(opened, d.lets)...)
 	}

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ type passage struct {
 type podPeer struct {
 	isAnyone bool
 
-	addresses term
+	addresses peer
 	except    []term
 
 	pods, namespaces selector
@@ -44,7 +45,7 @@ func readPodPeers(block place, attribute string) []podPeer {
 			isOfAnyNamespace: hasBlock(found.value.Get("namespace_selector")),
 		}
 		if ranges := found.terms("ip_block.cidr"); len(ranges) > 0 {
-			peer.addresses = ranges[0]
+			peer.addresses = peerOf(ranges[0])
 		}
 		peers = append(peers, peer)
 	}
@@ -94,7 +95,11 @@ func (p podPort) covers(other podPort) bool {
 	return p.numbers.from <= other.numbers.from && other.numbers.to <= p.numbers.to
 }
 
-func (p podPeer) isAddresses() bool { return p.addresses != term{} }
+func (p podPeer) isAddresses() bool { return p.addresses != peer{} }
+
+func (p podPeer) isUnknown() bool {
+	return p.addresses.unknown || p.pods.term().unknown || p.namespaces.term().unknown
+}
 
 func (p podPeer) covers(other podPeer) bool {
 	switch {
@@ -109,9 +114,8 @@ func (p podPeer) covers(other podPeer) bool {
 }
 
 func (p podPeer) hasAddressesOf(other podPeer) bool {
-	wanted := peerOf(other.addresses)
-	isLeftOut := func(t term) bool { return peerOf(t).prefix.Overlaps(wanted.prefix) }
-	isInside := !other.addresses.unknown && peerOf(p.addresses).contains(wanted)
+	isLeftOut := func(t term) bool { return peerOf(t).prefix.Overlaps(other.addresses.prefix) }
+	isInside := !other.addresses.unknown && p.addresses.contains(other.addresses)
 	return isInside && !slices.ContainsFunc(uncoveredTerms(p.except, other.except, rangeIncludes), isLeftOut)
 }
 
@@ -119,6 +123,15 @@ func (p passage) isEverything() bool { return p.peer.isAnyone && p.port.protocol
 
 func (p passage) isWithin(other passage) bool {
 	return other.port.covers(p.port) && other.peer.covers(p.peer)
+}
+
+// uncoveredPassages looks those that stay up by their spelling, so that only the changed ones are held against all the old.
+func uncoveredPassages(now, old []passage) []passage {
+	wasThere := map[string]bool{}
+	for _, p := range old {
+		wasThere[fmt.Sprint(p)] = true
+	}
+	return filter(now, func(p passage) bool { return !wasThere[fmt.Sprint(p)] && !slices.ContainsFunc(old, p.isWithin) })
 }
 
 // passages has a line for each peer. None is public access: it takes a Service to bring the internet to a pod.
@@ -138,7 +151,7 @@ func (w wording) passages(opened []passage, direction string) []result.Widening 
 			traffic = "all traffic"
 		}
 		level := private
-		if first := group[0].peer; joined("", append(shown, first.addresses, first.pods.term(), first.namespaces.term())...).unknown {
+		if group[0].peer.isUnknown() || slices.ContainsFunc(shown, term.isUnknown) {
 			level = result.AccessUnknown
 		}
 		widenings = append(widenings, line(level, "lets "+traffic+direction+peer))
@@ -150,8 +163,10 @@ func (w wording) podPeer(p podPeer) string {
 	switch {
 	case p.isAnyone:
 		return "anywhere"
+	case p.addresses.unknown:
+		return w.terms([]term{p.addresses.term}, "a peer")
 	case p.isAddresses():
-		return w.terms([]term{p.addresses}, "a range") + after(" but ", w.terms(p.except, "a range"))
+		return w.terms([]term{p.addresses.term}, "a range") + after(" but ", w.terms(p.except, "a range"))
 	case p.isOfAnyNamespace:
 		return w.selected(p.pods, "pod") + " in " + w.selected(p.namespaces, "namespace")
 	}

@@ -68,7 +68,8 @@ func (p place) members(path string) []place {
 
 // name is the key of one of members.
 func (p place) name() term {
-	return term{text: p.value.Key, key: p.value.Key, hidden: p.parent.hidden || p.value.SecretKey}
+	isInHiddenMap := p.parent != nil && p.parent.hidden
+	return term{text: p.value.Key, key: p.value.Key, hidden: isInHiddenMap || p.value.SecretKey}
 }
 
 // terms returns the scalars at the paths, each looked for here and then in the blocks around.

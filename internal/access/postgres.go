@@ -57,6 +57,12 @@ var allPrivileges = map[string]string{
 	"column":   "SELECT INSERT UPDATE REFERENCES",
 }
 
+// onlyPrivileges is what ALL stands for on the types of object that have only one.
+var onlyPrivileges = map[string]string{
+	"function": "EXECUTE", "procedure": "EXECUTE", "routine": "EXECUTE",
+	"type": "USAGE", "foreign_data_wrapper": "USAGE", "foreign_server": "USAGE",
+}
+
 func asPostgresGrant(p *permission, grant place) {
 	for i, role := range p.who.terms {
 		if strings.EqualFold(role.key, everyRole.text) {
@@ -64,13 +70,22 @@ func asPostgresGrant(p *permission, grant place) {
 			p.who.terms[i].key = everyRole.key
 		}
 	}
-	objectType := grant.first("object_type")
-	every := termsOf(strings.Fields(allPrivileges[objectType]), false)
-	if len(every) > 0 && len(uncoveredTerms(every, p.what.terms, nil)) == 0 {
-		p.what.terms = termsOf([]string{"ALL"}, joined("", p.what.terms...).hidden)
-	}
+	p.what.terms = shortestSpelling(p.what, grant.first("object_type"))
 	p.on = setOf(postgresObjects(grant))
 	p.scope.container = ownerOf(grant, "database")
+}
+
+// shortestSpelling makes ALL and the privileges that it stands for compare alike.
+func shortestSpelling(privileges set, objectType string) []term {
+	areHidden := joined("", privileges.terms...).hidden
+	if only := onlyPrivileges[objectType]; only != "" && privileges.has("ALL") {
+		return termsOf([]string{only}, areHidden)
+	}
+	every := termsOf(strings.Fields(allPrivileges[objectType]), false)
+	if len(every) > 0 && len(uncoveredTerms(every, privileges.terms, nil)) == 0 {
+		return termsOf([]string{"ALL"}, areHidden)
+	}
+	return privileges.terms
 }
 
 // postgresObjects names them like "table shop.public.orders". A table's key covers its columns, and that of a default

@@ -49,6 +49,10 @@ func TestPostgresGrants(t *testing.T) {
 		},
 		"the grant option": {change: edit(reads, with(reads, `"with_grant_option":true`)), want: "private: lets `app` grant others `SELECT` on `table shop.sales.*`"},
 		"ALL, read back":   {change: edit(grant("app", "schema", `"ALL"`), grant("app", "schema", `"USAGE","CREATE"`))},
+		"ALL of a function": {
+			change: edit(grant("public", "function", ""), grant("public", "function", `"ALL"`)),
+			want:   "private: grants `EXECUTE` on `function shop.sales.*` to `PUBLIC`",
+		},
 		"default privileges": {
 			change: create("postgresql_default_privileges", with(reads, `"owner":"migrator"`)),
 			want:   "private: grants `SELECT` by default on `table shop.sales.*` to `app`",

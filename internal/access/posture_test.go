@@ -8,17 +8,23 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-func TestASecretIsNeverQuoted(t *testing.T) {
-	const canary = "canary"
+const canary = "canary"
+
+// changesThatQuote each have a line with the canary in it.
+func changesThatQuote() []change {
 	passage := deniesIngress + `,"ingress":[{"from":[{"pod_selector":[{"match_labels":{"a":"canary"}}]}],"ports":[{"port":"canary"}]}]`
-	for _, c := range []change{
+	return []change{
 		create("kubernetes_job", deployment(`{"container":[`+secured(canary, `"capabilities":[{"add":["canary"]}]`)+`]}`)),
 		create("kubernetes_service", `{"spec":[{"type":"LoadBalancer","load_balancer_source_ranges":["canary"],"external_ips":["canary"]}]}`),
 		update("kubernetes_network_policy", networkPolicy(deniesIngress), networkPolicy(passage)),
 		create("vault_policy", vaultPolicy(vaultRule(canary, canary))),
 		update("vault_jwt_auth_backend_role", `{"bound_claims":{"a":"b"}}`, `{"bound_claims":{"a":"b,canary"}}`),
 		create("postgresql_grant", `{"database":"canary","role":"canary","object_type":"table","privileges":["canary"]}`),
-	} {
+	}
+}
+
+func TestASecretIsNeverQuoted(t *testing.T) {
+	for _, c := range changesThatQuote() {
 		t.Run(c.resourceType, func(t *testing.T) {
 			scrubbed := words(access.Widenings(c.read(t), func(text string) string { return strings.ReplaceAll(text, canary, "?") }))
 			marked := c.read(t)
@@ -31,6 +37,31 @@ func TestASecretIsNeverQuoted(t *testing.T) {
 					t.Errorf("got %q", got)
 				}
 			}
+		})
+	}
+}
+
+func TestAnOddValueAnywhereIsReadWithoutAPanic(t *testing.T) {
+	oddValues := []value.Value{
+		{Kind: value.Null},
+		{Kind: value.Unknown},
+		{Kind: value.String},
+		{Kind: value.Object},
+		{Kind: value.List},
+		{Kind: value.List, Items: []value.Value{{Kind: value.Null}}},
+		{Kind: value.List, Items: []value.Value{{Kind: value.Unknown}}},
+	}
+	for _, c := range changesThatQuote() {
+		read := c.read(t)
+		read.After.Walk(func(v *value.Value) bool {
+			usual := *v
+			for _, odd := range oddValues {
+				*v = odd
+				v.Key = usual.Key
+				access.Widenings(read, asItIs)
+			}
+			*v = usual
+			return true
 		})
 	}
 }

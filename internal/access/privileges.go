@@ -70,7 +70,8 @@ func (t privilegeType) gained(row int, now holder, old *holder) (values []term, 
 		if t.isDefault {
 			return nil, false
 		}
-		return uncoveredTerms(now.values[row], nil, nil), false
+		mayHaveAll := t.isAll && !now.name.unknown && slices.ContainsFunc(now.values[row], term.isUnknown)
+		return uncoveredTerms(now.values[row], nil, nil), mayHaveAll
 	}
 	if old.hasAll && !t.isSeparate {
 		return nil, false

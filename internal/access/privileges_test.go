@@ -51,6 +51,10 @@ func TestContainerPrivileges(t *testing.T) {
 			change: context("", "").withUnknown(deployment(`{"container":[{"security_context":[{"privileged":true}]}]}`)),
 			want:   "unknown: changes `privileged` to a value that is not known yet",
 		},
+		"an unknown setting of a sidecar": {
+			change: edit(`{"name":"app"}`, secured("log", "")+`,{"name":"app"}`).withUnknown(deployment(`{"container":[{"security_context":[{"privileged":true}]}]}`)),
+			want:   "unknown: changes `privileged` to a value that is not known yet",
+		},
 		"a user in place of non-root": {change: context(nonRoot, `"run_as_user":"1000"`)},
 		"a renamed container":         {change: edit(secured("app", privileged), secured("web", privileged))},
 		"a plain sidecar":             {change: edit(secured("app", nonRoot), `{"name":"log"},`+secured("app", nonRoot))},

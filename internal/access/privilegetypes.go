@@ -41,7 +41,7 @@ var podPrivilegeTypes = []privilegeType{
 	{path: "host_ipc", open: yes, words: "shares the node's IPC"},
 	{
 		path: "volume.host_path.path", read: hostPaths, words: "mounts the node's {what}", includes: folderIncludes,
-		admin: "/ /run /var/run */docker.sock */containerd.sock */crio.sock",
+		admin: "/ /var /run /var/run */run/containerd */run/crio */docker.sock */containerd.sock */crio.sock",
 	},
 }
 

@@ -25,6 +25,9 @@ type exposure struct {
 	isInternal  bool
 	sources     []term // whom its load balancer admits; none without one
 	externalIPs []term
+
+	hasAnnotatedSources   bool
+	hasUnknownAnnotations bool // of those that limit a load balancer
 }
 
 func readExposure(resource place) *exposure {
@@ -35,9 +38,12 @@ func readExposure(resource place) *exposure {
 	e.sources = resource.terms("spec.load_balancer_source_ranges")
 	for _, annotation := range resource.members("metadata.annotations") {
 		name := annotation.value.Key
+		mayLimit := name == "annotations" || internalBalancers[name] != ""
+		e.hasUnknownAnnotations = e.hasUnknownAnnotations || mayLimit && annotation.term().unknown
 		e.isInternal = e.isInternal || matchesAny(internalBalancers[name], strings.ToLower(annotation.value.Text))
 		if name == sourceRangesAnnotation && len(e.sources) == 0 {
 			e.sources = splitAtCommas(annotation.term())
+			e.hasAnnotatedSources = true
 		}
 	}
 	if len(e.sources) == 0 {
@@ -48,6 +54,15 @@ func readExposure(resource place) *exposure {
 
 func (e exposure) hasNodePorts() bool { return e.serviceType.key == "NodePort" || len(e.sources) > 0 }
 
+// annotatedLike gives annotations that are not known the benefit of the doubt: one unknown value hides them all.
+func (e exposure) annotatedLike(old exposure) *exposure {
+	e.isInternal = old.isInternal
+	if old.hasAnnotatedSources && e.sources[0] == everything {
+		e.sources = old.sources
+	}
+	return &e
+}
+
 // exposure takes a new Service's load balancer for what it is there for, and not for public access.
 func (w wording) exposure(before, after *exposure) []result.Widening {
 	if after == nil {
@@ -57,7 +72,12 @@ func (w wording) exposure(before, after *exposure) []result.Widening {
 	if isNew {
 		before = &exposure{}
 	}
-	widenings := w.loadBalancer(*before, *after, isNew)
+	var widenings []result.Widening
+	if after.hasUnknownAnnotations && (before.isInternal || before.hasAnnotatedSources) {
+		widenings = append(widenings, becomesUnknown("annotations"))
+		after = after.annotatedLike(*before)
+	}
+	widenings = append(widenings, w.loadBalancer(*before, *after, isNew)...)
 	if after.serviceType.unknown && !isNew {
 		widenings = append(widenings, becomesUnknown("type"))
 	}

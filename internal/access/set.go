@@ -108,3 +108,17 @@ func mayOverlap(a, b string) bool {
 	}
 	return address.Glob(a, b) || address.Glob(b, a)
 }
+
+// uncoveredTerms returns the known terms that none of the others includes.
+func uncoveredTerms(terms, others []term, includes func(broad, narrow string) bool) []term {
+	isAmongOthers := map[string]bool{}
+	for _, other := range others {
+		isAmongOthers[other.key] = !other.unknown
+	}
+	return filter(terms, func(t term) bool {
+		if t.unknown || isAmongOthers[t.key] {
+			return false
+		}
+		return includes == nil || !slices.ContainsFunc(others, func(other term) bool { return !other.unknown && includes(other.key, t.key) })
+	})
+}

@@ -6,12 +6,27 @@ func TestAWSSharing(t *testing.T) {
 	lake := func(table string) string {
 		return `{"principal":"r","permissions":["SELECT"],"table":[{"database_name":"sales",` + table + `}]}`
 	}
+	columns := func(names string) string {
+		return `{"principal":"r","permissions":["SELECT"],"table_with_columns":[{"database_name":"sales","name":"orders","column_names":[` + names + `]}]}`
+	}
 	vpn := func(members string) string { return `{"client_vpn_endpoint_id":"e",` + members + `}` }
 	ofGroup := vpn(`"access_group_id":"g","target_network_cidr":"10.1.0.0/16"`)
 	check(t, map[string]row{
 		"every table of a lake": {
 			change: update("aws_lakeformation_permissions", lake(`"name":"orders"`), lake(`"name":"ALL_TABLES","wildcard":true`)),
 			want:   "private: grants `SELECT` on `sales.*` to `r`",
+		},
+		"another column of a lake": {
+			change: update("aws_lakeformation_permissions", columns(`"id"`), columns(`"id","card"`)),
+			want:   "private: grants `SELECT` on `sales.orders.card` to `r`",
+		},
+		"a table in place of its columns": {
+			change: update("aws_lakeformation_permissions", columns(`"id"`), lake(`"name":"orders"`)),
+			want:   "private: grants `SELECT` on `sales.orders` to `r`",
+		},
+		"blocks that the provider computes": {
+			change: create("aws_lakeformation_permissions", lake(`"name":"orders"`)).withUnknown(`{"database":true,"lf_tag":true}`),
+			want:   "private: grants `SELECT` on `sales.orders` to `r`",
 		},
 		"a VPN for all": {
 			change: update("aws_ec2_client_vpn_authorization_rule", ofGroup, vpn(`"authorize_all_groups":true,"target_network_cidr":"10.0.0.0/8"`)),

@@ -51,6 +51,17 @@ func TestVaultPolicies(t *testing.T) {
 	})
 }
 
+func TestADeletedVaultPolicy(t *testing.T) {
+	const isAdmin = "administrator: gives administrator access: allows `update` on `*`"
+	admin := vaultPolicy(vaultRule("*", "update"))
+	deleted := []change{remove("vault_policy", admin)}
+	tell(t, map[string]story{
+		"under another address": {change: create("vault_policy", admin), others: deleted},
+		"in another namespace":  {change: create("vault_policy", with(admin, `"namespace":"prod"`)), others: deleted, want: isAdmin},
+		"in another syntax":     {change: remove("vault_policy", vaultPolicy(`path "kv/a" { capabilities = [read] }`))},
+	})
+}
+
 func FuzzVaultPolicy(f *testing.F) {
 	f.Add(vaultRule("kv/+/a*", "read"), vaultRule("+/b/*", "deny"))
 	f.Add(`{"path":{"*":{"policy":"sudo"}}}`, vaultRule("", "list"))

@@ -25,7 +25,7 @@ var vaultEscalations = []struct {
 func (w wording) vaultPolicy(before, after *vaultPolicy) []result.Widening {
 	isNew := before == nil
 	switch {
-	case after == nil && (isNew || before.allowsAnything()):
+	case after == nil && (isNew || !before.isReadable || before.allowsAnything()):
 		return nil
 	case after == nil:
 		after = &vaultPolicy{isReadable: true}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/secret"
 )
 
@@ -43,6 +44,17 @@ func list(words []string) string {
 		return strings.Join(words, ", ")
 	}
 	return strings.Join(words[:maxListed-1], ", ") + " and " + prose.Number(len(words)-maxListed+1) + " more"
+}
+
+func line(level result.AccessLevel, text string) result.Widening {
+	if level == result.AccessAdmin {
+		text = givesAdmin + text
+	}
+	return result.Widening{Level: level, Text: text}
+}
+
+func becomesUnknown(attribute string) result.Widening {
+	return line(result.AccessUnknown, "changes "+prose.Code(attribute)+" to a value that is not known yet")
 }
 
 // groups gathers values by key, and keeps the order in which the keys came.

@@ -1,0 +1,93 @@
+package access_test
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// vaultRules has one capability for each pattern.
+type vaultRules map[string]string
+
+var (
+	vaultPatterns = rapid.StringMatching(`((a|b|\+)/){0,2}(a|b|ab|\+|a\*|\*)`)
+	anyVaultRules = rapid.MapOfN(vaultPatterns, rapid.SampledFrom([]string{"read", "list", "deny"}), 0, 4)
+)
+
+func (rules vaultRules) policy() string {
+	var blocks []string
+	for _, pattern := range slices.Sorted(maps.Keys(rules)) {
+		blocks = append(blocks, vaultRule(pattern, rules[pattern]))
+	}
+	return vaultPolicy(blocks...)
+}
+
+// capabilities tries every rule on every path, and lets the most specific one decide.
+func (rules vaultRules) capabilities(paths []string) map[string]string {
+	asRegexp := strings.NewReplacer("+", "[^/]+", "*", ".*")
+	byPath := map[string]string{}
+	for _, pattern := range slices.SortedFunc(maps.Keys(rules), leastSpecificFirst) {
+		matcher := regexp.MustCompile("^" + asRegexp.Replace(pattern) + "$")
+		for _, path := range paths {
+			if matcher.MatchString(path) {
+				byPath[path] = rules[pattern]
+			}
+		}
+	}
+	return byPath
+}
+
+func leastSpecificFirst(a, b string) int {
+	return cmp.Or(
+		strings.IndexAny(a+"*", "+*")-strings.IndexAny(b+"*", "+*"),
+		strings.Count(b, "*")-strings.Count(a, "*"),
+		strings.Count(b, "+")-strings.Count(a, "+"),
+		len(a)-len(b),
+		cmp.Compare(a, b),
+	)
+}
+
+func everyVaultPath() []string {
+	const depth = 4
+	var all []string
+	folders := []string{""}
+	for range depth {
+		var deeper []string
+		for _, folder := range folders {
+			for _, name := range []string{"a", "b", "ab", "az", "z"} {
+				all = append(all, folder+name)
+				deeper = append(deeper, folder+name+"/")
+			}
+		}
+		folders = deeper
+	}
+	return all
+}
+
+func TestAVaultPolicyIsWiderExactlyIfSomePathGains(t *testing.T) {
+	paths := everyVaultPath()
+	rapid.Check(t, func(t *rapid.T) {
+		before := vaultRules(anyVaultRules.Draw(t, "before"))
+		after := maps.Clone(before)
+		for _, pattern := range slices.Sorted(maps.Keys(before)) {
+			if rapid.Bool().Draw(t, "drops "+pattern) {
+				delete(after, pattern)
+			}
+		}
+		maps.Copy(after, anyVaultRules.Draw(t, "more"))
+
+		had := before.capabilities(paths)
+		has := after.capabilities(paths)
+		isWider := slices.ContainsFunc(paths, func(path string) bool {
+			return has[path] != had[path] && has[path] != "deny" && (has[path] != "" || had[path] == "deny")
+		})
+		if got := update("vault_policy", before.policy(), after.policy()).words(t); (got != "") != isWider {
+			t.Fatalf("wider: %v, but got %q", isWider, got)
+		}
+	})
+}
