@@ -55,6 +55,9 @@ var accessAttributes = []struct{ types, names patterns }{
 	{"postgresql_function", "security_definer"},
 }
 
+// orderlessTypes have only lists whose order means nothing, though the provider would put it back.
+const orderlessTypes patterns = "kubernetes_role* kubernetes_cluster_role* kubernetes_network_policy*"
+
 // notAccessPolicies are the types whose attribute policy is about something else.
 const notAccessPolicies patterns = "*lifecycle_policy *_password_policy *data_protection_policy"
 

@@ -56,6 +56,23 @@ func (s *priorState) unaccounted(c *plan.Change, n *diff.Node, removalsCount boo
 	return n.With(children...)
 }
 
+// addManagedParts gives a resource, of which n's differences were taken back, the parts of n's new elements
+// that other managed resources put there. A provider merges a source that was added by hand into a managed rule.
+func (s *priorState) addManagedParts(reverted *value.Value, resourceType string, n *diff.Node) {
+	for _, attribute := range n.Children {
+		if attribute.Shape != diff.List {
+			continue
+		}
+		a := accountOf(s.circleOf(resourceType, n.After), attribute)
+		list := reverted.Get(attribute.Step.Key)
+		for _, element := range attribute.Children {
+			if part := a.explainedPart(element.After); part != nil && list != nil {
+				list.Items = append(list.Items, *part)
+			}
+		}
+	}
+}
+
 func onlyReorders(n *diff.Node) bool { return n.Reordered && len(n.Children) == 0 }
 
 // isOwned reports whether a resource of its own has the whole attribute, and so shows any drift of it:

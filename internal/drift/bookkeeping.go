@@ -20,7 +20,8 @@ var bookkeeping = []struct {
 
 	{types: "kubernetes_*", paths: "metadata.resource_version metadata.generation status"},
 	{types: "kubernetes_manifest", paths: `object.metadata.resourceVersion object.metadata.generation object.metadata.managedFields
-		object.status object.metadata.annotations["deployment.kubernetes.io/revision"]`},
+		object.status object.metadata.annotations["deployment.kubernetes.io/revision"]
+		object.metadata.annotations["deprecated.daemonset.template.generation"]`},
 
 	{types: "aws_*", paths: `attachment_count latest_restorable_time number_of_associations number_of_mount_targets size_in_bytes
 		recovery_points available_ip_address_count resource_record_set_count rule_count role_last_used estimated_number_of_users

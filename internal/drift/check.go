@@ -61,7 +61,7 @@ func Undone(p *plan.Plan, redactor redact.Redactor) []result.Finding {
 	if len(p.Drift) == 0 {
 		return nil
 	}
-	c := checker{redactor: redactor}
+	c := checker{redactor: redactor, state: &priorState{plan: p}}
 	var undone []result.Finding
 	for _, s := range subjects(p, false) {
 		if s.outside == nil || s.planned == nil || s.planned.Action == result.NoOp {

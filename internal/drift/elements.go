@@ -35,6 +35,29 @@ func (a account) explains(before, after *value.Value) bool {
 	return !slices.ContainsFunc(items, func(item token) bool { return !a.has(append(slices.Clip(fixed), item), agrees) })
 }
 
+// explainedPart returns an element with only those items in its lists that the referrers hold, or nil if they hold none.
+func (a account) explainedPart(element *value.Value) *value.Value {
+	if !element.Is(value.Object) {
+		return nil
+	}
+	fixed, _ := tokensOfElement(element)
+	agrees := func(r *referrer) bool { return !r.isGone && a.agrees(r, element) }
+	isUnexplained := func(item value.Value) bool { return !a.has(appendTokens(slices.Clip(fixed), &item), agrees) }
+	part := *element
+	part.Items = slices.Clone(element.Items)
+	hasItems := false
+	for i := range part.Items {
+		if member := &part.Items[i]; member.Kind == value.List {
+			member.Items = slices.DeleteFunc(slices.Clone(member.Items), isUnexplained)
+			hasItems = hasItems || len(member.Items) > 0
+		}
+	}
+	if !hasItems || element.Get("self").Str() == "true" { // that may be what was added
+		return nil
+	}
+	return &part
+}
+
 // explainsLoss reports whether an element went with a resource that was deleted outside, which is a finding itself.
 func (a account) explainsLoss(element *value.Value) bool {
 	tokens := slices.Concat(tokensOfElement(element))

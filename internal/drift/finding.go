@@ -56,7 +56,9 @@ func (c checker) widenings(s subject, class result.Class, differences []*diff.No
 	}
 	var all []result.Widening
 	for _, n := range differences {
-		all = append(all, c.redactor.Widenings(entry.Address, changeOf(entry.Type, n))...)
+		change := changeOf(entry.Type, n)
+		c.state.addManagedParts(change.Before, entry.Type, n)
+		all = append(all, c.redactor.Widenings(entry.Address, change)...)
 	}
 	slices.SortStableFunc(all, func(a, b result.Widening) int { return b.Level.Rank() - a.Level.Rank() })
 	return slices.Compact(all)

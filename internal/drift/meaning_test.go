@@ -82,6 +82,45 @@ func TestAParentAndItsPolicyDoNotExcuseEachOther(t *testing.T) {
 	inBothModes(t, "made public", planJSON, want, want)
 }
 
+func TestASourceAddedToAManagedRuleIsAllThatIsSaidToBeOpened(t *testing.T) {
+	const port = `"from_port":5432,"to_port":5432,"protocol":"tcp"`
+	rule := still("aws_security_group_rule.db", `{"security_group_id":"sg-1","type":"ingress",`+port+`,"cidr_blocks":["10.0.0.0/8"]}`)
+	read := `{"id":"sg-1","ingress":[{` + port + `,"cidr_blocks":["0.0.0.0/0","10.0.0.0/8"]}]}`
+	outside := update("aws_security_group.db", `{"id":"sg-1","ingress":[]}`, read)
+	widenings := check(t, testkit.PlanOf([]testkit.Change{rule, still(outside.Address, read)}, outside), false, "").Findings[0].Widenings
+	if len(widenings) != 1 || !strings.Contains(widenings[0].Text, "0.0.0.0/0") {
+		t.Errorf("got %v", widenings)
+	}
+}
+
+func TestWhatAnApplyWouldOnlyRespellIsNoDrift(t *testing.T) {
+	vault := func(rules string) string { return `{"policy":` + strconv.Quote(`path "a/*" {`+rules+`}`) + `}` }
+	grant := func(privileges string) string { return `{"object_type":"schema","privileges":[` + privileges + `]}` }
+	const (
+		readAndList = `capabilities = ["read", "list"]`
+		withLimit   = "\n" + readAndList + "\nallowed_parameters = { a = [%d] }\n"
+	)
+	for name, c := range map[string]struct{ address, stored, read, want string }{
+		"capabilities in another order": {"vault_policy.a", vault(readAndList), vault(` capabilities=["list","read"] `), ""},
+		"a further capability":          {"vault_policy.a", vault(readAndList), vault(`capabilities = ["read", "list", "sudo"]`), "high"},
+		"another limit":                 {"vault_policy.a", vault(fmt.Sprintf(withLimit, 1)), vault(fmt.Sprintf(withLimit, 2)), "high"},
+		"ALL as a list":                 {"postgresql_grant.a", grant(`"ALL"`), grant(`"CREATE","USAGE"`), ""},
+		"less than ALL":                 {"postgresql_grant.a", grant(`"ALL"`), grant(`"USAGE"`), "high"},
+	} {
+		planJSON := testkit.PlanOf([]testkit.Change{update(c.address, c.read, c.stored)}, update(c.address, c.stored, c.read))
+		inBothModes(t, name, planJSON, c.want, c.want)
+	}
+}
+
+func TestSubjectsInAnotherOrderAreLow(t *testing.T) {
+	const (
+		address = "kubernetes_role_binding.a"
+		stored  = `{"subject":[{"kind":"User","name":"a"},{"kind":"User","name":"b"}]}`
+		read    = `{"subject":[{"kind":"User","name":"b"},{"kind":"User","name":"a"}]}`
+	)
+	inBothModes(t, "reordered", testkit.PlanOf([]testkit.Change{update(address, read, stored)}, update(address, stored, read)), "low changed", "")
+}
+
 func TestARouteToTheInternetIsHigh(t *testing.T) {
 	read := `{"id":"rtb-1","route":[{"cidr_block":"0.0.0.0/0","gateway_id":"igw-1"}]}`
 	inBothModes(t, "by hand", leftAlone("aws_route_table.private", `{"id":"rtb-1","route":[]}`, read), "high undeclared-access", "high changed")

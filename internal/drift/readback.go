@@ -13,13 +13,18 @@ import (
 
 // A service often answers with another spelling of what it was given. This file knows those spellings.
 
-// isRewordedPolicy reports whether a difference is between two policy documents that mean the same.
-func isRewordedPolicy(_, n *diff.Node) bool {
-	if n.Shape == diff.Document {
+// isRewordedPolicy reports whether a difference is between two policies, or lists of privileges, that mean the same.
+func isRewordedPolicy(parent, n *diff.Node) bool {
+	switch {
+	case n.Shape == diff.Document:
 		return access.AreEquivalentPolicies(n.Before.Document(), n.After.Document())
+	case n.Step.Key == "privileges":
+		return access.AreEquivalentPrivileges(parent.Before, parent.After)
+	case n.Step.Key == "policy" && n.Before.Is(value.String) && n.After.Is(value.String):
+		isSameText := strings.TrimSpace(n.Before.Text) == strings.TrimSpace(n.After.Text)
+		return isSameText || access.AreEquivalentVaultPolicies(n.Before.Text, n.After.Text)
 	}
-	isText := n.Step.Key == "policy" && n.Before.Is(value.String) && n.After.Is(value.String)
-	return isText && strings.TrimSpace(n.Before.Text) == strings.TrimSpace(n.After.Text)
+	return false
 }
 
 // isReadBack reports whether an attribute was only respelt. It is not for one that the plan sets,

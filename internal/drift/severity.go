@@ -79,6 +79,9 @@ func severity(resourceType string, f *result.Finding, leaves []diff.Leaf) (s res
 	cosmetic := len(leaves) > 0
 	access = len(f.Widenings) > 0
 	for _, leaf := range leaves {
+		if onlyReorders(leaf.Node) && orderlessTypes.match(resourceType) {
+			continue
+		}
 		cosmetic = cosmetic && isCosmetic(resourceType, leaf)
 		access = access || controlsAccess(resourceType, leaf)
 	}
