@@ -92,6 +92,8 @@ func inputs(o *command.Options) []input {
 		{"plan-file", "", text(&o.PlanFile), "The sealed plan that `plan` writes and `apply` reads. Needs `plan-key`."},
 		{"expect-fingerprint", "", fingerprints(&o.ExpectFingerprint),
 			"For `apply`: 16 or more digits of the fingerprint of a plan that you have read. With several roots, a list."},
+		{"expires-after", "", optional(&o.ExpiresAfter, duration),
+			"For `apply` on a pull request: record the root as a temporary environment that lives this long, such as `72h`."},
 
 		{"concurrency", "", positive(&o.Concurrency), "How many roots are planned at once. By default one for each CPU."},
 		{"reports", "", list(&o.Reports), "For `report`: list of report files, folders or globs."},
@@ -125,8 +127,8 @@ var outputs = []output{
 	{"plan-file", "The sealed plan that `plan` wrote, relative to the workspace."},
 	{"errored-state", "After an apply that could not store its state, and with `plan-key`: a sealed copy of that state to upload."},
 	{"outputs", "After `apply`: a JSON object of the root's outputs that hold no secret. With several roots, one for each name."},
-	{"matrix", "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`."},
-	{"count", "For `roots`: how many there are. GitHub refuses an empty matrix, so test this first."},
+	{"matrix", "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`. For `expired`: the same for the environments to tear down."},
+	{"count", "For `roots` and `expired`: how many there are. GitHub refuses an empty matrix, so test this first."},
 }
 
 func commandNames() []result.Command {

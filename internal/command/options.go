@@ -81,6 +81,7 @@ type Options struct {
 	PlanKey           review.Key
 	PlanFile          string
 	ExpectFingerprint []string
+	ExpiresAfter      *time.Duration // nil: the environment is not temporary
 
 	Concurrency int
 	Reports     []string
