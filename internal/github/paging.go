@@ -44,3 +44,18 @@ func listAll[T, U any](fetch func(gh.ListOptions) ([]T, *gh.Response, error), co
 	}
 	return list, nil
 }
+
+// firstPages returns the start of a paged list. isCut says that it goes on.
+func firstPages[T any](pages int, fetch func(gh.ListOptions) ([]T, *gh.Response, error)) (list []T, isCut bool, err error) {
+	for page := 1; page <= pages; page++ {
+		items, resp, err := fetch(gh.ListOptions{Page: page, PerPage: pageSize})
+		if err != nil {
+			return nil, false, explain(err)
+		}
+		list = append(list, items...)
+		if resp.NextPage == 0 {
+			return list, false, nil
+		}
+	}
+	return list, true, nil
+}

@@ -6,7 +6,8 @@ import (
 	"net/http"
 )
 
-const actionsBot = "github-actions[bot]"
+// ActionsBot is who the token of any of the repository's workflows acts as.
+const ActionsBot = "github-actions[bot]"
 
 // Viewer returns the login that the token acts as, as REST spells it: an app's ends in [bot]. Success is cached.
 func (c *Client) Viewer(ctx context.Context) (string, error) {
@@ -43,7 +44,7 @@ func (c *Client) askViewer(ctx context.Context) (string, error) {
 	}
 	user, _, err := c.api.Users.Get(ctx, "")
 	if statusOf(err) == http.StatusForbidden {
-		return actionsBot, nil
+		return ActionsBot, nil
 	}
 	return user.GetLogin(), explain(err)
 }

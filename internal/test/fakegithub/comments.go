@@ -103,6 +103,23 @@ func (s *Server) listComments(c call, on *issue) reply {
 	return ok(page(c, list))
 }
 
+// listAllComments knows one order, the latest edit first. It has only what the token may read.
+func (s *Server) listAllComments(c call) reply {
+	if query := c.URL.Query(); query.Get("sort") != "updated" || query.Get("direction") != "desc" {
+		return invalid("sort", "is not one that the fake knows")
+	}
+	var list []commentJSON
+	for _, comment := range s.comments {
+		if c.grant.allows(s.issues[comment.number].scope(), levelRead) {
+			encoded := comment.json()
+			encoded.IssueURL = fmt.Sprintf("%s/repos/%s/issues/%d", s.APIURL, s.Repository, comment.number)
+			list = append(list, encoded)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b commentJSON) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return ok(page(c, list))
+}
+
 func (s *Server) createComment(c call, on *issue) reply {
 	body := decode[commentJSON](c).Body
 	if problem := bodyProblem(body); problem != "" {
@@ -143,6 +160,7 @@ type commentJSON struct {
 	User      userJSON  `json:"user"`
 	Body      string    `json:"body"`
 	URL       string    `json:"html_url"`
+	IssueURL  string    `json:"issue_url,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
 }

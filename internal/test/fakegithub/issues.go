@@ -82,6 +82,13 @@ func (s *Server) Close(number int) {
 	s.setClosed(s.mustIssue(number), true)
 }
 
+// Reopen undoes Close.
+func (s *Server) Reopen(number int) {
+	s.t.Helper()
+	defer s.lock()()
+	s.setClosed(s.mustIssue(number), false)
+}
+
 // DisableIssues makes creating an issue answer 410.
 func (s *Server) DisableIssues() {
 	defer s.lock()()

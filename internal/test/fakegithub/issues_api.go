@@ -29,13 +29,20 @@ func (s *Server) listIssues(c call) reply {
 	query := c.URL.Query()
 	state := cmp.Or(query.Get("state"), "open")
 	creator := query.Get("creator")
+	label := query.Get("labels")
 	var list []issueJSON
 	for _, found := range s.byNumber() {
-		if (state == "all" || state == found.state()) && (creator == "" || strings.EqualFold(creator, found.Author)) {
+		inState := state == "all" || state == found.state()
+		byCreator := creator == "" || strings.EqualFold(creator, found.Author)
+		hasLabel := label == "" || slices.ContainsFunc(found.Labels, func(name string) bool { return strings.EqualFold(name, label) })
+		if inState && byCreator && hasLabel {
 			list = append(list, found.json())
 		}
 	}
 	slices.SortStableFunc(list, func(a, b issueJSON) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	if query.Get("sort") == "updated" {
+		slices.SortStableFunc(list, func(a, b issueJSON) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
+	}
 	if query.Get("direction") != "asc" {
 		slices.Reverse(list)
 	}
@@ -109,6 +116,7 @@ type issueJSON struct {
 	Labels      []labelJSON `json:"labels"`
 	Assignees   []userJSON  `json:"assignees"`
 	CreatedAt   time.Time   `json:"created_at"`
+	UpdatedAt   time.Time   `json:"updated_at"`
 	ClosedAt    *time.Time  `json:"closed_at"`
 	PullRequest *struct{}   `json:"pull_request,omitempty"`
 }
@@ -116,7 +124,7 @@ type issueJSON struct {
 func (i *issue) json() issueJSON {
 	encoded := issueJSON{
 		NodeID: i.description().nodeID(), Number: i.Number, User: user(i.Author), Title: i.Title, Body: i.Body, URL: i.URL, State: i.state(),
-		Labels: i.labelsJSON(), Assignees: []userJSON{}, CreatedAt: i.CreatedAt, ClosedAt: orNull(i.ClosedAt),
+		Labels: i.labelsJSON(), Assignees: []userJSON{}, CreatedAt: i.CreatedAt, UpdatedAt: i.updatedAt, ClosedAt: orNull(i.ClosedAt),
 	}
 	for _, login := range i.Assignees {
 		encoded.Assignees = append(encoded.Assignees, user(login))

@@ -29,6 +29,12 @@ func (s *Server) AddLabels(number int, names ...string) {
 	s.attach(s.mustIssue(number), names)
 }
 
+// DefineLabel gives the repository a label, as a person would once.
+func (s *Server) DefineLabel(name string) {
+	defer s.lock()()
+	s.labels = append(s.labels, Label{Name: name, Color: defaultColor})
+}
+
 // Labels returns the labels on a pull request or issue, sorted.
 func (s *Server) Labels(number int) []string {
 	s.t.Helper()

@@ -34,6 +34,7 @@ func (s *Server) routes(rest, graphQL string) http.Handler {
 		"GET /collaborators/{login}/permission": s.getPermission,
 		"GET /issues":                           needs(s.listIssues, scopeIssues),
 		"POST /issues":                          needs(s.createIssue, scopeIssues),
+		"GET /issues/comments":                  needs(s.listAllComments, scopeIssues, scopePullRequests),
 		"GET /issues/{number}":                  s.onIssue(getIssue),
 		"PATCH /issues/{number}":                s.onIssue(s.editIssue),
 		"GET /issues/{number}/comments":         s.onIssue(s.listComments),
