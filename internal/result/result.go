@@ -14,12 +14,13 @@ type Command string
 
 // The commands.
 const (
-	CommandPlan   Command = "plan"
-	CommandDrift  Command = "drift"
-	CommandApply  Command = "apply"
-	CommandUnlock Command = "unlock"
-	CommandRoots  Command = "roots"
-	CommandReport Command = "report"
+	CommandPlan    Command = "plan"
+	CommandDrift   Command = "drift"
+	CommandApply   Command = "apply"
+	CommandUnlock  Command = "unlock"
+	CommandRoots   Command = "roots"
+	CommandReport  Command = "report"
+	CommandExpired Command = "expired"
 )
 
 // Run is one invocation, over any number of roots.
@@ -40,8 +41,9 @@ type Run struct {
 	// WrongCheckout says that the code was not the pull request's, so nothing is posted there.
 	WrongCheckout bool `json:"wrong_checkout,omitzero"`
 
-	Listed []Listed `json:"listed,omitempty"` // the answer of command: roots
-	Merged bool     `json:"merged,omitzero"`  // it was made of other reports
+	Listed    []Listed   `json:"listed,omitempty"`   // the answer of command: roots
+	Inventory *Inventory `json:"inventory,omitzero"` // the answer of command: expired
+	Merged    bool       `json:"merged,omitzero"`    // it was made of other reports
 }
 
 // Listed is a root that a run chose.
