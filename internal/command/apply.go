@@ -32,6 +32,10 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		return err
 	}
 	warnOfUnapplied(s, unsealed, cover.dependents.all())
+	lifetimes := newLifetimes(s, cover)
+	if err := lifetimes.check(ctx); err != nil {
+		return err
+	}
 
 	src := newSource(ctx, s, cover.several(), checks.NeedPlan())
 	a := applying{
@@ -39,6 +43,7 @@ func runApply(ctx context.Context, s *setup, run *result.Run) error {
 		source:     src,
 		unsealed:   unsealed,
 		authoriser: newAuthoriser(s, cover, checks, newStateCheck(s, cover, guard), src.sources),
+		lifetimes:  lifetimes,
 		rescue:     planner.Rescue{Key: s.options.PlanKey, Folder: publish.ReportsDir(s.dir)},
 		outputs:    s.step.Outputs,
 		checkout:   s.change.Checkout,
@@ -63,6 +68,7 @@ type applying struct {
 	source     source
 	unsealed   *planner.Unsealed // nil without plan-file
 	authoriser authoriser
+	lifetimes  lifetimes
 	rescue     planner.Rescue
 	outputs    *publish.Outputs
 	checkout   *change.Checkout
@@ -107,34 +113,40 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 		}
 	}
 	if !r.draft.HasChanges() {
-		r.draft.Apply = &result.Apply{Outputs: planned.Plan.Values}
-		return nil
+		return a.applyNothing(ctx, r, planned)
 	}
 	proof, err := a.authoriser.authorise(ctx, r, planned, fingerprint)
 	if a.authoriser.mayLeaveOut(fingerprint, err) {
-		leaveOut(r.draft, planned)
-		return nil
+		leaveOut(r.draft)
+		return a.applyNothing(ctx, r, planned)
 	}
 	if err != nil || !r.draft.Passes() {
 		return err
 	}
-	if request := a.authoriser.request; request != nil {
-		if err := a.reply.Claim(ctx, r.draft, request.Asker); err != nil {
-			return err
-		}
-	}
-	return a.execute(ctx, r, planned, proof, fingerprint)
+	return a.lifetimes.around(ctx, r, planned, func() error { return a.execute(ctx, r, planned, proof, fingerprint) })
+}
+
+// applyNothing is for an empty plan, which still extends a temporary environment's time, or ends it.
+func (a applying) applyNothing(ctx context.Context, r *rootRun, planned planner.Planned) error {
+	return a.lifetimes.around(ctx, r, planned, func() error {
+		r.draft.Apply = &result.Apply{Outputs: planned.Plan.Values}
+		return nil
+	})
 }
 
 // leaveOut makes an empty plan of one that only volatile attributes fill.
-func leaveOut(root *result.Root, planned planner.Planned) {
+func leaveOut(root *result.Root) {
+	emptyPlan(root)
+	root.Notes = append(root.Notes, "Only `volatile` attributes differ, and no unused review covers that, so nothing was applied. "+
+		"It goes along with the next change that is reviewed.")
+}
+
+// emptyPlan takes back what a result says of a plan that is not applied after all.
+func emptyPlan(root *result.Root) {
 	root.Changes = nil
 	root.Outputs = nil
 	root.Guard = result.Guard{}
 	root.Offer = nil
-	root.Apply = &result.Apply{Outputs: planned.Plan.Values}
-	root.Notes = append(root.Notes, "Only `volatile` attributes differ, and no unused review covers that, so nothing was applied. "+
-		"It goes along with the next change that is reviewed.")
 }
 
 // plan plans afresh, or takes the root's part of the sealed plan.
@@ -163,6 +175,11 @@ func (a applying) plan(ctx context.Context, r *rootRun) (planner.Planned, error)
 }
 
 func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Planned, proof gate.Proof, fingerprint review.Fingerprint) error {
+	if request := a.authoriser.request; request != nil {
+		if err := a.reply.Claim(ctx, r.draft, request.Asker); err != nil {
+			return err
+		}
+	}
 	applied, err := planner.Apply(ctx, r.dir, planned, r.draft.Changes, a.rescue)
 	if applied.Result == nil {
 		return err
@@ -224,5 +241,10 @@ func warnOfUnapplied(s *setup, unsealed *planner.Unsealed, chosen []roots.Root) 
 }
 
 func applyRefuses(o Options) []string {
-	return slices.Concat(when(o.PlanJSON != "" && o.PlanFile == "", onlyJudged), planRefuses(o))
+	return slices.Concat(
+		when(o.PlanJSON != "" && o.PlanFile == "", onlyJudged),
+		when(o.ExpiresAfter != nil && *o.ExpiresAfter == 0,
+			"`expires-after` is zero, so the environment would be due at once. Give a time such as `72h`, or remove it."),
+		planRefuses(o),
+	)
 }

@@ -76,6 +76,9 @@ func newSetup(options Options, host Host, run *result.Run) (*setup, error) {
 		tree:    roots.NewTree(dir.FS()),
 		environ: host.Environ,
 	}
+	if options.Command == result.CommandExpired { // a workflow reads these after a failure too
+		setTeardowns(s.step.Outputs, nil)
+	}
 	return s, err
 }
 

@@ -73,6 +73,10 @@ func Table() []Command {
 			Name: result.CommandReport, Help: "merge the reports of a matrix's jobs into one",
 			run: runReport, refuses: reportRefuses, anyBranch: true, posts: postsComment,
 		},
+		{
+			Name: result.CommandExpired, Help: "list the temporary environments to tear down, as a matrix",
+			run: runExpired, refuses: expiredRefuses, anyBranch: true,
+		},
 	}
 }
 

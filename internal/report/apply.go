@@ -6,6 +6,9 @@ import (
 )
 
 func applyOutcome(root *result.Root) string {
+	if root.Apply.Spared {
+		return "not torn down, because it is in use"
+	}
 	if !root.HasChanges() {
 		return "nothing to apply"
 	}

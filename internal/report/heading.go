@@ -37,6 +37,8 @@ func Headline(run *result.Run) string { return plain(runHeading(run).title) }
 func runHeading(run *result.Run) heading {
 	h := heading{state: run.State(), icon: stateIcons[run.State()]}
 	switch {
+	case run.Inventory != nil:
+		h = inventoryHeading(run)
 	case run.Failure != nil:
 		h.title = capitalise(failureTitles[run.Failure.Reason])
 	case run.Command == result.CommandRoots && len(run.Roots) == 0:

@@ -143,6 +143,7 @@ func buildOutline(run *result.Run) outline {
 	overview := []section{failureSection(run.Failure)}
 	overview = append(overview, rootTable(roots)...)
 	overview = append(overview, consentLink(roots...), warnings, listedRootsTable(run))
+	overview = append(overview, inventorySections(run.Inventory)...)
 	o.parts = []part{{sections: overview}}
 	for _, root := range roots {
 		head := rootHeading(root)

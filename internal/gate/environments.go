@@ -1,0 +1,175 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tfwarden/tfwarden/internal/expiry"
+	"github.com/tfwarden/tfwarden/internal/github"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/review"
+	"github.com/tfwarden/tfwarden/internal/runlog"
+)
+
+// The workflow's token has 1,000 requests an hour for the whole repository.
+const (
+	// commentsBesideLabel is how many recent comments are read for a record whose label was taken off.
+	commentsBesideLabel = 300
+	// commentsWithoutLabel is how many are read where the repository has no such label. A job may not be allowed to create it.
+	commentsWithoutLabel = 3000
+	// maxUnlabelled is how many of the pull requests that those lead to are worth two requests each.
+	maxUnlabelled = 150
+)
+
+// Environments fetches the pull requests that expiry.Take needs: those with the label, and those with a recent record.
+type Environments struct {
+	GitHub  *github.Client
+	Key     review.Key
+	Notices *runlog.Notices
+}
+
+// FoundEnvironments is what GitHub has of temporary environments.
+type FoundEnvironments struct {
+	PullRequests []expiry.PullRequest
+	Edited       map[int64]bool
+	Gaps         []string // the lists that were cut
+}
+
+// Find reads GitHub, and writes nothing.
+func (e Environments) Find(ctx context.Context) (FoundEnvironments, error) {
+	viewer, err := e.GitHub.Viewer(ctx)
+	if err != nil {
+		return FoundEnvironments{}, err
+	}
+	labelled, labelGaps, err := e.byLabel(ctx)
+	if err != nil {
+		return FoundEnvironments{}, err
+	}
+	unlabelled, commentGaps, err := e.byComment(ctx, labelled, viewer)
+	if err != nil {
+		return FoundEnvironments{}, err
+	}
+	found := FoundEnvironments{PullRequests: slices.Concat(labelled, unlabelled), Gaps: slices.Concat(labelGaps, commentGaps)}
+	var records []github.Comment
+	for i := range found.PullRequests {
+		pull := &found.PullRequests[i]
+		_, comments, err := e.GitHub.Comments(ctx, pull.Number)
+		if err != nil {
+			return FoundEnvironments{}, err
+		}
+		pull.Thread = expiry.ThreadOf(comments, pull.Number, viewer)
+		for _, entry := range pull.Thread.Current() {
+			records = append(records, entry.Comment)
+		}
+	}
+	if e.Key == "" {
+		found.Edited, err = e.GitHub.EditedByOthers(ctx, records)
+	}
+	return found, err
+}
+
+func (e Environments) byLabel(ctx context.Context) (pulls []expiry.PullRequest, gaps []string, err error) {
+	labelled, isCut, err := e.GitHub.LabelledPullRequests(ctx, expiry.LabelName)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, pull := range labelled {
+		if !hasNumber(pulls, pull.Number) { // one that is updated meanwhile comes on two pages
+			pulls = append(pulls, expiry.PullRequest{Number: pull.Number, IsOpen: pull.Open, HasLabel: true})
+		}
+	}
+	if isCut {
+		gaps = append(gaps, fmt.Sprintf("of the pull requests with the label `%s`, only the %d that have been quiet longest were read. "+
+			"The others come into view as these are torn down", expiry.LabelName, len(pulls)))
+	}
+	return pulls, gaps, nil
+}
+
+// byComment finds the pull requests that have a record and are not among the labelled ones.
+func (e Environments) byComment(ctx context.Context, labelled []expiry.PullRequest, viewer string) (pulls []expiry.PullRequest, gaps []string, err error) {
+	hasLabel, err := e.GitHub.DefinesLabel(ctx, expiry.LabelName)
+	if err != nil {
+		return nil, nil, err
+	}
+	limit := commentsWithoutLabel
+	if hasLabel {
+		limit = commentsBesideLabel
+	}
+	comments, isCut, err := e.GitHub.RecentComments(ctx, limit)
+	if err != nil {
+		return nil, nil, err
+	}
+	if isCut && !hasLabel {
+		gaps = append(gaps, fmt.Sprintf("only the last %s comments were read, and older records can be found only by the label `%s`, "+
+			"which the repository lacks. Create it, and put it on the pull requests that have an environment", prose.Number(limit), expiry.LabelName))
+	}
+	numbers := slices.DeleteFunc(e.withRecords(comments, viewer), func(number int) bool { return hasNumber(labelled, number) })
+	if len(numbers) > maxUnlabelled {
+		gaps = append(gaps, fmt.Sprintf("%d pull requests have a record and not the label `%s`, and only the oldest %d were read. Put it on them",
+			len(numbers), expiry.LabelName, maxUnlabelled))
+		numbers = numbers[:maxUnlabelled]
+	}
+	pulls, err = e.read(ctx, numbers)
+	if hasLabel {
+		e.warnOfLostLabels(pulls)
+	}
+	return pulls, gaps, err
+}
+
+// withRecords returns the pull requests on which a comment of ours tells of an environment, the oldest comment first.
+// Nobody else's comment costs a request.
+func (e Environments) withRecords(comments []github.PlacedComment, viewer string) []int {
+	var (
+		numbers []int
+		foreign []expiry.Entry
+	)
+	for _, comment := range slices.Backward(comments) {
+		entry, isEntry := expiry.EntryOf(comment.Comment, comment.On)
+		switch {
+		case !isEntry || !entry.MayExist():
+		case !entry.IsOurs(viewer):
+			foreign = append(foreign, entry)
+		case !slices.Contains(numbers, comment.On):
+			numbers = append(numbers, comment.On)
+		}
+	}
+	if len(foreign) > 0 {
+		e.Notices.Warnf("the records that %s posted do not count, since this run is %s. If that is your apply job, give this one its `github-token`",
+			expiry.Authors(foreign), prose.Code(viewer))
+	}
+	return numbers
+}
+
+func (e Environments) read(ctx context.Context, numbers []int) ([]expiry.PullRequest, error) {
+	var pulls []expiry.PullRequest
+	for _, number := range numbers {
+		pull, err := e.GitHub.PullRequest(ctx, number)
+		if github.NotFound(err) { // it is an issue, where no apply leaves a record
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		pulls = append(pulls, expiry.PullRequest{Number: number, IsOpen: pull.Open, HasLabel: pull.HasLabel(expiry.LabelName)})
+	}
+	return pulls, nil
+}
+
+func (e Environments) warnOfLostLabels(pulls []expiry.PullRequest) {
+	var names []string
+	for _, pull := range pulls {
+		if !pull.HasLabel {
+			names = append(names, "#"+strconv.Itoa(pull.Number))
+		}
+	}
+	if len(names) > 0 {
+		e.Notices.Warnf("put the label `%s` on %s. Without it an environment is found only while its comment is among the last %d",
+			expiry.LabelName, prose.Codes(names, 20), commentsBesideLabel)
+	}
+}
+
+func hasNumber(pulls []expiry.PullRequest, number int) bool {
+	return slices.ContainsFunc(pulls, func(pull expiry.PullRequest) bool { return pull.Number == number })
+}
