@@ -2,10 +2,13 @@ package flows
 
 import (
 	"net/http"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/fakealerts"
@@ -50,9 +53,25 @@ func (r *exampleRunner) trigger(e event) {
 	r.Helper()
 	r.artifacts = files{}
 	for _, job := range r.example.jobs {
-		if r.example.starts(r.T, job, e.name) {
+		switch {
+		case !r.example.starts(r.T, job, e.name):
+		case job.Strategy.Matrix.Value == "${{ fromJSON(needs.expired.outputs.matrix) }}":
+			r.runMatrix(job, e, r.expressions["needs.expired.outputs.matrix"])
+		default:
 			r.runJob(job, e)
 		}
+	}
+}
+
+func (r *exampleRunner) runMatrix(job exampleJob, e event, matrix string) {
+	r.Helper()
+	var parsed struct{ Include []map[string]string }
+	testkit.NoError(r, yaml.Unmarshal([]byte(matrix), &parsed)) // JSON, with its numbers as text
+	for _, values := range parsed.Include {
+		for name, text := range values {
+			r.expressions["matrix."+name] = text
+		}
+		r.runJob(job, e)
 	}
 }
 
@@ -78,10 +97,10 @@ func (r *exampleRunner) runJob(job exampleJob, e event) {
 	}
 }
 
-func (r *exampleRunner) upload(workspace, path string) {
+func (r *exampleRunner) upload(workspace, file string) {
 	r.Helper()
-	if path != "" {
-		r.artifacts[filepath.Base(path)] = testkit.Read(r, filepath.Join(workspace, path))
+	if file != "" {
+		r.artifacts[filepath.Base(file)] = testkit.Read(r, filepath.Join(workspace, file))
 	}
 }
 
@@ -117,8 +136,8 @@ func (r *exampleRunner) inputs(step exampleStep, token string) with {
 		inputs[name] = r.expand(text)
 	}
 	delete(inputs, "expect-identity")
-	if strings.HasPrefix(inputs["backend-config"], "key=") { // S3's name for the state's address
-		inputs["backend-config"] = "address=" + r.backend.Address("main")
+	if key, isS3 := strings.CutPrefix(inputs["backend-config"], "key="); isS3 { // its name for the state's address
+		inputs["backend-config"] = r.backendConfig(path.Base(key))
 	}
 	if inputs["pagerduty-key"] != "" {
 		inputs["pagerduty-url"] = r.alerts.PagerDutyURL

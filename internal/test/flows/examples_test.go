@@ -16,7 +16,7 @@ import (
 func TestExamplesRunUnderTheirOwnPermissions(t *testing.T) {
 	t.Parallel()
 	for name, example := range inOrder(readExamples(t)) {
-		if name == recoverExample { // it has a story of its own
+		if name == recoverExample || name == previewExample { // each has a story of its own
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -32,10 +32,6 @@ func TestExamplesRunUnderTheirOwnPermissions(t *testing.T) {
 			w.github.AddRun(fakegithub.Run{ID: 6, HeadSHA: w.git("rev-parse", "main"), Conclusion: "success"})
 			landed := pr.merge()
 			w.github.AddRun(fakegithub.Run{ID: 7, HeadSHA: landed.sha})
-			if strings.Contains(example.text, "closed]") {
-				runner.expressions["github.event.action == 'closed'"] = "true"
-				runner.trigger(pr.closedByMerge(landed))
-			}
 			runner.trigger(landed)
 			runner.trigger(w.on("schedule"))
 			runner.trigger(w.on("workflow_dispatch"))
@@ -55,13 +51,7 @@ func TestExamplesRunUnderTheirOwnPermissions(t *testing.T) {
 func (w *world) openExampleChange(e example) *pull {
 	w.Helper()
 	dir := e.rootDir()
-	base := files{dir + "/main.tf": w.root("main", `variable "suffix" { default = "" }`)}
-	if strings.Contains(e.text, "config: ") {
-		base[dir+"/tfwarden.yml"] = `guard: {disposable: ["*"]}`
-	} else {
-		base[configFile] = fmt.Sprintf("roots: [{name: %s, path: %s}]", path.Base(dir), dir)
-	}
-	w.commit(base)
+	w.commit(files{dir + "/main.tf": w.root("main"), configFile: fmt.Sprintf("roots: [{name: %s, path: %s}]", path.Base(dir), dir)})
 	return w.open(files{dir + "/added.tf": data("added", "1")})
 }
 
@@ -90,6 +80,7 @@ func (p *pull) closedByMerge(landed event) event {
 // what needs those, such as a protected destroy, is not in every run.
 var permissionUses = map[string]struct{ method, path string }{
 	"actions: read":        {http.MethodGet, "/actions/"},
+	"issues: read":         {http.MethodGet, "/acme/infra/issues"},
 	"issues: write":        {http.MethodPost, "/acme/infra/labels"},
 	"pull-requests: write": {http.MethodPost, "/issues/1/comments"},
 }

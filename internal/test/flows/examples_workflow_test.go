@@ -26,6 +26,7 @@ type exampleJob struct {
 	Needs       yaml.Node
 	Permissions fakegithub.Permissions
 	Outputs     map[string]string
+	Strategy    struct{ Matrix yaml.Node }
 	Steps       []exampleStep
 }
 
@@ -104,6 +105,8 @@ var eventCondition = regexp.MustCompile(`^github\.event_name (==|!=) '(\w+)'$`)
 var conditionsThatHold = []string{
 	"",
 	"always()",
+	"!cancelled()",
+	"needs.expired.outputs.count > 0", // an empty matrix runs no job
 	"needs.roots.outputs.count > 0",
 	"needs.plan.outputs.changes == 'true'",
 	"vars.RECONCILE == 'true'",
