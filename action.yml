@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: "What to do: `plan`, `drift`, `apply`, `unlock`, `roots`, `report`."
+    description: "What to do: `plan`, `drift`, `apply`, `unlock`, `roots`, `report`, `expired`."
     default: "plan"
   working-directory:
     description: "List of root directories or globs."
@@ -128,6 +128,8 @@ inputs:
     description: "The sealed plan that `plan` writes and `apply` reads. Needs `plan-key`."
   expect-fingerprint:
     description: "For `apply`: 16 or more digits of the fingerprint of a plan that you have read. With several roots, a list."
+  expires-after:
+    description: "For `apply` on a pull request: record the root as a temporary environment that lives this long, such as `72h`."
   concurrency:
     description: "How many roots are planned at once. By default one for each CPU."
   reports:
@@ -181,9 +183,9 @@ outputs:
   outputs:
     description: "After `apply`: a JSON object of the root's outputs that hold no secret. With several roots, one for each name."
   matrix:
-    description: "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`."
+    description: "For `roots`: a value for `strategy.matrix`, with each root's `name`, `path` and `layer`. For `expired`: the same for the environments to tear down."
   count:
-    description: "For `roots`: how many there are. GitHub refuses an empty matrix, so test this first."
+    description: "For `roots` and `expired`: how many there are. GitHub refuses an empty matrix, so test this first."
 
 runs:
   using: docker
