@@ -61,8 +61,11 @@ func optional[T any](into **T, parse func(*T) target) target {
 	t := parse(v)
 	set := t.set
 	t.set = func(s string) error {
+		if err := set(s); err != nil {
+			return err
+		}
 		*into = v
-		return set(s)
+		return nil
 	}
 	return t
 }
