@@ -78,6 +78,7 @@ func (w *Workflow) fillFrom(event *payload) {
 		w.HeadSHA = event.PullRequest.Head.SHA
 		w.HeadRef = event.PullRequest.Head.Ref
 		w.HeadRepository = cmp.Or(event.PullRequest.Head.Repo.FullName, w.Repository)
+		w.Closed = event.Action == "closed"
 		w.Merged = event.PullRequest.Merged
 		w.BaseRef = cmp.Or(event.PullRequest.Base.Ref, w.BaseRef)
 		w.BaseSHA = event.PullRequest.Base.SHA

@@ -29,6 +29,7 @@ type Workflow struct {
 	HeadSHA        string // its head, where the event says
 	HeadRef        string // its branch, likewise
 	HeadRepository string // which has that branch, and may be a fork
+	Closed         bool   // the event is its closing, by a merge or without
 	Merged         bool   // it is merged
 	BaseRef        string // the branch that it or the merge group goes into
 	BaseSHA        string // a merge group's base, or the commit before a push
@@ -36,6 +37,9 @@ type Workflow struct {
 
 	outputFile, summaryFile string
 }
+
+// IsScheduled reports whether a schedule started the run. A re-run keeps its event.
+func (w *Workflow) IsScheduled() bool { return w.Event == "schedule" }
 
 // Comment is the one that an issue_comment event is about.
 type Comment struct {

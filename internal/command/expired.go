@@ -21,7 +21,7 @@ func runExpired(ctx context.Context, s *setup, run *result.Run) error {
 	if s.github == nil {
 		return errors.New("`command: expired` reads its records from GitHub. Give it `github-token`, and outside a workflow set `GITHUB_REPOSITORY`")
 	}
-	found, err := gate.Environments{GitHub: s.github, Key: s.options.PlanKey, Notices: s.notices}.Find(ctx)
+	found, err := gate.Environments{GitHub: s.github, Notices: s.notices}.Find(ctx)
 	if err != nil {
 		return change.Explain("find the temporary environments", err, "Give the job `issues: read` and `pull-requests: read`")
 	}
@@ -38,6 +38,9 @@ func runExpired(ctx context.Context, s *setup, run *result.Run) error {
 	if len(due) > expiry.MaxJobs {
 		s.notices.Warnf("GitHub runs at most %d jobs from one matrix, so it has those that expire first. The next run lists the other %d",
 			expiry.MaxJobs, len(due)-expiry.MaxJobs)
+	}
+	if workflow := s.host.Workflow; workflow.Active && !workflow.IsScheduled() && len(due) > 0 {
+		s.notices.Warnf("this run is not scheduled, so a teardown in it destroys its environment even if that is in use again by then")
 	}
 	gaps := slices.Concat(found.Gaps, doubts)
 	for _, gap := range gaps {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/expiry"
+	"github.com/tfwarden/tfwarden/internal/gate"
 	"github.com/tfwarden/tfwarden/internal/planner"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/publish"
@@ -19,6 +20,7 @@ import (
 // lifetimes keeps the records of temporary environments in step with what an apply does to them.
 type lifetimes struct {
 	records    publish.Environments
+	finder     gate.Environments
 	dependents dependents
 	notices    *runlog.Notices
 
@@ -26,6 +28,7 @@ type lifetimes struct {
 	label       string
 	hasRecords  bool // the run has a pull request, and a token to read it
 	isScheduled bool
+	isClosing   bool // the run's event is the closing of its pull request
 }
 
 func newLifetimes(s *setup, cover covered) lifetimes {
@@ -37,12 +40,14 @@ func newLifetimes(s *setup, cover covered) lifetimes {
 			Now:         func() time.Time { return nowOnGitHub(s) },
 			Notices:     s.notices,
 		},
+		finder:      gate.Environments{GitHub: s.github, Notices: s.notices},
 		dependents:  cover.dependents,
 		notices:     s.notices,
 		lifetime:    s.options.ExpiresAfter,
 		label:       s.options.Label,
 		hasRecords:  s.change.PullRequest.Number != 0 && s.github != nil,
-		isScheduled: s.host.Workflow.Event == "schedule",
+		isScheduled: s.host.Workflow.IsScheduled(),
+		isClosing:   s.host.Workflow.Closed,
 	}
 }
 
@@ -72,8 +77,8 @@ func (l lifetimes) check(ctx context.Context) error {
 func (l lifetimes) around(ctx context.Context, r *rootRun, planned planner.Planned, apply func() error) error {
 	isWhole := len(planned.Flags.Targets) == 0 && planned.Partial == ""
 	switch {
-	case planned.Flags.Destroy && isWhole && l.hasRecords:
-		return l.tearDown(ctx, r, apply)
+	case planned.Flags.Destroy && l.hasRecords:
+		return l.tearDown(ctx, r, isWhole, apply)
 	case planned.Flags.Destroy, l.lifetime == nil, l.dependents.isOther(r.root):
 		return apply()
 	}
@@ -84,6 +89,9 @@ func (l lifetimes) around(ctx context.Context, r *rootRun, planned planner.Plann
 func (l lifetimes) keepAlive(ctx context.Context, r *rootRun, apply func() error) error {
 	const notRecorded = "Nothing was applied, because the temporary environment could not be recorded"
 	record := l.recordOf(r)
+	if record.Scrubbed(r.secrets.Scrub) != record {
+		return result.Failf(result.ReasonInput, "%s: its name, path, workspace or label holds a secret, and the record is a comment. Choose another.", notRecorded)
+	}
 	if err := record.CheckNames(); err != nil {
 		return result.Failf(result.ReasonInput, "%s: %v. It goes into the matrix of `command: expired`, so choose another.", notRecorded, err)
 	}
@@ -107,72 +115,6 @@ func (l lifetimes) renewAfterApply(ctx context.Context, record expiry.Record) ex
 		return record
 	}
 	return renewed
-}
-
-// tearDown clears the root's record once all of it is destroyed.
-func (l lifetimes) tearDown(ctx context.Context, r *rootRun, destroy func() error) error {
-	const notRead = "find out whether the root is a temporary environment"
-	record := l.recordOf(r)
-	thread, err := l.records.Thread(ctx)
-	if err != nil && l.isScheduled {
-		return change.Explain(notRead+" that is still due", err, "Give the job `pull-requests: write`")
-	}
-	if err != nil {
-		l.notices.Warnf("%s: %v. If it is, `command: expired` lists it again", notRead, err)
-	}
-	entry, isRecorded := thread.Of(record.Location)
-	if !isRecorded {
-		if thread.HasNamesake(record) {
-			r.warn("The temporary environment of this name has another state, and stays. " +
-				"Give the teardown the `backend-config` and `workspace` of its apply.")
-		}
-		return destroy()
-	}
-	if l.isScheduled {
-		isSpared, err := l.spareIfInUse(ctx, r, entry)
-		if isSpared || err != nil {
-			return err
-		}
-	}
-	if err := destroy(); err != nil {
-		return err
-	}
-	l.clear(ctx, r, record, entry)
-	return nil
-}
-
-// spareIfInUse stops the teardown of an environment whose pull request was reopened or applied since it was listed.
-func (l lifetimes) spareIfInUse(ctx context.Context, r *rootRun, entry expiry.Entry) (bool, error) {
-	if entry.Unreadable != nil {
-		return false, result.Failf(result.ReasonInput, "Nothing was destroyed: the environment's record does not say whether it is still due, since %v. "+
-			"Apply the pull request again, or tear it down in a run that is not scheduled.", entry.Unreadable)
-	}
-	pull, err := l.records.PullRequest.Refetch(ctx)
-	if err != nil {
-		return false, change.Explain("find out whether the environment is still due", err, "Give the job `pull-requests: write`")
-	}
-	if !entry.LivesOn(pull.Open, l.records.Now()) {
-		return false, nil
-	}
-	emptyPlan(r.draft)
-	r.draft.Apply = &result.Apply{Spared: true}
-	r.draft.Notes = append(r.draft.Notes, report.Lifetime(entry.Record.Environment())+" A scheduled run tears down only what is due.")
-	return true, nil
-}
-
-// clear only warns: a record that stays is listed again, and the next teardown finds nothing left and clears it.
-func (l lifetimes) clear(ctx context.Context, r *rootRun, record expiry.Record, before expiry.Entry) {
-	err := l.records.Clear(ctx, record, before)
-	switch {
-	case err == nil:
-		r.draft.Notes = append(r.draft.Notes, "The temporary environment is torn down, and its record is cleared.")
-	case errors.Is(err, publish.ErrRenewed):
-		r.warn(fmt.Sprintf("The environment's record stays, since %v.", err))
-	case change.LacksPermission(err):
-		r.warn(fmt.Sprintf("The environment's record stays, so `command: expired` lists it again: %v. Give the job `pull-requests: write`.", err))
-	default:
-		r.warn(fmt.Sprintf("The environment's record stays, so `command: expired` lists it again: %v.", err))
-	}
 }
 
 func (l lifetimes) recordOf(r *rootRun) expiry.Record {

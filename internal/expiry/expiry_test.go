@@ -47,6 +47,20 @@ func threadOf(pull int, comments ...github.Comment) expiry.Thread {
 	return expiry.ThreadOf(comments, pull, app)
 }
 
+func damaged(state string) github.Comment {
+	return github.Comment{Author: app, Body: "<!-- tfwarden:environment v1 state=" + state + " ? -->"}
+}
+
+func open(number int, comments ...github.Comment) expiry.PullRequest {
+	return expiry.PullRequest{Number: number, IsOpen: true, HasLabel: true, Thread: threadOf(number, comments...)}
+}
+
+func closed(number int, comments ...github.Comment) expiry.PullRequest {
+	pull := open(number, comments...)
+	pull.IsOpen = false
+	return pull
+}
+
 func TestWhichRecordIsBelieved(t *testing.T) {
 	good := record(1, "aa", time.Hour)
 	_, signature, _ := strings.Cut(good.Line(key), "state=aa ")
@@ -59,11 +73,11 @@ func TestWhichRecordIsBelieved(t *testing.T) {
 		"a bot's":                         {author: app, body: good.Line("")},
 		"a bot's signed one, without key": {author: app, body: good.Line(key)},
 		"a person's, signed":              {author: "dana", body: good.Line(key), key: key},
-		"edited around its signature":     {author: app, body: good.Line(key) + "more", key: key, isEdited: true},
 		"a teardown under an odd name":    {author: app, body: changed(tornDown(good), func(r *expiry.Record) { r.Label = "a b" }).Line("")},
 
 		"a person's, without key": {author: "dana", body: good.Line(key), doubt: "personal token"},
 		"edited":                  {author: app, body: good.Line(""), isEdited: true, doubt: "someone edited"},
+		"an older one, put back":  {author: app, body: good.Line(key), key: key, isEdited: true, doubt: "someone edited"},
 		"not signed":              {author: app, body: good.Line(""), key: key, doubt: "written without `plan-key`"},
 		"under another key":       {author: app, body: good.Line("other"), key: key, doubt: "another `plan-key`"},
 		"another pull request's":  {author: app, body: record(2, "aa", 0).Line(key), key: key, doubt: "another pull request"},
@@ -126,21 +140,19 @@ func TestWhichNamesMayStandInAMatrix(t *testing.T) {
 }
 
 func TestWhatIsDue(t *testing.T) {
-	open := func(number int, comments ...github.Comment) expiry.PullRequest {
-		return expiry.PullRequest{Number: number, IsOpen: true, HasLabel: true, Thread: threadOf(number, comments...)}
-	}
-	closed := func(number int, comments ...github.Comment) expiry.PullRequest {
-		pull := open(number, comments...)
-		pull.IsOpen = false
-		return pull
-	}
 	editedLast := by(app, record(1, "aa", time.Hour))
 	editedLast.UpdatedAt = now
+	inWorkspace := changed(record(1, "aa", 0), func(r *expiry.Record) {
+		r.Root = "envs/preview:pr-1"
+		r.Workspace = "pr-1"
+	})
+	withVarFile := changed(record(1, "bb", 0), func(r *expiry.Record) { r.Root = "envs/preview:eu" })
 	othersKey := github.Comment{Author: app, Body: changed(record(1, "bb", 0), func(r *expiry.Record) { r.Root = "db" }).Line("other")}
 
 	for name, c := range map[string]struct {
 		pulls     []expiry.PullRequest
 		choice    expiry.Choice
+		edited    map[int64]bool
 		want, gap string
 	}{
 		"the due ones come first, the oldest at the top": {
@@ -156,7 +168,31 @@ func TestWhatIsDue(t *testing.T) {
 			want:  "1:bb:expired 1:aa:",
 		},
 		"torn down under a new token": {
-			pulls: []expiry.PullRequest{closed(1, by(github.ActionsBot, record(1, "aa", 0)), by(app, tornDown(record(1, "aa", 0))))},
+			pulls: []expiry.PullRequest{{Number: 1, Thread: threadOf(1, by(github.ActionsBot, record(1, "aa", 0)), by(app, tornDown(record(1, "aa", 0))))}},
+		},
+		"a label that outlives the records": {
+			pulls: []expiry.PullRequest{closed(1, by(app, tornDown(record(1, "aa", 0))))},
+			gap:   "unless one was deleted, remove the label",
+		},
+		"a state that an open pull request's damaged record names": {
+			pulls: []expiry.PullRequest{closed(1, by(app, record(1, "aa", 0))), open(2, damaged("aa"))},
+			want:  "1:aa:", gap: "damaged",
+		},
+		"a state that an open pull request's edited record names": {
+			pulls:  []expiry.PullRequest{closed(1, by(app, record(1, "aa", 0))), open(2, by(app, record(2, "aa", 0)))},
+			edited: map[int64]bool{200: true},
+			want:   "1:aa:", gap: "someone edited",
+		},
+		"an edit does not take a record out of the choice": {
+			pulls:  []expiry.PullRequest{closed(1, othersKey)},
+			edited: map[int64]bool{100: true},
+			choice: expiry.Choice{Names: []string{"preview"}},
+			gap:    "someone edited",
+		},
+		"a name chooses the root in each workspace": {
+			pulls:  []expiry.PullRequest{closed(1, by(app, inWorkspace), by(app, withVarFile))},
+			choice: expiry.Choice{Names: []string{"./envs/preview/"}},
+			want:   "1:aa:closed",
 		},
 		"the comment that was written last counts": {
 			pulls: []expiry.PullRequest{open(1, editedLast, by(app, record(1, "aa", 0)))},
@@ -199,7 +235,7 @@ func TestWhatIsDue(t *testing.T) {
 					states[entry.Comment.URL] = entry.Location
 				}
 			}
-			inventory, gaps := expiry.Take(expiry.Facts{PullRequests: c.pulls, Key: key, Choice: c.choice, Now: now})
+			inventory, gaps := expiry.Take(expiry.Facts{PullRequests: c.pulls, Edited: c.edited, Key: key, Choice: c.choice, Now: now})
 			var got []string
 			for _, e := range inventory.Environments {
 				got = append(got, fmt.Sprintf("%d:%s:%s", e.PullRequest, states[e.URL], e.Due))

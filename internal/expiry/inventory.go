@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/review"
@@ -31,14 +33,25 @@ type Choice struct {
 }
 
 func (c Choice) has(r Record) bool {
+	isNamed := slices.ContainsFunc(c.Names, r.answersTo)
 	isInDirectory := slices.ContainsFunc(c.Directories, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, r.Path) })
-	return (len(c.Names) == 0 || slices.Contains(c.Names, r.Root)) && (len(c.Directories) == 0 || isInDirectory)
+	return (len(c.Names) == 0 || isNamed) && (len(c.Directories) == 0 || isInDirectory)
+}
+
+// answersTo also takes the name without the workspace, which a root gains from an input that differs for each pull request.
+func (r Record) answersTo(name string) bool {
+	wanted := config.RootName(name)
+	own := config.RootName(r.Root)
+	if wanted == own {
+		return true
+	}
+	return r.Workspace != "" && wanted == strings.Replace(own, ":"+r.Workspace, "", 1)
 }
 
 // Facts are all that an inventory depends on.
 type Facts struct {
 	PullRequests []PullRequest
-	Edited       map[int64]bool // by someone else, by comment id; not needed with a key
+	Edited       map[int64]bool // by someone else, by comment id
 	Key          review.Key
 	Choice       Choice
 	Now          time.Time
@@ -48,15 +61,17 @@ type Facts struct {
 // environment that may exist and is not listed.
 func Take(f Facts) (inventory result.Inventory, gaps []string) {
 	inventory = result.Inventory{Time: f.Now, Environments: []result.Environment{}}
-	users := f.usersOfStates()
+	users := usersOfStates(f.PullRequests, f.Edited, f.Now)
 	for _, pull := range f.PullRequests {
-		if pull.HasLabel && len(pull.Thread.Ours) == 0 {
+		hasRecord := len(pull.Thread.Ours) > 0 && pull.Thread.HasEnvironment()
+		if pull.HasLabel && !hasRecord {
 			gaps = append(gaps, missingRecord(pull))
 		}
 		for _, entry := range pull.Thread.Current() {
 			// Another workflow's records may be signed with another key, so the choice comes first.
-			isChosen := entry.Unreadable != nil || f.Choice.has(entry.Record)
-			doubt := entry.WhyNotBelieved(f.Key, f.Edited[entry.Comment.ID])
+			isEdited := f.Edited[entry.Comment.ID]
+			isChosen := entry.Unreadable != nil || isEdited || f.Choice.has(entry.Record)
+			doubt := entry.WhyNotBelieved(f.Key, isEdited)
 			switch {
 			case isChosen && doubt != "":
 				gaps = append(gaps, doubtedRecord(pull, entry, doubt))
@@ -72,25 +87,6 @@ func Take(f Facts) (inventory result.Inventory, gaps []string) {
 		return cmp.Or(rank(a)-rank(b), a.Expires.Compare(b.Expires), a.PullRequest-b.PullRequest)
 	})
 	return inventory, gaps
-}
-
-// usersOfStates returns, by state, a pull request that still needs it. It takes
-// a doubted record at its word, since that can only keep something from being destroyed.
-func (f Facts) usersOfStates() map[string]int {
-	users := map[string]int{}
-	for _, pull := range f.PullRequests {
-		for _, entry := range pull.Thread.Current() {
-			if entry.LivesOn(pull.IsOpen, f.Now) {
-				users[entry.Location] = pull.Number
-			}
-		}
-	}
-	return users
-}
-
-// LivesOn reports whether the entry tells of an environment that exists and is not due.
-func (e Entry) LivesOn(isOpen bool, now time.Time) bool {
-	return e.Unreadable == nil && e.MayExist() && e.Record.Due(isOpen, now) == ""
 }
 
 // judge is given the pull request that still needs the entry's state, or 0.
@@ -121,9 +117,12 @@ func doubtedRecord(pull PullRequest, entry Entry, doubt string) string {
 }
 
 func missingRecord(pull PullRequest) string {
-	text := fmt.Sprintf("pull request %d has the label `%s`, and no record that counts. ", pull.Number, LabelName)
+	text := fmt.Sprintf("pull request %d has the label `%s`, and no record of an environment. ", pull.Number, LabelName)
+	if len(pull.Thread.Ours) > 0 {
+		return text + "Its records say that all is torn down: unless one was deleted, remove the label"
+	}
 	if len(pull.Thread.Foreign) > 0 {
-		return text + "One was posted by " + Authors(pull.Thread.Foreign) + ": if that is your apply job, give this one its `github-token`"
+		return text + "One that was posted by " + Authors(pull.Thread.Foreign) + " does not count: if that is your apply job, give this one its `github-token`"
 	}
 	return text + "If its comment was deleted, apply it again, or tear its environment down and remove the label"
 }

@@ -64,6 +64,15 @@ func (r Record) isSignedWith(key review.Key) bool {
 	return hmac.Equal([]byte(r.Signature), []byte(r.signature(key)))
 }
 
+// Scrubbed returns the record with scrub applied to what the run's inputs have named.
+func (r Record) Scrubbed(scrub func(string) string) Record {
+	r.Root = scrub(r.Root)
+	r.Path = scrub(r.Path)
+	r.Workspace = scrub(r.Workspace)
+	r.Label = scrub(r.Label)
+	return r
+}
+
 // Due decides whether the environment is to be torn down, and why.
 func (r Record) Due(isOpen bool, now time.Time) result.Due {
 	switch {

@@ -1,6 +1,7 @@
 package expiry
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -36,20 +37,22 @@ func (e Entry) IsOurs(viewer string) bool {
 	return strings.EqualFold(e.Comment.Author, viewer) || strings.EqualFold(e.Comment.Author, github.ActionsBot)
 }
 
-// WhyNotBelieved says why an entry of ours may not be as tfwarden wrote it, or is "". With a key the signature
-// decides. Without one a record is as good as its comment: only a bot's cannot be edited unseen.
+var errEdited = errors.New("someone edited its comment")
+
+// WhyNotBelieved says why an entry of ours may not be as tfwarden wrote it, or is "". A signature does not excuse an
+// edit, since a comment's history has its older records, signatures and all. Only a bot's comment cannot be edited unseen.
 func (e Entry) WhyNotBelieved(key review.Key, isEditedByOthers bool) string {
 	switch {
 	case e.Unreadable != nil:
 		return e.Unreadable.Error()
+	case isEditedByOthers:
+		return errEdited.Error()
 	case key != "" && e.Record.Signature == "":
 		return "it was written without `plan-key`, and this run has one"
 	case key != "" && !e.Record.isSignedWith(key):
 		return "it was changed, or written with another `plan-key`"
 	case key == "" && NeedsKey(e.Comment.Author):
 		return "it was posted with a personal token, whose owner can edit it unseen, and this run has no `plan-key`"
-	case key == "" && isEditedByOthers:
-		return "someone edited its comment"
 	case !e.MayExist(): // its names go into no matrix
 		return ""
 	}

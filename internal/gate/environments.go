@@ -9,16 +9,13 @@ import (
 	"github.com/tfwarden/tfwarden/internal/expiry"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/prose"
-	"github.com/tfwarden/tfwarden/internal/review"
 	"github.com/tfwarden/tfwarden/internal/runlog"
 )
 
 // The workflow's token has 1,000 requests an hour for the whole repository.
 const (
-	// commentsBesideLabel is how many recent comments are read for a record whose label was taken off.
-	commentsBesideLabel = 300
-	// commentsWithoutLabel is how many are read where the repository has no such label. A job may not be allowed to create it.
-	commentsWithoutLabel = 3000
+	// recentComments is how many are read for a record whose label was taken off, or could not be created.
+	recentComments = 3000
 	// maxUnlabelled is how many of the pull requests that those lead to are worth two requests each.
 	maxUnlabelled = 150
 )
@@ -26,7 +23,6 @@ const (
 // Environments fetches the pull requests that expiry.Take needs: those with the label, and those with a recent record.
 type Environments struct {
 	GitHub  *github.Client
-	Key     review.Key
 	Notices *runlog.Notices
 }
 
@@ -52,7 +48,6 @@ func (e Environments) Find(ctx context.Context) (FoundEnvironments, error) {
 		return FoundEnvironments{}, err
 	}
 	found := FoundEnvironments{PullRequests: slices.Concat(labelled, unlabelled), Gaps: slices.Concat(labelGaps, commentGaps)}
-	var records []github.Comment
 	for i := range found.PullRequests {
 		pull := &found.PullRequests[i]
 		_, comments, err := e.GitHub.Comments(ctx, pull.Number)
@@ -60,14 +55,20 @@ func (e Environments) Find(ctx context.Context) (FoundEnvironments, error) {
 			return FoundEnvironments{}, err
 		}
 		pull.Thread = expiry.ThreadOf(comments, pull.Number, viewer)
+	}
+	found.Edited, err = e.edited(ctx, found.PullRequests)
+	return found, err
+}
+
+// edited says, by comment id, which of the pull requests' current records someone else has edited.
+func (e Environments) edited(ctx context.Context, pulls []expiry.PullRequest) (map[int64]bool, error) {
+	var records []github.Comment
+	for _, pull := range pulls {
 		for _, entry := range pull.Thread.Current() {
 			records = append(records, entry.Comment)
 		}
 	}
-	if e.Key == "" {
-		found.Edited, err = e.GitHub.EditedByOthers(ctx, records)
-	}
-	return found, err
+	return e.GitHub.EditedByOthers(ctx, records)
 }
 
 func (e Environments) byLabel(ctx context.Context) (pulls []expiry.PullRequest, gaps []string, err error) {
@@ -93,19 +94,20 @@ func (e Environments) byComment(ctx context.Context, labelled []expiry.PullReque
 	if err != nil {
 		return nil, nil, err
 	}
-	limit := commentsWithoutLabel
-	if hasLabel {
-		limit = commentsBesideLabel
-	}
-	comments, isCut, err := e.GitHub.RecentComments(ctx, limit)
+	comments, isCut, err := e.GitHub.RecentComments(ctx, recentComments)
 	if err != nil {
 		return nil, nil, err
 	}
 	if isCut && !hasLabel {
 		gaps = append(gaps, fmt.Sprintf("only the last %s comments were read, and older records can be found only by the label `%s`, "+
-			"which the repository lacks. Create it, and put it on the pull requests that have an environment", prose.Number(limit), expiry.LabelName))
+			"which the repository lacks. Create it, and put it on the pull requests that have an environment", prose.Number(recentComments), expiry.LabelName))
 	}
-	numbers := slices.DeleteFunc(e.withRecords(comments, viewer), func(number int) bool { return hasNumber(labelled, number) })
+	numbers, foreign := withRecords(comments, viewer)
+	if len(foreign) > 0 {
+		e.Notices.Warnf("the records that %s posted do not count, since this run is %s. If that is your apply job, give this one its `github-token`",
+			expiry.Authors(foreign), prose.Code(viewer))
+	}
+	numbers = slices.DeleteFunc(numbers, func(number int) bool { return hasNumber(labelled, number) })
 	if len(numbers) > maxUnlabelled {
 		gaps = append(gaps, fmt.Sprintf("%d pull requests have a record and not the label `%s`, and only the oldest %d were read. Put it on them",
 			len(numbers), expiry.LabelName, maxUnlabelled))
@@ -119,12 +121,8 @@ func (e Environments) byComment(ctx context.Context, labelled []expiry.PullReque
 }
 
 // withRecords returns the pull requests on which a comment of ours tells of an environment, the oldest comment first.
-// Nobody else's comment costs a request.
-func (e Environments) withRecords(comments []github.PlacedComment, viewer string) []int {
-	var (
-		numbers []int
-		foreign []expiry.Entry
-	)
+// Anyone else's records come apart from those, and cost no request.
+func withRecords(comments []github.PlacedComment, viewer string) (numbers []int, foreign []expiry.Entry) {
 	for _, comment := range slices.Backward(comments) {
 		entry, isEntry := expiry.EntryOf(comment.Comment, comment.On)
 		switch {
@@ -135,11 +133,7 @@ func (e Environments) withRecords(comments []github.PlacedComment, viewer string
 			numbers = append(numbers, comment.On)
 		}
 	}
-	if len(foreign) > 0 {
-		e.Notices.Warnf("the records that %s posted do not count, since this run is %s. If that is your apply job, give this one its `github-token`",
-			expiry.Authors(foreign), prose.Code(viewer))
-	}
-	return numbers
+	return numbers, foreign
 }
 
 func (e Environments) read(ctx context.Context, numbers []int) ([]expiry.PullRequest, error) {
@@ -152,9 +146,13 @@ func (e Environments) read(ctx context.Context, numbers []int) ([]expiry.PullReq
 		if err != nil {
 			return nil, err
 		}
-		pulls = append(pulls, expiry.PullRequest{Number: number, IsOpen: pull.Open, HasLabel: pull.HasLabel(expiry.LabelName)})
+		pulls = append(pulls, pullRequestOf(pull))
 	}
 	return pulls, nil
+}
+
+func pullRequestOf(pull github.PullRequest) expiry.PullRequest {
+	return expiry.PullRequest{Number: pull.Number, IsOpen: pull.Open, HasLabel: pull.HasLabel(expiry.LabelName)}
 }
 
 func (e Environments) warnOfLostLabels(pulls []expiry.PullRequest) {
@@ -165,8 +163,8 @@ func (e Environments) warnOfLostLabels(pulls []expiry.PullRequest) {
 		}
 	}
 	if len(names) > 0 {
-		e.Notices.Warnf("put the label `%s` on %s. Without it an environment is found only while its comment is among the last %d",
-			expiry.LabelName, prose.Codes(names, 20), commentsBesideLabel)
+		e.Notices.Warnf("put the label `%s` on %s. Without it an environment is found only while its comment is among the last %s",
+			expiry.LabelName, prose.Codes(names, 20), prose.Number(recentComments))
 	}
 }
 

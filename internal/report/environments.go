@@ -15,6 +15,11 @@ func Lifetime(e result.Environment) string {
 		", or when pull request " + strconv.Itoa(e.PullRequest) + " is closed."
 }
 
+// SharedWith is a sentence on an environment whose state another pull request needs.
+func SharedWith(e result.Environment, user int) string {
+	return environmentName(e) + " stays until pull request " + strconv.Itoa(user) + ", which has the same state, is done with it."
+}
+
 // EnvironmentComment is what people see of an environment's record.
 func EnvironmentComment(e result.Environment) string {
 	return "⏳ " + markdown(Lifetime(e)+" Each apply extends the time.") + "\n\n" +

@@ -9,7 +9,7 @@ type Apply struct {
 	Digests      []string                  `json:"-"`                       // of the changes that it made, for its comment
 	Outputs      map[string]jsontext.Value `json:"outputs,omitempty"`
 
-	// Spared says that a scheduled teardown left a temporary environment alone, since it is not due.
+	// Spared says that a teardown left a temporary environment alone, since it is not due.
 	Spared bool `json:"spared,omitzero"`
 	// SettlesMove says that the root was pointed at another state, and that the guard let that pass.
 	SettlesMove bool `json:"-"`

@@ -54,7 +54,14 @@ func TestExpiredListsOnlyWhatItBelievesAndSaysTheRest(t *testing.T) {
 
 	w.github.EditComment(live.comment, "dana", early.Line(""))
 	w.expired(nil).fails("input").want(1, onlyTheFirst, "count=1").says("but there may be more", "pull request 2 does not count: someone edited")
+	w.expired(with{"plan-key": planKey}).want(1, onlyTheFirst).says("someone edited")
+
+	w.github.EditComment(live.comment, fakegithub.Bot, early.Line(""))
 	w.expired(with{"plan-key": planKey}).want(1, onlyTheFirst).says("it was written without plan-key")
+
+	early.Path = "envs/preview" // as an earlier apply signed it
+	w.github.EditComment(live.comment, "dana", early.Line(planKey))
+	w.expired(with{"plan-key": planKey}).want(1, onlyTheFirst).says("someone edited")
 
 	w.github.DeleteComment(live.comment)
 	w.expired(nil).want(1, onlyTheFirst).says("Pull request 2 has the label tfwarden:environment, and no record")
@@ -90,10 +97,18 @@ func TestExpiredFindsAnOldRecordInABusyRepository(t *testing.T) {
 	w.expired(nil).fails("input").says("Only the last 3,000 comments were read", "Create it, and put it on the pull requests")
 
 	w.github.AddLabels(old.number, expiry.LabelName)
-	testkit.Equal(t, len(w.expired(nil).passes("count=1").requests), 9)
+	testkit.Equal(t, len(w.expired(nil).passes("count=1").requests), 36)
 
 	w.record(-time.Hour)
+	w.chatter(400)
 	w.expired(nil).passes("count=2").says("Put the label tfwarden:environment on #4")
+}
+
+func TestExpiredWarnsThatOnlyAScheduledTeardownLooksAgain(t *testing.T) {
+	w := withOneTool(t)
+	w.record(-time.Hour, expiry.LabelName)
+	w.runIn(t.TempDir(), w.on("workflow_dispatch"), with{"command": "expired"}).passes("count=1").says("This run is not scheduled")
+	lacks(w, w.expired(nil).passes("count=1").log, "not scheduled")
 }
 
 func TestExpiredKeepsToGitHubsLimits(t *testing.T) {

@@ -100,7 +100,7 @@ func TestAnEnvironmentInUseOutlivesItsListing(t *testing.T) {
 	w.github.Reopen(pr.number)
 	w.apply(schedule, teardown).passes("to-destroy=0")
 
-	w.github.Faults.Inject(faults.Rule{Method: http.MethodGet, Path: "/issues/1/comments", Kind: faults.ErrorBefore, Always: true})
+	w.github.Faults.Inject(faults.Rule{Method: http.MethodGet, Path: "/issues/comments", Kind: faults.ErrorBefore, Always: true})
 	w.apply(schedule, teardown).fails("unavailable").says("still due")
 	w.github.Faults.Clear()
 	contains(w, w.state(), "app")
@@ -109,6 +109,39 @@ func TestAnEnvironmentInUseOutlivesItsListing(t *testing.T) {
 	w.apply(w.on("workflow_dispatch"), teardown).passes("to-destroy=1").says("its record is cleared")
 	testkit.Equal(t, len(w.github.Labels(pr.number)), 0)
 	w.expired(with{"plan-key": planKey}).passes("count=0")
+}
+
+func TestAnOldClosingSparesAReopenedPullRequest(t *testing.T) {
+	w := withOneTool(t)
+	pr := w.openPreview(data("app", "x"))
+	pr.applyPreview().passes("to-add=1")
+	closing := pr.event()
+	closing.payload = strings.Replace(closing.payload, "{", `{"action":"closed",`, 1)
+	teardown := plus(pr.sealTeardown(closing, with{"target": "terraform_data.app"}), "trusted-branches", "refs/pull/*/merge")
+
+	w.apply(closing, teardown).passes("to-destroy=0").says("not torn down, because it is in use")
+	w.github.Faults.Inject(faults.Rule{Method: http.MethodGet, Path: "/issues/1/comments", Kind: faults.ErrorBefore, Always: true})
+	w.apply(closing, plus(teardown, "expires-after", "1h")).fails("unavailable").says("Nothing was destroyed")
+	contains(w, w.state(), "app")
+}
+
+func TestASweepDestroysOnlyTheStateThatIsDue(t *testing.T) {
+	w := withOneTool(t)
+	pr := w.openPreview(data("app", "x"))
+	pr.applyPreview().passes("to-add=1")
+	w.github.Close(pr.number)
+	schedule := w.onSchedule()
+	teardown := pr.sealTeardown(schedule, with{})
+
+	successor := w.open(files{"other.txt": "a change"})
+	inSameState := with{"name": "preview", "trusted-branches": "refs/*", "expires-after": "1h"}
+	w.apply(successor.event(), inSameState).passes("changes=false")
+	w.apply(schedule, teardown).passes("to-destroy=0").says("stays until pull request 2, which has the same state")
+
+	w.github.Close(successor.number)
+	w.github.DeleteComment(pr.environment().ID)
+	w.apply(schedule, teardown).fails("input").says("Nothing was destroyed", "no record of an environment in this state")
+	contains(w, w.state(), "app")
 }
 
 func TestOnlyAWholeTeardownClearsTheRecord(t *testing.T) {
@@ -126,7 +159,9 @@ func TestOnlyAWholeTeardownClearsTheRecord(t *testing.T) {
 
 	w.apply(schedule, pr.sealTeardown(schedule, with{"target": "terraform_data.app"})).passes("to-destroy=1")
 	w.apply(schedule, pr.sealTeardown(schedule, with{})).fails("apply")
-	w.apply(schedule, pr.sealTeardown(schedule, with{"backend-config": w.backendConfig("typo")})).passes().says("has another state, and stays")
+	mistyped := with{"name": "preview", "destroy": "true", "pr-number": "1", "backend-config": w.backendConfig("typo")}
+	w.apply(schedule, mistyped).fails("input").says("no record of an environment in this state")
+	w.apply(w.on("workflow_dispatch"), mistyped).passes().says("has another state, and stays")
 	w.commit(files{configFile: `guard: {disposable: ["*"], protect: [terraform_data.stuck]}`})
 	schedule = w.onSchedule()
 	w.refuses(schedule, pr.sealTeardown(schedule, with{}), "denied")
@@ -167,10 +202,12 @@ func TestWhatCannotBeRecordedIsNotApplied(t *testing.T) {
 	w.github.AddToken("token-of-dana", fakegithub.Grant{Login: "dana"})
 
 	w.apply(e, plus(sealed, "expires-after", "0")).fails("input").says("expires-after is zero")
+	lacks(w, w.apply(e, plus(sealed, "expires-after", "72")).fails("input").says("72 is not a duration").log, "is zero")
 	w.apply(w.on("workflow_dispatch"), with{"expires-after": "1h"}).fails("input").says("this run has none. Give pr-number")
 	w.apply(e, plus(sealed, "github-token", "")).fails("input").says("there is no github-token")
 	w.apply(e, with{"expires-after": "1h", "trusted-branches": "refs/*", "github-token": "token-of-dana"}).fails("input").says("needs plan-key")
 	w.apply(e, plus(sealed, "label", "$(id)")).fails("input").says("Nothing was applied", "its label must start with a letter")
+	w.apply(e, plus(plus(sealed, "label", "hunter2-hunter2"), "mask", "hunter2-hunter2")).fails("input").says("holds a secret")
 	w.apply(e, plus(sealed, "github-token", fakegithub.ReadOnlyToken)).fails("input").says("could not be recorded", "pull-requests: write")
 	w.github.Faults.Inject(faults.Rule{Method: http.MethodPost, Path: "/issues/1/comments", Kind: faults.ErrorBefore, Always: true})
 	w.apply(e, sealed).fails("unavailable").says("could not be recorded")
