@@ -37,6 +37,9 @@ func TestEquivalentPolicies(t *testing.T) {
 		"another value":                 {when(`{"StringEquals":{"k":"a"}}`), when(`{"StringEquals":{"k":"b"}}`), false},
 		"all but an action":             {read, `{"Effect":"Allow","NotAction":"s3:GetObject","Resource":"*"}`, false},
 		"what cannot be read":           {read + `,{"Verb":"a"}`, read + `,{"Verb":"b"}`, false},
+		"a user beside its account":     {to(`{"AWS":"111122223333"}`), to(`{"AWS":["111122223333","arn:aws:iam::111122223333:user/a"]}`), false},
+		"another kind of principal":     {to(`{"Service":"a"}`), to(`{"Federated":"a"}`), false},
+		"another operator":              {when(`{"StringEquals":{"k":"a?"}}`), when(`{"StringLike":{"k":"a?"}}`), false},
 		"no statements":                 {"", "", false},
 	} {
 		a := value.Checked(`{"Statement":[` + c.a + `]}`)
@@ -44,5 +47,12 @@ func TestEquivalentPolicies(t *testing.T) {
 		if AreEquivalentPolicies(a, b) != c.want || AreEquivalentPolicies(b, a) != c.want {
 			t.Errorf("%s: want %v both ways", name, c.want)
 		}
+	}
+}
+
+func TestAnotherVersionOfThePolicyLanguageIsNotEquivalent(t *testing.T) {
+	const statement = `"Statement":{"Effect":"Deny","Action":"s3:*","Resource":"b/${aws:username}"}}`
+	if AreEquivalentPolicies(value.Checked(`{"Version":"2012-10-17",`+statement), value.Checked(`{"Version":"2008-10-17",`+statement)) {
+		t.Error("the older one does not fill in the variable")
 	}
 }

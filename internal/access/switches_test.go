@@ -10,6 +10,14 @@ func TestSwitches(t *testing.T) {
 			change: database.withUnknown(`{"publicly_accessible":true}`),
 			want:   "unknown: changes `publicly_accessible` to a value that is not known yet",
 		},
+		"the old metadata service": {
+			change: update("aws_instance", `{"metadata_options":[{"http_tokens":"required"}]}`, `{"metadata_options":[{"http_tokens":"optional"}]}`),
+			want:   "private: hands out its credentials without a session token (`http_tokens`)",
+		},
+		"a repository made public": {
+			change: update("github_repository", `{"visibility":"private"}`, `{"visibility":"public"}`),
+			want:   "public: lets anyone read it (`visibility`)",
+		},
 		"a new public subnet": {
 			change: create("aws_subnet", `{"map_public_ip_on_launch":true}`),
 			want:   "ordinary: gives new instances public addresses (`map_public_ip_on_launch`)",

@@ -56,6 +56,10 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 		paths: "associate_public_ip_address network_interfaces.associate_public_ip_address network_configuration.assign_public_ip",
 		open:  yes, words: "gives it a public address", level: public, ifNew: private,
 	},
+	{
+		types: "aws_instance aws_launch_template aws_launch_configuration", paths: "metadata_options.http_tokens",
+		open: []string{"optional"}, words: "hands out its credentials without a session token", level: private,
+	},
 	{types: "aws_subnet", paths: "map_public_ip_on_launch", open: yes, words: "gives new instances public addresses", level: public, ifNew: private},
 	{types: "aws_eks_cluster", paths: "vpc_config.endpoint_public_access", open: yes, words: reachable, level: public, ifNew: private},
 	{
@@ -108,6 +112,8 @@ var switchTypes = newTable(func(t switchType) string { return t.types }, []switc
 		types: "vault_transit_secret_backend_key", paths: "exportable allow_plaintext_backup",
 		open: yes, words: "lets the key be read out", level: private, ifNew: private,
 	},
+
+	{types: "github_repository", paths: "visibility", open: []string{"public"}, words: readable, level: public, ifNew: private},
 
 	{types: "postgresql_role", paths: "login", open: yes, words: "lets it sign in", level: private},
 	{types: "postgresql_function", paths: "security_definer", open: yes, words: "runs with its owner's privileges", level: private, ifNew: private},
