@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -17,6 +16,7 @@ const maxCode = 4000
 
 // Code writes the new side of a resource's concealed difference as HCL for its block, one item for each attribute.
 // A list of objects is taken for blocks. What may not be shown, and what is to be removed, becomes a comment.
+// So does what has not changed, as in a diff: it may hold a secret that nothing marks.
 func (p Printer) Code(n *Node) []string {
 	if n == nil || n.Shape != Object {
 		return nil
@@ -48,14 +48,95 @@ func (c *coder) inBody(n *Node) string {
 	switch {
 	case !value.IsName(name) || n.hasSecretKey():
 		return comment(c.name(n) + " has changed")
-	case n.Shape == List && (areBlocks(n.Before) || areBlocks(n.After)):
+	case n.Shape == List && (areBlocks(n.After) || areBlocks(n.Before) && n.After.IsEmpty()):
 		return c.changedBlocks(n)
 	case n.After.IsNull() && areBlocks(n.Before):
 		return comment("remove each " + name + " block")
-	case n.Shape == Object:
-		return name + " = " + c.changedObject(n) + "\n"
+	case n.Shape == Whole && areBlocks(n.After):
+		return c.argument(name, n.After)
 	}
-	return c.argument(name, n.After)
+	return c.changedAssignment(name, n)
+}
+
+// maxEdited is the length of a text up to which an edit is given as the whole new text.
+const maxEdited = 160
+
+func (c *coder) changedAssignment(name string, n *Node) string {
+	isLongText := n.Shape == Whole && n.Before.Str() != "" && len(n.After.Str()) > maxEdited
+	switch {
+	case hasChangedParts(n):
+		return name + " = " + c.changedParts(n) + "\n"
+	case n.After.IsConcealed() || n.Shape == Whole && !isLongText:
+		return c.assignment(name, n.After)
+	}
+	return comment(name + ": edit it as the diff shows")
+}
+
+func hasChangedParts(n *Node) bool {
+	if n.Shape == Document {
+		return len(n.Children) == 1 && hasChangedParts(n.Children[0])
+	}
+	return n.Shape == Object || n.Shape == List
+}
+
+func (c *coder) changedParts(n *Node) string {
+	switch n.Shape {
+	case Document:
+		return "jsonencode(" + c.changedParts(n.Children[0]) + ")"
+	case List:
+		return c.changedList(n)
+	default:
+		return c.changedObject(n)
+	}
+}
+
+// changedList gives a list of scalars whole if few of them stay.
+func (c *coder) changedList(list *Node) string {
+	var code strings.Builder
+	kept := len(list.After.Items)
+	for _, element := range list.Children {
+		if element.After != nil {
+			kept--
+		}
+		code.WriteString(c.changedElement(element))
+	}
+	if kept <= maxContext && allScalar(list.After.Items) && !holdsConcealed(list.Before) && c.mayShow(list.After) && areWhole(list.Children) {
+		return expression(list.After, false)
+	}
+	if list.Reordered {
+		code.WriteString(comment("the elements stand in another order"))
+	}
+	if kept > 0 {
+		code.WriteString(comment("and " + prose.Plural(kept, "other element") + " as before"))
+	}
+	return "[\n" + code.String() + "]"
+}
+
+func areWhole(elements []*Node) bool {
+	return !slices.ContainsFunc(elements, func(n *Node) bool { return n.Shape != Whole })
+}
+
+func (c *coder) changedElement(element *Node) string {
+	switch {
+	case element.After == nil:
+		return comment("remove " + c.summary(element.Before))
+	case hasChangedParts(element):
+		return c.whichElement(element) + c.changedParts(element) + ",\n"
+	case element.Shape != Whole:
+		return comment("edit one element as the diff shows")
+	case !c.mayShow(element.After):
+		return comment("a new element is secret")
+	}
+	return expression(element.After, false) + ",\n"
+}
+
+// whichElement tells a changed object from its neighbours, by what the diff does.
+func (c *coder) whichElement(element *Node) string {
+	landmarks := c.landmarks(element.Before, element.After, nil)
+	if len(landmarks) == 0 {
+		return ""
+	}
+	return comment("the one with " + strings.Join(landmarks, ", "))
 }
 
 func areBlocks(v *value.Value) bool {
@@ -70,17 +151,16 @@ func (c *coder) changedBlocks(list *Node) string {
 		code.WriteString(comment("the " + name + " blocks stand in another order"))
 	}
 	for _, element := range list.Children {
-		hasIdentity := len(list.After.Items) == 1 || element.After.Get("name").Is(value.String)
+		hasIdentity := len(list.After.Items) == 1 || element.After.Get("name").Str() != ""
 		switch {
 		case element.After.IsNull():
 			code.WriteString(comment("remove the " + name + " block " + c.summary(element.Before)))
-		case element.Before.IsNull():
+		case element.Shape != Object:
 			code.WriteString(c.block(name, element.After))
-		case element.Shape == Object && hasIdentity:
+		case hasIdentity:
 			code.WriteString(name + " {\n" + c.changedBody(element) + "}\n")
 		default:
-			code.WriteString(comment("in place of " + c.summary(element.Before)))
-			code.WriteString(c.block(name, element.After))
+			code.WriteString(c.whichElement(element) + name + " {\n" + c.changedBody(element) + "}\n")
 		}
 	}
 	return code.String()
@@ -110,10 +190,8 @@ func (c *coder) changedObject(n *Node) string {
 			code.WriteString(comment(c.name(member) + " has changed"))
 		case member.After.IsNull():
 			code.WriteString(comment("remove " + c.name(member)))
-		case member.Shape == Object:
-			code.WriteString(objectKey(member.Step.Key) + " = " + c.changedObject(member) + "\n")
 		default:
-			code.WriteString(c.assignment(objectKey(member.Step.Key), member.After))
+			code.WriteString(c.changedAssignment(objectKey(member.Step.Key), member))
 		}
 	}
 	if others > 0 {
@@ -130,93 +208,4 @@ func countHeld(object *value.Value) int {
 		}
 	}
 	return count
-}
-
-func (c *coder) argument(name string, v *value.Value) string {
-	if !areBlocks(v) {
-		return c.assignment(name, v)
-	}
-	var code strings.Builder
-	for i := range v.Items {
-		code.WriteString(c.block(name, &v.Items[i]))
-	}
-	return code.String()
-}
-
-func (c *coder) block(name string, body *value.Value) string {
-	if !body.Is(value.Object) || body.Hidden {
-		return comment(name + ": its new value is secret")
-	}
-	var code strings.Builder
-	for i := range body.Items {
-		if m := &body.Items[i]; !body.MayOmit(m) && value.IsName(m.Key) && !m.SecretKey {
-			code.WriteString(c.argument(m.Key, m))
-		}
-	}
-	return name + " {\n" + code.String() + "}\n"
-}
-
-func (c *coder) assignment(name string, v *value.Value) string {
-	if !c.mayShow(v) {
-		return comment(name + ": its new value is secret")
-	}
-	return name + " = " + expression(v) + "\n"
-}
-
-// mayShow reports whether nothing at all would be cut out of v: code with a placeholder in it would overwrite the secret.
-func (c *coder) mayShow(v *value.Value) bool {
-	isPlain := true
-	v.Walk(func(v *value.Value) bool {
-		isPlain = isPlain && !v.IsConcealed() && !v.SecretKey && v.Kind != value.Unknown
-		if isPlain && v.Kind == value.String {
-			isPlain = c.Scrub(v.Text) == v.Text && c.mayShow(v.Document())
-		}
-		return isPlain
-	})
-	return isPlain
-}
-
-func expression(v *value.Value) string {
-	switch {
-	case v.IsNull():
-		return "null"
-	case v.Document() != nil:
-		return "jsonencode(" + expression(v.Document()) + ")"
-	case v.Kind == value.String:
-		return quotedTemplate(v.Text)
-	case v.Kind == value.List:
-		elements := make([]string, len(v.Items))
-		for i := range v.Items {
-			elements[i] = expression(&v.Items[i])
-		}
-		return "[" + strings.Join(elements, ", ") + "]"
-	case v.Kind == value.Object:
-		return objectExpression(v)
-	}
-	return v.Text
-}
-
-func objectExpression(v *value.Value) string {
-	var members strings.Builder
-	for i := range v.Items {
-		if m := &v.Items[i]; !m.IsNull() {
-			members.WriteString(objectKey(m.Key) + " = " + expression(m) + "\n")
-		}
-	}
-	if members.Len() == 0 {
-		return "{}"
-	}
-	return "{\n" + members.String() + "}"
-}
-
-// objectKey quotes for, which would start a for expression.
-func objectKey(key string) string {
-	if value.IsName(key) && key != "for" {
-		return key
-	}
-	return quotedTemplate(key)
-}
-
-func quotedTemplate(text string) string {
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }

@@ -51,11 +51,43 @@ spec {
 policy = jsonencode({
   a = [2]
 })`},
+		"a new document keeps its nulls": {`{"d":""}`, `{"d":"{\"a\":null}"}`, `
+d = jsonencode({
+  a = null
+})`},
+		"nothing that stays in a block": {
+			`{"origin":[{"path":"a","wait":1,"header":[{"value":"unmarked"}]},{"path":"b","wait":1}]}`,
+			`{"origin":[{"path":"a","wait":2,"header":[{"value":"unmarked"}]},{"path":"b","wait":1}]}`, `
+# the one with path = "a"
+origin {
+  wait = 2
+}`},
+		"nothing that stays in a document": {
+			`{"d":"[{\"name\":\"a\",\"image\":1,\"env\":{\"k\":\"unmarked\"}},{}]"}`,
+			`{"d":"[{\"name\":\"a\",\"image\":2,\"env\":{\"k\":\"unmarked\"}},{}]"}`, `
+d = jsonencode([
+  # the one with name = "a"
+  {
+    image = 2
+    # and 2 other keys as before
+  },
+  # and 1 other element as before
+])`},
+		"nothing that stays in a long list": {`{"l":["a","b","c","d","e"]}`, `{"l":["a","b","c","d","e","f"]}`, `
+l = [
+  "f",
+  # and 5 other elements as before
+]`},
+		"nothing that stays in a script": {`{"s":"unmarked\na\n"}`, `{"s":"unmarked\nb\n"}`, `
+# s: edit it as the diff shows`},
 		"a secret in text": {`{"url":"a"}`, `{"url":"db://` + plantedInCode + `"}`, `
 # url: its new value is secret`},
 		"a secret in a document": {`{"d":"{\"a\":1}"}`, `{"d":"{\"a\":2,\"b\":\"` + plantedInCode + `\"}"}`, `
-# d: its new value is secret`},
-		"a long value": {`{"s":"a"}`, `{"s":"` + strings.Repeat("b ", maxCode) + `"}`, `
+d = jsonencode({
+  a = 2
+  # b: its new value is secret
+})`},
+		"a long value": {`{"s":""}`, `{"s":"` + strings.Repeat("b ", maxCode) + `"}`, `
 # s: its new value is too long to give here`},
 	} {
 		if diff := cmp.Diff(c.want, "\n"+codeFor(parsed(t, c.before), parsed(t, c.after))); diff != "" {

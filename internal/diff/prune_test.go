@@ -17,7 +17,7 @@ func TestRevertedTakesBackOnlyWhatTheTreeStillHas(t *testing.T) {
 	} {
 		rest := Real(before, after).Without(func(_, child *Node) bool { return child.Step.Key == dropped })
 		if !value.Alike(rest.Reverted(), parsed(t, want)) {
-			t.Errorf("without %s: got %s, want %s", dropped, expression(rest.Reverted()), want)
+			t.Errorf("without %s: got %s, want %s", dropped, expression(rest.Reverted(), true), want)
 		}
 	}
 }
