@@ -57,14 +57,12 @@ func clearGrants(resourceType string, attribute *value.Value) {
 
 // policyDigests identifies the policies among the differences by all that they now say, as it may be shown.
 // The differences themselves will not be there to compare once an apply has stored them.
-func (c checker) policyDigests(address string, differences []*diff.Node) map[string]string {
+func (c checker) policyDigests(address string, n *diff.Node) map[string]string {
 	digests := map[string]string{}
-	for _, n := range differences {
-		for _, attribute := range n.Children {
-			if attribute.After.Document() != nil {
-				whole := n.With(&diff.Node{Step: attribute.Step, After: attribute.After})
-				digests[attribute.Step.Key] = digest(c.redactor.Show(address, whole).Lines)
-			}
+	for _, attribute := range n.Children {
+		if attribute.After.Document() != nil {
+			whole := n.With(&diff.Node{Step: attribute.Step, After: attribute.After})
+			digests[attribute.Step.Key] = digest(c.redactor.Show(address, whole).Lines)
 		}
 	}
 	return digests

@@ -16,7 +16,9 @@ const accessTypes patterns = `*_iam_* *security_group* *firewall* *_acl *_acl_* 
 	azurerm_*_active_directory_administrator azurerm_network_manager_admin_rule
 	kubernetes_role* kubernetes_cluster_role* kubernetes_network_policy*
 	vault_policy vault_egp_policy vault_rgp_policy vault_identity_*_policies vault_identity_group_member_*
-	postgresql_grant* postgresql_default_privileges`
+	postgresql_grant* postgresql_default_privileges
+	github_repository_collaborator* github_team_member* github_team_repository github_membership github_branch_protection*
+	github_*_ruleset github_repository_deploy_key`
 
 // grantAttributes say who may do what on an access-control type. It has others, which change by themselves.
 const grantAttributes patterns = `ingress egress rule rules entry allow deny source_ranges source_tags security_rule
@@ -48,12 +50,16 @@ var accessAttributes = []struct{ types, names patterns }{
 		azure.workload.identity/* rbac.authorization.k8s.io/aggregate-to-* */*load-balancer-internal */*load-balancer-scheme
 		*/*source-range */*source-ranges alb.ingress.kubernetes.io/scheme */inbound-cidrs *ingress.kubernetes.io/auth-*`},
 
+	{"github_repository", "visibility"},
 	{"vault_*", `policies token_policies allowed_policies* disallowed_policies* member_entity_ids member_group_ids bound_* *_bound_cidrs
 		bind_secret_id allowed_roles allowed_users allowed_domains allow_any_name policy_document policy_arns role_arns`},
 	{"postgresql_role", "superuser create_role create_database login replication bypass_row_level_security inherit roles valid_until"},
 	{"postgresql_database postgresql_schema", "owner"},
 	{"postgresql_function", "security_definer"},
 }
+
+// restrictions let in anyone once they are empty.
+const restrictions patterns = "ip_restriction"
 
 // orderlessTypes have only lists whose order means nothing, though the provider would put it back.
 const orderlessTypes patterns = "kubernetes_role* kubernetes_cluster_role* kubernetes_network_policy*"

@@ -42,11 +42,15 @@ func (s *priorState) unaccounted(c *plan.Change, n *diff.Node, removalsCount boo
 	}
 	referrers := s.circleOf(c.Type, n.After)
 	if referrers.isEmpty() {
-		return n.Without(func(parent, child *diff.Node) bool { return parent == n && onlyReorders(child) })
+		return n.Without(func(parent, child *diff.Node) bool { return parent == n && isReshuffled(child) })
 	}
 	var children []*diff.Node
 	for _, attribute := range n.Children {
 		if isOwned(referrers, attribute) {
+			continue
+		}
+		if onlyReorders(attribute) && !isReshuffled(attribute) {
+			children = append(children, attribute)
 			continue
 		}
 		if rest := accountOf(referrers, attribute).unexplained(attribute, removalsCount); rest != nil {
@@ -75,11 +79,21 @@ func (s *priorState) addManagedParts(reverted *value.Value, resourceType string,
 
 func onlyReorders(n *diff.Node) bool { return n.Reordered && len(n.Children) == 0 }
 
+// orderedAttributes are the lists whose order matters. A service may give any other in another order at each reading.
+const orderedAttributes patterns = "ordered_* layers command args entry_point"
+
+func isReshuffled(attribute *diff.Node) bool {
+	return onlyReorders(attribute) && !orderedAttributes.match(attribute.Step.Key)
+}
+
+// sharedAttributes have a resource for each element, however few there are now.
+const sharedAttributes patterns = "access access_policy entry route rule *_rule"
+
 // isOwned reports whether a resource of its own has the whole attribute, and so shows any drift of it:
 // aws_s3_bucket_versioning has the bucket's versioning.
 func isOwned(referrers circle, attribute *diff.Node) bool {
 	owner := owners[referrers.resourceType+"."+attribute.Step.Key]
-	if owner == "" && len(attribute.After.Elements()) <= 1 {
+	if owner == "" && len(attribute.After.Elements()) <= 1 && !sharedAttributes.match(attribute.Step.Key) {
 		owner = referrers.resourceType + "_" + attribute.Step.Key
 	}
 	return !referrers.only(func(resourceType string) bool { return resourceType == owner }).isEmpty()

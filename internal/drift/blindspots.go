@@ -88,11 +88,23 @@ func accessUnder(resource *plan.Resource, entry string) string {
 	if isAccessType(resource.Type) {
 		return "the access that it gives"
 	}
-	covered := ""
-	value.Members(nil, resource.Values(), func(name string, _, _ *value.Value) {
-		if covered == "" && controlsAccess(resource.Type, diff.Leaf{Path: value.Path{value.Key(name)}, Node: &diff.Node{}}) {
-			covered = "its " + prose.Code(name)
+	if name := accessAttributeIn(resource.Type, resource.Values(), nil); name != "" {
+		return "its " + prose.Code(name)
+	}
+	return ""
+}
+
+// accessAttributeIn returns the first attribute that controls access in a resource or its blocks, or "".
+func accessAttributeIn(resourceType string, block *value.Value, path value.Path) string {
+	found := ""
+	value.Members(nil, block, func(name string, _, member *value.Value) {
+		below := append(slices.Clip(path), value.Key(name))
+		if found == "" && controlsAccess(resourceType, diff.Leaf{Path: below, Node: &diff.Node{}}) {
+			found = name
+		}
+		if found == "" && member.At(0).Is(value.Object) {
+			found = accessAttributeIn(resourceType, member.At(0), below)
 		}
 	})
-	return covered
+	return found
 }

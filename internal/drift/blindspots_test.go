@@ -22,6 +22,7 @@ func TestWhichEntriesOfIgnoreChangesCoverAccess(t *testing.T) {
 	for _, c := range []struct{ resourceType, values, entry, want string }{
 		{"aws_iam_role", `{}`, "all", "the access that it gives"},
 		{"aws_instance", `{"ami":"a","vpc_security_group_ids":[]}`, "all", "its `vpc_security_group_ids`"},
+		{"aws_eks_cluster", `{"vpc_config":[{"public_access_cidrs":[]}]}`, "all", "its `public_access_cidrs`"},
 		{"google_compute_instance", `{}`, "metadata", "its SSH keys"},
 		{"kubernetes_namespace_v1", `{}`, "metadata", "pod security"},
 		{"kubernetes_deployment_v1", `{}`, "spec.template", "the privileges of its pods"},

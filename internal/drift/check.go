@@ -127,7 +127,7 @@ func (c checker) judgePlanned(s subject, ignored []value.Path) (finding, tolerat
 		if undone == nil {
 			class = result.UndeclaredAccess
 		}
-		finding = c.finding(s, class, undone, granted)
+		finding = c.finding(s, class, union(outside, undone, granted))
 		if finding.Action == result.Update {
 			finding.Pending, _ = redact.Names(apartFrom(planned, outside).Without(isReadBack))
 		}

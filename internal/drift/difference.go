@@ -19,7 +19,7 @@ func (c checker) difference(entry *plan.Change, ignored []value.Path) *diff.Node
 		return nil
 	}
 	c.redactor.Flag(entry, before, after) // while the names that say what is secret are still there
-	for _, path := range slices.Concat(ignored, bookkeepingOf(entry.Type)) {
+	for _, path := range slices.Concat(ignored, bookkeepingOf(entry.Type, before)) {
 		before.Remove(path)
 		after.Remove(path)
 	}

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -94,7 +95,7 @@ func appendTokens(tokens []token, v *value.Value) []token {
 func (a account) withoutLinkedDetails(tokens []token, element *value.Value) []token {
 	value.Members(nil, element, func(_ string, _, member *value.Value) {
 		linked := a.state.byID[member.Text]
-		if linked == nil || slices.Contains(a.names, member.Text) {
+		if linked == nil || slices.Contains(namesOf(a.values), member.Text) {
 			return
 		}
 		id := tokenOf(member)
@@ -104,14 +105,18 @@ func (a account) withoutLinkedDetails(tokens []token, element *value.Value) []to
 }
 
 func (a account) allowsSelf(r *referrer) bool {
-	return r.values.Get("self").Str() == "true" || groupID(r.values.Get("referenced_security_group_id")) == a.values.Get("id").Str()
+	source := cmp.Or(groupID(r.values.Get("referenced_security_group_id")), groupID(r.values.Get("source_security_group_id")))
+	return r.values.Get("self").Str() == "true" || source == a.values.Get("id").Str()
 }
 
 // agrees reports whether the resource contradicts none of the element's numbers, nor its direction.
 // Ports 0 to 443 are not ports 443 to 443, and the usual "all traffic out" is no "all traffic in".
 func (a account) agrees(r *referrer, element *value.Value) bool {
 	agrees := !r.opposes(a.attribute)
-	value.Members(element, r.values, func(_ string, ours, theirs *value.Value) {
+	value.Members(element, r.values, func(key string, ours, theirs *value.Value) {
+		if strings.HasSuffix(key, "_port") && hasNoPorts(element) {
+			return
+		}
 		areNumbers := ours.Is(value.Number) && theirs.Is(value.Number)
 		if areNumbers && ours.Text != theirs.Text && (!meansAny(ours) || !meansAny(theirs)) {
 			agrees = false

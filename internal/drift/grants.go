@@ -3,9 +3,11 @@ package drift
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/access"
 	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 // grantsIn returns the part of an outside change that gives access, among what an apply would leave alone.
@@ -35,7 +37,21 @@ func grantsInAttribute(resourceType string, n *diff.Node) *diff.Node {
 	case controlling == nil || onlyNarrows(resourceType, controlling):
 		return nil
 	}
-	return controlling.Filter(func(leaf diff.Leaf) bool { return !leaf.After.IsEmpty() })
+	return controlling.Filter(mayGrant)
+}
+
+// mayGrant holds for what is added, unless that is a rule that blocks. Of a restriction it holds for the going too.
+func mayGrant(leaf diff.Leaf) bool {
+	if leaf.After.IsEmpty() {
+		return blocks(leaf.Before) || firstAmong(leaf.Path, restrictions) >= 0
+	}
+	return !leaf.Before.IsNull() || !blocks(leaf.After)
+}
+
+// blocks reports whether a firewall's rule says that it refuses what it matches.
+func blocks(rule *value.Value) bool {
+	action := rule.Get("action")
+	return len(action.At(0).Get("block").Elements()) > 0 || strings.HasPrefix(strings.ToLower(action.Str()), "deny")
 }
 
 // isDroppedPolicy holds after the code has destroyed the resource that owned a policy, too.

@@ -138,6 +138,46 @@ func TestBookkeepingIsNeverDrift(t *testing.T) {
 	inBothModes(t, "a file's digest", leftAlone("aws_s3_object.a", `{"etag":"1"}`, `{"etag":"2"}`), "", "medium changed")
 }
 
+func TestWhatOnlyLooksLikeBookkeepingCounts(t *testing.T) {
+	for address, values := range map[string]string{
+		"aws_ssm_parameter.a":               `{"has_value_wo":true,"version":%d}`,
+		"azurerm_virtual_network_gateway.a": `{"generation":"Generation%d"}`,
+	} {
+		inBothModes(t, address, leftAlone(address, fmt.Sprintf(values, 1), fmt.Sprintf(values, 2)), "", "medium changed")
+	}
+}
+
+func TestANewOrderCountsOnlyWhereOrderMatters(t *testing.T) {
+	for attribute, want := range map[string]string{"ordered_cache_behavior": "medium changed", "aliases": ""} {
+		planJSON := leftAlone("aws_cloudfront_distribution.a", `{"`+attribute+`":["a","b"]}`, `{"`+attribute+`":["b","a"]}`)
+		inBothModes(t, attribute, planJSON, "", want)
+	}
+}
+
+func TestARestrictionGrantsByGoing(t *testing.T) {
+	for address, c := range map[string]struct{ with, without string }{
+		"aws_wafv2_web_acl.a": {`{"rule":[{"name":"a","action":[{"block":[{}]}]}]}`, `{"rule":[]}`},
+		"aws_instance.a":      {`{"metadata_options":[{"http_tokens":"required"}]}`, `{"metadata_options":[{"http_tokens":"optional"}]}`},
+		"github_repository.a": {`{"visibility":"private"}`, `{"visibility":"public"}`},
+	} {
+		inBothModes(t, address+" without", leftAlone(address, c.with, c.without), "high undeclared-access", "high changed")
+		inBothModes(t, address+" with", leftAlone(address, c.without, c.with), "", "high changed")
+	}
+}
+
+func TestAnAttributeThatIsPartlyUndoneIsGivenOnce(t *testing.T) {
+	const (
+		address = "kubernetes_manifest.a"
+		values  = `{"object":{"spec":{"replicas":%d,"hostNetwork":%t}}}`
+	)
+	read := fmt.Sprintf(values, 3, true)
+	planJSON := testkit.PlanOf([]testkit.Change{update(address, read, fmt.Sprintf(values, 1, true))}, update(address, fmt.Sprintf(values, 1, false), read))
+	code := check(t, planJSON, false, "").Findings[0].WaysOut[1].Items
+	if len(code) != 1 || !strings.Contains(code[0], "replicas") || !strings.Contains(code[0], "hostNetwork") {
+		t.Errorf("got %q", code)
+	}
+}
+
 func TestBookkeepingDoesNotDefeatAnIgnoreRule(t *testing.T) {
 	const values = `{"metadata":[{"generation":%d}],"spec":[{"replicas":%[1]d}]}`
 	planJSON := leftAlone("kubernetes_deployment.a", fmt.Sprintf(values, 1), fmt.Sprintf(values, 2))

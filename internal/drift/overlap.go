@@ -27,6 +27,11 @@ func excluding(n, part *diff.Node) *diff.Node {
 	return n.Filter(func(leaf diff.Leaf) bool { return !taken[sides{leaf.Before, leaf.After}] })
 }
 
+// union keeps the leaves of n that a or b has, which were both filtered from it.
+func union(n, a, b *diff.Node) *diff.Node {
+	return excluding(n, excluding(excluding(n, a), b))
+}
+
 // placeTree is a set of paths. Any index stands for any other, because an element of a set has no fixed position.
 type placeTree struct {
 	isEnd bool

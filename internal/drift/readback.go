@@ -36,6 +36,8 @@ func isReadBack(parent, n *diff.Node) bool {
 	switch key := n.Step.Key; {
 	case isUnsetOrZero(n.Before) && isUnsetOrZero(n.After):
 		return true
+	case key == "inline_policy": // older providers store one without a name for none
+		return hasNoText(n.Before) && hasNoText(n.After)
 	case key == "from_port" || key == "to_port":
 		return hasNoPorts(parent.Before) && hasNoPorts(parent.After)
 	case strings.HasSuffix(key, "protocol"):
@@ -49,6 +51,15 @@ func isReadBack(parent, n *diff.Node) bool {
 // isUnsetOrZero holds for what older providers cannot tell apart.
 func isUnsetOrZero(v *value.Value) bool {
 	return v.IsNull() || v.Is(value.Number) && v.Text == "0" || v.Is(value.Bool) && v.Text == "false"
+}
+
+func hasNoText(root *value.Value) bool {
+	found := false
+	root.Walk(func(v *value.Value) bool {
+		found = found || v.Text != ""
+		return !found
+	})
+	return !found
 }
 
 const anyProtocol = "-1"
@@ -69,6 +80,25 @@ var accountPrefix = regexp.MustCompile(`^\d{12}/(sg-)`)
 
 // groupID is a value's text, less the account that may stand before a security group's id.
 func groupID(v *value.Value) string { return accountPrefix.ReplaceAllString(v.Str(), "$1") }
+
+// datasetRoles are the older names under which a BigQuery dataset lists its roles.
+var datasetRoles = map[string]string{"roles/bigquery.dataViewer": "READER", "roles/bigquery.dataEditor": "WRITER", "roles/bigquery.dataOwner": "OWNER"}
+
+// otherSpellings returns a resource's values as the one that it attaches to reads them back, where that differs.
+func otherSpellings(resourceType string, values *value.Value) []string {
+	if !strings.HasPrefix(resourceType, "google_bigquery_dataset_") {
+		return nil
+	}
+	var spellings []string
+	values.Walk(func(v *value.Value) bool {
+		_, member, _ := strings.Cut(v.Text, ":") // user:a@example.com
+		if spelling := cmp.Or(datasetRoles[v.Text], member); spelling != "" {
+			spellings = append(spellings, spelling)
+		}
+		return true
+	})
+	return spellings
+}
 
 // withoutRefiledTags drops the tags that the object had all along. When the code renames
 // a default tag, the refresh takes the old one for the resource's own.

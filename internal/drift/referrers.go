@@ -13,7 +13,7 @@ import (
 type priorState struct {
 	plan     *plan.Plan
 	holders  map[token][]*referrer
-	attached map[string]map[string][]*referrer // by what they attach to, and then by their type
+	attached map[link]map[string][]*referrer // by what they attach to, and then by their type
 	byID     map[string]*referrer
 }
 
@@ -22,9 +22,10 @@ type referrer struct {
 	resourceType string
 	values       *value.Value
 	tokens       map[token]bool
-	stored       map[token]bool  // its tokens before the refresh; nil if it has not drifted
-	links        map[string]bool // what it attaches to
-	isGone       bool            // it was deleted outside, and these were its values
+	stored       map[token]bool // its tokens before the refresh; nil if it has not drifted
+	links        map[link]bool  // what it attaches to
+	inbound      []link         // how others may refer to it
+	isGone       bool           // it was deleted outside, and these were its values
 }
 
 // token identifies a scalar, or is 0 for one that says too little to compare.
@@ -52,7 +53,7 @@ func meansAny(v *value.Value) bool { return v.IsNull() || v.Text == "0" || v.Tex
 func tokensIn(values *value.Value) map[token]bool {
 	tokens := map[token]bool{}
 	values.Walk(func(v *value.Value) bool {
-		if t := tokenOf(v); t != 0 {
+		if t := tokenOf(v); t != 0 && v.Key != "description" {
 			tokens[t] = true
 		}
 		return true
@@ -60,41 +61,12 @@ func tokensIn(values *value.Value) map[token]bool {
 	return tokens
 }
 
-// otherEnds are the attributes in which a resource names what it does not belong to: a rule also names groups as its source.
-const otherEnds patterns = "name source_* referenced_* target_bucket"
-
-func linksIn(values *value.Value) map[string]bool {
-	links := map[string]bool{}
-	value.Members(nil, values, func(key string, _, member *value.Value) {
-		if member.IsEmpty() || otherEnds.match(key) {
-			return
-		}
-		links[member.Text] = true
-		for _, element := range member.Elements() {
-			links[element.Text] = true
-		}
-	})
-	delete(links, "")
-	return links
-}
-
-// namesOf returns what other resources may call this one.
-func namesOf(values *value.Value) []string {
-	var names []string
-	for _, key := range []string{"id", "arn", "name", "self_link", "url"} {
-		if name := values.Get(key).Str(); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 func (s *priorState) index() {
 	if s.holders != nil {
 		return
 	}
 	s.holders = map[token][]*referrer{}
-	s.attached = map[string]map[string][]*referrer{}
+	s.attached = map[link]map[string][]*referrer{}
 	s.byID = map[string]*referrer{}
 	stored := map[string]map[token]bool{}
 	for i := range s.plan.Drift {
@@ -118,20 +90,24 @@ func (s *priorState) index() {
 
 func (s *priorState) add(r *referrer) {
 	r.tokens = tokensIn(r.values)
+	for _, text := range otherSpellings(r.resourceType, r.values) {
+		r.tokens[textToken(text)] = true
+	}
 	r.links = linksIn(r.values)
+	r.inbound = linksTo(r.resourceType, r.values)
 	for t := range r.tokens {
 		s.holders[t] = append(s.holders[t], r)
 	}
-	for link := range r.links {
-		if s.attached[link] == nil {
-			s.attached[link] = map[string][]*referrer{}
+	for l := range r.links {
+		if s.attached[l] == nil {
+			s.attached[l] = map[string][]*referrer{}
 		}
-		s.attached[link][r.resourceType] = append(s.attached[link][r.resourceType], r)
+		s.attached[l][r.resourceType] = append(s.attached[l][r.resourceType], r)
 	}
 }
 
-func (r *referrer) attachesToAny(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return r.links[name] })
+func (r *referrer) attachesToAny(links []link) bool {
+	return slices.ContainsFunc(links, func(l link) bool { return r.links[l] })
 }
 
 // isPartOf goes by the providers' habit of naming a part after its whole: aws_s3_bucket_policy.
@@ -145,15 +121,15 @@ type circle struct {
 	state        *priorState
 	resourceType string
 	values       *value.Value
-	names        []string
-	links        map[string]bool
+	inbound      []link
+	links        map[link]bool
 	admits       func(resourceType string) bool
 }
 
 func (s *priorState) circleOf(resourceType string, values *value.Value) circle {
 	s.index()
 	admits := func(other string) bool { return other != resourceType }
-	return circle{state: s, resourceType: resourceType, values: values, names: namesOf(values), links: linksIn(values), admits: admits}
+	return circle{state: s, resourceType: resourceType, values: values, inbound: linksTo(resourceType, values), links: linksIn(values), admits: admits}
 }
 
 // only narrows the circle to some types.
@@ -167,8 +143,8 @@ func (c circle) isEmpty() bool { return len(c.lists()) == 0 }
 
 func (c circle) lists() [][]*referrer {
 	var lists [][]*referrer
-	for _, name := range c.names {
-		for resourceType, list := range c.state.attached[name] {
+	for _, l := range c.inbound {
+		for resourceType, list := range c.state.attached[l] {
 			if c.admits(resourceType) {
 				lists = append(lists, list)
 			}
@@ -192,7 +168,7 @@ func (c circle) has(tokens []token, accept func(*referrer) bool) bool {
 		}
 	}
 	fits := func(r *referrer) bool {
-		return r.attachesToAny(c.names) && c.admits(r.resourceType) && c.holds(r, tokens) && accept(r)
+		return r.attachesToAny(c.inbound) && c.admits(r.resourceType) && c.holds(r, tokens) && accept(r)
 	}
 	return slices.ContainsFunc(lists, func(list []*referrer) bool { return slices.ContainsFunc(list, fits) })
 }
@@ -207,7 +183,7 @@ func (c circle) holds(r *referrer, tokens []token) bool {
 		}
 		hasDrifted = hasDrifted || r.stored != nil && !r.stored[t]
 	}
-	isMutual := slices.ContainsFunc(namesOf(r.values), func(name string) bool { return c.links[name] })
+	isMutual := slices.ContainsFunc(r.inbound, func(l link) bool { return c.links[l] })
 	if !isMutual || isPartOf(r.resourceType, c.resourceType) {
 		return true
 	}
