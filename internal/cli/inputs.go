@@ -81,6 +81,8 @@ func inputs(o *command.Options) []input {
 			"Keep one of the labels `tfwarden:no-changes`, `tfwarden:changes`, `tfwarden:destroy`, `tfwarden:denied` and `tfwarden:error` on the pull request."},
 
 		{"refresh-only", "false", boolean(&o.RefreshOnly), "For `drift`: ignore code that was never applied, and count every outside change."},
+		{"unmanaged", "false", choice(&o.Unmanaged, result.UnmanagedOff, result.UnmanagedReport, result.UnmanagedStrict),
+			"For `drift`: `report` lists the objects that no root manages, and `strict` makes each a finding. Needs Terraform 1.14 or later."},
 		{"fail-on-drift", "false", boolean(&o.FailOnDrift), "For `drift`: exit with status 2 when there is any."},
 		{"issue", "true", boolean(&o.Issue), "For `drift`: keep one issue for each drifted root."},
 		{"slack-webhook", "", secretURL(&o.SlackWebhook), "For `drift`: the URL of a Slack incoming webhook."},
@@ -120,6 +122,7 @@ var outputs = []output{
 	{"access-widened", "How many resources widen access, the ordinary grants of new ones included."},
 	{"drift-count", "The number of drift findings."},
 	{"drift-ratio", "Findings over managed resources, from 0 to 1."},
+	{"unmanaged-count", "With `unmanaged`: how many objects no root manages. Empty unless all were listed."},
 	{"fingerprint", "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."},
 	{"report-path", "The redacted JSON report, relative to the workspace."},
 	{"comment-url", "The comment that this run posted or edited."},

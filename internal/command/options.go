@@ -71,6 +71,7 @@ type Options struct {
 	Labels          bool
 
 	RefreshOnly  bool
+	Unmanaged    result.UnmanagedMode
 	FailOnDrift  bool
 	Issue        bool
 	SlackWebhook string

@@ -19,6 +19,8 @@ func whatHappened(f *result.Finding) string {
 		return "deleted, and gone from the code too"
 	case f.Class == result.UndeclaredAccess:
 		return "access granted outside the code"
+	case f.Class == result.UnmanagedObject:
+		return "managed by no root"
 	case f.Class == result.Unapplied:
 		return "code never applied: would " + verb(&result.Change{Action: f.Action})
 	}

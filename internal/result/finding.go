@@ -15,6 +15,7 @@ const (
 	Unapplied        Class = "unapplied"
 	UndeclaredAccess Class = "undeclared-access"
 	Tolerated        Class = "tolerated"
+	UnmanagedObject  Class = "unmanaged"
 )
 
 // Severity is how urgent a finding is.
