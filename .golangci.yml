@@ -71,7 +71,7 @@ linters:
               desc: result is plain data
         pure:
           files:
-            - "**/internal/{secret,value,diff,access,redact,guard,drift,expiry,review,volatile,result,report}/*.go"
+            - "**/internal/{secret,value,diff,access,redact,guard,drift,expiry,unmanaged,review,volatile,result,report}/*.go"
             - "!$test"
           deny:
             - pkg: os$

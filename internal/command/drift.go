@@ -31,6 +31,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		return err
 	}
 	offerer := newOfferer(s, newGuard(s, run.Time).Rulebook, several)
+	var unmanaged unmanagedObjects
 	check := func(r *rootRun) {
 		if r.draft.Failure != nil {
 			return
@@ -48,9 +49,13 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		if r.draft.HasChanges() && !rules.Place.UsesMocks && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)
 		}
+		unmanaged.addTo(r) // after the offer: no apply takes them away
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
-	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, conclude: check})
+	forEachRoot(ctx, s, runs, src.initialise)
+	forEachRoot(ctx, s, runs, plan)
+	unmanaged = findUnmanaged(ctx, s, runs, selection.Known)
+	run.Roots = concludeAll(ctx, s, runs, check)
 	return nil
 }
 
@@ -61,6 +66,11 @@ func lifecyclesOf(tree *roots.Tree, r *rootRun) func(address string) drift.Lifec
 		block, entries := tree.Trail(r.root.Path, address, installed).IgnoreChanges()
 		return drift.Lifecycle{Block: block.File + ":" + strconv.Itoa(block.Line), Entries: entries}
 	}
+}
+
+// forEachRoot does one phase's work for the roots that have not failed, side by side.
+func forEachRoot(ctx context.Context, s *setup, runs []*rootRun, work func(context.Context, *rootRun) error) {
+	inParallel(len(runs), concurrency(s.options), func(i int) { runs[i].do(ctx, work) })
 }
 
 // offersRevert reports whether the check keeps an issue, and makes the plan that a comment there would.

@@ -55,7 +55,21 @@ const OutputPrefix = "output."
 
 // Drift is the settings of the drift check.
 type Drift struct {
-	Ignore []Ignore `yaml:"ignore" doc:"What something other than the code owns."`
+	Ignore    []Ignore  `yaml:"ignore" doc:"What something other than the code owns."`
+	Unmanaged Unmanaged `yaml:"unmanaged" doc:"Settings for the objects that no root manages."`
+}
+
+// Unmanaged is the settings for the objects that no root manages.
+type Unmanaged struct {
+	Ignore []IgnoredObject `yaml:"ignore" doc:"The objects that are meant to have no root."`
+}
+
+// IgnoredObject takes objects out of the inventory and the findings.
+type IgnoredObject struct {
+	Type   string `yaml:"type" doc:"A resource type, in which * matches anything." required:"true"`
+	Name   string `yaml:"name" doc:"The name that the report shows, in which * matches anything. By default every object of the type."`
+	Root   string `yaml:"root" doc:"The root that it is reported under. By default every root."`
+	Reason string `yaml:"reason" doc:"Why."`
 }
 
 // Ignore takes resources or attributes out of the drift check.

@@ -63,6 +63,16 @@ func (i *Ignore) validate() error {
 	return nil
 }
 
+func (i *IgnoredObject) validate() error {
+	switch {
+	case i.Type == "":
+		return errors.New("an entry of `unmanaged.ignore` needs a `type`; `\"*\"` is every type")
+	case strings.ContainsAny(i.Type, ". "):
+		return fmt.Errorf("%s is not a resource type. Give the type alone, and the object's name in `name`", prose.Code(i.Type))
+	}
+	return nil
+}
+
 func (r *Root) validate() error {
 	if r.Path == "" {
 		return errors.New("a root needs a `path`")

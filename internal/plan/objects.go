@@ -117,9 +117,10 @@ type configuration struct {
 
 type configModule struct {
 	Resources []struct {
-		Address  string `json:"address"`
-		Mode     string `json:"mode"`
-		Provider string `json:"provider_config_key"`
+		Address   string        `json:"address"`
+		Mode      string        `json:"mode"`
+		Provider  string        `json:"provider_config_key"`
+		Arguments argumentNames `json:"expressions"`
 	} `json:"resources"`
 	Variables map[string]struct {
 		Default   jsontext.Value `json:"default"`

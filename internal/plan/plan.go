@@ -50,10 +50,14 @@ func newPlan() *Plan {
 
 // Resource is a managed resource as the refresh left it.
 type Resource struct {
-	Address string
-	Type    string
-	values  string
+	Address  string
+	Type     string
+	values   string
+	identity string
 }
+
+// Identity decodes what the provider identifies the object by. It is null where the tool, the provider or the type has none.
+func (r *Resource) Identity() *value.Value { return decode(r.identity) }
 
 // Values decodes the resource's attributes, without marks.
 func (r *Resource) Values() *value.Value { return decode(r.values) }

@@ -79,6 +79,7 @@ func (r *reader) stateResource(kind stateKind) error {
 		Type      string         `json:"type"`
 		Values    jsontext.Value `json:"values"`
 		Sensitive jsontext.Value `json:"sensitive_values"`
+		Identity  jsontext.Value `json:"identity"`
 	}
 	if err := r.decode(&resource); err != nil {
 		return err
@@ -91,7 +92,8 @@ func (r *reader) stateResource(kind stateKind) error {
 	isRepeated := r.current[resource.Address] == values
 	if kind == priorState && isManaged(resource.Mode) {
 		values = r.share(resource.Address, values)
-		r.plan.Managed = append(r.plan.Managed, Resource{Address: resource.Address, Type: resource.Type, values: values})
+		managed := Resource{Address: resource.Address, Type: resource.Type, values: values, identity: string(resource.Identity)}
+		r.plan.Managed = append(r.plan.Managed, managed)
 	}
 	if isMasked || !isRepeated {
 		r.plan.addResource(resource.Mode, resource.Type, rawValues{Before: values, BeforeSensitive: string(resource.Sensitive)})

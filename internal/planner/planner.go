@@ -45,6 +45,7 @@ type Planner struct {
 	carrier    carrier
 	awsAccount memo.Value[string]
 	unitCaches terragrunt.Caches
+	schemas    schemaCache
 	opened     int
 }
 
@@ -63,6 +64,7 @@ func (p *Planner) Open(root roots.Root, secrets *secret.Set, log *runlog.Log) *W
 		carrier:    &p.carrier,
 		awsAccount: &p.awsAccount,
 		unitCaches: &p.unitCaches,
+		schemas:    &p.schemas,
 		root:       root,
 		path:       p.options.Dir.Abs(root.Path),
 		planFile:   filepath.Join(p.options.Temp, fmt.Sprintf("%d.tfplan", p.opened)),

@@ -29,6 +29,7 @@ type WorkingDir struct {
 	carrier    *carrier
 	awsAccount *memo.Value[string]
 	unitCaches *terragrunt.Caches
+	schemas    *schemaCache
 
 	root          roots.Root
 	path          string // absolute

@@ -62,6 +62,9 @@ func (s Issues) keep(ctx context.Context, run *result.Run, write bool, now time.
 			first = cmp.Or(first, err)
 			continue
 		}
+		if entry.step.Move == drift.Close && root.Drift.Unmanaged.HasGap(result.GapFailed) {
+			continue
+		}
 		checked = append(checked, entry)
 		if write {
 			first = cmp.Or(first, s.write(ctx, run, entry, now))
@@ -122,6 +125,8 @@ func (s Issues) decide(root *result.Root, issues []github.Issue, now time.Time) 
 	}
 	if last != nil && last.Open {
 		drift.Recall(root.Drift, last.State)
+		dropRecalledTwins(root.Drift)
+		keepUnseen(root.Drift, last.State)
 	}
 	entry.step = drift.Next(last, root.Drift.Findings, now, s.PageAfter)
 	entry.delivered = entry.step.State

@@ -41,6 +41,7 @@ func Root(root *result.Root, secrets, late *secret.Set) {
 	}
 	if drift := root.Drift; drift != nil {
 		s.findings(drift.Findings, drift.Tolerated, drift.Absorbed)
+		s.unmanaged(drift.Unmanaged)
 	}
 	if unlock := root.Unlock; unlock != nil && unlock.Released != nil {
 		s.message(&unlock.Released.ID)
@@ -150,6 +151,25 @@ func (s scrubber) code(waysOut []result.Help) {
 				way.Items[i] = "# a new value is secret"
 			}
 		}
+	}
+}
+
+func (s scrubber) unmanaged(inventory *result.Unmanaged) {
+	if inventory == nil {
+		return
+	}
+	for i := range inventory.Objects {
+		object := &inventory.Objects[i]
+		s.printed(&object.Name)
+		s.printed(&object.Title)
+		s.printed(&object.Import)
+	}
+	for i := range inventory.Gaps {
+		s.advice(&inventory.Gaps[i].Text)
+		s.message(&inventory.Gaps[i].Detail)
+	}
+	for i := range inventory.Notes {
+		s.advice(&inventory.Notes[i])
 	}
 }
 

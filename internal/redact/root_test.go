@@ -25,7 +25,9 @@ var exempt = map[string][]string{
 		"Source.File", "Root.SourceURL", "HelpFile.Name", "HelpFile.URL",
 		"Overlap.Addresses", "Offer.Root", "Offer.Path", "Offer.Targets", "Offer.Replace",
 		"Apply.TookOver", "Apply.Done", "Apply.InFlight", "Apply.Failed", "Apply.NotDone",
+		"Object.Type", "Object.MirroredBy", "Gap.Types", "Unmanaged.Uncompared",
 	},
+	"the address of its finding, which is made of its name once every secret is known": {"Object.Address"},
 	"the name of an attribute; a path's further steps have a test of their own": {
 		"Change.Attributes", "Attribute.Path", "Finding.Pending",
 	},
@@ -33,7 +35,7 @@ var exempt = map[string][]string{
 		"Help.Language", "Help.Head", "Help.Items",
 	},
 	"a digest, or part of a record that is signed": {
-		"Root.Location", "Root.Fingerprint", "Apply.Digests",
+		"Root.Location", "Root.Fingerprint", "Apply.Digests", "Object.Key", "Unmanaged.Managed", "Unmanaged.Held",
 		"Offer.Location", "Offer.Fingerprint", "Offer.Commit", "Offer.Signature",
 		"Record.Root", "Record.Location", "Record.Branch", "Record.Head", "Record.Fingerprint",
 		"Record.PatternSet", "Pattern.Name", "Pattern.Digest", "Pattern.Action", "Pattern.Destroy", "Shape.Key", "Shape.Sum",
@@ -41,6 +43,7 @@ var exempt = map[string][]string{
 	},
 	"one of our own fixed words": {
 		"Root.Tool", "Widening.Level", "Violation.Level", "Change.Removes", "Failure.Reason", "Change.Action", "Finding.Action", "Finding.Class", "Finding.Severity", "Median.Kind",
+		"Gap.Kind",
 	},
 	"set by GitHub, after the root is finished": {"Drift.IssueURL"},
 }

@@ -11,11 +11,16 @@ import (
 )
 
 func driftOutcome(d *result.Drift) string {
-	if len(d.Findings) == 0 {
-		return "no drift in " + prose.Plural(d.Managed, "resource")
+	resources := prose.Plural(d.Managed, "resource")
+	drifted := len(d.Findings) - d.UnmanagedFindings()
+	switch {
+	case len(d.Findings) == 0:
+		return "no drift in " + resources + unmanagedOutcome(d.Unmanaged)
+	case drifted == 0:
+		return prose.Plural(len(d.Findings), "finding") + " beside " + resources + unmanagedOutcome(d.Unmanaged)
 	}
-	percent := 100 * float64(len(d.Findings)) / float64(max(d.Managed, 1))
-	return fmt.Sprintf("drift in %s of %s (%.3g%%)", prose.Number(len(d.Findings)), prose.Plural(d.Managed, "resource"), percent)
+	percent := 100 * float64(drifted) / float64(max(d.Managed, 1))
+	return fmt.Sprintf("drift in %s of %s (%.3g%%)", prose.Number(drifted), resources, percent) + unmanagedOutcome(d.Unmanaged)
 }
 
 func driftSections(root *result.Root) []section {
@@ -23,9 +28,14 @@ func driftSections(root *result.Root) []section {
 	details := section{style: folds, detailOnly: true, title: "Each in detail, with the ways out:"}
 	for i := range root.Drift.Findings {
 		f := &root.Drift.Findings[i]
-		rows.entries = append(rows.entries, findingRow(f))
-		details.entries = append(details.entries,
-			entry{text: findingText(f), diff: f.Diff, help: f.WaysOut, rank: rankUpdateDetail, detailRank: rankUpdateDetail})
+		row := findingRow(f)
+		detail := entry{text: findingText(f), diff: f.Diff, help: f.WaysOut, rank: rankUpdateDetail, detailRank: rankUpdateDetail}
+		if f.Class == result.UnmanagedObject && f.Severity != result.High { // thousands of them must not crowd out the rest
+			row.rank = rankOthers
+			detail.detailRank = rankOtherDetail
+		}
+		rows.entries = append(rows.entries, row)
+		details.entries = append(details.entries, detail)
 	}
 	tolerated := section{style: folds, noun: "tolerated change"}
 	tolerated.foldAs = prose.Plural(len(root.Drift.Tolerated), "outside change") + " that the configuration tolerates"
@@ -39,7 +49,13 @@ func driftSections(root *result.Root) []section {
 	pending.entries = append(pending.entries, outputSection(root).entries...)
 	pending.foldAs = "Moves, imports and outputs that wait for an apply; these are not drift"
 	medians := textSection("⏱️", rankWarnings, "note", medianLines(root.Drift))
-	return slices.Concat([]section{rows, medians}, revertSections(root), []section{details, tolerated, pending})
+	return slices.Concat(
+		[]section{gapSection(root.Drift.Unmanaged), rows, medians},
+		revertSections(root),
+		[]section{details},
+		unmanagedSections(root.Drift.Unmanaged),
+		[]section{tolerated, pending},
+	)
 }
 
 // revertSections give the line that applies the plan, after all that the plan does beyond the findings.

@@ -14,7 +14,7 @@ import (
 func Outputs(run *result.Run) map[string]string {
 	c := run.Counts()
 	findings, managed := run.DriftCount()
-	return map[string]string{
+	outputs := map[string]string{
 		"outputs":        appliedOutputs(run),
 		"fingerprint":    strings.Join(fingerprints(run), ","),
 		"exitcode":       strconv.Itoa(run.ExitCode()),
@@ -34,6 +34,10 @@ func Outputs(run *result.Run) map[string]string {
 		"drift-count":    strconv.Itoa(findings),
 		"drift-ratio":    ratio(findings, managed),
 	}
+	if count, isWhole := run.UnmanagedCount(); isWhole {
+		outputs["unmanaged-count"] = strconv.Itoa(count)
+	}
+	return outputs
 }
 
 // appliedOutputs is the root outputs as JSON: by root, unless there is only one.

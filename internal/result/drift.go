@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Drift is the outcome of a drift check on one root.
 type Drift struct {
 	RefreshOnly bool      `json:"refresh_only,omitzero"`
@@ -11,6 +13,18 @@ type Drift struct {
 	Absorbed []Finding `json:"-"`
 	IssueURL string    `json:"issue_url,omitzero"`
 	Medians  []Median  `json:"medians,omitempty"`
+
+	Unmanaged *Unmanaged `json:"unmanaged,omitzero"` // nil unless the check was asked to look
+}
+
+// AddFindings adds some, and keeps the most severe first.
+func (d *Drift) AddFindings(findings []Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	order := []Severity{High, Medium, Low}
+	d.Findings = append(d.Findings, findings...)
+	slices.SortStableFunc(d.Findings, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
 }
 
 // Kind groups findings for the time that they take to remediate.
@@ -30,12 +44,12 @@ type Median struct {
 	Seconds  int64 `json:"seconds"`
 }
 
-// DriftCount returns the findings and the resources checked, over all roots.
+// DriftCount returns the findings and the resources checked, over all roots. An unmanaged object that is a finding counts as both.
 func (r *Run) DriftCount() (findings, managed int) {
 	for i := range r.Roots {
 		if d := r.Roots[i].Drift; d != nil {
 			findings += len(d.Findings)
-			managed += d.Managed
+			managed += d.Managed + d.UnmanagedFindings()
 		}
 	}
 	return findings, managed

@@ -46,6 +46,7 @@ func (r *Run) Merge(legs []Leg, expected []string) {
 				"No report has this root. Its job may have been cancelled, or did not upload `report-path` with `if: always()`.")})
 		}
 	}
+	r.mergeUnmanaged()
 }
 
 // mergeRoot adds a root from a report file. index says where the earlier ones

@@ -88,6 +88,9 @@ func (b Backend) Has(setting string) bool {
 	return !v.IsEmpty() && v.Text != "false"
 }
 
+// Setting is the text of a setting, or "". It may be a credential.
+func (b Backend) Setting(name string) string { return b.config.Get(name).Str() }
+
 // Backend reads what init recorded. Without a record the backend is local.
 func (r *Runner) Backend() (Backend, error) {
 	b := Backend{Type: "local"}

@@ -84,6 +84,9 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 		r.addCLIArgs("show", r.variableArgs()...)
 		r.addCLIArgs("state_rm", r.variableArgs()...)
 	}
+	if b.CanQuery() {
+		r.addCLIArgs("query", r.variableArgs()...)
+	}
 	if b.Name == Tofu && b.atLeast("", "1.8") {
 		r.addCLIArgs("force_unlock", r.variableArgs()...)
 	}

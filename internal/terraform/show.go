@@ -16,30 +16,42 @@ import (
 // It does not go through terraform-exec, which holds that JSON in memory twice
 // and then decodes all of it.
 func (r *Runner) Show(ctx context.Context, file string, read func(io.Reader) error) error {
-	cmd := r.showCommand(ctx, file)
+	args := []string{"show", "-json", "-no-color"}
+	if file != "" {
+		args = append(args, file)
+	}
+	return r.pipe(ctx, pipedCommand{name: "show", args: args, status: "Still reading the plan"}, read)
+}
+
+// pipedCommand is one whose output is read while it runs.
+type pipedCommand struct {
+	name   string
+	args   []string
+	status string // for the heartbeat
+}
+
+func (r *Runner) pipe(ctx context.Context, command pipedCommand, read func(io.Reader) error) error {
+	cmd := r.command(ctx, command.args)
 	tracer{r.settings}.command(cmd.String())
 	out, err := cmd.StdoutPipe()
 	if err != nil {
-		return r.failure(ctx, result.ReasonPlan, "show", err)
+		return r.failure(ctx, result.ReasonPlan, command.name, err)
 	}
 	if err := cmd.Start(); err != nil {
-		return r.failure(ctx, result.ReasonPlan, "show", err)
+		return r.failure(ctx, result.ReasonPlan, command.name, err)
 	}
-	stopHeartbeat := r.heartbeat(func() string { return "Still reading the plan" })
+	stopHeartbeat := r.heartbeat(func() string { return command.status })
 	defer stopHeartbeat()
 	readErr := read(out)
 	_, _ = io.Copy(io.Discard, out) // the tool must be able to finish; Wait reports on it
 	if err := cmd.Wait(); err != nil {
-		return r.failure(ctx, result.ReasonPlan, "show", err)
+		return r.failure(ctx, result.ReasonPlan, command.name, err)
 	}
 	return readErr
 }
 
-func (r *Runner) showCommand(ctx context.Context, file string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, r.Binary.Path, "show", "-json", "-no-color")
-	if file != "" {
-		cmd.Args = append(cmd.Args, file)
-	}
+func (r *Runner) command(ctx context.Context, args []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, r.Binary.Path, args...)
 	cmd.Dir = r.settings.Dir
 	cmd.Stderr = &r.stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets it stop its providers

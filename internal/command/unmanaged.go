@@ -1,0 +1,119 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/planner"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/unmanaged"
+)
+
+// unmanagedObjects is what was found beside each root, by its name. It is nil if the run does not look.
+type unmanagedObjects map[string]unmanaged.Outcome
+
+// findUnmanaged lists the objects that the roots' providers can see, and holds them against all the states.
+// It comes once every root is planned, when every secret is known.
+func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots.Root) unmanagedObjects {
+	mode := s.options.Unmanaged
+	if mode != result.UnmanagedReport && mode != result.UnmanagedStrict {
+		return nil
+	}
+	listings := listObjects(ctx, s, runs)
+	if failed := failedRoots(runs); len(failed) > 0 {
+		return sameGapForAll(runs, result.UnknownStates(failed))
+	}
+	var checked []unmanaged.Root
+	for _, r := range runs {
+		checked = append(checked, unmanaged.Root{Name: r.root.Name, Plan: r.planned.Plan, Listing: listings[r], Backend: r.dir.StateStore()})
+	}
+	rules := unmanaged.Rules{
+		Strict:     mode == result.UnmanagedStrict,
+		Ignore:     s.config.Drift.Unmanaged.Ignore,
+		ConfigName: s.config.NameInRepository(),
+		Uncompared: namesBeside(runs, known),
+		Secrets:    s.secrets,
+	}
+	var found unmanagedObjects
+	err := s.log.Recover(func() error {
+		found = unmanaged.Check(checked, rules)
+		return nil
+	})
+	if err != nil {
+		return sameGapForAll(runs, result.Gap{Kind: result.GapFailed, Text: "Unmanaged objects were not judged: " + err.Error()})
+	}
+	found.warnOfGaps(s, runs)
+	return found
+}
+
+// listObjects lists nothing if a root has failed, since any object could be that root's.
+func listObjects(ctx context.Context, s *setup, runs []*rootRun) map[*rootRun]unmanaged.Listing {
+	if len(failedRoots(runs)) > 0 {
+		return nil
+	}
+	var groups []string
+	for _, r := range runs {
+		groups = append(groups, unmanaged.SecurityGroups(r.planned.Plan)...)
+	}
+	var mu sync.Mutex
+	listings := map[*rootRun]unmanaged.Listing{}
+	forEachRoot(ctx, s, runs, func(ctx context.Context, r *rootRun) error {
+		request := unmanaged.Request{Root: r.root.Name, Plan: r.planned.Plan, Groups: groups, Ignore: s.config.Drift.Unmanaged.Ignore}
+		listing := planner.List(ctx, r.dir, request)
+		mu.Lock()
+		defer mu.Unlock()
+		listings[r] = listing
+		return ctx.Err()
+	})
+	return listings
+}
+
+func failedRoots(runs []*rootRun) []string {
+	var names []string
+	for _, r := range runs {
+		if r.draft.Failure != nil {
+			names = append(names, r.root.Name)
+		}
+	}
+	return names
+}
+
+func sameGapForAll(runs []*rootRun, gap result.Gap) unmanagedObjects {
+	found := unmanagedObjects{}
+	for _, r := range runs {
+		found[r.root.Name] = unmanaged.Outcome{Inventory: &result.Unmanaged{Gaps: []result.Gap{gap}}}
+	}
+	return found
+}
+
+// namesBeside names the known roots that are not in the run.
+func namesBeside(runs []*rootRun, known []roots.Root) []string {
+	inRun := map[string]bool{}
+	for _, r := range runs {
+		inRun[r.root.Name] = true
+	}
+	return slices.DeleteFunc(roots.Names(known), func(name string) bool { return inRun[name] })
+}
+
+// warnOfGaps puts a line above several roots, whose own parts say what is missing.
+func (found unmanagedObjects) warnOfGaps(s *setup, runs []*rootRun) {
+	var incomplete []string
+	for _, r := range runs {
+		if found[r.root.Name].Inventory.IsIncomplete() {
+			incomplete = append(incomplete, r.root.Name)
+		}
+	}
+	if len(runs) > 1 && len(incomplete) > 0 {
+		s.notices.Warnf("unmanaged objects were not all listed for %s", prose.Codes(incomplete, 10))
+	}
+}
+
+// addTo puts a root's share into its drift.
+func (found unmanagedObjects) addTo(r *rootRun) {
+	outcome := found[r.root.Name]
+	r.draft.Drift.Unmanaged = outcome.Inventory
+	r.draft.Drift.AddFindings(outcome.Findings)
+}

@@ -1,0 +1,50 @@
+package publish
+
+import (
+	"slices"
+
+	"github.com/tfwarden/tfwarden/internal/drift"
+	"github.com/tfwarden/tfwarden/internal/result"
+)
+
+// keepUnseen adds to a check's findings the unmanaged objects that its open issue knew, and that it could not list.
+func keepUnseen(d *result.Drift, known drift.State) {
+	current := addressesOf(d.Findings)
+	var unseen []result.Finding
+	for _, seen := range known.Findings {
+		resourceType := result.TypeOfObject(seen.Address)
+		if resourceType == "" || current[seen.Address] || !d.Unmanaged.MayHaveMissed(resourceType) {
+			continue
+		}
+		finding := result.Finding{Address: seen.Address, Class: result.UnmanagedObject, Severity: result.Medium}
+		if seen.Kind == result.KindAccess {
+			finding.Severity = result.High
+			finding.Access = true
+		}
+		finding.WaysOut = []result.Help{{Text: "An earlier check found it. This one could not list it, and so cannot say that it is gone."}}
+		unseen = append(unseen, finding)
+	}
+	d.AddFindings(unseen)
+}
+
+// dropRecalledTwins drops the finding of an attachment or a policy whose resource the issue still has a finding on.
+func dropRecalledTwins(d *result.Drift) {
+	if d.Unmanaged == nil {
+		return
+	}
+	absorbed := addressesOf(d.Absorbed)
+	current := addressesOf(d.Findings)
+	isTwin := map[string]bool{}
+	for _, object := range d.Unmanaged.Objects {
+		isTwin[object.Address] = absorbed[object.MirroredBy] && current[object.MirroredBy]
+	}
+	d.Findings = slices.DeleteFunc(d.Findings, func(finding result.Finding) bool { return isTwin[finding.Address] })
+}
+
+func addressesOf(findings []result.Finding) map[string]bool {
+	addresses := make(map[string]bool, len(findings))
+	for i := range findings {
+		addresses[findings[i].Address] = true
+	}
+	return addresses
+}

@@ -1,0 +1,204 @@
+// Package unmanaged finds the objects that no root manages. Prepare makes a root's query, Query.Listing reads what
+// `terraform query` made of it, and Check holds the listings against the states of all the roots.
+package unmanaged
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/plan"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+)
+
+// Root is one whose plan has succeeded.
+type Root struct {
+	Name    string
+	Plan    *plan.Plan
+	Listing Listing
+	Backend StateStore
+}
+
+// StateStore is what the S3 backend keeps a state in. It must exist before the root does.
+type StateStore struct{ Bucket, LockTable string }
+
+// Rules are the settings of a check.
+type Rules struct {
+	Strict     bool // every unmanaged object is a finding
+	Ignore     []config.IgnoredObject
+	ConfigName string
+	Uncompared []string    // the repository's other roots
+	Secrets    *secret.Set // those of every root
+}
+
+// Outcome is one root's share. Its names and import blocks are scrubbed.
+type Outcome struct {
+	Inventory *result.Unmanaged
+	Findings  []result.Finding
+}
+
+// sighting is an object with the roots that have listed it.
+type sighting struct {
+	object
+	providers map[*state]string // by root, the first configuration that did
+}
+
+type checker struct {
+	Rules
+	ignored ignoreList
+	states  []*state // by name
+	held    result.ObjectIndex[holder]
+	leftOut result.ObjectIndex[bool]
+	sheets  map[*state]*sheet
+}
+
+// Check returns the outcomes by the roots' names. Every root of the run must be among them.
+func Check(roots []Root, rules Rules) map[string]Outcome {
+	c := checker{Rules: rules, ignored: newIgnoreList(rules.Ignore), sheets: map[*state]*sheet{}}
+	for i := range roots {
+		s := newState(&roots[i])
+		c.states = append(c.states, s)
+		c.sheets[s] = newSheet(s, rules)
+	}
+	slices.SortFunc(c.states, func(a, b *state) int { return strings.Compare(a.Name, b.Name) })
+	sightings := c.sightings()
+	c.index(sightings)
+	for _, seen := range sightings {
+		c.judge(seen)
+	}
+	outcomes := map[string]Outcome{}
+	for s, sheet := range c.sheets {
+		outcomes[s.Name] = sheet.outcome()
+	}
+	return outcomes
+}
+
+// sightings has each listed object once, by type and name.
+func (c *checker) sightings() []*sighting {
+	var (
+		all   []*sighting
+		known result.ObjectIndex[*sighting]
+	)
+	for _, s := range c.states {
+		for _, o := range s.Listing.objects {
+			o.identity = s.placed(o.identity)
+			key := o.key()
+			seen, found := known.Find(key)
+			if !found {
+				seen = &sighting{object: o, providers: map[*state]string{}}
+				known.Add(key, seen)
+				all = append(all, seen)
+			}
+			// The lists run side by side, so the order of their results says nothing.
+			seen.providers[s] = min(cmp.Or(seen.providers[s], o.provider), o.provider)
+		}
+	}
+	slices.SortFunc(all, func(a, b *sighting) int {
+		return cmp.Or(
+			strings.Compare(a.resourceType, b.resourceType),
+			strings.Compare(a.name, b.name),
+			strings.Compare(a.region, b.region),
+			strings.Compare(a.account, b.account),
+			slices.Compare(a.values, b.values),
+		)
+	})
+	return all
+}
+
+// index notes what the roots manage, and what is never reported.
+func (c *checker) index(sightings []*sighting) {
+	listed := shapes{}
+	for _, seen := range sightings {
+		listed.add(seen.identity)
+	}
+	for _, s := range c.states {
+		for i := range s.Plan.Managed {
+			resource := &s.Plan.Managed[i]
+			for _, id := range s.objectsOf(resource, listed) {
+				c.held.Add(id.key(), holder{s, resource})
+				c.sheets[s].hold(id)
+				s.notePlace(id.place)
+			}
+		}
+		for _, id := range slices.Concat(s.Listing.leftOut, s.Backend.objects()) {
+			c.leftOut.Add(s.placed(id).key(), true)
+			c.sheets[s].hold(s.placed(id))
+		}
+	}
+}
+
+func (store StateStore) objects() []identity {
+	var ids []identity
+	if store.Bucket != "" {
+		ids = append(ids, named("aws_s3_bucket", store.Bucket, place{}))
+	}
+	if store.LockTable != "" {
+		ids = append(ids, named("aws_dynamodb_table", store.LockTable, place{}))
+	}
+	return ids
+}
+
+func (c *checker) judge(seen *sighting) {
+	parent, hasParent := seen.parentObject()
+	parentHolder, isParentManaged := c.held.Find(parent.key())
+	owner := c.ownerOf(seen, parentHolder.state)
+	sheet := c.sheets[owner]
+	itsHolder, isHeld := c.held.Find(seen.key())
+	switch {
+	case isHeld && c.countsAsManaged(seen.object, itsHolder):
+		sheet.addManaged(seen.identity)
+	case isHeld, c.isLeftOut(seen.object, owner):
+		sheet.hold(seen.identity)
+	case isParentManaged:
+		c.judgeChild(seen, parentHolder, sheet)
+	case hasParent && c.isLeftOut(parent, owner):
+		sheet.hold(seen.identity)
+	default:
+		sheet.add(stray{sighting: seen})
+	}
+}
+
+// countsAsManaged is false for a default that only came with a managed resource.
+func (c *checker) countsAsManaged(o object, h holder) bool {
+	return h.resource.Type == o.resourceType || !c.leftOut.Has(o.key()) && !isCloudDefault(o)
+}
+
+func (c *checker) isLeftOut(o object, owner *state) bool {
+	return isCloudDefault(o) || c.leftOut.Has(o.key()) || c.ignored.has(o, owner.Name)
+}
+
+// judgeChild takes an object that belongs to a managed resource.
+func (c *checker) judgeChild(seen *sighting, parent holder, sheet *sheet) {
+	child := childTypes[seen.resourceType]
+	switch {
+	case child.grants == "":
+		sheet.hold(seen.identity)
+	case child.mirror != "" && parent.state.arguments.Sets(parent.resource.Address, child.mirror):
+		sheet.addManaged(seen.identity)
+	case parent.showsAsNew(seen.object):
+		sheet.add(stray{sighting: seen, isInPlan: true})
+	default:
+		sheet.add(stray{sighting: seen, parent: parent, widenings: parent.widenings(seen.object, c.Secrets)})
+	}
+}
+
+// ownerOf returns the root to report an object under: that of its parent, or else the first by name, among those that
+// can see it. A root whose list has failed still counts, so that an object does not go from one issue to another and back.
+func (c *checker) ownerOf(seen *sighting, parents *state) *state {
+	canSee := func(s *state) bool {
+		_, hasListed := seen.providers[s]
+		return hasListed || s.wouldHaveListed(seen.identity)
+	}
+	if parents != nil && canSee(parents) {
+		return parents
+	}
+	return c.states[slices.IndexFunc(c.states, canSee)]
+}
+
+func (s *state) wouldHaveListed(id identity) bool {
+	return s.places[id.place] && slices.ContainsFunc(s.Listing.Gaps, func(gap result.Gap) bool {
+		return gap.Kind == result.GapFailed && gap.Covers(id.resourceType)
+	})
+}

@@ -1,0 +1,156 @@
+package unmanaged
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/result"
+	"github.com/tfwarden/tfwarden/internal/secret"
+)
+
+// stray is an object that no root manages.
+type stray struct {
+	*sighting
+	parent    holder // zero unless it belongs to a managed resource, whose plan does not show it
+	widenings []result.Widening
+	isInPlan  bool // as an outside change of its parent
+}
+
+// sheet gathers one root's share, and scrubs it.
+type sheet struct {
+	Rules
+	root          *state
+	strays        []stray // by type and name
+	managed, held []result.ObjectKey
+}
+
+func newSheet(root *state, rules Rules) *sheet { return &sheet{Rules: rules, root: root} }
+
+func (s *sheet) add(found stray) { s.strays = append(s.strays, found) }
+
+func (s *sheet) addManaged(id identity) { s.managed = append(s.managed, s.publicKey(id)) }
+
+func (s *sheet) hold(id identity) {
+	if key := s.publicKey(id); key != "" {
+		s.held = append(s.held, key)
+	}
+}
+
+// publicKey is "" for an identity that has a secret in it, which could be guessed from its digest.
+func (s *sheet) publicKey(id identity) result.ObjectKey {
+	hasSecret := slices.ContainsFunc(id.values, func(text string) bool {
+		return s.Secrets.ScrubKnown(text) != text || s.Secrets.MatchesPattern(text)
+	})
+	if hasSecret && id.resourceType != accessKeyType { // a key's ID is random, and too long to guess
+		return ""
+	}
+	return id.key()
+}
+
+func (s *sheet) outcome() Outcome {
+	slices.Sort(s.held)
+	listing := &s.root.Listing
+	out := Outcome{Inventory: &result.Unmanaged{
+		Types:      listing.types,
+		Managed:    s.managed,
+		Held:       slices.Compact(s.held),
+		Gaps:       listing.Gaps,
+		Notes:      listing.notes,
+		Uncompared: slices.Clone(s.Uncompared),
+	}}
+	addresses := newUniqueNames(" #", func(string) bool { return false })
+	labels := newUniqueNames("_", s.root.isAddressTaken())
+	for _, found := range s.strays {
+		shown := result.Object{
+			Type:  found.resourceType,
+			Name:  s.Secrets.Scrub(found.name),
+			Title: s.Secrets.Scrub(found.ownTitle()),
+			Key:   s.publicKey(found.identity),
+		}
+		shown.Address = addresses.take(result.ObjectAddress(shown.Type, shown.Name))
+		if provider, isListed := found.providers[s.root]; isListed && s.canShowIdentity(found.object) {
+			to := labels.take(shown.Type + "." + labelFor(shown.Name, shown.Title))
+			shown.Import = importBlock(to, provider, found.object)
+		}
+		if childTypes[shown.Type].mirror != "" && found.parent.state == s.root {
+			shown.MirroredBy = found.parent.resource.Address
+		}
+		out.Inventory.Objects = append(out.Inventory.Objects, shown)
+		if len(found.widenings) > 0 || s.Strict && !found.isInPlan {
+			out.Findings = append(out.Findings, s.finding(found, shown))
+		}
+	}
+	return out
+}
+
+func (s *sheet) canShowIdentity(o object) bool {
+	texts := append([]string{o.given.Get(accountAttribute).Str(), o.region}, o.values...)
+	hasSecret := slices.ContainsFunc(texts, func(text string) bool { return s.Secrets.Scrub(text) != text })
+	return len(o.values) > 0 && o.resourceType != accessKeyType && !hasSecret
+}
+
+func (s *sheet) finding(found stray, shown result.Object) result.Finding {
+	f := result.Finding{Address: shown.Address, Class: result.UnmanagedObject, Severity: result.Medium, Widenings: found.widenings}
+	remove := result.Help{Text: "Remove it: delete it at the provider. An apply leaves it alone."}
+	if len(found.widenings) > 0 {
+		f.Severity = result.High
+		f.Access = true
+		remove.Text = "Revert it: take it away from " + prose.Code(found.parent.resource.Address) + " at the provider. An apply leaves it alone."
+	}
+	f.WaysOut = []result.Help{remove, keepHelp(shown), s.ignoreHelp(shown, f.Access)}
+	return f
+}
+
+func keepHelp(shown result.Object) result.Help {
+	switch {
+	case shown.Type == accessKeyType:
+		return result.Help{Text: "Replace it: declare an `aws_iam_access_key`, and delete this one. Its ID is not shown, and no import can read its secret."}
+	case shown.Import == "":
+		return result.Help{Text: "Keep it: import it into the root. No block can be shown for it."}
+	}
+	text := "Keep it: add this to the root, and write the resource or run `terraform plan -generate-config-out=generated.tf`"
+	return result.Help{Text: text, Language: "hcl", Items: []string{shown.Import}}
+}
+
+// ignoreHelp names the root for access, so that an exception in one account is none in another.
+func (s *sheet) ignoreHelp(shown result.Object, isAccess bool) result.Help {
+	lines := []string{
+		"      - type: " + config.Scalar(shown.Type),
+		"        name: " + config.Scalar(strings.ReplaceAll(shown.Name, secret.Placeholder, "*")),
+	}
+	if isAccess {
+		lines = append(lines, "        root: "+config.Scalar(s.root.Name))
+	}
+	lines = append(lines, "        reason: meant to stay outside the code")
+	return result.Help{
+		Text:     "Accept it: add to " + prose.Code(s.ConfigName),
+		Language: "yaml",
+		Head:     "drift:\n  unmanaged:\n    ignore:",
+		Items:    []string{strings.Join(lines, "\n")},
+	}
+}
+
+// uniqueNames hands out each name once, and numbers the later ones.
+type uniqueNames struct {
+	separator  string
+	isReserved func(name string) bool
+	taken      map[string]bool
+	lastNumber map[string]int
+}
+
+func newUniqueNames(separator string, isReserved func(string) bool) uniqueNames {
+	return uniqueNames{separator: separator, isReserved: isReserved, taken: map[string]bool{}, lastNumber: map[string]int{}}
+}
+
+func (u uniqueNames) take(wanted string) string {
+	name := wanted
+	for u.taken[name] || u.isReserved(name) {
+		u.lastNumber[wanted] = max(u.lastNumber[wanted], 1) + 1
+		name = wanted + u.separator + strconv.Itoa(u.lastNumber[wanted])
+	}
+	u.taken[name] = true
+	return name
+}
