@@ -46,6 +46,7 @@ var builtInTypes = []string{
 
 const (
 	accessKeyType     = "aws_iam_access_key"
+	bucketType        = "aws_s3_bucket"
 	securityGroupType = "aws_security_group"
 )
 

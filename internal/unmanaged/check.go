@@ -91,8 +91,7 @@ func (c *checker) sightings() []*sighting {
 				known.Add(key, seen)
 				all = append(all, seen)
 			}
-			// The lists run side by side, so the order of their results says nothing.
-			seen.providers[s] = min(cmp.Or(seen.providers[s], o.provider), o.provider)
+			seen.providers[s] = cmp.Or(seen.providers[s], o.provider)
 		}
 	}
 	slices.SortFunc(all, func(a, b *sighting) int {
@@ -132,7 +131,7 @@ func (c *checker) index(sightings []*sighting) {
 func (store StateStore) objects() []identity {
 	var ids []identity
 	if store.Bucket != "" {
-		ids = append(ids, named("aws_s3_bucket", store.Bucket, place{}))
+		ids = append(ids, named(bucketType, store.Bucket, place{}))
 	}
 	if store.LockTable != "" {
 		ids = append(ids, named("aws_dynamodb_table", store.LockTable, place{}))

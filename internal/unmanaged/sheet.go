@@ -63,16 +63,23 @@ func (s *sheet) outcome() Outcome {
 	}}
 	addresses := newUniqueNames(" #", func(string) bool { return false })
 	labels := newUniqueNames("_", s.root.isAddressTaken())
-	for _, found := range s.strays {
+	for i, found := range s.strays {
 		shown := result.Object{
 			Type:  found.resourceType,
 			Name:  s.Secrets.Scrub(found.name),
 			Title: s.Secrets.Scrub(found.ownTitle()),
 			Key:   s.publicKey(found.identity),
 		}
-		shown.Address = addresses.take(result.ObjectAddress(shown.Type, shown.Name))
+		label := labelFor(shown.Name, shown.Title)
+		address := result.ObjectAddress(shown.Type, shown.Name)
+		if s.hasNamesake(i) && found.region != "" {
+			shown.Title = s.Secrets.Scrub(found.region)
+			address += " in " + shown.Title
+			label += "_" + asLabel(shown.Title)
+		}
+		shown.Address = addresses.take(address)
 		if provider, isListed := found.providers[s.root]; isListed && s.canShowIdentity(found.object) {
-			to := labels.take(shown.Type + "." + labelFor(shown.Name, shown.Title))
+			to := labels.take(shown.Type + "." + label)
 			shown.Import = importBlock(to, provider, found.object)
 		}
 		if childTypes[shown.Type].mirror != "" && found.parent.state == s.root {
@@ -84,6 +91,14 @@ func (s *sheet) outcome() Outcome {
 		}
 	}
 	return out
+}
+
+// hasNamesake reports whether another stray has the type and the name of the one at an index.
+func (s *sheet) hasNamesake(at int) bool {
+	isNamesake := func(i int) bool {
+		return i >= 0 && i < len(s.strays) && s.strays[i].resourceType == s.strays[at].resourceType && s.strays[i].name == s.strays[at].name
+	}
+	return isNamesake(at-1) || isNamesake(at+1)
 }
 
 func (s *sheet) canShowIdentity(o object) bool {
