@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/planner"
-	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/unmanaged"
@@ -23,18 +22,21 @@ func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots
 		return nil
 	}
 	listings := listObjects(ctx, s, runs)
-	if failed := failedRoots(runs); len(failed) > 0 {
+	failed := failedRoots(runs)
+	if len(failed) > 0 {
 		return sameGapForAll(runs, result.UnknownStates(failed))
 	}
 	var checked []unmanaged.Root
 	for _, r := range runs {
 		checked = append(checked, unmanaged.Root{Name: r.root.Name, Plan: r.planned.Plan, Listing: listings[r], Backend: r.dir.StateStore()})
 	}
+	others := namesBeside(runs, known)
 	rules := unmanaged.Rules{
 		Strict:     mode == result.UnmanagedStrict,
 		Ignore:     s.config.Drift.Unmanaged.Ignore,
 		ConfigName: s.config.NameInRepository(),
-		Uncompared: namesBeside(runs, known),
+		Uncompared: others,
+		IsShare:    len(others) > 0 && len(s.options.Roots) > 0,
 		Secrets:    s.secrets,
 	}
 	var found unmanagedObjects
@@ -45,7 +47,6 @@ func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots
 	if err != nil {
 		return sameGapForAll(runs, result.Gap{Kind: result.GapFailed, Text: "Unmanaged objects were not judged: " + err.Error()})
 	}
-	found.warnOfGaps(s, runs)
 	return found
 }
 
@@ -96,19 +97,6 @@ func namesBeside(runs []*rootRun, known []roots.Root) []string {
 		inRun[r.root.Name] = true
 	}
 	return slices.DeleteFunc(roots.Names(known), func(name string) bool { return inRun[name] })
-}
-
-// warnOfGaps puts a line above several roots, whose own parts say what is missing.
-func (found unmanagedObjects) warnOfGaps(s *setup, runs []*rootRun) {
-	var incomplete []string
-	for _, r := range runs {
-		if found[r.root.Name].Inventory.IsIncomplete() {
-			incomplete = append(incomplete, r.root.Name)
-		}
-	}
-	if len(runs) > 1 && len(incomplete) > 0 {
-		s.notices.Warnf("unmanaged objects were not all listed for %s", prose.Codes(incomplete, 10))
-	}
 }
 
 // addTo puts a root's share into its drift.

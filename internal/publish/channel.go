@@ -79,7 +79,7 @@ func failureMessage(run *result.Run, where string) *alert.Message {
 		return message // the title says it all
 	}
 	for i := range run.Roots {
-		if root := &run.Roots[i]; root.Failure != nil {
+		if root := &run.Roots[i]; root.State() == result.StateError || root.Failure != nil {
 			message.Lines = append(message.Lines, report.AlertTitle(root))
 		}
 	}

@@ -7,13 +7,18 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// keepUnseen adds to a check's findings the unmanaged objects that its open issue knew, and that it could not list.
+// keepUnseen adds to a check's findings the unmanaged objects that its open issue knew, and that it could not list or judge.
 func keepUnseen(d *result.Drift, known drift.State) {
+	if d.Unmanaged == nil {
+		return
+	}
 	current := addressesOf(d.Findings)
+	deferred := addressesOf(d.Unmanaged.Deferred)
 	var unseen []result.Finding
 	for _, seen := range known.Findings {
 		resourceType := result.TypeOfObject(seen.Address)
-		if resourceType == "" || current[seen.Address] || !d.Unmanaged.MayHaveMissed(resourceType) {
+		isUnseen := resourceType != "" && d.Unmanaged.MayHaveMissed(resourceType)
+		if current[seen.Address] || !isUnseen && !deferred[seen.Address] {
 			continue
 		}
 		finding := result.Finding{Address: seen.Address, Class: result.UnmanagedObject, Severity: result.Medium}
@@ -21,7 +26,7 @@ func keepUnseen(d *result.Drift, known drift.State) {
 			finding.Severity = result.High
 			finding.Access = true
 		}
-		finding.WaysOut = []result.Help{{Text: "An earlier check found it. This one could not list it, and so cannot say that it is gone."}}
+		finding.WaysOut = []result.Help{{Text: "An earlier check found it. This one cannot say that it is gone, or managed."}}
 		unseen = append(unseen, finding)
 	}
 	d.AddFindings(unseen)

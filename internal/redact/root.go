@@ -158,6 +158,7 @@ func (s scrubber) unmanaged(inventory *result.Unmanaged) {
 	if inventory == nil {
 		return
 	}
+	s.findings(inventory.Deferred)
 	for i := range inventory.Objects {
 		object := &inventory.Objects[i]
 		s.printed(&object.Name)

@@ -31,6 +31,7 @@ func Annotations(run *result.Run) []result.Diagnostic {
 	}
 	for _, root := range roots {
 		list.warn(root.Warnings)
+		list.warn(gapTexts(root, result.GapSkipped, result.GapOutOfReach))
 	}
 	for _, d := range inSource(roots) {
 		list.add(d)
@@ -65,7 +66,7 @@ func objections(root *result.Root) []string {
 	if root.Failure != nil {
 		return []string{root.Failure.Message}
 	}
-	var texts []string
+	texts := gapTexts(root, result.GapFailed)
 	if blocked := root.BlockedAddresses(); len(blocked) > 0 {
 		texts = append(texts, "Blocked: "+prose.Codes(blocked, maxMembers)+". The report shows the way on.")
 	}

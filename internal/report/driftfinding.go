@@ -20,7 +20,7 @@ func whatHappened(f *result.Finding) string {
 	case f.Class == result.UndeclaredAccess:
 		return "access granted outside the code"
 	case f.Class == result.UnmanagedObject:
-		return "managed by no root"
+		return "managed by no root of this run"
 	case f.Class == result.Unapplied:
 		return "code never applied: would " + verb(&result.Change{Action: f.Action})
 	}

@@ -49,6 +49,9 @@ func runHeading(run *result.Run) heading {
 		h.title = "No root is affected"
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return root.LeavesObjectsOpen() }) {
+			h.icon = "⚠️"
+		}
 		if run.Command != result.CommandDrift && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return widensAccess(&root) > 0 }) {
 			h.title += " · access widened"
 		}
@@ -88,7 +91,7 @@ func rootIcon(root *result.Root) string {
 	}
 	state := root.State()
 	drifted := state == result.StateChanges && root.Drift != nil
-	mayHideChanges := state == result.StateNoChanges && root.Partial != ""
+	mayHideChanges := state == result.StateNoChanges && (root.Partial != "" || root.LeavesObjectsOpen())
 	opensUp := state == result.StateChanges && root.Drift == nil && root.HasBroadAccess()
 	if drifted || mayHideChanges || opensUp {
 		return "⚠️"
@@ -174,9 +177,15 @@ func tallyStates(run *result.Run) string {
 	}
 	tally := make([]int, len(words))
 	var blocked []*result.Change
+	unfinished := 0
 	for i := range run.Roots {
-		tally[run.Roots[i].State()]++
-		blocked = append(blocked, filterChanges(run.Roots[i].Changes, isBlocked)...)
+		root := &run.Roots[i]
+		if root.State() == result.StateNoChanges && root.LeavesObjectsOpen() {
+			unfinished++
+			continue
+		}
+		tally[root.State()]++
+		blocked = append(blocked, filterChanges(root.Changes, isBlocked)...)
 	}
 	if len(blocked) > 0 {
 		words[result.StateDenied] += " (" + destroyWords(blocked) + " blocked)"
@@ -186,6 +195,9 @@ func tallyStates(run *result.Run) string {
 		if n > 0 {
 			parts = append(parts, prose.Number(n)+" "+words[state])
 		}
+	}
+	if unfinished > 0 {
+		parts = append(parts, prose.Number(unfinished)+" not fully checked")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -15,7 +15,7 @@ func rootTable(roots []*result.Root) []section {
 	var quiet []string
 	for _, root := range roots {
 		state := root.State()
-		if state == result.StateNoChanges && root.Partial == "" {
+		if state == result.StateNoChanges && root.Partial == "" && !root.LeavesObjectsOpen() {
 			quiet = append(quiet, root.Name)
 			continue
 		}

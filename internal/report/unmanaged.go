@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,10 @@ func unmanagedOutcome(u *result.Unmanaged) string {
 	switch {
 	case u == nil:
 		return ""
+	case u.IsInDoubt() && u.IsIncomplete():
+		return ", unmanaged objects not all listed"
+	case u.IsInDoubt():
+		return ", " + prose.Plural(len(u.Objects), "object") + " not in this job's states"
 	case u.IsIncomplete() && len(u.Objects) > 0:
 		return ", at least " + prose.Plural(len(u.Objects), "unmanaged object")
 	case u.IsIncomplete() && u.Types > 0:
@@ -40,16 +45,28 @@ func gapSection(u *result.Unmanaged) section {
 	return s
 }
 
+func gapTexts(root *result.Root, kinds ...result.GapKind) []string {
+	if root.Drift == nil || root.Drift.Unmanaged == nil {
+		return nil
+	}
+	var texts []string
+	for _, gap := range root.Drift.Unmanaged.Gaps {
+		if slices.Contains(kinds, gap.Kind) {
+			texts = append(texts, gap.Text)
+		}
+	}
+	return texts
+}
+
 func unmanagedSections(u *result.Unmanaged) []section {
 	if u == nil {
 		return nil
 	}
-	return []section{
-		textSection("🔎", rankWarnings, "note", inventoryLines(u)),
-		typeTable(u.Objects),
-		importSection(u.Objects),
-		textSection("ℹ️", rankNotes, "note", u.Notes),
+	sections := []section{textSection("🔎", rankWarnings, "note", inventoryLines(u)), typeTable(u.Objects)}
+	if !u.IsShare { // to import another root's object would give it two
+		sections = append(sections, importSection(u.Objects))
 	}
+	return append(sections, textSection("ℹ️", rankNotes, "note", u.Notes))
 }
 
 func inventoryLines(u *result.Unmanaged) []string {
@@ -61,6 +78,8 @@ func inventoryLines(u *result.Unmanaged) []string {
 		return nil
 	case len(u.Objects) == 0:
 		return []string{"No unmanaged object to report under this root, in the " + types + " listed."}
+	case u.IsShare:
+		return []string{shareLine(u)}
 	case len(u.Gaps) > 0:
 		text = "At least " + prose.Plural(len(u.Objects), "object") + " that no root of this run manages. Not everything was listed."
 	default:
@@ -71,6 +90,15 @@ func inventoryLines(u *result.Unmanaged) []string {
 		text += " What " + prose.Codes(u.Uncompared, manyEntries) + " may manage in the same account is among them, since only this run's states were read."
 	}
 	return []string{text}
+}
+
+func shareLine(u *result.Unmanaged) string {
+	text := "This job's states lack " + prose.Plural(len(u.Objects), "object") + ", which " + prose.Codes(u.Uncompared, manyEntries) + " may manage. "
+	if len(u.Deferred) > 0 {
+		text += "So `strict` makes no finding of them here. "
+	}
+	return text + "To settle it, merge the jobs' reports with `command: report`. " +
+		"If no other root is in this account, choose this job's with `working-directory`."
 }
 
 // typeTable takes objects that are sorted by type.

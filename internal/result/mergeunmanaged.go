@@ -36,6 +36,9 @@ func (r *Run) mergeUnmanaged() {
 	}
 	for _, root := range listers {
 		inventory := root.Drift.Unmanaged
+		root.Drift.AddFindings(inventory.Deferred)
+		inventory.Deferred = nil
+		inventory.IsShare = false
 		root.Drift.dropObjects(func(object Object) bool { return held.Has(object.Key) || isAnothers(owners, object.Key, root) })
 		inventory.Managed = slices.DeleteFunc(inventory.Managed, func(key ObjectKey) bool {
 			counters.Add(key, root)

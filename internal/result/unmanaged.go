@@ -28,6 +28,11 @@ type Unmanaged struct {
 	Gaps       []Gap    `json:"gaps,omitempty"`
 	Notes      []string `json:"notes,omitempty"`
 	Uncompared []string `json:"uncompared,omitempty"` // the repository's roots whose states were not read
+
+	// IsShare says that the job names some roots of several, as one of a matrix does. Its objects may be the others'.
+	IsShare bool `json:"share,omitzero"`
+	// Deferred are the findings of `strict` that a share leaves to the merged report.
+	Deferred []Finding `json:"deferred,omitempty"`
 }
 
 // Object is something at a provider that no root manages.
@@ -67,7 +72,7 @@ type GapKind string
 
 // The kinds of gap.
 const (
-	GapFailed     GapKind = "failed"       // a list failed or was cut
+	GapFailed     GapKind = "failed"       // a list failed or was cut, which is an error
 	GapSkipped    GapKind = "skipped"      // this check could not list, though another may
 	GapOutOfReach GapKind = "out-of-reach" // no check of this code can list it
 	GapNoProvider GapKind = "no-provider"  // the root has nothing to list with
@@ -85,6 +90,9 @@ func (u *Unmanaged) HasGap(kinds ...GapKind) bool {
 
 // IsIncomplete reports whether something that could be unmanaged was not listed.
 func (u *Unmanaged) IsIncomplete() bool { return u.HasGap(GapFailed, GapSkipped, GapOutOfReach) }
+
+// IsInDoubt reports whether it has objects that the roots of other jobs may manage.
+func (u *Unmanaged) IsInDoubt() bool { return u != nil && u.IsShare && len(u.Objects) > 0 }
 
 // MayHaveMissed reports whether an earlier check could see objects of a type that this one could not.
 func (u *Unmanaged) MayHaveMissed(resourceType string) bool {
@@ -110,7 +118,7 @@ func (d *Drift) UnmanagedFindings() int {
 	return n
 }
 
-// UnmanagedCount counts the objects that no root manages. It is whole if something was listed, and no root left anything out.
+// UnmanagedCount counts the objects that no root manages. It is whole if something was listed, and nothing is missing or in doubt.
 func (r *Run) UnmanagedCount() (count int, isWhole bool) {
 	hasListed := false
 	isWhole = r.Failure == nil
@@ -122,9 +130,15 @@ func (r *Run) UnmanagedCount() (count int, isWhole bool) {
 		}
 		count += len(inventory.Objects)
 		hasListed = hasListed || inventory.Types > 0
-		isWhole = isWhole && !inventory.IsIncomplete()
+		isWhole = isWhole && !inventory.IsIncomplete() && !inventory.IsInDoubt()
 	}
 	return count, isWhole && hasListed
+}
+
+// LeavesObjectsOpen reports whether unmanaged objects that would be findings may be missing from the root's.
+func (r *Root) LeavesObjectsOpen() bool {
+	inventory := r.inventory()
+	return inventory != nil && (inventory.IsIncomplete() || len(inventory.Deferred) > 0)
 }
 
 // inventory is nil for a root that has failed, or did not look.

@@ -42,6 +42,8 @@ func (r *Root) State() State {
 	switch {
 	case r.Failure != nil:
 		return r.Failure.state()
+	case r.inventory().HasGap(GapFailed):
+		return StateError
 	case len(r.Guard.Denials) > 0 || r.Blocked() > 0 || r.PolicyDenials() > 0:
 		return StateDenied
 	case r.Removed, r.LeavesState:
@@ -62,6 +64,8 @@ func (r *Root) Reason() Reason {
 	switch {
 	case r.Failure != nil:
 		return r.Failure.Reason
+	case r.inventory().HasGap(GapFailed):
+		return ReasonPlan
 	case r.Passes():
 		return ""
 	}
@@ -141,8 +145,9 @@ func (r *Run) Reason() Reason {
 		return r.Failure.Reason
 	}
 	for i := range r.Roots {
-		if f := r.Roots[i].Failure; f.state() == worst {
-			return f.Reason
+		root := &r.Roots[i]
+		if root.Failure.state() == worst || root.State() == StateError {
+			return root.Reason()
 		}
 	}
 	return ReasonDenied

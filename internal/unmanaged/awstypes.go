@@ -136,6 +136,9 @@ var holdings = map[string][]holding{
 	"aws_iam_user_policy_attachment":  {holds("aws_iam_user_policy_attachment", "policy_arn", "user")},
 	"aws_iam_group_policy_attachment": {holds("aws_iam_group_policy_attachment", "group", "policy_arn")},
 	"aws_iam_role_policy_attachment":  {holds("aws_iam_role_policy_attachment", "policy_arn", "role")},
+	"aws_iam_user_policy":             {holds("aws_iam_user_policy", "name", "user")},
+	"aws_iam_group_policy":            {holds("aws_iam_group_policy", "group", "name")},
+	"aws_iam_role_policy":             {holds("aws_iam_role_policy", "name", "role")},
 	"aws_iam_policy_attachment": {
 		holds("aws_iam_user_policy_attachment", "policy_arn", "users"),
 		holds("aws_iam_group_policy_attachment", "groups", "policy_arn"),

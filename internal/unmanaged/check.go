@@ -30,6 +30,7 @@ type Rules struct {
 	Ignore     []config.IgnoredObject
 	ConfigName string
 	Uncompared []string    // the repository's other roots
+	IsShare    bool        // other jobs check those
 	Secrets    *secret.Set // those of every root
 }
 
@@ -51,12 +52,14 @@ type checker struct {
 	states  []*state // by name
 	held    result.ObjectIndex[holder]
 	leftOut result.ObjectIndex[bool]
+	listed  result.ObjectIndex[*sighting]
+	blind   map[string]holder // by type, a resource that could be any listed object
 	sheets  map[*state]*sheet
 }
 
 // Check returns the outcomes by the roots' names. Every root of the run must be among them.
 func Check(roots []Root, rules Rules) map[string]Outcome {
-	c := checker{Rules: rules, ignored: newIgnoreList(rules.Ignore), sheets: map[*state]*sheet{}}
+	c := checker{Rules: rules, ignored: newIgnoreList(rules.Ignore), blind: map[string]holder{}, sheets: map[*state]*sheet{}}
 	for i := range roots {
 		s := newState(&roots[i])
 		c.states = append(c.states, s)
@@ -77,18 +80,15 @@ func Check(roots []Root, rules Rules) map[string]Outcome {
 
 // sightings has each listed object once, by type and name.
 func (c *checker) sightings() []*sighting {
-	var (
-		all   []*sighting
-		known result.ObjectIndex[*sighting]
-	)
+	var all []*sighting
 	for _, s := range c.states {
 		for _, o := range s.Listing.objects {
 			o.identity = s.placed(o.identity)
 			key := o.key()
-			seen, found := known.Find(key)
+			seen, found := c.listed.Find(key)
 			if !found {
 				seen = &sighting{object: o, providers: map[*state]string{}}
-				known.Add(key, seen)
+				c.listed.Add(key, seen)
 				all = append(all, seen)
 			}
 			seen.providers[s] = cmp.Or(seen.providers[s], o.provider)
@@ -114,17 +114,26 @@ func (c *checker) index(sightings []*sighting) {
 	}
 	for _, s := range c.states {
 		for i := range s.Plan.Managed {
-			resource := &s.Plan.Managed[i]
-			for _, id := range s.objectsOf(resource, listed) {
-				c.held.Add(id.key(), holder{s, resource})
-				c.sheets[s].hold(id)
-				s.notePlace(id.place)
-			}
+			c.indexResource(holder{s, &s.Plan.Managed[i]}, listed)
 		}
 		for _, id := range slices.Concat(s.Listing.leftOut, s.Backend.objects()) {
 			c.leftOut.Add(s.placed(id).key(), true)
 			c.sheets[s].hold(s.placed(id))
 		}
+	}
+}
+
+func (c *checker) indexResource(h holder, listed shapes) {
+	isListed := false
+	for _, id := range h.state.objectsOf(h.resource, listed) {
+		key := id.key()
+		c.held.Add(key, h)
+		c.sheets[h.state].hold(id)
+		h.state.notePlace(id.place)
+		isListed = isListed || c.listed.Has(key)
+	}
+	if !isListed && listed.cannotTell(h.resource) {
+		c.blind[h.resource.Type] = cmp.Or(c.blind[h.resource.Type], h)
 	}
 }
 
@@ -145,11 +154,14 @@ func (c *checker) judge(seen *sighting) {
 	owner := c.ownerOf(seen, parentHolder.state)
 	sheet := c.sheets[owner]
 	itsHolder, isHeld := c.held.Find(seen.key())
+	blind, isBlind := c.blind[seen.resourceType]
 	switch {
 	case isHeld && c.countsAsManaged(seen.object, itsHolder):
 		sheet.addManaged(seen.identity)
 	case isHeld, c.isLeftOut(seen.object, owner):
 		sheet.hold(seen.identity)
+	case isBlind:
+		sheet.withhold(seen.identity, blind)
 	case isParentManaged:
 		c.judgeChild(seen, parentHolder, sheet)
 	case hasParent && c.isLeftOut(parent, owner):

@@ -121,7 +121,7 @@ func cutGap(l list) result.Gap {
 	if l.file == "" {
 		text += "List that type in a `.tfquery.hcl` file, with a higher `limit`."
 	} else {
-		text += "Give " + prose.Code(l.address()) + " in " + prose.Code(l.file) + " a higher `limit`."
+		text += "Give " + prose.Code(l.address()) + " in " + prose.Code(l.file) + " a higher `limit`, as a plain number."
 	}
 	return result.Gap{Kind: result.GapFailed, Types: []string{l.resourceType}, Text: text}
 }

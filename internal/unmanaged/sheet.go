@@ -25,6 +25,7 @@ type sheet struct {
 	root          *state
 	strays        []stray // by type and name
 	managed, held []result.ObjectKey
+	gaps          []result.Gap // beyond the listing's
 }
 
 func newSheet(root *state, rules Rules) *sheet { return &sheet{Rules: rules, root: root} }
@@ -37,6 +38,18 @@ func (s *sheet) hold(id identity) {
 	if key := s.publicKey(id); key != "" {
 		s.held = append(s.held, key)
 	}
+}
+
+// withhold takes an object that may be that of a resource which cannot be matched.
+func (s *sheet) withhold(id identity, blind holder) {
+	s.hold(id)
+	if slices.ContainsFunc(s.gaps, func(gap result.Gap) bool { return gap.Covers(id.resourceType) }) {
+		return
+	}
+	text := "No " + prose.Code(id.resourceType) + " is reported as unmanaged, because " + prose.Code(blind.resource.Address) +
+		" in " + prose.Code(blind.state.Name) + " has no identity to match it by. " +
+		"Check that root with Terraform and a provider that lists the type, and without `target`."
+	s.gaps = append(s.gaps, result.Gap{Kind: result.GapSkipped, Types: []string{id.resourceType}, Text: text})
 }
 
 // publicKey is "" for an identity that has a secret in it, which could be guessed from its digest.
@@ -57,9 +70,10 @@ func (s *sheet) outcome() Outcome {
 		Types:      listing.types,
 		Managed:    s.managed,
 		Held:       slices.Compact(s.held),
-		Gaps:       listing.Gaps,
+		Gaps:       slices.Concat(listing.Gaps, s.gaps),
 		Notes:      listing.notes,
 		Uncompared: slices.Clone(s.Uncompared),
+		IsShare:    s.IsShare,
 	}}
 	addresses := newUniqueNames(" #", func(string) bool { return false })
 	labels := newUniqueNames("_", s.root.isAddressTaken())
@@ -86,7 +100,13 @@ func (s *sheet) outcome() Outcome {
 			shown.MirroredBy = found.parent.resource.Address
 		}
 		out.Inventory.Objects = append(out.Inventory.Objects, shown)
-		if len(found.widenings) > 0 || s.Strict && !found.isInPlan {
+		switch {
+		case len(found.widenings) > 0: // access cannot wait for a merged report, which keeps no issue
+			out.Findings = append(out.Findings, s.finding(found, shown))
+		case !s.Strict || found.isInPlan:
+		case s.IsShare:
+			out.Inventory.Deferred = append(out.Inventory.Deferred, s.finding(found, shown))
+		default:
 			out.Findings = append(out.Findings, s.finding(found, shown))
 		}
 	}

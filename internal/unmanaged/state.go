@@ -70,6 +70,16 @@ func (sh shapes) add(id identity) {
 	}
 }
 
+// cannotTell reports whether a resource has neither an identity nor the attributes that the listed ones of its type are made of.
+func (sh shapes) cannotTell(resource *plan.Resource) bool {
+	if len(sh[resource.Type]) == 0 || !resource.Identity().IsEmpty() {
+		return false
+	}
+	values := resource.Values()
+	isMissing := func(attribute string) bool { return values.Get(attribute) == nil }
+	return slices.ContainsFunc(sh[resource.Type], func(attributes []string) bool { return slices.ContainsFunc(attributes, isMissing) })
+}
+
 // objectsOf returns the identities of all that a resource manages. OpenTofu, an older provider and a targeted plan
 // give a resource no identity, and a provider may change its form, so they are also made of its attributes.
 func (s *state) objectsOf(resource *plan.Resource, listed shapes) []identity {
