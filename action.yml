@@ -107,6 +107,9 @@ inputs:
   refresh-only:
     description: "For `drift`: ignore code that was never applied, and count every outside change."
     default: "false"
+  unmanaged:
+    description: "For `drift`: `report` lists the objects that no root manages, and `strict` makes each a finding. Needs Terraform 1.14 or later."
+    default: "false"
   fail-on-drift:
     description: "For `drift`: exit with status 2 when there is any."
     default: "false"
@@ -168,6 +171,8 @@ outputs:
     description: "The number of drift findings."
   drift-ratio:
     description: "Findings over managed resources, from 0 to 1."
+  unmanaged-count:
+    description: "With `unmanaged`: how many objects no root manages. Empty unless all were listed."
   fingerprint:
     description: "The digest of what the plan changes. With several roots, those of the roots that change, with commas between."
   report-path:

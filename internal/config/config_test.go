@@ -41,6 +41,8 @@ func TestAConfigReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestErrorsGiveTheLineAndTheRemedy(t *testing.T) {
 	for text, want := range map[string]string{
 		"guard:\n  protcet: [a]":                                  "line 2: `guard` has no key `protcet`. Did you mean `protect`?",
+		"drift: {unmanaged: {ignore: [{name: a}]}}":               "needs a `type`",
+		"drift: {unmanaged: {ignore: [{type: a_b.c}]}}":           "`a_b.c` is not a resource type",
 		"guard:\n  max_replace: 1":                                "Did you mean `max-replace`?",
 		"protect: [a]":                                            "line 1: the file has no key `protect`. It takes `version`, `guard`",
 		"guard:\n  max-destroy: -1":                               "line 2: `max-destroy` must be a whole number",

@@ -27,9 +27,9 @@ func (r *Run) mergeUnmanaged() {
 		}
 		return
 	}
+	countManagedOnce(listers)
 	held := heldByAny(listers)
 	owners := ownersOf(listers)
-	var counters ObjectIndex[*Root]
 	compared := map[string]bool{}
 	for _, root := range listers {
 		compared[root.Name] = true
@@ -40,11 +40,30 @@ func (r *Run) mergeUnmanaged() {
 		inventory.Deferred = nil
 		inventory.IsShare = false
 		root.Drift.dropObjects(func(object Object) bool { return held.Has(object.Key) || isAnothers(owners, object.Key, root) })
+		inventory.Uncompared = slices.DeleteFunc(inventory.Uncompared, func(name string) bool { return compared[name] })
+	}
+}
+
+// countManagedOnce puts each managed object under the first root that has listed it.
+func countManagedOnce(roots []*Root) {
+	var managed ObjectIndex[bool]
+	for _, root := range roots {
+		for _, key := range root.Drift.Unmanaged.Managed {
+			managed.Add(key, true)
+		}
+	}
+	var counters ObjectIndex[*Root]
+	for _, root := range roots {
+		inventory := root.Drift.Unmanaged
+		for _, object := range inventory.Objects {
+			if managed.Has(object.Key) {
+				inventory.Managed = append(inventory.Managed, object.Key)
+			}
+		}
 		inventory.Managed = slices.DeleteFunc(inventory.Managed, func(key ObjectKey) bool {
 			counters.Add(key, root)
 			return isAnothers(&counters, key, root)
 		})
-		inventory.Uncompared = slices.DeleteFunc(inventory.Uncompared, func(name string) bool { return compared[name] })
 	}
 }
 

@@ -56,7 +56,6 @@ var cloudDefaults = map[string][]string{
 	"aws_iam_role":              {"AWSServiceRoleFor*", "AWSReservedSSO_*"},
 	"aws_kms_alias":             {"alias/aws/*"},
 	"aws_secretsmanager_secret": {"*!*"}, // only a service can put that sign into a name
-	securityGroupType:           {"default"},
 }
 
 // filter is one of the EC2 API's.

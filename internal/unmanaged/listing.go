@@ -67,7 +67,7 @@ func (q *Query) Listing(output Output) Listing {
 		}
 	}
 	listing.types = len(types)
-	if len(failed) > 0 || output.Failure != "" {
+	if len(failed) > 0 || len(output.errors) > 0 || output.Failure != "" {
 		listing.Gaps = append(listing.Gaps, failureGap(failed, output))
 	}
 	for _, l := range cut {

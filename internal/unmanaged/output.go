@@ -53,7 +53,8 @@ type diagnostic struct {
 	Address  string `json:"address"`
 }
 
-// ReadOutput reads the JSON lines, and passes over any other. A list that has lost a line does not add up, and so counts as failed.
+// ReadOutput reads the JSON lines, and passes over any other. A list that has lost a line, or has a result with no identity,
+// does not add up, and so counts as failed.
 func ReadOutput(input io.Reader) (Output, error) {
 	output := Output{lists: map[string]*progress{}}
 	lines := bufio.NewReader(input)
@@ -76,7 +77,7 @@ func (o *Output) add(m message) {
 	switch {
 	case m.Start != nil:
 		o.progressOf(m.Start.Address).started++
-	case m.Found != nil:
+	case m.Found != nil && m.Found.Identity.Kind() == '{':
 		list := o.progressOf(m.Found.Address)
 		list.results = append(list.results, *m.Found)
 	case m.Complete != nil:
