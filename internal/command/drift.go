@@ -128,6 +128,7 @@ func driftRefuses(o Options) []string {
 	return slices.Concat(
 		when(o.Destroy || len(o.Replace) > 0,
 			"`destroy` and `replace` would make a drift check report what they cause. Remove them, or use `command: plan`."),
+		when(o.Unmanaged.IsOn() && o.PlanJSON != "", "`unmanaged` runs a query, and with `plan-json` no tool runs. Remove one of them."),
 		when(o.PageAfter != nil && (o.PagerDutyKey == "" || !o.Issue),
 			"`page-after` pages when nobody takes the drift issue, so it needs `pagerduty-key` and `issue: true`."),
 	)

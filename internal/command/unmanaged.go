@@ -17,8 +17,7 @@ type unmanagedObjects map[string]unmanaged.Outcome
 // findUnmanaged lists the objects that the roots' providers can see, and holds them against all the states.
 // It comes once every root is planned, when every secret is known.
 func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots.Root) unmanagedObjects {
-	mode := s.options.Unmanaged
-	if mode != result.UnmanagedReport && mode != result.UnmanagedStrict {
+	if !s.options.Unmanaged.IsOn() {
 		return nil
 	}
 	listings := listObjects(ctx, s, runs)
@@ -32,7 +31,7 @@ func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots
 	}
 	others := namesBeside(runs, known)
 	rules := unmanaged.Rules{
-		Strict:     mode == result.UnmanagedStrict,
+		Strict:     s.options.Unmanaged == result.UnmanagedStrict,
 		Ignore:     s.config.Drift.Unmanaged.Ignore,
 		ConfigName: s.config.NameInRepository(),
 		Uncompared: others,

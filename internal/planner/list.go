@@ -21,7 +21,8 @@ type schemaCache = memo.Map[string, unmanaged.Schema]
 
 // List runs `terraform query` for a root that is planned, in a private view of it. Whatever goes wrong is a gap of the listing.
 func List(ctx context.Context, d *WorkingDir, request unmanaged.Request) unmanaged.Listing {
-	if why := d.whyNoQuery(); why != "" {
+	if !d.binary.CanQuery() {
+		why := d.binary.String() + " has no `query` command. That needs Terraform " + terraform.OldestToQuery + " or later"
 		return unmanaged.NotListed(result.GapSkipped, why)
 	}
 	listing, err := list(ctx, d, request)
@@ -29,16 +30,6 @@ func List(ctx context.Context, d *WorkingDir, request unmanaged.Request) unmanag
 		return unmanaged.Failed(err.Error())
 	}
 	return listing
-}
-
-func (d *WorkingDir) whyNoQuery() string {
-	switch {
-	case d.runner == nil:
-		return "with `plan-json` no tool runs. Let tfwarden make the plan"
-	case !d.binary.CanQuery():
-		return d.binary.String() + " has no `query` command. That needs Terraform " + terraform.OldestToQuery + " or later"
-	}
-	return ""
 }
 
 func list(ctx context.Context, d *WorkingDir, request unmanaged.Request) (listing unmanaged.Listing, err error) {
@@ -172,11 +163,8 @@ func withToolErrors(err error, runner *terraform.Runner) error {
 	return result.Failf(result.ReasonPlan, "%s", text)
 }
 
-// StateStore is where the root's state is kept. It is zero if Init has not run.
+// StateStore is where the root's state is kept. It comes after Init.
 func (d *WorkingDir) StateStore() unmanaged.StateStore {
-	if d.runner == nil {
-		return unmanaged.StateStore{}
-	}
 	backend, err := d.runner.Backend()
 	if err != nil || backend.Type != "s3" { // Init has reported the error
 		return unmanaged.StateStore{}

@@ -125,7 +125,7 @@ func (s Issues) decide(root *result.Root, issues []github.Issue, now time.Time) 
 	}
 	if last != nil && last.Open {
 		drift.Recall(root.Drift, last.State)
-		dropRecalledTwins(root.Drift)
+		dropRecalledTwins(root.Drift, last.State)
 		keepUnseen(root.Drift, last.State)
 	}
 	entry.step = drift.Next(last, root.Drift.Findings, now, s.PageAfter)

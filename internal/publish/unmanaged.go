@@ -33,7 +33,8 @@ func keepUnseen(d *result.Drift, known drift.State) {
 }
 
 // dropRecalledTwins drops the finding of an attachment or a policy whose resource the issue still has a finding on.
-func dropRecalledTwins(d *result.Drift) {
+// One that the issue knows by itself stays, or it would be told as resolved.
+func dropRecalledTwins(d *result.Drift, known drift.State) {
 	if d.Unmanaged == nil {
 		return
 	}
@@ -42,6 +43,9 @@ func dropRecalledTwins(d *result.Drift) {
 	isTwin := map[string]bool{}
 	for _, object := range d.Unmanaged.Objects {
 		isTwin[object.Address] = absorbed[object.MirroredBy] && current[object.MirroredBy]
+	}
+	for _, seen := range known.Findings {
+		delete(isTwin, seen.Address)
 	}
 	d.Findings = slices.DeleteFunc(d.Findings, func(finding result.Finding) bool { return isTwin[finding.Address] })
 }

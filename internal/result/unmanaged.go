@@ -17,6 +17,9 @@ const (
 	UnmanagedStrict UnmanagedMode = "strict"
 )
 
+// IsOn reports whether the check looks for them.
+func (m UnmanagedMode) IsOn() bool { return m == UnmanagedReport || m == UnmanagedStrict }
+
 // Unmanaged is what a drift check found beside one root's resources. An object that several roots can see is under one of them.
 type Unmanaged struct {
 	Types   int         `json:"types"`             // how many resource types were listed

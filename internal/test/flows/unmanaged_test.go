@@ -14,7 +14,7 @@ import (
 // queryStandIn is Terraform, but for `query`: no provider of these tests lists anything. It notes what it was given.
 const queryStandIn = `#!/bin/bash
 [ "$1" = query ] || exec %q "$@"
-cd -P . && { echo "$PWD $* $TF_CLI_ARGS_query"; cat ./*.tfquery.hcl; } >%[2]q/asked
+cd -P . && { echo "$PWD $* $TF_CLI_ARGS_query $TF_VAR_cidr"; cat ./*.tfquery.hcl; } >%[2]q/asked
 cat %[2]q/answer
 ! grep -q '"error"' %[2]q/answer
 `
@@ -161,9 +161,32 @@ func TestWhatAnotherRootManagesIsNeverUnmanaged(t *testing.T) {
 	c.wantOpenIssues(1)
 }
 
-func TestARootWithNothingToListWithIsNamed(t *testing.T) {
+func TestAUnitIsQueriedWithItsInputs(t *testing.T) {
+	c := newCloud(t)
+	arguments := `terraform {
+  source = "../../modules//vpc"
+  extra_arguments "size" {
+    commands  = ["plan"]
+    arguments = ["-var=size=3", "-lock-timeout=1s"]
+  }
+}
+inputs = { cidr = "10.0.0.0/16" }`
+	c.commit(c.withVPC(files{
+		"live/vpc/terragrunt.hcl":   includeRoot + arguments,
+		"modules/vpc/size.tf":       `variable "size" {}`,
+		"modules/vpc/" + thingsFile: thingsList,
+	}))
+	c.has("stray")
+	c.check(with{"terragrunt": "true"}).passes("unmanaged-count=1")
+	asked := testkit.Read(t, filepath.Join(c.dir, "asked"))
+	contains(t, asked, "include_resource = false", "-var=size=3", "10.0.0.0/16")
+	lacks(t, asked, "-lock-timeout")
+}
+
+func TestWhatCannotListSaysSo(t *testing.T) {
 	c := newCloud(t)
 	c.addRoot("app")
 	c.commit(files{"app/" + thingsFile: ""})
 	c.check(nil).passes("exitcode=0").hasNoUnmanagedCount().says("unmanaged objects not listed", "this root has no AWS provider")
+	c.check(with{"plan-json": "plan.json"}).fails("input").says("with plan-json no tool runs")
 }
