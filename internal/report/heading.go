@@ -48,7 +48,7 @@ func runHeading(run *result.Run) heading {
 	case len(run.Roots) == 0:
 		h.title = "No root is affected"
 	default:
-		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run)
+		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run) + unmanagedTotal(run)
 		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return root.LeavesObjectsOpen() }) {
 			h.icon = "⚠️"
 		}

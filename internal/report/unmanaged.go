@@ -34,6 +34,15 @@ func unmanagedOutcome(u *result.Unmanaged) string {
 	return ""
 }
 
+// unmanagedTotal ends the headline of several roots.
+func unmanagedTotal(run *result.Run) string {
+	count, isWhole := run.UnmanagedCount()
+	if !isWhole || count == 0 {
+		return ""
+	}
+	return " · " + prose.Plural(count, "unmanaged object")
+}
+
 func gapSection(u *result.Unmanaged) section {
 	s := section{style: paragraphs, noun: "warning"}
 	if u == nil {
@@ -76,6 +85,8 @@ func inventoryLines(u *result.Unmanaged) []string {
 	switch {
 	case len(u.Objects) == 0 && len(u.Gaps) > 0:
 		return nil
+	case u.Types == 0 && len(u.Objects) == 0:
+		return []string{"No object was listed for this root, because `drift.unmanaged.ignore` covers every type."}
 	case len(u.Objects) == 0:
 		return []string{"No unmanaged object to report under this root, in the " + types + " listed."}
 	case u.IsShare:

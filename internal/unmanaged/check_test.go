@@ -211,6 +211,11 @@ func TestAnObjectStaysWithARootWhoseListFailed(t *testing.T) {
 	testkit.Equal(t, verdicts(outcomes["b"]), nil)
 }
 
+func TestARootThatListsNothingHasItsAccessReportedByAnother(t *testing.T) {
+	outcomes := checked(Rules{}, rootWith(t, "a", []resource{managedUser}), rootWith(t, "b", nil, adminOn("user", "ci")))
+	testkit.Equal(t, verdicts(outcomes["b"]), []string{"high aws_iam_user_policy_attachment ci/" + adminPolicy})
+}
+
 func TestAShareDefersAllButAccess(t *testing.T) {
 	root := rootWith(t, "a", []resource{managedUser}, listedRole("stray"), adminOn("user", "ci"))
 	outcome := checked(Rules{Strict: true, IsShare: true, Uncompared: []string{"b"}}, root)["a"]

@@ -153,7 +153,7 @@ func TestWhatAnotherRootManagesIsNeverUnmanaged(t *testing.T) {
 	merged := c.run(c.on("schedule"), with{"command": "report", "reports": reports, "expect-roots": "app, db", "fail-on-drift": "true"})
 	merged.want(2, "drift-count=1", "unmanaged-count=1").says("terraform_data stray", "66% are managed")
 
-	c.check(nil).passes("drift-count=1", "unmanaged-count=1").says("terraform_data stray", "66% are managed")
+	c.check(nil).passes("drift-count=1", "unmanaged-count=1").says("1 clean · 1 unmanaged object", "terraform_data stray", "66% are managed")
 
 	c.commit(files{"db/broken.tf": `output "a" { value = var.missing }`})
 	s := c.check(nil).fails("plan").hasNoUnmanagedCount().says("the check of db failed")
