@@ -19,11 +19,14 @@ type Evidence struct {
 
 	TofuFiles bool
 	Lock      []byte
-	Pins      []Pin    // nearest first
-	Required  []string // every required_version of the root and its local modules
+	Pins      []Pin // nearest first
+	Required  Requirements
 
 	OnPath terraform.Name // counts only where nothing else names a tool
 }
+
+// Requirements has, for each tool, every required_version that it reads in the root and its local modules.
+type Requirements map[terraform.Name][]string
 
 // Choice is the tool and the versions of it that will do.
 type Choice struct {
@@ -39,7 +42,7 @@ func (c Choice) Why() string { return "tool: " + c.why + "; version: " + c.Want.
 func Choose(e Evidence) (Choice, error) {
 	name, why := e.toolOrDefault()
 	text, source := e.pinnedVersion(name)
-	want, err := parseWant(text, source, e.Required)
+	want, err := parseWant(text, source, e.Required[name])
 	return Choice{Tool: name, Want: want, why: why}, err
 }
 

@@ -52,7 +52,7 @@ func TestChoice(t *testing.T) {
 		"asdf's prefix":                {files: files{asdf: "terraform latest:1.9"}, want: "terraform 1.9.8"},
 		"asdf's system":                {files: files{asdf: "opentofu system"}, want: "tofu 1.11.9"},
 		"the input beats a file":       {e: Evidence{Version: "1.6.0"}, files: files{tf: "1.5.7"}, want: "terraform 1.6.0"},
-		"a file beats the code":        {e: Evidence{Required: []string{">= 1.0"}}, files: files{tf: "1.5.7"}, want: "terraform 1.5.7"},
+		"a file beats the code":        {e: Evidence{Required: Requirements{terraform.Terraform: {">= 1.0"}}}, files: files{tf: "1.5.7"}, want: "terraform 1.5.7"},
 		"partial":                      {e: Evidence{Version: "1.9.x"}, want: "terraform 1.9.8"},
 		"major":                        {e: Evidence{Version: "v1"}, want: "terraform 1.11.9"},
 		"constraint":                   {e: Evidence{Version: ">= 1.6, < 1.11"}, want: "terraform 1.10.3"},
@@ -60,11 +60,11 @@ func TestChoice(t *testing.T) {
 		"latest":                       {e: Evidence{Version: "latest"}, want: "terraform 1.11.9"},
 		"latest:REGEX":                 {files: files{tf: `latest:^1\.10`}, want: "terraform 1.10.3"},
 		"latest:REGEX, no stable":      {files: files{tf: `latest:^1\.12`}, want: "terraform 1.12.0-beta1"},
-		"latest-allowed":               {e: Evidence{Required: []string{"~> 1.9.0"}}, files: files{tf: "latest-allowed"}, want: "terraform 1.9.8"},
-		"min-required":                 {e: Evidence{Required: []string{">= 0.13"}}, files: files{tf: "min-required"}, want: "terraform 1.5.7"},
-		"modules narrow it":            {e: Evidence{Required: []string{">= 1.6", "< 1.10", "nonsense"}}, want: "terraform 1.9.8"},
+		"latest-allowed":               {e: Evidence{Required: Requirements{terraform.Terraform: {"~> 1.9.0"}}}, files: files{tf: "latest-allowed"}, want: "terraform 1.9.8"},
+		"min-required":                 {e: Evidence{Required: Requirements{terraform.Terraform: {">= 0.13"}}}, files: files{tf: "min-required"}, want: "terraform 1.5.7"},
+		"modules narrow it":            {e: Evidence{Required: Requirements{terraform.Terraform: {">= 1.6", "< 1.10", "nonsense"}}}, want: "terraform 1.9.8"},
 		"min-required with no minimum": {files: files{tf: "min-required"}, want: "has no `required_version`"},
-		"nothing fits":                 {e: Evidence{Required: []string{">= 1.12"}}, want: "`>= 1.12` from `required_version`"},
+		"nothing fits":                 {e: Evidence{Required: Requirements{terraform.Terraform: {">= 1.12"}}}, want: "`>= 1.12` from `required_version`"},
 		"only what is too old fits":    {e: Evidence{Version: "0.15"}, want: "no release of Terraform that tfwarden can run"},
 		"nonsense":                     {files: files{tf: "hunter2"}, want: ".terraform-version` holds no version"},
 		"a bad pattern":                {e: Evidence{Version: "latest:("}, want: "`tool-version` holds no version"},
@@ -91,7 +91,7 @@ func TestChoice(t *testing.T) {
 }
 
 func TestWhatNeedsNoListOfReleases(t *testing.T) {
-	for _, e := range []Evidence{{Version: "v1.9.8"}, {Version: "= 1.9.8"}, {Required: []string{">= 1.0", "1.9.8"}}} {
+	for _, e := range []Evidence{{Version: "v1.9.8"}, {Version: "= 1.9.8"}, {Required: Requirements{terraform.Terraform: {">= 1.0", "1.9.8"}}}} {
 		if c, err := Choose(e); err != nil || !v("1.9.8").Equal(c.Want.Exact) {
 			t.Errorf("%+v: exact version %v, error %v", e, c.Want.Exact, err)
 		}
@@ -105,7 +105,7 @@ func TestAccept(t *testing.T) {
 	}{
 		{Evidence{Version: "1.9"}, true},
 		{Evidence{Version: "latest"}, true},
-		{Evidence{Required: []string{"1.5.7"}}, true},
+		{Evidence{Required: Requirements{terraform.Terraform: {"1.5.7"}}}, true},
 		{Evidence{Version: "1.9.7"}, false},
 		{Evidence{Version: `latest:^1\.8`}, false},
 		{Evidence{Tool: terraform.Tofu}, false},

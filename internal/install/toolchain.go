@@ -50,7 +50,7 @@ type RootNeeds struct {
 	Dir       string // absolute
 	TofuFiles bool
 	Lock      []byte
-	Required  []string // every required_version of the root and its local modules
+	Required  Requirements
 }
 
 // Found is a binary, with where it came from and why, for the log.

@@ -37,7 +37,9 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 		d.unit.Destroys = planned.Flags.Destroy
 	}
 	d.log.Announce("Applying", d.root.Name)
+	restore := d.runner.WithEnv(encryptionEnvironment(d))
 	progress, err := d.runner.Apply(ctx, d.planFile, ephemeralVariables(d))
+	restore()
 	noteLock(ctx, d, err)
 	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {
 		return Applied{}, err

@@ -39,7 +39,7 @@ func ReadInventoryAt(ctx context.Context, d *WorkingDir, backend roots.Backend, 
 	runner, err := d.options.Tools.Start(d.binary, terraform.Settings{
 		Dir:       dir,
 		DataDir:   ".terraform",
-		Environ:   env.With(d.options.Environ, noProviders),
+		Environ:   env.With(d.options.Environ, noProviders, "TF_CLI_ARGS_plan="), // its var files are not here
 		Workspace: workspace,
 		Progress:  func(string) {},
 		Heartbeat: d.log.Heartbeat,

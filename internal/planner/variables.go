@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/roots"
+	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
@@ -49,4 +51,20 @@ func readVariables(d *WorkingDir) error {
 		return nil
 	}
 	return module.CheckVars(d.options.Vars)
+}
+
+// encryptionEnvironment gives apply the variables that OpenTofu needs to open a saved plan and the state. Before 1.11
+// it takes no -var beside a plan. It gets no others, since it refuses one that differs from the plan's.
+func encryptionEnvironment(d *WorkingDir) []string {
+	needed := d.options.Tree.EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
+	if d.binary.Name != terraform.Tofu || len(needed) == 0 {
+		return nil
+	}
+	var environ []string
+	for _, assignment := range slices.Concat(d.options.Tree.VarFileAssignments(d.root), d.vars) {
+		if name, _, _ := strings.Cut(assignment, "="); slices.Contains(needed, name) {
+			environ = append(environ, "TF_VAR_"+assignment)
+		}
+	}
+	return environ
 }

@@ -145,9 +145,11 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 
 func (d *WorkingDir) findTool(ctx context.Context) (terraform.Binary, error) {
 	tree := d.options.Tree
-	needs := install.RootNeeds{Dir: d.path, TofuFiles: tree.Module(d.root.Path).Tofu, Lock: d.committedLock}
+	needs := install.RootNeeds{Dir: d.path, TofuFiles: tree.Module(d.root.Path).Tofu, Lock: d.committedLock, Required: install.Requirements{}}
 	for _, dir := range tree.Closure(d.root.Path) {
-		needs.Required = append(needs.Required, tree.Module(dir).RequiredVersions...)
+		for _, tool := range []terraform.Name{terraform.Terraform, terraform.Tofu} {
+			needs.Required[tool] = append(needs.Required[tool], tree.Module(dir).RequiredVersions(tool == terraform.Tofu)...)
+		}
 	}
 	found, err := d.options.Tools.Find(ctx, needs)
 	if err != nil {

@@ -89,8 +89,9 @@ func (m *Module) readCall(body hcl.Body, dir string) string {
 
 func (m *Module) readSettings(body hcl.Body, file string) {
 	if constraint := stringOf(constant(body, "required_version")); constraint != "" {
-		m.RequiredVersions = append(m.RequiredVersions, constraint)
+		m.requirements = append(m.requirements, requirement{file: file, constraint: constraint})
 	}
+	m.noteEncryption(body)
 	content, _, _ := body.PartialContent(terraformSchema)
 	for _, block := range content.Blocks {
 		switch {

@@ -26,7 +26,6 @@ type Module struct {
 	BackendFile      string   // the path of the file that declares it
 	Paths            []string // of the configuration files
 	Providers        bool     // it, or a module that it downloads, may need one
-	RequiredVersions []string
 	Calls            []string // the directories of the local modules that it calls
 	Links            []string // where its symbolic links lead
 	Variables        []Variable
@@ -36,10 +35,12 @@ type Module struct {
 	Unit            *unit.Unit // nil unless Terragrunt runs it
 	codeBackendFile string     // a unit's BackendFile, were it not for Terragrunt's blocks
 
-	tests      []string // the paths of its test files
-	paths      pathSources
-	blocks     map[string]Block    // by address and file
-	references map[string][]string // the data sources and locals that each block or local refers to
+	encryptionUses []hcl.Traversal
+	requirements   []requirement
+	tests          []string // the paths of its test files
+	paths          pathSources
+	blocks         map[string]Block    // by address and file
+	references     map[string][]string // the data sources and locals that each block or local refers to
 }
 
 // Variable is an input variable.

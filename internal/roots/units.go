@@ -43,9 +43,6 @@ func (t *Tree) load(dir string) *Module {
 	m.Files++
 	m.Paths = append(m.Paths, path.Join(dir, unit.File))
 	m.Providers = true // generated code may need any
-	if u.RequiredVersion != "" {
-		m.RequiredVersions = append(m.RequiredVersions, u.RequiredVersion)
-	}
 	if u.Source != "" && u.Source != dir {
 		m.Calls = t.callsFromSource(m.Calls, u)
 		m.Calls = slices.Compact(append(m.Calls, u.Source, followLinks(t.fsys, u.Source)))

@@ -53,6 +53,9 @@ func (b Binary) atLeast(terraform, tofu string) bool {
 	return b.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
 }
 
+// takesVariablesWithPlan reports whether apply accepts -var and -var-file beside a saved plan.
+func (b Binary) takesVariablesWithPlan() bool { return b.atLeast("1.10", "1.11") }
+
 var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
 
 // Inspect asks the program at path what it is.
@@ -104,7 +107,7 @@ func askVersion(ctx context.Context, path string, environ []string) ([]byte, err
 func withoutCLIArgs(environ []string) []string {
 	var kept []string
 	for _, entry := range environ {
-		if !strings.HasPrefix(entry, "TF_CLI_ARGS") {
+		if !strings.HasPrefix(entry, cliArgs) {
 			kept = append(kept, entry)
 		}
 	}

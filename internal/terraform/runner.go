@@ -74,22 +74,11 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	if s.DataDir != "" {
 		r.env["TF_DATA_DIR"] = s.DataDir
 	}
+	variables := r.adoptCLIArgs()
 	for command, args := range s.ExtraArgs {
 		r.addCLIArgs(command, args...)
 	}
-	// Backends, module sources and encryption may use variables, and terraform-exec
-	// has no option that passes them to these commands.
-	if b.atLeast("1.15", "1.8") {
-		r.addCLIArgs("init", r.variableArgs()...)
-		r.addCLIArgs("show", r.variableArgs()...)
-		r.addCLIArgs("state_rm", r.variableArgs()...)
-	}
-	if b.CanQuery() {
-		r.addCLIArgs("query", r.variableArgs()...)
-	}
-	if b.Name == Tofu && b.atLeast("", "1.8") {
-		r.addCLIArgs("force_unlock", r.variableArgs()...)
-	}
+	r.passVariables(variables)
 	return r, r.selectWorkspace()
 }
 
@@ -125,24 +114,6 @@ func (r *Runner) DataDir() string {
 		return dir
 	}
 	return filepath.Join(r.settings.Dir, dir)
-}
-
-func (r *Runner) variableArgs() []string {
-	var args []string
-	for _, file := range r.settings.VarFiles {
-		args = append(args, "-var-file="+file)
-	}
-	for _, assignment := range r.settings.Vars {
-		args = append(args, "-var="+assignment)
-	}
-	return args
-}
-
-// addCLIArgs passes arguments to a command through the environment, quoted as for a shell.
-func (r *Runner) addCLIArgs(command string, args ...string) {
-	for _, arg := range args {
-		r.env["TF_CLI_ARGS_"+command] += " '" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
-	}
 }
 
 // Reported returns Diagnostics itself, not a copy.

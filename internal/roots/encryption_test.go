@@ -1,0 +1,38 @@
+package roots
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfwarden/tfwarden/internal/config"
+)
+
+func TestTheVariablesThatEncryptionUses(t *testing.T) {
+	tree := treeOf(map[string]string{"main.tf": `
+locals {
+  phrase = "${var.start}${local.end}"
+  end    = "${var.end}${local.phrase}"
+  other  = var.other
+}
+terraform {
+  encryption {
+    key_provider "pbkdf2" "k" { passphrase = local.phrase }
+  }
+}`})
+	got := tree.EncryptionVariables(".", `key_provider "aws_kms" "k" { kms_key_id = var.kms.id }`)
+	slices.Sort(got)
+	if diff := cmp.Diff([]string{"end", "kms", "start"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestVarFilesAsAssignments(t *testing.T) {
+	tree := treeOf(map[string]string{"app/a.tfvars": "text = \"a \\\"b\\\"\"\nlist = [\"c\"]\nnone = null\n"})
+	got := tree.VarFileAssignments(Root{Root: config.Root{Path: "app", VarFiles: []string{"a.tfvars"}}})
+	slices.Sort(got)
+	if diff := cmp.Diff([]string{`list=["c"]`, `text=a "b"`}, got); diff != "" {
+		t.Error(diff)
+	}
+}

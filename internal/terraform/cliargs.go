@@ -1,0 +1,84 @@
+package terraform
+
+import (
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+)
+
+// cliArgs is the variable whose arguments the tool adds to every command. With "_plan" after it, it is for that one.
+const cliArgs = "TF_CLI_ARGS"
+
+// adoptCLIArgs makes the user's variables mean here what they mean to a bare init, plan and apply. Our other commands
+// would refuse most flags. It returns the flags that give the plan its variables, which some of those commands need too.
+func (r *Runner) adoptCLIArgs() (variables []string) {
+	if general := r.env[cliArgs]; general != "" {
+		for _, command := range []string{"init", "plan", "apply"} {
+			r.env[cliArgs+"_"+command] += " " + general
+		}
+		delete(r.env, cliArgs)
+	}
+	given, others := splitVariables(r.env[cliArgs+"_apply"])
+	if len(given) > 0 && !r.Binary.takesVariablesWithPlan() {
+		delete(r.env, cliArgs+"_apply")
+		r.addCLIArgs("apply", others...)
+	}
+	variables, _ = splitVariables(r.env[cliArgs+"_plan"])
+	return variables
+}
+
+// splitVariables takes -var and -var-file, with their values, apart from the other arguments in a variable's text.
+func splitVariables(text string) (variables, others []string) {
+	args, _ := shellwords.Parse(text) // as the tool does, which reports what it cannot read
+	wantsValue := false
+	for _, arg := range args {
+		name, _, hasValue := strings.Cut(arg, "=")
+		flag := strings.TrimLeft(name, "-")
+		isVariable := !wantsValue && flag != name && (flag == "var" || flag == "var-file")
+		if isVariable || wantsValue {
+			variables = append(variables, arg)
+		} else {
+			others = append(others, arg)
+		}
+		wantsValue = isVariable && !hasValue
+	}
+	return variables, others
+}
+
+// passVariables gives the variables to the commands for which terraform-exec has no option. Backends, module sources and
+// encryption may use them. ofPlan are those that only the plan would get.
+func (r *Runner) passVariables(ofPlan []string) {
+	var commands []string
+	if r.Binary.atLeast("1.15", "1.8") {
+		r.addCLIArgs("init", r.variableArgs()...)
+		commands = append(commands, "show", "state_rm", "state_pull", "providers_schema")
+	}
+	if r.Binary.CanQuery() {
+		commands = append(commands, "query")
+	}
+	if r.Binary.Name == Tofu && r.Binary.atLeast("", "1.8") {
+		commands = append(commands, "force_unlock")
+	}
+	for _, command := range commands {
+		r.addCLIArgs(command, ofPlan...)
+		r.addCLIArgs(command, r.variableArgs()...)
+	}
+}
+
+func (r *Runner) variableArgs() []string {
+	var args []string
+	for _, file := range r.settings.VarFiles {
+		args = append(args, "-var-file="+file)
+	}
+	for _, assignment := range r.settings.Vars {
+		args = append(args, "-var="+assignment)
+	}
+	return args
+}
+
+// addCLIArgs passes arguments to a command through the environment, quoted as for a shell.
+func (r *Runner) addCLIArgs(command string, args ...string) {
+	for _, arg := range args {
+		r.env[cliArgs+"_"+command] += " '" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
+	}
+}

@@ -1,0 +1,68 @@
+package flows
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const encryptedByAVariable = `variable "phrase" { sensitive = true }
+variable "other" { default = "" }
+terraform {
+  encryption {
+    key_provider "pbkdf2" "k" {
+      passphrase = var.phrase
+      iterations = 200000
+    }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    state { method = method.aes_gcm.m }
+    plan { method = method.aes_gcm.m }
+  }
+}`
+
+func TestAPassphraseInAVariableReachesTheApply(t *testing.T) {
+	t.Parallel()
+	const phrase = "made-up-phrase-for-this-test"
+	for input, text := range map[string]string{"var": "phrase=" + phrase, "var-file": "phrase.tfvars"} {
+		t.Run(input, func(t *testing.T) {
+			w := withOneTool(t)
+			w.commit(files{"main.tf": w.root("main", encryptedByAVariable, data("a", "a")), "phrase.tfvars": `phrase = "` + phrase + `"`})
+			e := w.on("workflow_dispatch")
+			inputs := w.seal(e, with{input: text})
+			inputs["var"] = strings.TrimSpace(inputs["var"] + "\nother=not the plan's")
+			s := w.apply(e, inputs).passes("to-add=1")
+			lacks(t, s.shown(), phrase)
+			if state := string(w.backend.State("main")); !strings.Contains(state, "encrypted_data") {
+				t.Errorf("the state is not encrypted: %s", state)
+			}
+		})
+	}
+}
+
+func TestFlagsInTheToolsOwnVariableWork(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		file := w.TempDir() + "/managed.txt"
+		sized := `resource "terraform_data" "a" { input = var.size }`
+		w.commit(files{"main.tf": w.root("main", localProvider, `variable "size" {}`, sized, localFile("f", file, "a")), "prod.tfvars": `size = "large"`})
+		w.env["TF_CLI_ARGS"] = "-var-file prod.tfvars"
+		e := w.on("workflow_dispatch")
+		w.apply(e, w.seal(e, with{})).passes("to-add=2")
+
+		if err := os.Remove(file); err != nil {
+			w.Fatal(err)
+		}
+		w.env["TF_CLI_ARGS_plan"] = "-refresh=false"
+		w.run(w.on("schedule"), with{"command": "drift"}).passes("drift-count=1")
+	})
+}
+
+func TestEachToolGoesByTheFilesThatItReads(t *testing.T) {
+	withBothTools(t, func(w *world) {
+		w.commit(files{
+			"main.tf":       w.root("main", data("a", "a")),
+			"versions.tf":   `terraform { required_version = ">= 1.14" }`,
+			"versions.tofu": `terraform { required_version = ">= 1.10, < 1.14" }`,
+		})
+		w.run(w.on("workflow_dispatch"), with{"tool": w.tool}).passes("to-add=1")
+	})
+}
