@@ -12,9 +12,9 @@ RUN CGO_ENABLED=0 go build -trimpath \
     -o /out/tfwarden .
 
 FROM debian:bookworm-slim
-# Terraform fetches modules with git and ssh.
+# Terraform fetches modules with git and ssh. Common modules run python3 or curl while they plan.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates git openssh-client \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client python3 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out/tfwarden /usr/local/bin/tfwarden
 

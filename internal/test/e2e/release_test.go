@@ -210,6 +210,10 @@ func TestReleaseImageRunsAndIsSmall(t *testing.T) {
 	t.Cleanup(func() { _ = engine("rmi", "--no-prune", name).Run() })
 	wantText(t, "the image's version", p.run(engine("run", "--rm", "--network", "none", name, "--version")), "tfwarden v1.2.3")
 
+	for _, program := range []string{"curl", "python3"} {
+		p.run(engine("run", "--rm", "--network", "none", "--entrypoint", program, name, "--version"))
+	}
+
 	saved := filepath.Join(t.TempDir(), "image.tar")
 	p.run(engine("save", "--output", saved, name))
 	size := compressedSize(t, saved)
