@@ -28,5 +28,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
       - run: make ${{ matrix.target }}

@@ -37,7 +37,9 @@ jobs:
           echo "version=$version" >>"$GITHUB_OUTPUT"
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          # The newest patch release. go.mod names 1.26.0, which setup-go would take literally.
+          go-version: "1.26"
+          check-latest: true
           cache: false
       - name: Build the archives
         env:
@@ -65,7 +67,7 @@ jobs:
             --metadata-file "$RUNNER_TEMP/image.json" dist/image
           digest=$(jq --exit-status --raw-output '."containerimage.digest"' "$RUNNER_TEMP/image.json")
           echo "digest=$digest" >>"$GITHUB_OUTPUT"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archives
           path: |
@@ -85,7 +87,7 @@ jobs:
       DIGEST: ${{ needs.build.outputs.digest }}
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: archives
           path: dist

@@ -35,11 +35,11 @@ jobs:
           lock: false
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
           plan-file: prod.sealed
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: plan
           path: ${{ steps.plan.outputs.plan-file }}
-          retention-days: 1
+          retention-days: 7 # the approval may come after a weekend
 
   apply:
     needs: plan
@@ -55,7 +55,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: plan
       - uses: aws-actions/configure-aws-credentials@v5
@@ -74,7 +74,7 @@ jobs:
           URL: ${{ fromJSON(steps.apply.outputs.outputs).url }}
         run: curl --fail --retry 5 --retry-all-errors "$URL/health"
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state
           path: ${{ steps.apply.outputs.errored-state }}

@@ -66,12 +66,12 @@ jobs:
           comment: never
           pr-labels: false
       - if: always() && steps.plan.outputs.report-path
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report-${{ strategy.job-index }}
           path: ${{ steps.plan.outputs.report-path }}
           overwrite: true
-          retention-days: 1
+          retention-days: 7
 
   report:
     needs: [roots, plan]
@@ -85,7 +85,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: report-*
           path: reports
@@ -123,7 +123,7 @@ jobs:
           roots: ${{ matrix.name }}
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state-${{ strategy.job-index }}
           path: ${{ steps.apply.outputs.errored-state }}

@@ -71,7 +71,7 @@ jobs:
           comment: changes
           pr-labels: false
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state
           path: ${{ steps.apply.outputs.errored-state }}
@@ -148,7 +148,7 @@ jobs:
           plan-key: ${{ secrets.TFWARDEN_PREVIEW_KEY }}
           plan-file: preview.sealed
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state-${{ matrix.pr-number }}
           path: ${{ steps.apply.outputs.errored-state }}

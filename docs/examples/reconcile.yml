@@ -44,7 +44,7 @@ jobs:
           plan-file: staging.sealed
           comment: never
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state
           path: ${{ steps.apply.outputs.errored-state }}

@@ -90,7 +90,7 @@ jobs:
           destroy: ${{ inputs.destroy }}
           lock-id: ${{ inputs.lock-id }}
       - if: always() && steps.recover.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state
           path: ${{ steps.recover.outputs.errored-state }}

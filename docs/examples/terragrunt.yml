@@ -62,7 +62,7 @@ jobs:
           tool: tofu
           plan-key: ${{ secrets.TFWARDEN_PLAN_KEY }}
       - if: always() && steps.apply.outputs.errored-state
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: errored-state
           path: ${{ steps.apply.outputs.errored-state }}
