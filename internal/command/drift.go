@@ -49,7 +49,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		if r.draft.HasChanges() && !rules.Place.UsesMocks && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)
 		}
-		unmanaged.addTo(r) // after the offer: no apply takes them away
+		unmanaged[r.root.Name].AddTo(r.draft.Drift) // after the offer: no apply takes them away
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
 	forEachRoot(ctx, s, runs, src.initialise)

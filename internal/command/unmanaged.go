@@ -97,10 +97,3 @@ func namesBeside(runs []*rootRun, known []roots.Root) []string {
 	}
 	return slices.DeleteFunc(roots.Names(known), func(name string) bool { return inRun[name] })
 }
-
-// addTo puts a root's share into its drift.
-func (found unmanagedObjects) addTo(r *rootRun) {
-	outcome := found[r.root.Name]
-	r.draft.Drift.Unmanaged = outcome.Inventory
-	r.draft.Drift.AddFindings(outcome.Findings)
-}

@@ -38,6 +38,8 @@ type Rules struct {
 type Outcome struct {
 	Inventory *result.Unmanaged
 	Findings  []result.Finding
+
+	inPlan map[string]mirror // by an object's address, where the plan shows it as new
 }
 
 // sighting is an object with the roots that have listed it.
@@ -183,15 +185,14 @@ func (c *checker) isLeftOut(o object, owner *state) bool {
 // judgeChild takes an object that belongs to a managed resource.
 func (c *checker) judgeChild(seen *sighting, parent holder, sheet *sheet) {
 	child := childTypes[seen.resourceType]
+	isInPlan := parent.showsAsNew(seen.object)
 	switch {
 	case child.grants == "":
 		sheet.hold(seen.identity)
 	case child.mirror != "" && parent.state.arguments.Sets(parent.resource.Address, child.mirror):
 		sheet.addManaged(seen.identity)
-	case parent.showsAsNew(seen.object):
-		sheet.add(stray{sighting: seen, isInPlan: true})
 	default:
-		sheet.add(stray{sighting: seen, parent: parent, widenings: parent.widenings(seen.object, c.Secrets)})
+		sheet.add(stray{sighting: seen, parent: parent, widenings: parent.widenings(seen.object, c.Secrets), isInPlan: isInPlan})
 	}
 }
 

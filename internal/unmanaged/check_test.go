@@ -171,7 +171,7 @@ func TestWhatGivesAManagedResourceMoreAccessIsHigh(t *testing.T) {
 		"a group's":                     {resource{address: "aws_iam_group.a", values: `{"id": "devs"}`}, adminOn("group", "devs"), result.AccessAdmin},
 		"a key":                         {managedUser, listed(accessKeyType, here(`"id": "KEY1"`), "User: ci - Access Key: KEY1"), result.AccessUnknown},
 		"a role's, stored by an apply":  {role("", ""), adminOn("role", "app"), result.AccessAdmin},
-		"a role's, that the plan shows": {role(`{"managed_policy_arns": []}`, ""), adminOn("role", "app"), ""},
+		"a role's, that the plan shows": {role(`{"managed_policy_arns": []}`, ""), adminOn("role", "app"), result.AccessAdmin},
 		"a role's, that it declares":    {role("", `{"managed_policy_arns": {}}`), adminOn("role", "app"), ""},
 		"a public bucket policy":        {bucket(publicPolicy), bucketPolicy, result.AccessPublic},
 		"one that only denies":          {bucket(denyPolicy), bucketPolicy, ""},

@@ -14,20 +14,20 @@ import (
 
 // This file says what an unmanaged object gives the managed resource that it belongs to.
 
-// showsAsNew reports whether the plan has the child among its parent's outside changes, where the drift check judges it.
+// showsAsNew reports whether the plan has the child among its parent's outside changes.
 // Once an apply has stored it there, no plan shows it any more.
 func (h holder) showsAsNew(child object) bool {
-	mirror := childTypes[child.resourceType].mirror
+	attribute := childTypes[child.resourceType].mirror
 	change := h.state.outside[h.resource.Address]
-	if mirror == "" || change == nil {
+	if attribute == "" || change == nil {
 		return false
 	}
 	before, after := change.Values()
-	if mirror == policyArgument {
-		return !value.Alike(before.Get(mirror), after.Get(mirror))
+	if attribute == policyArgument {
+		return !value.Alike(before.Get(attribute), after.Get(attribute))
 	}
 	arn := child.given.Get("policy_arn").Str()
-	return slices.Contains(textsAt(after, mirror), arn) && !slices.Contains(textsAt(before, mirror), arn)
+	return slices.Contains(textsAt(after, attribute), arn) && !slices.Contains(textsAt(before, attribute), arn)
 }
 
 // widenings is empty for a policy that is known to allow nothing.

@@ -14,7 +14,7 @@ import (
 // stray is an object that no root manages.
 type stray struct {
 	*sighting
-	parent    holder // zero unless it belongs to a managed resource, whose plan does not show it
+	parent    holder // zero unless it belongs to a managed resource
 	widenings []result.Widening
 	isInPlan  bool // as an outside change of its parent
 }
@@ -75,6 +75,7 @@ func (s *sheet) outcome() Outcome {
 		Uncompared: slices.Clone(s.Uncompared),
 		IsShare:    s.IsShare,
 	}}
+	out.inPlan = map[string]mirror{}
 	addresses := newUniqueNames(" #", func(string) bool { return false })
 	labels := newUniqueNames("_", s.root.isAddressTaken())
 	for i, found := range s.strays {
@@ -99,11 +100,15 @@ func (s *sheet) outcome() Outcome {
 		if childTypes[shown.Type].mirror != "" && found.parent.state == s.root {
 			shown.MirroredBy = found.parent.resource.Address
 		}
+		if shown.MirroredBy != "" && found.isInPlan {
+			out.inPlan[shown.Address] = mirror{shown.MirroredBy, childTypes[shown.Type].mirror}
+		}
 		out.Inventory.Objects = append(out.Inventory.Objects, shown)
 		switch {
+		case found.isInPlan && found.parent.state != s.root: // the check of that root has it
 		case len(found.widenings) > 0: // access cannot wait for a merged report, which keeps no issue
 			out.Findings = append(out.Findings, s.finding(found, shown))
-		case !s.Strict || found.isInPlan:
+		case !s.Strict:
 		case s.IsShare:
 			out.Inventory.Deferred = append(out.Inventory.Deferred, s.finding(found, shown))
 		default:
