@@ -27,7 +27,13 @@ func findUnmanaged(ctx context.Context, s *setup, runs []*rootRun, known []roots
 	}
 	var checked []unmanaged.Root
 	for _, r := range runs {
-		checked = append(checked, unmanaged.Root{Name: r.root.Name, Plan: r.planned.Plan, Listing: listings[r], Backend: r.dir.StateStore()})
+		checked = append(checked, unmanaged.Root{
+			Name:    r.root.Name,
+			Plan:    r.planned.Plan,
+			Listing: listings[r],
+			Backend: r.dir.StateStore(),
+			Code:    r.dir.ReadModule,
+		})
 	}
 	others := namesBeside(runs, known)
 	rules := unmanaged.Rules{

@@ -33,7 +33,7 @@ func List(ctx context.Context, d *WorkingDir, request unmanaged.Request) unmanag
 }
 
 func list(ctx context.Context, d *WorkingDir, request unmanaged.Request) (listing unmanaged.Listing, err error) {
-	request.OwnFiles, err = readQueryFiles(d.toolDir())
+	request.OwnFiles, err = readFiles(d.toolDir(), unmanaged.IsQueryFile)
 	if err != nil {
 		return listing, err
 	}
@@ -61,14 +61,14 @@ func list(ctx context.Context, d *WorkingDir, request unmanaged.Request) (listin
 	return listing, nil
 }
 
-func readQueryFiles(dir string) (map[string][]byte, error) {
+func readFiles(dir string, isWanted func(name string) bool) (map[string][]byte, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		if entry.IsDir() || !unmanaged.IsQueryFile(entry.Name()) {
+		if entry.IsDir() || !isWanted(entry.Name()) {
 			continue
 		}
 		files[entry.Name()], err = os.ReadFile(filepath.Join(dir, entry.Name()))

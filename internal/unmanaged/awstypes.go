@@ -90,7 +90,8 @@ var childTypes = map[string]childType{
 	accessKeyType:                     {parent: "aws_iam_user", by: keyUser, grants: "lets whoever holds the key act as %s"},
 	"aws_iam_user_policy_attachment":  {parent: "aws_iam_user", by: "user", grants: "attaches a policy to %s"},
 	"aws_iam_group_policy_attachment": {parent: "aws_iam_group", by: "group", grants: "attaches a policy to %s"},
-	"aws_iam_role_policy_attachment":  {parent: "aws_iam_role", by: "role", grants: "attaches a policy to %s", mirror: "managed_policy_arns"},
+	"aws_iam_role_policy_attachment":  {parent: "aws_iam_role", by: "role", grants: "attaches a policy to %s", mirror: attachedArgument},
+	"aws_iam_role_policy":             {parent: "aws_iam_role", by: "role", grants: unreadPolicy, mirror: inlineBlock},
 	"aws_iam_user_policy":             {parent: "aws_iam_user", by: "user", grants: unreadPolicy},
 	"aws_iam_group_policy":            {parent: "aws_iam_group", by: "group", grants: unreadPolicy},
 	"aws_ecr_repository_policy":       {parent: "aws_ecr_repository", by: "repository", grants: unreadPolicy},
@@ -98,10 +99,11 @@ var childTypes = map[string]childType{
 	"aws_s3_bucket_policy":            {parent: "aws_s3_bucket", by: "bucket", grants: unreadPolicy, mirror: policyArgument},
 	"aws_sqs_queue_policy":            {parent: "aws_sqs_queue", by: "queue_url", grants: unreadPolicy, mirror: policyArgument},
 
-	// The parent shows these, and may declare them in blocks that a plan does not name.
-	"aws_iam_role_policy":  {parent: "aws_iam_role", by: "role"},
+	"aws_secretsmanager_secret_policy": {parent: "aws_secretsmanager_secret", by: "secret_arn", grants: unreadPolicy, mirror: policyArgument},
+
+	// The parent shows these, and has some by default.
 	"aws_route":            {parent: "aws_route_table", by: "route_table_id"},
-	"aws_sns_topic_policy": {parent: "aws_sns_topic", by: "arn"},
+	"aws_sns_topic_policy": {parent: "aws_sns_topic", by: "arn", mirror: policyArgument},
 
 	// Every parent has these.
 	"aws_s3_bucket_acl":                                  bucketPart,
@@ -117,9 +119,30 @@ var childTypes = map[string]childType{
 var bucketPart = childType{parent: "aws_s3_bucket", by: "bucket"}
 
 const (
-	policyArgument = "policy"
-	unreadPolicy   = "puts a policy on %s; its statements were not read"
+	policyArgument   = "policy"
+	attachedArgument = "managed_policy_arns"
+	inlineBlock      = "inline_policy"
+	unreadPolicy     = "puts a policy on %s; its statements were not read"
 )
+
+// mirroredType is a child type that has a mirror.
+type mirroredType struct {
+	name       string
+	parentName string // the parent's attribute by which the child names it
+	isUnlisted bool   // no built-in list has it, so it is taken from the parent's copy
+}
+
+// mirroredTypes are by the parent's type.
+var mirroredTypes = map[string][]mirroredType{
+	"aws_iam_role": {
+		{name: "aws_iam_role_policy_attachment", parentName: "name"},
+		{name: "aws_iam_role_policy", parentName: "name", isUnlisted: true},
+	},
+	bucketType:                  {{name: "aws_s3_bucket_policy", parentName: "bucket"}},
+	"aws_secretsmanager_secret": {{name: "aws_secretsmanager_secret_policy", parentName: "arn", isUnlisted: true}},
+	"aws_sns_topic":             {{name: "aws_sns_topic_policy", parentName: "arn"}},
+	"aws_sqs_queue":             {{name: "aws_sqs_queue_policy", parentName: "url"}},
+}
 
 // holding says that a resource manages objects of a type, or brings them with it.
 type holding struct {

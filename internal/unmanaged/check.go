@@ -19,6 +19,7 @@ type Root struct {
 	Plan    *plan.Plan
 	Listing Listing
 	Backend StateStore
+	Code    ModuleReader
 }
 
 // StateStore is what the S3 backend keeps a state in. It must exist before the root does.
@@ -84,7 +85,7 @@ func Check(roots []Root, rules Rules) map[string]Outcome {
 func (c *checker) sightings() []*sighting {
 	var all []*sighting
 	for _, s := range c.states {
-		for _, o := range s.Listing.objects {
+		for _, o := range slices.Concat(s.Listing.objects, s.unlistedChildren()) {
 			o.identity = s.placed(o.identity)
 			key := o.key()
 			seen, found := c.listed.Find(key)
@@ -189,7 +190,7 @@ func (c *checker) judgeChild(seen *sighting, parent holder, sheet *sheet) {
 	switch {
 	case child.grants == "":
 		sheet.hold(seen.identity)
-	case child.mirror != "" && parent.state.arguments.Sets(parent.resource.Address, child.mirror):
+	case parent.mayDeclare(seen.resourceType):
 		sheet.addManaged(seen.identity)
 	default:
 		sheet.add(stray{sighting: seen, parent: parent, widenings: parent.widenings(seen.object, c.Secrets), isInPlan: isInPlan})

@@ -138,10 +138,10 @@ func TestWhatIsLeftOut(t *testing.T) {
 		"by the start of its name":   {listedRole("app"), config.IgnoredObject{Type: "aws_iam_role", Name: "ap"}, false},
 		"with its parent":            {adminOn("user", "bob"), config.IgnoredObject{Type: "aws_iam_user", Name: "bob"}, true},
 		"not with a managed parent":  {adminOn("user", "ci"), config.IgnoredObject{Type: "aws_iam_user"}, false},
-		"a part of a managed parent": {object: listed("aws_iam_role_policy", here(`"name": "p", "role": "ours"`), ""), want: true},
+		"a part of a managed parent": {object: listed("aws_s3_bucket_acl", here(`"bucket": "ours"`), ""), want: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root := rootWith(t, "prod", []resource{managedUser, managedRole("ours")}, c.object)
+			root := rootWith(t, "prod", []resource{managedUser, {address: "aws_s3_bucket.ours", values: `{"id": "ours"}`}}, c.object)
 			root.Listing.leftOut = []identity{defaultGroup.identity}
 			root.Backend = StateStore{Bucket: "states", LockTable: "locks"}
 			outcome := checked(Rules{Strict: true, Ignore: []config.IgnoredObject{c.ignore}}, root)["prod"]
@@ -153,12 +153,12 @@ func TestWhatIsLeftOut(t *testing.T) {
 }
 
 func TestWhatGivesAManagedResourceMoreAccessIsHigh(t *testing.T) {
-	attached := fmt.Sprintf(`{"managed_policy_arns": [%q]}`, adminPolicy)
+	attached := fmt.Sprintf(`{"name": "app", "managed_policy_arns": [%q]}`, adminPolicy)
 	role := func(before, arguments string) resource {
 		return resource{address: "aws_iam_role.app", identity: here(`"name": "app"`), values: attached, before: before, arguments: arguments}
 	}
 	bucket := func(policy string) resource {
-		return resource{address: "aws_s3_bucket.a", identity: here(`"bucket": "a"`), values: fmt.Sprintf(`{"policy": %q}`, policy)}
+		return resource{address: "aws_s3_bucket.a", identity: here(`"bucket": "a"`), values: fmt.Sprintf(`{"bucket": "a", "policy": %q}`, policy)}
 	}
 	bucketPolicy := listed("aws_s3_bucket_policy", here(`"bucket": "a"`), "")
 	for name, c := range map[string]struct {
@@ -263,7 +263,7 @@ func TestNoSecretAndNoKeyIDIsShown(t *testing.T) {
 	secrets := &secret.Set{}
 	secrets.Add("canary-value")
 	bucket := resource{address: "aws_s3_bucket.a", identity: here(`"bucket": "a"`)}
-	bucket.values = fmt.Sprintf(`{"policy": %q}`, strings.Replace(publicPolicy, "s3:GetObject", "s3:canary-value", 1))
+	bucket.values = fmt.Sprintf(`{"bucket": "a", "policy": %q}`, strings.Replace(publicPolicy, "s3:GetObject", "s3:canary-value", 1))
 	root := rootWith(t, "prod", []resource{managedUser, bucket},
 		listedRole("canary-value"),
 		listed("aws_vpc", here(`"id": "vpc-1"`), "canary-value (vpc-1)"),

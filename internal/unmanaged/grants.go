@@ -17,17 +17,8 @@ import (
 // showsAsNew reports whether the plan has the child among its parent's outside changes.
 // Once an apply has stored it there, no plan shows it any more.
 func (h holder) showsAsNew(child object) bool {
-	attribute := childTypes[child.resourceType].mirror
-	change := h.state.outside[h.resource.Address]
-	if attribute == "" || change == nil {
-		return false
-	}
-	before, after := change.Values()
-	if attribute == policyArgument {
-		return !value.Alike(before.Get(attribute), after.Get(attribute))
-	}
-	arn := child.given.Get("policy_arn").Str()
-	return slices.Contains(textsAt(after, attribute), arn) && !slices.Contains(textsAt(before, attribute), arn)
+	_, isNew := findCopy(h.newCopies(h.mirroredTypeOf(child)), child)
+	return isNew
 }
 
 // widenings is empty for a policy that is known to allow nothing.
@@ -52,10 +43,8 @@ func (h holder) widenings(child object, secrets *secret.Set) []result.Widening {
 
 // policyOf returns the parent's copy of a policy, or nil if there is none that may be quoted.
 func (h holder) policyOf(child object, secrets *secret.Set) *value.Value {
-	if childTypes[child.resourceType].mirror != policyArgument {
-		return nil
-	}
-	policy := h.resource.Values().Get(policyArgument)
+	c, _ := findCopy(h.mirroredTypeOf(child).copiesIn(h.resource.Values()), child)
+	policy := c.document
 	if policy.Document() == nil || secrets.ScrubKnown(policy.Text) != policy.Text {
 		return nil
 	}

@@ -6,9 +6,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
-// mirror is the attribute in which a resource has a copy of its attachments or policies.
-type mirror struct{ resource, attribute string }
-
 // AddTo puts the outcome into its root's drift. An object is no second finding where the drift check has made one of it.
 // That check makes none if the attribute is ignored, or if a policy has only become narrower.
 func (o Outcome) AddTo(d *result.Drift) {

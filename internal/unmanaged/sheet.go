@@ -93,7 +93,7 @@ func (s *sheet) outcome() Outcome {
 			label += "_" + asLabel(shown.Title)
 		}
 		shown.Address = addresses.take(address)
-		if provider, isListed := found.providers[s.root]; isListed && s.canShowIdentity(found.object) {
+		if provider := found.providers[s.root]; provider != "" && s.canShowIdentity(found.object) {
 			to := labels.take(shown.Type + "." + label)
 			shown.Import = importBlock(to, provider, found.object)
 		}

@@ -12,6 +12,7 @@ import (
 type state struct {
 	*Root
 	arguments plan.Arguments
+	code      code
 	outside   map[string]*plan.Change // what the refresh found changed, by address
 	account   string                  // of all its AWS resources; "" unless there can be only one
 	places    map[place]bool          // where it has resources, and each account on its own
@@ -25,6 +26,7 @@ type holder struct {
 
 func newState(root *Root) *state {
 	s := &state{Root: root, arguments: root.Plan.Arguments(), outside: map[string]*plan.Change{}, places: map[place]bool{}}
+	s.code = code{read: root.Code, modules: map[string]generators{}}
 	for i := range root.Plan.Drift {
 		s.outside[root.Plan.Drift[i].Address] = &root.Plan.Drift[i]
 	}
