@@ -45,6 +45,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		redactor := r.startPrinting()
 		redactor.Plan(r.planned.Plan, r.draft)
 		r.draft.Drift = drift.Check(r.planned.Plan, rules, redactor)
+		unmanaged[r.root.Name].Excuse(r.draft.Drift)
 		r.draft.Warnings = append(r.draft.Warnings, drift.BlindSpots(r.planned.Plan, rules.Ignore, lifecyclesOf(s.tree, r))...)
 		if r.draft.HasChanges() && !rules.Place.UsesMocks && offersRevert(s.options, s.host.Workflow) {
 			offerer.offerRevert(r)

@@ -40,7 +40,8 @@ type Outcome struct {
 	Inventory *result.Unmanaged
 	Findings  []result.Finding
 
-	inPlan map[string]mirror // by an object's address, where the plan shows it as new
+	inPlan   map[string]mirror // by an object's address, where the plan shows it as new
+	ofOthers map[mirror]bool   // those that have gained only what other roots manage
 }
 
 // sighting is an object with the roots that have listed it.
@@ -76,7 +77,9 @@ func Check(roots []Root, rules Rules) map[string]Outcome {
 	}
 	outcomes := map[string]Outcome{}
 	for s, sheet := range c.sheets {
-		outcomes[s.Name] = sheet.outcome()
+		outcome := sheet.outcome()
+		outcome.ofOthers = c.mirrorsOfOthers(s)
+		outcomes[s.Name] = outcome
 	}
 	return outcomes
 }

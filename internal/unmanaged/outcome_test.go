@@ -41,3 +41,38 @@ func TestAGrantThatThePlanShowsIsOneFinding(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatAnotherRootAttachesIsNoDrift(t *testing.T) {
+	const reader = "arn:aws:iam::aws:policy/ReadOnlyAccess"
+	attachment := resource{address: "aws_iam_role_policy_attachment.a", values: fmt.Sprintf(`{"role": "app", "policy_arn": %q}`, reader)}
+	declaring := roleWith(reader)
+	declaring.arguments = `{"managed_policy_arns": {}}`
+	attached := func(further ...string) *result.Drift {
+		return driftIn("aws_iam_role.app", append(further, "managed_policy_arns[0]")...)
+	}
+	unapplied := attached()
+	unapplied.Findings[0].Action = result.Update
+	bucket := resource{address: "aws_s3_bucket.a", before: `{"bucket": "a"}`, values: fmt.Sprintf(`{"bucket": "a", "policy": %q}`, publicPolicy)}
+	policyOn := func(name string) resource {
+		return resource{address: "aws_s3_bucket_policy.a", identity: here(`"bucket": "` + name + `"`)}
+	}
+	for name, c := range map[string]struct {
+		parent, others resource
+		drift          *result.Drift
+		isExcused      bool
+	}{
+		"an attachment":             {roleWith(reader), attachment, attached(), true},
+		"beside one by hand":        {roleWith(reader, adminPolicy), attachment, attached(), false},
+		"beside another change":     {roleWith(reader), attachment, attached("permissions_boundary"), false},
+		"beside unapplied code":     {roleWith(reader), attachment, unapplied, false},
+		"on a role that lists them": {declaring, attachment, attached(), false},
+		"a bucket's policy":         {bucket, policyOn("a"), driftIn("aws_s3_bucket.a", "policy"), true},
+		"another bucket's":          {bucket, policyOn("b"), driftIn("aws_s3_bucket.a", "policy"), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			outcomes := checked(Rules{}, rootWith(t, "a", []resource{c.parent}), rootWith(t, "b", []resource{c.others}))
+			outcomes["a"].Excuse(c.drift)
+			testkit.Equal(t, len(c.drift.Findings) == 0, c.isExcused)
+		})
+	}
+}
