@@ -25,7 +25,7 @@ var exempt = map[string][]string{
 		"Source.File", "Root.SourceURL", "HelpFile.Name", "HelpFile.URL",
 		"Overlap.Addresses", "Offer.Root", "Offer.Path", "Offer.Targets", "Offer.Replace",
 		"Apply.TookOver", "Apply.Done", "Apply.InFlight", "Apply.Failed", "Apply.NotDone",
-		"Object.Type", "Object.MirroredBy", "Gap.Types", "Unmanaged.Uncompared",
+		"Object.Type", "Object.MirroredBy", "Gap.Types", "Unmanaged.Uncompared", "Unmanaged.Unlisted",
 	},
 	"the address of its finding, which is made of its name once every secret is known": {"Object.Address"},
 	"the name of an attribute; a path's further steps have a test of their own": {

@@ -31,6 +31,8 @@ type Unmanaged struct {
 	Gaps       []Gap    `json:"gaps,omitempty"`
 	Notes      []string `json:"notes,omitempty"`
 	Uncompared []string `json:"uncompared,omitempty"` // the repository's roots whose states were not read
+	// Unlisted are the types that could give the root's resources access, and that its own query files leave out.
+	Unlisted []string `json:"-"`
 
 	// IsShare says that the job names some roots of several, as one of a matrix does. Its objects may be the others'.
 	IsShare bool `json:"share,omitzero"`
@@ -99,7 +101,10 @@ func (u *Unmanaged) IsInDoubt() bool { return u != nil && u.IsShare && len(u.Obj
 
 // MayHaveMissed reports whether an earlier check could see objects of a type that this one could not.
 func (u *Unmanaged) MayHaveMissed(resourceType string) bool {
-	return u != nil && slices.ContainsFunc(u.Gaps, func(gap Gap) bool {
+	if u == nil {
+		return false
+	}
+	return slices.Contains(u.Unlisted, resourceType) || slices.ContainsFunc(u.Gaps, func(gap Gap) bool {
 		return (gap.Kind == GapFailed || gap.Kind == GapSkipped) && gap.Covers(resourceType)
 	})
 }

@@ -60,6 +60,27 @@ func (q *Query) chooseTypes(request Request) []string {
 	return types
 }
 
+// noteUnlistedGrants is for a root with lists of its own. It names the built-in ones that watched over its resources' access.
+func (q *Query) noteUnlistedGrants(request Request) {
+	manages := map[string]bool{}
+	for i := range request.Plan.Managed {
+		manages[request.Plan.Managed[i].Type] = true
+	}
+	ignored := newIgnoreList(request.Ignore)
+	for _, resourceType := range builtInTypes {
+		isListed := slices.ContainsFunc(q.lists, func(l list) bool { return l.resourceType == resourceType })
+		isWanted := manages[childTypes[resourceType].parent] && !ignored.hasWholeType(resourceType, request.Root)
+		if isWanted && !isListed && request.Schema.canListAll(resourceType) {
+			q.unlisted = append(q.unlisted, resourceType)
+		}
+	}
+	if len(q.unlisted) > 0 {
+		note := "This root's query files replace the built-in list, and leave out " + prose.Codes(q.unlisted, len(q.unlisted)) +
+			". To see the access that is given to its resources by hand, add a list of each."
+		q.notes = append(q.notes, note)
+	}
+}
+
 // chooseProviders leaves out a configuration that only data sources have, whose account may be someone else's,
 // and the empty one that is implied beside aliases.
 func (q *Query) chooseProviders(uses []plan.ProviderUse) []string {

@@ -19,10 +19,11 @@ const maxErrors = 5
 type Listing struct {
 	Gaps []result.Gap
 
-	types   int
-	objects []object
-	leftOut []identity
-	notes   []string
+	types    int
+	objects  []object
+	leftOut  []identity
+	notes    []string
+	unlisted []string
 }
 
 // NotListed is the listing of a root for which no query ran.
@@ -43,7 +44,7 @@ func Failed(detail string) Listing {
 
 // Listing holds the tool's output against the lists that it was given.
 func (q *Query) Listing(output Output) Listing {
-	listing := Listing{Gaps: slices.Clone(q.gaps), notes: q.notes}
+	listing := Listing{Gaps: slices.Clone(q.gaps), notes: q.notes, unlisted: q.unlisted}
 	var failed, cut []list
 	unjudged := map[string]bool{} // the types of which it is not known what to leave out
 	for _, l := range q.lists {

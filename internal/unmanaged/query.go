@@ -33,9 +33,10 @@ type Query struct {
 	// Files are to stand in the root's folder in place of those of the same names. A nil one is to be taken away.
 	Files map[string][]byte
 
-	lists []list
-	gaps  []result.Gap
-	notes []string
+	lists    []list
+	gaps     []result.Gap
+	notes    []string
+	unlisted []string
 }
 
 // list is a list block.
@@ -71,6 +72,8 @@ func Prepare(request Request) Query {
 	}
 	if len(q.lists) == 0 {
 		q.addBuiltIn(request)
+	} else {
+		q.noteUnlistedGrants(request)
 	}
 	q.lists = append(q.lists, exclusions(q.lists, request)...)
 	added := slices.DeleteFunc(slices.Clone(q.lists), func(l list) bool { return l.file != "" })

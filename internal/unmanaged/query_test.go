@@ -160,3 +160,22 @@ func TestIsQueryFile(t *testing.T) {
 		testkit.Equal(t, IsQueryFile(name), want)
 	}
 }
+
+func TestOwnListsSayWhichGrantsTheyLeaveOut(t *testing.T) {
+	const attachments = "aws_iam_user_policy_attachment"
+	request := ownRequest(t, `list "aws_iam_access_key" "all" { provider = aws }`)
+	request.Plan = planWith(t, oneProvider, managedUser)
+	request.Schema = schemaOf(t, accessKeyType, attachments, "aws_iam_role_policy_attachment", "aws_vpc")
+	inventory := func() *result.Unmanaged {
+		q := prepared(t, request)
+		listing := q.Listing(outputOf(t, wholeList("list.aws_iam_access_key.all"), ""))
+		return checked(Rules{}, Root{Name: "prod", Plan: request.Plan, Listing: listing})["prod"].Inventory
+	}
+	wantText(t, strings.Join(inventory().Notes, ""), "leave out `"+attachments+"`.")
+	testkit.Equal(t, inventory().MayHaveMissed(attachments), true)
+	testkit.Equal(t, inventory().MayHaveMissed(accessKeyType), false)
+
+	request.Ignore = []config.IgnoredObject{{Type: attachments}}
+	testkit.Equal(t, inventory().Notes, nil)
+	testkit.Equal(t, inventory().MayHaveMissed(attachments), false)
+}

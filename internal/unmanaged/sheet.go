@@ -72,6 +72,7 @@ func (s *sheet) outcome() Outcome {
 		Held:       slices.Compact(s.held),
 		Gaps:       slices.Concat(listing.Gaps, s.gaps),
 		Notes:      listing.notes,
+		Unlisted:   listing.unlisted,
 		Uncompared: slices.Clone(s.Uncompared),
 		IsShare:    s.IsShare,
 	}}
