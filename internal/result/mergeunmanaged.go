@@ -3,6 +3,8 @@ package result
 import (
 	"slices"
 	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/prose"
 )
 
 // mergeUnmanaged does for the roots of several jobs what one job does for its own: an object that any of them
@@ -27,6 +29,7 @@ func (r *Run) mergeUnmanaged() {
 		}
 		return
 	}
+	withholdVeiled(listers)
 	countManagedOnce(listers)
 	held := heldByAny(listers)
 	owners := ownersOf(listers)
@@ -42,6 +45,48 @@ func (r *Run) mergeUnmanaged() {
 		root.Drift.dropObjects(func(object Object) bool { return held.Has(object.Key) || isAnothers(owners, object.Key, root) })
 		inventory.Uncompared = slices.DeleteFunc(inventory.Uncompared, func(name string) bool { return compared[name] })
 	}
+}
+
+// withholdVeiled takes out each object that may be another root's resource with a secret name, which no key can be matched with.
+// One that this root has not found in its state either is unmanaged.
+func withholdVeiled(roots []*Root) {
+	held := heldByAny(roots)
+	for _, holder := range roots {
+		if len(holder.Drift.Unmanaged.Veiled) == 0 {
+			continue
+		}
+		var veiled, notIts ObjectIndex[bool]
+		for _, key := range holder.Drift.Unmanaged.Veiled {
+			veiled.Add(key, true)
+		}
+		for _, object := range holder.Drift.Unmanaged.Objects {
+			notIts.Add(object.Key, true)
+		}
+		mayBeIts := func(object Object) bool {
+			return veiled.Has(object.Key.Veiled(object.Type)) && !notIts.Has(object.Key) && !held.Has(object.Key)
+		}
+		for _, root := range roots {
+			if root != holder {
+				root.Drift.withholdObjects(mayBeIts, holder.Name)
+			}
+		}
+	}
+}
+
+func (d *Drift) withholdObjects(mayBeIts func(Object) bool, holder string) {
+	var types []string
+	for _, object := range d.Unmanaged.Objects {
+		if mayBeIts(object) && !slices.Contains(types, object.Type) {
+			types = append(types, object.Type)
+		}
+	}
+	if len(types) == 0 {
+		return
+	}
+	d.dropObjects(mayBeIts)
+	text := "Not every " + prose.Codes(types, 10) + " was judged, because " + prose.Code(holder) + " manages one whose name is secret. " +
+		"Check both roots in one job."
+	d.Unmanaged.Gaps = append(d.Unmanaged.Gaps, Gap{Kind: GapSkipped, Types: types, Text: text})
 }
 
 // countManagedOnce puts each managed object under the first root that has listed it.
@@ -121,5 +166,7 @@ func (d *Drift) dropObjects(isDropped func(Object) bool) {
 		dropped[object.Address] = isDropped(object)
 		return dropped[object.Address]
 	})
-	d.Findings = slices.DeleteFunc(d.Findings, func(finding Finding) bool { return dropped[finding.Address] })
+	isOfDropped := func(finding Finding) bool { return dropped[finding.Address] }
+	d.Findings = slices.DeleteFunc(d.Findings, isOfDropped)
+	d.Unmanaged.Deferred = slices.DeleteFunc(d.Unmanaged.Deferred, isOfDropped)
 }

@@ -30,6 +30,12 @@ func withHighFindings(root Root) Root {
 	return root
 }
 
+// withSecretName gives a root a role that no key can be matched with.
+func withSecretName(root Root, account string) Root {
+	root.Drift.Unmanaged.Veiled = []ObjectKey{keyOf("secret", account).Veiled("a_role")}
+	return root
+}
+
 func TestMergingUnmanagedObjects(t *testing.T) {
 	for name, c := range map[string]struct {
 		roots    []Root
@@ -42,6 +48,9 @@ func TestMergingUnmanagedObjects(t *testing.T) {
 		"in another account":            {[]Root{share("a", "1", "b"), share("b", "2")}, []string{"a: a_role b"}, true},
 		"what both see":                 {[]Root{share("b", "1", "x"), share("a", "1", "x")}, []string{"a: a_role x"}, true},
 		"what is high for one":          {[]Root{share("a", "1", "x"), withHighFindings(share("b", "1", "x"))}, []string{"b: a_role x"}, true},
+		"what may have a secret name":   {[]Root{share("a", "1", "secret"), withSecretName(share("b", "1"), "1")}, nil, false},
+		"what that root lacks too":      {[]Root{share("a", "1", "x", "b"), withSecretName(share("b", "1", "x"), "1")}, []string{"a: a_role x"}, true},
+		"a secret name elsewhere":       {[]Root{share("a", "1", "x"), withSecretName(share("b", "2"), "2")}, []string{"a: a_role x"}, true},
 		"a job that failed":             {[]Root{share("a", "1", "b"), {Name: "b", Failure: Failf(ReasonPlan, "no")}}, nil, false},
 		"a report that is missing":      {[]Root{share("a", "1", "b")}, nil, false},
 	} {

@@ -33,6 +33,13 @@ func (k ObjectKey) parts() (name, account, region string) {
 	return name, account, region
 }
 
+// Veiled returns a key that has only the type and the place of this one.
+func (k ObjectKey) Veiled(resourceType string) ObjectKey {
+	name, _, _ := NewObjectKey(resourceType, nil, "", "").parts()
+	_, account, region := k.parts()
+	return ObjectKey(name + "." + account + "." + region)
+}
+
 // mayBe reports whether nothing that is known tells two keys of one name apart.
 func (k ObjectKey) mayBe(other ObjectKey) bool {
 	_, account, region := k.parts()

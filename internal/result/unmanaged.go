@@ -27,6 +27,8 @@ type Unmanaged struct {
 	Managed []ObjectKey `json:"managed,omitempty"` // the listed objects that some root manages
 	// Held are the root's own resources, and the listed objects that were left out. No other report may call them unmanaged.
 	Held []ObjectKey `json:"held,omitempty"`
+	// Veiled stand for those of them whose names are secret, by their type and place alone.
+	Veiled []ObjectKey `json:"veiled,omitempty"`
 
 	Gaps       []Gap    `json:"gaps,omitempty"`
 	Notes      []string `json:"notes,omitempty"`

@@ -277,3 +277,11 @@ func TestNoSecretAndNoKeyIDIsShown(t *testing.T) {
 		t.Errorf("a secret or its digest is in %s", shown)
 	}
 }
+
+func TestAResourceWithASecretNameIsHeldByItsTypeAlone(t *testing.T) {
+	secrets := &secret.Set{}
+	secrets.Add("canary-value")
+	inventory := checked(Rules{Secrets: secrets}, rootWith(t, "prod", []resource{managedRole("canary-value")}))["prod"].Inventory
+	testkit.Equal(t, len(inventory.Held), 0)
+	testkit.Equal(t, inventory.Veiled, []result.ObjectKey{listedRole("any").key().Veiled("aws_iam_role")})
+}

@@ -22,10 +22,10 @@ type stray struct {
 // sheet gathers one root's share, and scrubs it.
 type sheet struct {
 	Rules
-	root          *state
-	strays        []stray // by type and name
-	managed, held []result.ObjectKey
-	gaps          []result.Gap // beyond the listing's
+	root                  *state
+	strays                []stray // by type and name
+	managed, held, veiled []result.ObjectKey
+	gaps                  []result.Gap // beyond the listing's
 }
 
 func newSheet(root *state, rules Rules) *sheet { return &sheet{Rules: rules, root: root} }
@@ -35,9 +35,12 @@ func (s *sheet) add(found stray) { s.strays = append(s.strays, found) }
 func (s *sheet) addManaged(id identity) { s.managed = append(s.managed, s.publicKey(id)) }
 
 func (s *sheet) hold(id identity) {
-	if key := s.publicKey(id); key != "" {
-		s.held = append(s.held, key)
+	key := s.publicKey(id)
+	if key == "" {
+		s.veiled = append(s.veiled, id.key().Veiled(id.resourceType))
+		return
 	}
+	s.held = append(s.held, key)
 }
 
 // withhold takes an object that may be that of a resource which cannot be matched.
@@ -65,11 +68,13 @@ func (s *sheet) publicKey(id identity) result.ObjectKey {
 
 func (s *sheet) outcome() Outcome {
 	slices.Sort(s.held)
+	slices.Sort(s.veiled)
 	listing := &s.root.Listing
 	out := Outcome{Inventory: &result.Unmanaged{
 		Types:      listing.types,
 		Managed:    s.managed,
 		Held:       slices.Compact(s.held),
+		Veiled:     slices.Compact(s.veiled),
 		Gaps:       slices.Concat(listing.Gaps, s.gaps),
 		Notes:      listing.notes,
 		Unlisted:   listing.unlisted,
