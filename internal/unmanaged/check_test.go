@@ -250,6 +250,7 @@ func TestThePrintedIgnoreEntriesWork(t *testing.T) {
 	testkit.Equal(t, len(findings), 5)
 	for _, finding := range findings {
 		help := finding.WaysOut[2]
+		testkit.Equal(t, strings.Contains(help.Text, "matches any other text"), strings.Contains(help.Items[0], "*"))
 		pasted, err := config.Parse([]byte(help.Head + "\n" + help.Items[0]))
 		testkit.NoError(t, err)
 		rules.Ignore = pasted.Drift.Unmanaged.Ignore

@@ -171,8 +171,12 @@ func (s *sheet) ignoreHelp(shown result.Object, isAccess bool) result.Help {
 		lines = append(lines, "        root: "+config.Scalar(s.root.Name))
 	}
 	lines = append(lines, "        reason: meant to stay outside the code")
+	text := "Accept it: add to " + prose.Code(s.ConfigName)
+	if strings.Contains(shown.Name, secret.Placeholder) {
+		text += ". The `*` stands for a secret, and matches any other text too"
+	}
 	return result.Help{
-		Text:     "Accept it: add to " + prose.Code(s.ConfigName),
+		Text:     text,
 		Language: "yaml",
 		Head:     "drift:\n  unmanaged:\n    ignore:",
 		Items:    []string{strings.Join(lines, "\n")},
