@@ -37,6 +37,7 @@ func list(ctx context.Context, d *WorkingDir, request unmanaged.Request) (listin
 	if err != nil {
 		return listing, err
 	}
+	d.secrets.AddVariables(unmanaged.OwnSecrets(request.OwnFiles, d.values.Others), nil)
 	if request.NeedsSchema() {
 		request.Schema, err = d.schemas.Get(string(readLock(d.toolDir())), func() (unmanaged.Schema, error) { return readSchema(ctx, d) })
 		if err != nil {
@@ -53,7 +54,7 @@ func list(ctx context.Context, d *WorkingDir, request unmanaged.Request) (listin
 		return listing, err
 	}
 	listing = query.Listing(output)
-	if len(request.OwnFiles) > 0 { // they may have variables of their own, whose secrets no plan has shown
+	if len(request.OwnFiles) > 0 { // they may compute secrets that no plan has shown
 		for i := range listing.Gaps {
 			listing.Gaps[i].Detail = secret.WithholdQuoted(d.secrets.Scrub(listing.Gaps[i].Detail), publicText(d))
 		}

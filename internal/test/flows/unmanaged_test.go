@@ -126,6 +126,26 @@ func TestOnlyAWholeListClosesTheIssueOfAnUnmanagedObject(t *testing.T) {
 	c.wantOpenIssues(0)
 }
 
+func TestAQueryFilesOwnSecretsAreNotShown(t *testing.T) {
+	c := newCloud(t)
+	c.addRoot("app")
+	c.env["TF_VAR_given"] = "canary-given"
+	c.commit(files{"app/own.tfquery.hcl": `
+variable "given" { sensitive = true }
+variable "owners" {
+  ephemeral = true
+  default   = ["canary-default"]
+}
+variable "team" {
+  sensitive = false
+  default   = "payments"
+}
+locals { owner = sensitive("canary-literal") }`})
+	const problem = "no role canary-given, canary-default or canary-literal in payments"
+	c.write(c.dir, files{"answer": `{"diagnostic": {"severity": "error", "summary": "` + problem + `"}}`})
+	c.check(nil).fails("plan").says("no role (sensitive)", "in payments")
+}
+
 func TestACutListDoesNotCloseAnIssueOfOtherDrift(t *testing.T) {
 	c := newCloud(t)
 	c.addRoot("app")
