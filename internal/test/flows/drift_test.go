@@ -44,7 +44,7 @@ func TestIgnoringAllChangesOfWhatControlsAccessGivesAWarning(t *testing.T) {
   lifecycle { ignore_changes = all }
 }`))
 	w.run(w.on("schedule"), with{"command": "drift", "plan-json": planJSON, "fail-on-drift": "true"}).
-		passes("drift-count=0").says("`aws_security_group.app` (`main.tf:", "has `all`, which also covers the access that it gives")
+		passes("drift-count=0").says("aws_security_group.app (main.tf:", "has all, which also covers the access that it gives")
 }
 
 func TestADataSourceInACheckBlockIsNoDrift(t *testing.T) {

@@ -94,7 +94,9 @@ inputs = { vpc_id = dependency.vpc.outputs.id, word = "` + unitPassword + `" }
 		w.run(w.on("schedule"), checkDrift).passes("drift-count=0")
 		testkit.NoError(w, os.Remove(settings))
 		w.run(w.on("schedule"), checkDrift).passes("drift-count=1").says("local_file.settings")
-		contains(w, w.sent(), "terragrunt --working-dir live/app run -- apply")
+		contains(w, w.sent(), "/tfwarden apply ")
+		checkDrift["issue"] = "false"
+		contains(w, w.run(w.on("schedule"), checkDrift).passes("drift-count=1").summary, "terragrunt --working-dir live/app run -- apply")
 
 		w.open(files{"modules/app/db.tf": ""}).plan(changedUnits).isDenied(`blocked=["terraform_data.db"]`)
 	})
