@@ -72,7 +72,7 @@ func (c condition) limitsGranting(action string) bool {
 	if c.name.key == "iam:policyarn" && strings.HasPrefix(action, "iam:attach") { // such a request always has the key
 		return !c.isNegated() && c.operator != "null" && !slices.ContainsFunc(c.values, mayNameAdminPolicy)
 	}
-	return matchesAny(grantingKeys, c.name.key) && c.limits(hasLiteral)
+	return address.GlobAny(grantingKeys, c.name.key) && c.limits(hasLiteral)
 }
 
 func mayNameAdminPolicy(t term) bool {

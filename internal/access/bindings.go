@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -145,7 +146,7 @@ func actionAmong(actions string) func(permission) bool {
 
 // memberAmong returns an isPublic for members that match the patterns.
 func memberAmong(patterns string) func(set, []condition) bool {
-	return func(who set, _ []condition) bool { return matchesAny(patterns, who.terms[0].text) }
+	return func(who set, _ []condition) bool { return address.GlobAny(patterns, who.terms[0].text) }
 }
 
 // byLastName compares and shows the policies of AWS itself by their names.

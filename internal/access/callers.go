@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/address"
 )
 
 // This file says which principals and conditions of an AWS policy let in callers from any account.
@@ -35,7 +37,7 @@ var limitingKeys = []struct {
 // limitsCallers reports whether only some of the world can meet the condition.
 func (c condition) limitsCallers() bool {
 	for _, row := range limitingKeys {
-		if matchesAny(row.keys, c.name.key) {
+		if address.GlobAny(row.keys, c.name.key) {
 			return c.limits(row.isNarrow)
 		}
 	}

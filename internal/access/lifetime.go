@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -99,7 +100,7 @@ func namesOf(resourceType string, resource *value.Value) []string {
 // befalls goes by type as well as by name: a bucket's policy has the bucket's name for its id, and must not speak for it.
 func (f fates) befalls(what fate, o owner, within scope) bool {
 	for resource, found := range f[o.name] {
-		if found&what != 0 && matchesAny(o.types, resource.resourceType) && resource.within.mayBe(within) {
+		if found&what != 0 && address.GlobAny(o.types, resource.resourceType) && resource.within.mayBe(within) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -33,7 +34,7 @@ func (p permission) level() result.AccessLevel {
 }
 
 func (p permission) isOpenByDefault() bool {
-	return matchesAny(p.dialect.openByDefault, p.what.terms[0].key)
+	return address.GlobAny(p.dialect.openByDefault, p.what.terms[0].key)
 }
 
 // permissions has a line for the gaps of each permission, or several if they differ in their level or their reason.
@@ -119,7 +120,7 @@ const readingVerbs = "get* list* describe* view* read* watch batchget*"
 func weightOf(action term) int {
 	weight := 0
 	verb := action.key[strings.LastIndexAny(action.key, ":/.")+1:]
-	if !matchesAny(readingVerbs, strings.ToLower(verb)) {
+	if !address.GlobAny(readingVerbs, strings.ToLower(verb)) {
 		weight += 2
 	}
 	if strings.Contains(action.key, "*") {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -38,7 +39,7 @@ func isBlock(p place) bool { return p.value.Is(value.Object) }
 
 func readPolicies(resourceType string, resource place) []permission {
 	var common permission
-	if matchesAny(searchDomains, resourceType) && slices.ContainsFunc(resource.all(vpcOptions), isBlock) {
+	if address.GlobAny(searchDomains, resourceType) && slices.ContainsFunc(resource.all(vpcOptions), isBlock) {
 		common.conditions = []condition{{operator: "stringequals", name: term{text: vpcOptions, key: vpcOptions}}}
 	}
 	var permissions []permission
@@ -55,7 +56,7 @@ func readPolicies(resourceType string, resource place) []permission {
 
 func dialectOf(resourceType, attribute string) *dialect {
 	isStackPolicy := resourceType == "aws_cloudformation_stack" && attribute == "policy_body" // its Principal must be *
-	if isStackPolicy || matchesAny(limitingTypes, resourceType) {
+	if isStackPolicy || address.GlobAny(limitingTypes, resourceType) {
 		return limitingPolicy
 	}
 	return grantingPolicy

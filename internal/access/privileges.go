@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -158,7 +159,7 @@ func (w wording) privileges(types []privilegeType, holders []holder, old []*hold
 }
 
 func (t privilegeType) levelOf(values []term) result.AccessLevel {
-	if slices.ContainsFunc(values, func(v term) bool { return matchesAny(t.admin, v.key) }) {
+	if slices.ContainsFunc(values, func(v term) bool { return address.GlobAny(t.admin, v.key) }) {
 		return result.AccessAdmin
 	}
 	return private

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -45,7 +46,7 @@ const bucketTypes = "aws_s3_bucket* google_storage_bucket*"
 
 // provider returns the zero Provider where it cannot tell owners apart.
 func (c Change) provider() Provider {
-	if c.Provider == (Provider{}) || matchesAny(typesWithUniqueOwners, c.Type) || c.Provider.InDoubt && matchesAny(bucketTypes, c.Type) {
+	if c.Provider == (Provider{}) || address.GlobAny(typesWithUniqueOwners, c.Type) || c.Provider.InDoubt && address.GlobAny(bucketTypes, c.Type) {
 		return Provider{}
 	}
 	return c.Provider

@@ -7,6 +7,7 @@ import (
 
 	"go4.org/netipx"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -30,7 +31,7 @@ func (t ruleType) readPeers(block place, common rule) []peer {
 	var written, computed []peer
 	for path := range strings.FieldsSeq(paths) {
 		peers := t.peersAt(block, path)
-		if block.value.Get(path).Is(value.Unknown) && matchesAny(computedAttributes, path) {
+		if block.value.Get(path).Is(value.Unknown) && address.GlobAny(computedAttributes, path) {
 			computed = append(computed, peers...)
 		} else {
 			written = append(written, peers...)
@@ -57,7 +58,7 @@ func (t ruleType) peersAt(block place, path string) []peer {
 	var peers []peer
 	for _, first := range block.terms(path) {
 		if first.unknown {
-			peers = append(peers, peer{term: first, isNewGroup: matchesAny(groupAttributes, path)})
+			peers = append(peers, peer{term: first, isNewGroup: address.GlobAny(groupAttributes, path)})
 			continue
 		}
 		if last := block.first(strings.Fields(t.lastPeer)...); last != "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/result"
 )
 
@@ -40,7 +41,7 @@ func readExposure(resource place) *exposure {
 		name := annotation.value.Key
 		mayLimit := name == "annotations" || internalBalancers[name] != ""
 		e.hasUnknownAnnotations = e.hasUnknownAnnotations || mayLimit && annotation.term().unknown
-		e.isInternal = e.isInternal || matchesAny(internalBalancers[name], strings.ToLower(annotation.value.Text))
+		e.isInternal = e.isInternal || address.GlobAny(internalBalancers[name], strings.ToLower(annotation.value.Text))
 		if name == sourceRangesAnnotation && len(e.sources) == 0 {
 			e.sources = splitAtCommas(annotation.term())
 			e.hasAnnotatedSources = true

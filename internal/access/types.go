@@ -2,39 +2,19 @@ package access
 
 import (
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/tfwarden/tfwarden/internal/address"
+	"github.com/tfwarden/tfwarden/internal/memo"
 )
 
 // table is rows of knowledge, each about some resource types.
 type table[Row any] struct {
-	rows    []Row
-	typesOf func(Row) string // patterns, with spaces between them
-	byType  sync.Map
+	rowsFor func(resourceType string) []Row
 }
 
+// newTable takes a function that gives a row's patterns, with spaces between them.
 func newTable[Row any](typesOf func(Row) string, rows ...[]Row) *table[Row] {
-	return &table[Row]{rows: slices.Concat(rows...), typesOf: typesOf}
-}
-
-func (t *table[Row]) rowsFor(resourceType string) []Row {
-	cached, _ := t.byType.Load(resourceType)
-	if rows, ok := cached.([]Row); ok {
-		return rows
-	}
-	rows := slices.DeleteFunc(slices.Clone(t.rows), func(row Row) bool { return !matchesAny(t.typesOf(row), resourceType) })
-	t.byType.Store(resourceType, rows)
-	return rows
-}
-
-// matchesAny takes patterns with spaces between them.
-func matchesAny(patterns, text string) bool {
-	for pattern := range strings.FieldsSeq(patterns) {
-		if address.Glob(pattern, text) {
-			return true
-		}
-	}
-	return false
+	return &table[Row]{rowsFor: memo.Func(func(resourceType string) []Row {
+		return slices.DeleteFunc(slices.Concat(rows...), func(row Row) bool { return !address.GlobAny(typesOf(row), resourceType) })
+	})}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/address"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -54,7 +55,7 @@ func unknownParts(c Change, before grants) []unknownPart {
 // slotOf takes a new resource's word only for the attributes that someone must have written.
 func slotOf(c Change, attribute *value.Value, before grants) (slot string, holdsGrants bool) {
 	for _, written := range writtenPolicies {
-		if written.attribute == attribute.Key && matchesAny(written.types, c.Type) {
+		if written.attribute == attribute.Key && address.GlobAny(written.types, c.Type) {
 			return attribute.Key, true
 		}
 	}

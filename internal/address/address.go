@@ -119,6 +119,16 @@ func matchParts(patterns []string, parts []part) bool {
 	return false
 }
 
+// GlobAny is Glob for several patterns, with white space between them.
+func GlobAny(patterns, text string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
+		if Glob(pattern, text) {
+			return true
+		}
+	}
+	return false
+}
+
 // Glob reports whether text matches a pattern in which only * is special.
 func Glob(pattern, text string) bool {
 	literal, pattern, more := strings.Cut(pattern, "*")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
@@ -19,7 +20,7 @@ const absorbingTypes patterns = `aws_s3_bucket aws_sqs_queue aws_sns_topic aws_k
 	aws_*route_table aws_opensearch_domain aws_elasticsearch_domain aws_instance aws_network_interface aws_rds_cluster aws_redshift*
 	google_bigquery_dataset`
 
-var mayAbsorb = byType(func(resourceType string) bool {
+var mayAbsorb = memo.Func(func(resourceType string) bool {
 	return isAccessType(resourceType) || absorbingTypes.match(resourceType)
 })
 

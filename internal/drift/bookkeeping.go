@@ -3,6 +3,7 @@ package drift
 import (
 	"strings"
 
+	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -44,7 +45,7 @@ type bookkeepingPath struct {
 	unless string
 }
 
-var bookkeepingOfType = byType(func(resourceType string) []bookkeepingPath {
+var bookkeepingOfType = memo.Func(func(resourceType string) []bookkeepingPath {
 	var paths []bookkeepingPath
 	for _, row := range bookkeeping {
 		if !row.types.match(resourceType) || row.except.match(resourceType) {

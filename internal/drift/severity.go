@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/diff"
+	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
 var severities = []result.Severity{result.Low, result.Medium, result.High}
 
-var isAccessType = byType(accessTypes.match)
+var isAccessType = memo.Func(accessTypes.match)
 
-var accessAttributesOf = byType(func(resourceType string) patterns {
+var accessAttributesOf = memo.Func(func(resourceType string) patterns {
 	var names patterns
 	for _, row := range accessAttributes {
 		if row.types.match(resourceType) {

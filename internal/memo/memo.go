@@ -39,3 +39,18 @@ func (m *Map[K, V]) value(key K) *Value[V] {
 	}
 	return m.values[key]
 }
+
+// Func returns compute with its answers kept. It is for a pure function with few keys and many calls, such as
+// what a table says of a resource type. Two first calls at once may both compute.
+func Func[K comparable, V any](compute func(K) V) func(K) V {
+	var known sync.Map
+	return func(key K) V {
+		kept, _ := known.Load(key)
+		if answer, ok := kept.(V); ok {
+			return answer
+		}
+		answer := compute(key)
+		known.Store(key, answer)
+		return answer
+	}
+}

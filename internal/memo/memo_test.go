@@ -45,3 +45,19 @@ func TestAPanicReachesEveryCaller(t *testing.T) {
 		}
 	}
 }
+
+func TestAFuncComputesEachAnswerOnce(t *testing.T) {
+	calls := 0
+	length := Func(func(text string) int {
+		calls++
+		return len(text)
+	})
+	for _, text := range []string{"", "ab", "", "ab"} {
+		if got := length(text); got != len(text) {
+			t.Errorf("%q: got %d", text, got)
+		}
+	}
+	if calls != 2 {
+		t.Errorf("%d calls", calls)
+	}
+}
