@@ -53,10 +53,8 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 		unmanaged[r.root.Name].AddTo(r.draft.Drift) // after the offer: no apply takes them away
 	}
 	runs := openRoots(s, src.planner, selection.Chosen, several)
-	forEachRoot(ctx, s, runs, src.initialise)
-	forEachRoot(ctx, s, runs, plan)
-	unmanaged = findUnmanaged(ctx, s, runs, selection.Known)
-	run.Roots = concludeAll(ctx, s, runs, check)
+	compare := func() { unmanaged = findUnmanaged(ctx, s, runs, selection.Known) }
+	run.Roots = sideBySide(ctx, s, runs, phases{initialise: src.initialise, plan: plan, compare: compare, conclude: check})
 	return nil
 }
 
@@ -67,11 +65,6 @@ func lifecyclesOf(tree *roots.Tree, r *rootRun) func(address string) drift.Lifec
 		block, entries := tree.Trail(r.root.Path, address, installed).IgnoreChanges()
 		return drift.Lifecycle{Block: block.File + ":" + strconv.Itoa(block.Line), Entries: entries}
 	}
-}
-
-// forEachRoot does one phase's work for the roots that have not failed, side by side.
-func forEachRoot(ctx context.Context, s *setup, runs []*rootRun, work func(context.Context, *rootRun) error) {
-	inParallel(len(runs), concurrency(s.options), func(i int) { runs[i].do(ctx, work) })
 }
 
 // offersRevert reports whether the check keeps an issue, and makes the plan that a comment there would.

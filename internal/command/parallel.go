@@ -16,18 +16,27 @@ type phases struct {
 	initialise func(context.Context, *rootRun) error
 	// plan learns the root's secrets, which may stand unmarked in another's. It may be nil.
 	plan func(context.Context, *rootRun) error
+	// compare runs once, for what needs the plans of all the roots. It may be nil.
+	compare func()
 	// conclude prints and judges. It runs for a root that has failed too.
 	conclude func(*rootRun)
 }
 
 // sideBySide takes the roots through the phases, and returns their results.
 func sideBySide(ctx context.Context, s *setup, runs []*rootRun, p phases) []result.Root {
-	limit := concurrency(s.options)
-	inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.initialise) })
+	forEachRoot(ctx, s, runs, p.initialise)
 	if p.plan != nil {
-		inParallel(len(runs), limit, func(i int) { runs[i].do(ctx, p.plan) })
+		forEachRoot(ctx, s, runs, p.plan)
+	}
+	if p.compare != nil {
+		p.compare()
 	}
 	return concludeAll(ctx, s, runs, p.conclude)
+}
+
+// forEachRoot does one phase's work for the roots that have not failed, side by side.
+func forEachRoot(ctx context.Context, s *setup, runs []*rootRun, work func(context.Context, *rootRun) error) {
+	inParallel(len(runs), concurrency(s.options), func(i int) { runs[i].do(ctx, work) })
 }
 
 func concurrency(o Options) int { return cmp.Or(o.Concurrency, runtime.NumCPU()) }
