@@ -1,9 +1,7 @@
 package planner
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -12,13 +10,13 @@ import (
 func (d *WorkingDir) ReadModule(key string) (map[string][]byte, error) {
 	dir := d.toolDir()
 	if key != "" {
-		installed, err := installedDir(d.runner.DataDir(), key)
-		if err != nil {
-			return nil, err
+		call, isInstalled := d.Installed()[key]
+		if !isInstalled {
+			return nil, fmt.Errorf("module %s is not installed", key)
 		}
-		dir = filepath.Join(dir, installed)
-		if filepath.IsAbs(installed) {
-			dir = installed
+		dir = filepath.Join(dir, call.Dir)
+		if filepath.IsAbs(call.Dir) {
+			dir = call.Dir
 		}
 	}
 	return readFiles(dir, isConfigurationFile)
@@ -26,23 +24,4 @@ func (d *WorkingDir) ReadModule(key string) (map[string][]byte, error) {
 
 func isConfigurationFile(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tf.json"))
-}
-
-func installedDir(dataDir, key string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
-	if err != nil {
-		return "", err
-	}
-	var manifest struct {
-		Modules []struct{ Key, Dir string }
-	}
-	if err := json.Unmarshal(text, &manifest); err != nil {
-		return "", err
-	}
-	for _, module := range manifest.Modules {
-		if module.Key == key {
-			return module.Dir, nil
-		}
-	}
-	return "", fmt.Errorf("module %s is not installed", key)
 }

@@ -40,7 +40,7 @@ func (t *Tree) Trail(dir, instance string, installed Installed) Trail {
 		calls = append(calls, strings.TrimPrefix(name, "module."))
 		source := sourceOf(definitions)
 		if source == computedSource {
-			source = installed[strings.Join(calls, ".")]
+			source = installed[strings.Join(calls, ".")].Source
 		}
 		if source == "" {
 			trail.Missing = names[depth+1:]
@@ -64,20 +64,26 @@ func sourceOf(definitions []Block) string {
 	return source
 }
 
-// Installed has the source that init worked out for each module call of a root, by its names: "app.queue".
-type Installed map[string]string
+// Installed has what init worked out for each module call of a root, by its names: "app.queue".
+type Installed map[string]InstalledCall
+
+// InstalledCall is an entry of modules.json.
+type InstalledCall struct {
+	Key, Source string
+	Dir         string // absolute, or relative to where the tool runs
+}
 
 // ReadInstalled reads the modules.json that init writes. It is empty if that cannot be read.
 func ReadInstalled(manifest []byte) Installed {
 	var file struct {
-		Modules []struct{ Key, Source string }
+		Modules []InstalledCall
 	}
 	if json.Unmarshal(manifest, &file) != nil {
 		return nil
 	}
 	installed := Installed{}
 	for _, call := range file.Modules {
-		installed[call.Key] = call.Source
+		installed[call.Key] = call
 	}
 	return installed
 }
