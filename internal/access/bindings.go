@@ -70,7 +70,7 @@ func (t bindingType) read(resourceType string, resource, block place) (p permiss
 	for limit := range strings.FieldsSeq(t.limits) {
 		if values := block.terms(limit); len(values) > 0 {
 			name, _, _ := strings.Cut(limit, ".")
-			p.conditions = append(p.conditions, condition{operator: "stringlike", name: term{text: name, key: name}, values: values})
+			p.conditions = append(p.conditions, condition{operator: "stringlike", name: literal(name), values: values})
 		}
 	}
 	if t.keys != nil {
@@ -91,7 +91,7 @@ func raisedFlags(block place, flags string) []term {
 			case t.unknown:
 				raised = append(raised, t)
 			case t.key == "true":
-				raised = append(raised, term{text: flag, key: flag})
+				raised = append(raised, literal(flag))
 			}
 		}
 	}

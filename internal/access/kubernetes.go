@@ -58,7 +58,7 @@ func isOnRBAC(on set, name string) bool {
 func withSubjectKinds(p *permission, block place) {
 	p.who.terms = nil
 	for _, subject := range block.all("subject") {
-		subject.parent = nil
+		subject = subject.alone()
 		for _, name := range subject.terms("name") {
 			name.key = subject.first("kind") + "/" + name.key
 			if subject.first("kind") == "ServiceAccount" {
@@ -72,7 +72,7 @@ func withSubjectKinds(p *permission, block place) {
 
 // withKubernetesResources makes what a rule is on out of its groups, resources and names.
 func withKubernetesResources(p *permission, rule place) {
-	rule.parent = nil
+	rule = rule.alone()
 	groups := rule.all("api_groups")
 	p.on.terms = rule.terms("non_resource_urls")
 	for _, resource := range rule.terms("resources") {

@@ -57,7 +57,7 @@ func (r rule) allowedByDefault() []rule {
 	case r.manner == outbound, r.peer.key == virtualNetwork, r.peer.prefix.Addr().IsPrivate() && !r.peer.isPublic():
 		return []rule{r}
 	case r.peer.isAnyone() && !strings.EqualFold(r.peer.text, "Internet"):
-		r.peer = peerOf(term{text: virtualNetwork, key: virtualNetwork})
+		r.peer = peerOf(literal(virtualNetwork))
 		return []rule{r}
 	}
 	return nil

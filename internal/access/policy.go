@@ -40,7 +40,7 @@ func isBlock(p place) bool { return p.value.Is(value.Object) }
 func readPolicies(resourceType string, resource place) []permission {
 	var common permission
 	if address.GlobAny(searchDomains, resourceType) && slices.ContainsFunc(resource.all(vpcOptions), isBlock) {
-		common.conditions = []condition{{operator: "stringequals", name: term{text: vpcOptions, key: vpcOptions}}}
+		common.conditions = []condition{{operator: "stringequals", name: literal(vpcOptions)}}
 	}
 	var permissions []permission
 	for i := range resource.value.Items {
@@ -110,7 +110,7 @@ func policiesIn(p place) []place {
 }
 
 func readStatement(statement place, p permission) permission {
-	statement.parent = nil // a statement takes nothing from what is around it
+	statement = statement.alone()
 	p.denies = statement.first("Effect") == "Deny"
 	if p.denies { // the resource's conditions limit only what it allows
 		p.conditions = nil

@@ -76,6 +76,9 @@ func Blocks(address string) []string {
 	return names
 }
 
+// Block is the address of an instance's block: its own, without any key.
+func Block(address string) string { return strings.Join(Blocks(address), ".") }
+
 // Module returns the first depth modules of an address, without keys. It is "" for a resource of the root itself.
 func Module(address string, depth int) string {
 	calls := slices.DeleteFunc(Blocks(address), func(name string) bool { return !strings.HasPrefix(name, "module.") })

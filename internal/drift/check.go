@@ -4,8 +4,6 @@
 package drift
 
 import (
-	"slices"
-
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/diff"
 	"github.com/tfwarden/tfwarden/internal/plan"
@@ -37,11 +35,12 @@ func Check(p *plan.Plan, rules Rules, redactor redact.Redactor) *result.Drift {
 	for i := range p.Managed {
 		managed[p.Managed[i].Address] = true
 	}
+	var findings []result.Finding
 	for _, s := range subjects(p, rules.RefreshOnly) {
 		managed[s.entry().Address] = true
 		finding, tolerated := c.judge(s)
 		if finding != nil {
-			out.Findings = append(out.Findings, *finding)
+			findings = append(findings, *finding)
 		} else if f := c.absorbed(s); f != nil {
 			out.Absorbed = append(out.Absorbed, *f)
 		}
@@ -50,9 +49,7 @@ func Check(p *plan.Plan, rules Rules, redactor redact.Redactor) *result.Drift {
 		}
 	}
 	out.Managed = len(managed)
-	slices.SortStableFunc(out.Findings, func(a, b result.Finding) int {
-		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)
-	})
+	out.AddFindings(findings)
 	return out
 }
 

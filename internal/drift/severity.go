@@ -10,8 +10,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-var severities = []result.Severity{result.Low, result.Medium, result.High}
-
 var isAccessType = memo.Func(accessTypes.match)
 
 var accessAttributesOf = memo.Func(func(resourceType string) patterns {

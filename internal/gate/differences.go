@@ -98,7 +98,7 @@ func (d Differences) volatileHelp() []result.Help {
 		attributes         = map[string][]string{}
 	)
 	for _, s := range d.suspects() {
-		block := strings.Join(address.Blocks(s.Change.Key()), ".")
+		block := address.Block(s.Change.Key())
 		if _, isListed := attributes[block]; !isListed {
 			addresses = append(addresses, block)
 		}

@@ -48,13 +48,11 @@ func (a Arguments) index(m *configModule, prefix string) {
 
 // Sets reports whether the block of a resource instance sets an argument.
 func (a Arguments) Sets(instance, argument string) bool {
-	return slices.Contains(a[blockOf(instance)], argument)
+	return slices.Contains(a[address.Block(instance)], argument)
 }
 
 // HasBlock reports whether the configuration has a block for a resource instance.
 func (a Arguments) HasBlock(instance string) bool {
-	_, found := a[blockOf(instance)]
+	_, found := a[address.Block(instance)]
 	return found
 }
-
-func blockOf(instance string) string { return strings.Join(address.Blocks(instance), ".") }

@@ -41,7 +41,7 @@ func asLabel(text string) string {
 func (s *state) isAddressTaken() func(block string) bool {
 	inState := map[string]bool{}
 	for i := range s.Plan.Managed {
-		inState[strings.Join(address.Blocks(s.Plan.Managed[i].Address), ".")] = true
+		inState[address.Block(s.Plan.Managed[i].Address)] = true
 	}
 	return func(block string) bool { return inState[block] || s.arguments.HasBlock(block) }
 }
