@@ -56,8 +56,11 @@ func readVariables(d *WorkingDir) error {
 // encryptionEnvironment gives apply the variables that OpenTofu needs to open a saved plan and the state. Before 1.11
 // it takes no -var beside a plan. It gets no others, since it refuses one that differs from the plan's.
 func encryptionEnvironment(d *WorkingDir) []string {
+	if d.binary.Name != terraform.Tofu {
+		return nil
+	}
 	needed := d.options.Tree.EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
-	if d.binary.Name != terraform.Tofu || len(needed) == 0 {
+	if len(needed) == 0 {
 		return nil
 	}
 	var environ []string
