@@ -2,6 +2,7 @@ package unmanaged
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -13,43 +14,83 @@ import (
 // OwnSecrets returns the values that a root's query files call sensitive, which no plan has and a provider's error may repeat.
 // It takes the values that the root's variables are given. Each has its variable's name as Key.
 func OwnSecrets(files map[string][]byte, given []value.Value) []value.Value {
-	var secrets []value.Value
+	d := declarations{values: map[string]hcl.Expression{}, isSecret: map[string]bool{}}
 	for name, text := range files {
 		parsed, _ := hclsyntax.ParseConfig(text, name, hcl.InitialPos) // a file that does not parse is not run
-		body, isBody := parsed.Body.(*hclsyntax.Body)
-		if !isBody {
-			continue
+		if body, isBody := parsed.Body.(*hclsyntax.Body); isBody {
+			_ = hclsyntax.VisitAll(body, d.note)
 		}
-		_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-			secrets = append(secrets, secretsOf(node, given)...)
-			return nil
-		})
 	}
-	return secrets
+	var secrets []value.Value
+	for _, argument := range d.marked {
+		secrets = append(secrets, constantOf(argument, "")...)
+		d.markSources(argument)
+	}
+	for reference := range d.isSecret {
+		_, name, _ := strings.Cut(reference, ".")
+		if expression := d.values[reference]; expression != nil {
+			secrets = append(secrets, constantOf(expression, name)...)
+		}
+	}
+	isPlain := func(v value.Value) bool { return !d.isSecret["var."+v.Key] }
+	return append(secrets, slices.DeleteFunc(slices.Clone(given), isPlain)...)
 }
 
-func secretsOf(node hclsyntax.Node, given []value.Value) []value.Value {
-	if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "sensitive" && len(call.Args) == 1 {
-		return constantOf(call.Args[0], "")
-	}
-	block, isBlock := node.(*hclsyntax.Block)
-	if !isBlock || !isSecretVariable(block) {
-		return nil
-	}
-	name := block.Labels[0]
-	secrets := slices.DeleteFunc(slices.Clone(given), func(v value.Value) bool { return v.Key != name })
-	if fallback := block.Body.Attributes["default"]; fallback != nil {
-		secrets = append(secrets, constantOf(fallback.Expr, name)...)
-	}
-	return secrets
+// declarations are those of a root's query files. Their keys are references, such as var.owner.
+type declarations struct {
+	values   map[string]hcl.Expression // a variable's default, or a local's value
+	isSecret map[string]bool
+	marked   []hcl.Expression // the arguments of sensitive()
 }
 
-func isSecretVariable(block *hclsyntax.Block) bool {
+func (d *declarations) note(node hclsyntax.Node) hcl.Diagnostics {
+	switch node := node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if node.Name == "sensitive" && len(node.Args) == 1 {
+			d.marked = append(d.marked, node.Args[0])
+		}
+	case *hclsyntax.Block:
+		if node.Type == "variable" && len(node.Labels) == 1 {
+			d.noteVariable("var."+node.Labels[0], node.Body.Attributes)
+		}
+		if node.Type == "locals" {
+			for name, local := range node.Body.Attributes {
+				d.values["local."+name] = local.Expr
+			}
+		}
+	}
+	return nil
+}
+
+func (d *declarations) noteVariable(reference string, arguments hclsyntax.Attributes) {
 	isSet := func(name string) bool {
-		argument := block.Body.Attributes[name]
+		argument := arguments[name]
 		return argument != nil && hcl.ExprAsKeyword(argument.Expr) != "false"
 	}
-	return block.Type == "variable" && len(block.Labels) == 1 && (isSet("sensitive") || isSet("ephemeral"))
+	if isSet("sensitive") || isSet("ephemeral") {
+		d.isSecret[reference] = true
+	}
+	if fallback := arguments["default"]; fallback != nil {
+		d.values[reference] = fallback.Expr
+	}
+}
+
+// markSources marks the variables and the locals that an expression is made of, at any remove.
+func (d *declarations) markSources(expression hcl.Expression) {
+	for _, traversal := range expression.Variables() {
+		if len(traversal) < 2 {
+			continue
+		}
+		attribute, _ := traversal[1].(hcl.TraverseAttr)
+		reference := traversal.RootName() + "." + attribute.Name
+		if d.isSecret[reference] {
+			continue
+		}
+		d.isSecret[reference] = true
+		if source := d.values[reference]; source != nil {
+			d.markSources(source)
+		}
+	}
 }
 
 // constantOf returns nothing for an expression that needs a variable or a function.

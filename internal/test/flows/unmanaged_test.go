@@ -146,6 +146,26 @@ locals { owner = sensitive("canary-literal") }`})
 	c.check(nil).fails("plan").says("no role (sensitive)", "in payments")
 }
 
+func TestWhatAQueryFileMarksLaterIsNotShown(t *testing.T) {
+	c := newCloud(t)
+	c.addRoot("app")
+	c.env["TF_VAR_given"] = "canary-given"
+	c.env["TF_VAR_team"] = "payments"
+	c.commit(files{"app/own.tfquery.hcl": `
+variable "given" {}
+variable "team" {}
+variable "fallback" { default = "canary-default" }
+locals {
+  spare  = "canary-local"
+  owners = [var.fallback, local.spare]
+  owner  = sensitive(concat([var.given], local.owners))
+}`})
+	const problem = "no role canary-given, canary-default or canary-local in payments"
+	c.write(c.dir, files{"answer": `{"diagnostic": {"severity": "error", "summary": "` + problem + `"}}`})
+	failed := c.check(nil).fails("plan").says("no role (sensitive)", "in payments")
+	lacks(t, failed.shown(), "canary-given", "canary-default", "canary-local")
+}
+
 func TestACutListDoesNotCloseAnIssueOfOtherDrift(t *testing.T) {
 	c := newCloud(t)
 	c.addRoot("app")
