@@ -119,9 +119,11 @@ func isAnothers(owners *ObjectIndex[*Root], key ObjectKey, root *Root) bool {
 
 func heldByAny(roots []*Root) *ObjectIndex[bool] {
 	held := &ObjectIndex[bool]{}
+	granting := ownersOfGrants(roots)
 	for _, root := range roots {
 		inventory := root.Drift.Unmanaged
-		for _, key := range slices.Concat(inventory.Held, inventory.Managed) {
+		withParent := slices.DeleteFunc(slices.Clone(inventory.WithParent), granting.Has)
+		for _, key := range slices.Concat(inventory.Held, inventory.Managed, withParent) {
 			held.Add(key, true)
 		}
 	}
@@ -130,6 +132,17 @@ func heldByAny(roots []*Root) *ObjectIndex[bool] {
 
 // ownersOf gives each object to the root for which it is a high finding, and else to the first that has it.
 func ownersOf(roots []*Root) *ObjectIndex[*Root] {
+	owners := ownersOfGrants(roots)
+	for _, root := range roots {
+		for _, object := range root.Drift.Unmanaged.Objects {
+			owners.Add(object.Key, root)
+		}
+	}
+	return owners
+}
+
+// ownersOfGrants has only the objects that are high findings.
+func ownersOfGrants(roots []*Root) *ObjectIndex[*Root] {
 	owners := &ObjectIndex[*Root]{}
 	for _, root := range roots {
 		isHigh := map[string]bool{}
@@ -140,11 +153,6 @@ func ownersOf(roots []*Root) *ObjectIndex[*Root] {
 			if isHigh[object.Address] {
 				owners.Add(object.Key, root)
 			}
-		}
-	}
-	for _, root := range roots {
-		for _, object := range root.Drift.Unmanaged.Objects {
-			owners.Add(object.Key, root)
 		}
 	}
 	return owners

@@ -27,7 +27,9 @@ type Unmanaged struct {
 	Managed []ObjectKey `json:"managed,omitempty"` // the listed objects that some root manages
 	// Held are the root's own resources, and the listed objects that were left out. No other report may call them unmanaged.
 	Held []ObjectKey `json:"held,omitempty"`
-	// Veiled stand for those of them whose names are secret, by their type and place alone.
+	// WithParent are the listed objects that were left out only because their parents were. Another root may manage such a parent.
+	WithParent []ObjectKey `json:"with_parent,omitempty"`
+	// Veiled stand for those of both whose names are secret, by their type and place alone.
 	Veiled []ObjectKey `json:"veiled,omitempty"`
 
 	Gaps       []Gap    `json:"gaps,omitempty"`

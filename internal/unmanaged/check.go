@@ -171,7 +171,7 @@ func (c *checker) judge(seen *sighting) {
 	case isParentManaged:
 		c.judgeChild(seen, parentHolder, sheet)
 	case hasParent && c.isLeftOut(parent, owner):
-		sheet.hold(seen.identity)
+		sheet.holdWithParent(seen.identity)
 	default:
 		sheet.add(stray{sighting: seen})
 	}

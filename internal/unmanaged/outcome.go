@@ -1,6 +1,7 @@
 package unmanaged
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfwarden/tfwarden/internal/redact"
@@ -13,7 +14,7 @@ func (c *checker) mirrorsOfOthers(s *state) map[mirror]bool {
 	for i := range s.Plan.Managed {
 		parent := holder{s, &s.Plan.Managed[i]}
 		for _, t := range mirroredTypes[parent.resource.Type] {
-			if c.areOfOthers(parent.newCopies(t), s) && !parent.mayDeclare(t.name) {
+			if c.areOfOthers(parent.newCopies(t), parent) && !parent.mayDeclare(t.name) {
 				mirrors[mirror{parent.resource.Address, childTypes[t.name].mirror}] = true
 			}
 		}
@@ -21,16 +22,29 @@ func (c *checker) mirrorsOfOthers(s *state) map[mirror]bool {
 	return mirrors
 }
 
-func (c *checker) areOfOthers(copies []copied, s *state) bool {
+// areOfOthers takes no other root's resource whose account is not known to be the parent's: dev and prod have the same names.
+func (c *checker) areOfOthers(copies []copied, parent holder) bool {
+	s := parent.state
 	isAnothers := false
 	for _, child := range copies {
 		h, isHeld := c.held.Find(s.placed(child.identity).key())
-		if !isHeld {
+		if !isHeld || h.state != s && !h.sharesAccountWith(parent) {
 			return false
 		}
 		isAnothers = isAnothers || h.state != s
 	}
 	return isAnothers
+}
+
+func (h holder) sharesAccountWith(parent holder) bool {
+	hasGlobalName := parent.resource.Type == bucketType
+	return hasGlobalName || h.account() != "" && h.account() == parent.account()
+}
+
+// account is "" if it is not known.
+func (h holder) account() string {
+	own := identityOf(h.resource.Type, h.resource.Identity())
+	return cmp.Or(own.account, placeOfValues(h.resource.Values()).account, h.state.account)
 }
 
 // Excuse drops the findings that only show what other roots manage. The drift check knows one state, and takes that for an outside change.

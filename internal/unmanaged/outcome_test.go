@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
@@ -44,7 +45,9 @@ func TestAGrantThatThePlanShowsIsOneFinding(t *testing.T) {
 
 func TestWhatAnotherRootAttachesIsNoDrift(t *testing.T) {
 	const reader = "arn:aws:iam::aws:policy/ReadOnlyAccess"
-	attachment := resource{address: "aws_iam_role_policy_attachment.a", values: fmt.Sprintf(`{"role": "app", "policy_arn": %q}`, reader)}
+	unplaced := resource{address: "aws_iam_role_policy_attachment.a", values: fmt.Sprintf(`{"role": "app", "policy_arn": %q}`, reader)}
+	attachment := unplaced
+	attachment.identity = here(fmt.Sprintf(`"role": "app", "policy_arn": %q`, reader))
 	declaring := roleWith(reader)
 	declaring.arguments = `{"managed_policy_arns": {}}`
 	attached := func(further ...string) *result.Drift {
@@ -62,6 +65,7 @@ func TestWhatAnotherRootAttachesIsNoDrift(t *testing.T) {
 		isExcused      bool
 	}{
 		"an attachment":             {roleWith(reader), attachment, attached(), true},
+		"in an unknown account":     {roleWith(reader), unplaced, attached(), false},
 		"beside one by hand":        {roleWith(reader, adminPolicy), attachment, attached(), false},
 		"beside another change":     {roleWith(reader), attachment, attached("permissions_boundary"), false},
 		"beside unapplied code":     {roleWith(reader), attachment, unapplied, false},
@@ -73,6 +77,30 @@ func TestWhatAnotherRootAttachesIsNoDrift(t *testing.T) {
 			outcomes := checked(Rules{}, rootWith(t, "a", []resource{c.parent}), rootWith(t, "b", []resource{c.others}))
 			outcomes["a"].Excuse(c.drift)
 			testkit.Equal(t, len(c.drift.Findings) == 0, c.isExcused)
+		})
+	}
+}
+
+func TestAMergeKeepsAGrantOnWhatAnotherJobLeavesOut(t *testing.T) {
+	rules := Rules{Strict: true, IsShare: true, Ignore: []config.IgnoredObject{{Type: "aws_iam_user", Root: "app"}}}
+	for name, c := range map[string]struct {
+		managed []resource
+		want    int
+	}{
+		"a root manages the user": {[]resource{managedUser}, 1},
+		"none does":               {nil, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var legs []result.Leg
+			for _, root := range []Root{rootWith(t, "app", nil, adminOn("user", "ci")), rootWith(t, "iam", c.managed, adminOn("user", "ci"))} {
+				job := result.Root{Name: root.Name, Drift: &result.Drift{}}
+				checked(rules, root)[root.Name].AddTo(job.Drift)
+				legs = append(legs, result.Leg{Run: &result.Run{Roots: []result.Root{job}}})
+			}
+			var merged result.Run
+			merged.Merge(legs, nil)
+			findings, _ := merged.DriftCount()
+			testkit.Equal(t, findings, c.want)
 		})
 	}
 }

@@ -22,10 +22,10 @@ type stray struct {
 // sheet gathers one root's share, and scrubs it.
 type sheet struct {
 	Rules
-	root                  *state
-	strays                []stray // by type and name
-	managed, held, veiled []result.ObjectKey
-	gaps                  []result.Gap // beyond the listing's
+	root                              *state
+	strays                            []stray // by type and name
+	managed, held, withParent, veiled []result.ObjectKey
+	gaps                              []result.Gap // beyond the listing's
 }
 
 func newSheet(root *state, rules Rules) *sheet { return &sheet{Rules: rules, root: root} }
@@ -34,13 +34,17 @@ func (s *sheet) add(found stray) { s.strays = append(s.strays, found) }
 
 func (s *sheet) addManaged(id identity) { s.managed = append(s.managed, s.publicKey(id)) }
 
-func (s *sheet) hold(id identity) {
+func (s *sheet) hold(id identity) { s.holdIn(&s.held, id) }
+
+func (s *sheet) holdWithParent(id identity) { s.holdIn(&s.withParent, id) }
+
+func (s *sheet) holdIn(keys *[]result.ObjectKey, id identity) {
 	key := s.publicKey(id)
 	if key == "" {
 		s.veiled = append(s.veiled, id.key().Veiled(id.resourceType))
 		return
 	}
-	s.held = append(s.held, key)
+	*keys = append(*keys, key)
 }
 
 // withhold takes an object that may be that of a resource which cannot be matched.
@@ -74,6 +78,7 @@ func (s *sheet) outcome() Outcome {
 		Types:      listing.types,
 		Managed:    s.managed,
 		Held:       slices.Compact(s.held),
+		WithParent: s.withParent,
 		Veiled:     slices.Compact(s.veiled),
 		Gaps:       slices.Concat(listing.Gaps, s.gaps),
 		Notes:      listing.notes,
