@@ -91,6 +91,7 @@ func (a applying) applyAndNote(ctx context.Context, r *rootRun) error {
 func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	planned, err := a.plan(ctx, r)
 	if err != nil {
+		a.lookPastLock(ctx, r, err)
 		return err
 	}
 	if err := r.dir.CheckMocks(); err != nil {
@@ -103,11 +104,8 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	a.authoriser.states.takeOver(ctx, r)
-	if a.unsealed == nil {
-		if err := a.authoriser.states.judge(ctx, r, planned); err != nil || !r.draft.Passes() {
-			return err
-		}
+	if err := a.judgeState(ctx, r, planned); err != nil || !r.draft.Passes() {
+		return err
 	}
 	r.draft.SettlesMove = a.authoriser.states.settlesMove(ctx, r.root, a.unsealed != nil)
 	if !r.draft.HasChanges() {
@@ -122,6 +120,22 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 		return err
 	}
 	return a.lifetimes.around(ctx, r, planned, func() error { return a.execute(ctx, r, planned, proof, fingerprint) })
+}
+
+// lookPastLock has the report of a locked root ask at once for the consent that the next run would ask for.
+func (a applying) lookPastLock(ctx context.Context, r *rootRun, failure error) {
+	isInitialised := r.draft.Location != ""
+	if isInitialised && result.ReasonOf(failure, "") == result.ReasonStateLocked {
+		_ = a.authoriser.states.judgeDepartures(ctx, r) // the root has failed already, and the next run looks again
+	}
+}
+
+// judgeState leaves the moves of a sealed plan to the job that made it.
+func (a applying) judgeState(ctx context.Context, r *rootRun, planned planner.Planned) error {
+	if a.unsealed != nil {
+		return a.authoriser.states.takeOver(ctx, r)
+	}
+	return a.authoriser.states.judge(ctx, r, planned)
 }
 
 // applyNothing is for an empty plan, which still extends a temporary environment's time, or ends it.
@@ -182,6 +196,7 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	if applied.Result == nil {
 		return err
 	}
+	a.authoriser.states.noteApply(r)
 	r.draft.Apply = applied.Result
 	r.draft.Apply.Proof = proof.Summary
 	r.draft.Apply.PullRequests = proof.PullRequests

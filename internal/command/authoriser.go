@@ -73,11 +73,23 @@ func (a authoriser) authorise(ctx context.Context, r *rootRun, planned planner.P
 		return gate.Proof{}, err
 	}
 	if proof.Refusal() != nil || isGuarded {
-		recovery := a.offerer.recovery(ctx, r, planned, r.draft, proof.Places)
-		r.draft.Offer = recovery.Offer
-		r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
+		if err := a.offerRecovery(ctx, r, planned, proof); err != nil {
+			return gate.Proof{}, err
+		}
 	}
 	return proof, proof.Refusal()
+}
+
+func (a authoriser) offerRecovery(ctx context.Context, r *rootRun, planned planner.Planned, proof gate.Proof) error {
+	recovery := a.offerer.recovery(ctx, r, planned, r.draft, proof.Places)
+	r.draft.Offer = recovery.Offer
+	r.draft.Guard.Help = gate.RefusalHelp(r.draft.Guard.Help, proof, recovery)
+	if !recovery.Offers() || recovery.Offer != nil {
+		return nil
+	}
+	consent, err := a.states.consentOnceChanged(ctx, r)
+	r.draft.Guard.Help = append(r.draft.Guard.Help, consent...)
+	return err
 }
 
 func (a authoriser) checkNewest(ctx context.Context, r *rootRun, planned planner.Planned, fingerprint review.Fingerprint) error {

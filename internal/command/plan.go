@@ -133,7 +133,6 @@ func (p *planning) judge(ctx context.Context, r *rootRun) error {
 	if err := p.guard.Judge(ctx, r.draft, p.states.guardedPlan(ctx, r, planned, fingerprint)); err != nil {
 		return err
 	}
-	p.states.takeOver(ctx, r)
 	if err := p.states.judge(ctx, r, planned); err != nil {
 		return err
 	}

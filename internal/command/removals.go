@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tfwarden/tfwarden/internal/gate"
@@ -15,8 +16,30 @@ import (
 // removal is a state whose root the change deletes.
 type removal struct {
 	scope.Departure
+	known     gate.Departure // before any state was read
 	verdict   result.Root
 	takenOver atomic.Bool // a new root has turned out to hold a copy of the state
+
+	mu     sync.Mutex
+	filled []string // the new roots that an apply has added to, and that so hold no copy
+}
+
+func (r *removal) noteFilled(root roots.Root) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if slices.ContainsFunc(r.Newcomers, root.SameEnvironment) && !slices.Contains(r.filled, root.Name) {
+		r.filled = append(r.filled, root.Name)
+	}
+}
+
+// explained is the verdict with its advice, once the new roots have run.
+func (r *removal) explained() result.Root {
+	known := r.known
+	known.Filled = slices.Sorted(slices.Values(r.filled))
+	known.AllAreFilled = len(r.filled) == len(r.Newcomers)
+	verdict := r.verdict
+	known.Explain(&verdict)
+	return verdict
 }
 
 type removals []*removal
@@ -25,11 +48,12 @@ func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures [
 	var judged removals
 	for _, left := range departures {
 		verdict := result.Root{Name: left.From.Root.Name, Path: left.From.Root.Path, Removed: true}
-		if err := guard.JudgeRemoval(ctx, &verdict, departure(s.options, left, chosen)); err != nil {
+		known := departure(s.options, left, chosen)
+		if err := guard.JudgeRemoval(ctx, &verdict, known); err != nil {
 			return nil, err
 		}
 		redact.Root(&verdict, s.secrets, s.secrets)
-		judged = append(judged, &removal{Departure: left, verdict: verdict})
+		judged = append(judged, &removal{Departure: left, known: known, verdict: verdict})
 	}
 	return judged, nil
 }
@@ -54,9 +78,9 @@ func (all removals) results() []result.Root {
 		switch {
 		case removed.takenOver.Load():
 		case earlier < 0:
-			results = append(results, removed.verdict)
+			results = append(results, removed.explained())
 		case !removed.verdict.Passes(): // it has left two states, and the worse verdict counts
-			results[earlier] = removed.verdict
+			results[earlier] = removed.explained()
 		}
 	}
 	return results

@@ -26,6 +26,7 @@ type rootRun struct {
 
 	changedOutputs []string // by its plan, or in an apply by what was applied
 	readersLeftOut int
+	originals      []original
 
 	reasons          redact.Reasons
 	knownWhenPrinted int // the secrets' Len

@@ -54,16 +54,30 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	if !c.hasTool {
 		return nil
 	}
-	moves := c.comparison.MovesOf(r.root)
-	for _, move := range moves {
-		err := c.guard.JudgeRelocation(ctx, r.draft, c.readBoth(ctx, r, move), c.namesState(ctx, r.root))
+	if err := c.judgeDepartures(ctx, r); err != nil {
+		return err
+	}
+	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0
+	if isEmpty && len(c.comparison.MovesOf(r.root)) == 0 && result.Count(r.draft.Changes).Add > 0 {
+		return c.judgeEmptyState(ctx, r)
+	}
+	return nil
+}
+
+// judgeDepartures holds the root's state against those that the change leaves. It needs no plan, and so no lock.
+func (c stateCheck) judgeDepartures(ctx context.Context, r *rootRun) error {
+	if err := c.takeOver(ctx, r); err != nil {
+		return err
+	}
+	for _, move := range c.comparison.MovesOf(r.root) {
+		both := c.readBoth(ctx, r, move)
+		isCopy, err := c.guard.JudgeRelocation(ctx, r.draft, both, c.namesState(ctx, r.root))
 		if err != nil {
 			return err
 		}
-	}
-	isEmpty := len(planned.Plan.Managed)+len(planned.Plan.Drift) == 0
-	if isEmpty && len(moves) == 0 && result.Count(r.draft.Changes).Add > 0 {
-		return c.judgeEmptyState(ctx, r)
+		if isCopy {
+			r.noteCopy(both, nil)
+		}
 	}
 	return nil
 }
@@ -99,7 +113,7 @@ func (c stateCheck) judgeRenames(ctx context.Context, r *rootRun, renames []scop
 		if rename.From.Root.Path == r.root.Path {
 			relocation.RenamedFrom = rename.From.Root.Name
 		}
-		if err := c.guard.JudgeRelocation(ctx, r.draft, relocation, c.namesState(ctx, r.root)); err != nil {
+		if _, err := c.guard.JudgeRelocation(ctx, r.draft, relocation, c.namesState(ctx, r.root)); err != nil {
 			return err
 		}
 	}
@@ -134,41 +148,6 @@ func (c stateCheck) settlesMove(ctx context.Context, root roots.Root, sealed boo
 	}
 	base, _ := c.change.Bases.Base(ctx) // without it nothing is settled
 	return base.Pushed
-}
-
-// takeOver finds the deleted root whose state a new root has a copy of: that is one root, which has
-// moved with its state. Ids can repeat from one root to the next, so of several matches none counts.
-func (c stateCheck) takeOver(ctx context.Context, r *rootRun) {
-	isBlocked := func(removed *removal) bool { return !removed.verdict.Passes() }
-	if !c.hasTool || !slices.ContainsFunc(c.removals, isBlocked) {
-		return
-	}
-	copied := slices.DeleteFunc(slices.Clone(c.removals), func(removed *removal) bool { return !c.hasCopyOf(ctx, r, removed.Departure) })
-	if len(copied) != 1 {
-		return
-	}
-	copied[0].takenOver.Store(true)
-	r.draft.TookOver = copied[0].verdict.Name
-	r.draft.Notes = append(r.draft.Notes, "This root's state holds every resource of the deleted root "+
-		prose.Code(copied[0].verdict.Name)+", so this is a migration.")
-}
-
-func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, left scope.Departure) bool {
-	if !slices.ContainsFunc(left.Newcomers, r.root.SameEnvironment) {
-		return false
-	}
-	// A red run may have let it pass, and have gone on to change the new state.
-	subject := review.Subject{Root: r.draft.Name, Location: r.draft.Location, Former: left.From.Root.Name}
-	if settled, _ := c.guard.Origins.MoveSettledSince(ctx, left.Since, subject); settled { // else the states decide
-		return true
-	}
-	both := c.readBoth(ctx, r, scope.Move{Departure: left})
-	if migrated, _ := gate.IsMigration(both); migrated && len(both.Old) > 0 {
-		r.draft.CopyOf = append(r.draft.CopyOf, both.Old.Digest())
-		return true
-	}
-	recovered, _ := c.guard.Origins.CopyWasRecovered(ctx, both, subject) // else the removal is denied
-	return recovered && len(both.Old) > 0
 }
 
 // namesState reports whether consent must name the root's state: whether another

@@ -51,62 +51,6 @@ func (g Guard) Judge(ctx context.Context, root *result.Root, p Plan) error {
 	return nil
 }
 
-// JudgeRemoval rules on a root that a commit had, and that the change deletes.
-func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, left Departure) error {
-	c, err := g.caseForDeparture(ctx, root, left)
-	if err != nil {
-		return err
-	}
-	guard.JudgeRemoval(root, c)
-	left.explain(root)
-	return nil
-}
-
-// JudgeRelocation rules on a root that the change points at another state.
-func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocation, namesState bool) error {
-	migrated, what := IsMigration(r)
-	if migrated {
-		root.Notes = append(root.Notes, what)
-		root.CopyOf = append(root.CopyOf, r.Old.Digest())
-		return nil
-	}
-	// A red run may have let the move pass, and have gone on to change the new state.
-	if settled, err := g.Origins.MoveSettledSince(ctx, r.Since, review.SubjectOf(root)); settled || err != nil {
-		return err
-	}
-	if recovered, err := g.Origins.CopyWasRecovered(ctx, r, review.SubjectOf(root)); recovered || err != nil {
-		return err
-	}
-	c, err := g.caseForDeparture(ctx, root, r.Departure)
-	if err != nil {
-		return err
-	}
-	c.NamesState = namesState
-	guard.JudgeMove(root, c, what)
-	r.explain(root)
-	return nil
-}
-
-// caseForDeparture spends the entries that were for another state of the root: those that were
-// there while it still had this one, and those of the pull requests that never saw it there.
-func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Departure) (guard.Case, error) {
-	c, err := g.newCase(ctx, root)
-	if err != nil || !c.Merged {
-		return c, err
-	}
-	earlier, err := g.Origins.Change.Contents.ConfigWithConsent(ctx, change.Base{Commit: left.Since}, g.Rulebook.Own)
-	if err != nil {
-		return guard.Case{}, change.Explain("read the config of an earlier push", err, "Give the job `contents: read`")
-	}
-	if earlier.Config != nil {
-		c.Rules = c.Without(earlier.Config.Consents())
-	}
-	if left.NextSince != "" {
-		c.Rules, err = g.Origins.WithoutMergedAfter(ctx, c.Rules, left.NextSince)
-	}
-	return c, err
-}
-
 func (g Guard) caseForPlan(ctx context.Context, root *result.Root, p Plan) (guard.Case, error) {
 	c, err := g.caseWithoutApprovals(ctx, root)
 	c.MarkAccess(root)

@@ -70,20 +70,22 @@ func (o Origins) MoveSettledSince(ctx context.Context, commit string, subject re
 	return settled, nil
 }
 
-// CopyWasRecovered reports whether the new state was a copy of the old one as that still is, until the recovery of a refused run changed it.
-func (o Origins) CopyWasRecovered(ctx context.Context, r Relocation, subject review.Subject) (bool, error) {
+// WithMarks adds what the applies since the base have said of the root's new state.
+func (o Origins) WithMarks(ctx context.Context, r Relocation, subject review.Subject) (Relocation, error) {
 	if !o.isPush(ctx) || !r.isComparable() {
-		return false, nil
+		return r, nil
 	}
+	base, _ := o.Change.Bases.Base(ctx) // isPush has read it
 	var appliedIDs []string
-	_, recovered, err := o.newestUntil(ctx, r.Since, subject, func(m review.Merged) bool {
+	_, _, err := o.newestUntil(ctx, base.Commit, subject, func(m review.Merged) bool {
 		appliedIDs = append(appliedIDs, m.AppliedIDs...)
-		return review.WasCopiedAndApplied(subject, r.Old.Digest(), appliedIDs)
+		return false
 	})
-	if err != nil && !isRefused(err) {
-		return false, explainUnknownOrigins(err)
+	if err != nil && !isRefused(err) { // a token that cannot read the comments has posted none
+		return r, change.Explain("read what earlier applies did to the root's new state", err, "Run again")
 	}
-	return recovered, nil
+	r.Marks = review.MarksOf(subject, r.Old.Digest(), appliedIDs)
+	return r, nil
 }
 
 // WithoutMergedAfter spends the consent of the pull requests that came after a commit.

@@ -27,7 +27,7 @@ func TestWhichStatesAnEntryCountsFor(t *testing.T) {
 	for state, counts := range map[string]bool{"": true, "0a1b2c3d": true, "0a1b2c3e": false} {
 		root := result.Root{Name: "app", Location: "0a1b2c3d4e5f6071"}
 		entry := config.Consent{Root: "app", State: state, Removed: true}
-		JudgeMove(&root, Case{Rules: Rules{Fresh: []config.Consent{entry}}}, "It moved.")
+		JudgeMove(&root, Case{Rules: Rules{Fresh: []config.Consent{entry}}}, "It moved.", "Copy it.")
 		if root.Passes() != counts {
 			t.Errorf("%q: got %+v", state, root.Guard)
 		}

@@ -18,7 +18,7 @@ const (
 )
 
 // AppliedLine returns the hidden line of an apply's comment. It names the roots that the
-// apply brought to its commit, those whose move to another state it settled, and the changes that it made.
+// apply brought to its commit, those whose move to another state it settled, the states that it added to, and the changes that it made.
 // started are roots that the apply has set out to change, whatever became of that.
 func AppliedLine(roots []result.Root, started ...Subject) string {
 	var ofRoots, ofParts, ofWholes []string
@@ -38,6 +38,9 @@ func AppliedLine(roots []result.Root, started ...Subject) string {
 		}
 		if former := root.TookOver; former != "" {
 			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location, Former: former}))
+		}
+		if result.Count(root.Changes).Add > 0 {
+			ofRoots = append(ofRoots, addedID(root.Location))
 		}
 		isPart := root.Failure != nil || root.Partial != ""
 		if isPart {
@@ -67,6 +70,9 @@ func changeIDs(root *result.Root) []string {
 }
 
 func startedID(subject Subject) string { return ID(subject.Root, subject.Location, "started") }
+
+// addedID names no root, since the state may be another's by the time that it is asked for.
+func addedID(location string) string { return ID(location, "added") }
 
 func copiedID(subject Subject, old string) string {
 	return ID(subject.Root, subject.Location, "copied", old)
@@ -107,11 +113,21 @@ func AppliedIDs(comments []Comment) []string {
 	return ids
 }
 
-// WasCopiedAndApplied reports whether a run that was refused found the root's state to
-// be a copy of one with that digest, and an apply, such as its recovery, has set out to change it.
-func WasCopiedAndApplied(subject Subject, old string, appliedIDs []string) bool {
+// StateMarks is what the comments of applies say of a state that may be a copy of an older one.
+type StateMarks struct {
+	WasCopy    bool // a run that was refused found it a copy of the old state, as that still is
+	WasApplied bool // an apply, such as that run's recovery, has set out to change it
+	WasAddedTo bool // an apply has set out to create resources in it
+}
+
+// MarksOf reads the marks of the root's state. old is the digest of the older one.
+func MarksOf(subject Subject, old string, appliedIDs []string) StateMarks {
 	has := set(appliedIDs)
-	return has[copiedID(subject, old)] && (has[ID(subject.Root, subject.Location)] || has[startedID(subject)])
+	return StateMarks{
+		WasCopy:    has[copiedID(subject, old)],
+		WasApplied: has[ID(subject.Root, subject.Location)] || has[startedID(subject)],
+		WasAddedTo: has[addedID(subject.Location)],
+	}
 }
 
 // Unspent drops the names of the destroys and the access that an apply has carried out before, with the same object's id.

@@ -3,14 +3,11 @@ package histories
 import (
 	"slices"
 	"strconv"
-
-	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 const refusalHasWayOut = "from any refusal, doing what it prints ends in a green apply within two steps"
 
-// maxSteps counts doing all that one report prints as a step. A stale lock takes one, and so does the consent to leave
-// a state behind. Only a run that has both may take a third, since a locked state cannot be planned or compared.
+// maxSteps counts doing all that one report prints as a step.
 const maxSteps = 2
 
 // settle lets every job end, and then does what the tip's run prints until it is green. auditTip holds the states to main.
@@ -24,19 +21,14 @@ func (w *world) settle(move) {
 	if !w.tipIsGreen() { // it may never have started, or have spoken of a state that has changed since
 		w.run(w.tipRun, noMishap)
 	}
-	var metLock, leftState bool
 	for step := 0; w.broken == nil && !w.tipIsGreen(); step++ {
-		metLock = metLock || len(w.printedUnlocks(w.tipRun)) > 0
-		leftState = leftState || slices.ContainsFunc(w.tipRun.report.Roots, isLeftBehind)
-		if step > maxSteps || step == maxSteps && (!metLock || !leftState) {
+		if step == maxSteps {
 			w.violate(refusalHasWayOut, "%s is still red. It says: %s", w.tipRun, complaint(w.tipRun.report))
 			return
 		}
 		w.followRefusal(w.tipRun)
 	}
 }
-
-func isLeftBehind(root result.Root) bool { return (root.Removed || root.LeavesState) && !root.Passes() }
 
 func (w *world) tipIsGreen() bool { return w.tipRun == nil || w.tipRun.green }
 
