@@ -38,7 +38,7 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	}
 	d.log.Announce("Applying", d.root.Name)
 	ephemeral := d.options.Tree.Module(d.root.Path).EphemeralVariables()
-	restore := d.runner.WithEnv(encryptionEnvironment(d))
+	restore := d.runner.WithEnv(d.encryption.environ())
 	progress, err := d.runner.Apply(ctx, d.planFile, ephemeral)
 	restore()
 	noteLock(ctx, d, err)

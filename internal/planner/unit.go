@@ -11,7 +11,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/bundle"
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/roots"
-	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/terragrunt"
 	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -49,26 +48,11 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
-	cache := workdir.Dir{Path: inputs.Dir}
-	tree := roots.NewTree(cache.FS(), roots.DialectOf(d.binary.Name))
-	given := roots.Given{
-		Pairs: slices.Concat(d.vars, env.Variables(inputs.Environ), terraform.FlagValues(inputs.Args, "var")),
-		Files: map[string][]byte{},
-	}
-	files := slices.Concat(terraform.FlagValues(inputs.Args, "var-file"), tree.AutoVarFiles("."))
-	for _, name := range d.root.Files() {
-		files = append(files, d.options.Dir.Abs(name))
-	}
-	for _, item := range terraform.FlagValues(inputs.Args, "backend-config") {
-		if strings.Contains(item, "=") {
-			given.Pairs = append(given.Pairs, item)
-		} else {
-			files = append(files, item)
-		}
-	}
-	for _, name := range files {
-		given.Files[name], _ = os.ReadFile(cache.Abs(name)) // what is missing is for the tool to report
-	}
+	tree := roots.NewTree(workdir.Dir{Path: inputs.Dir}.FS(), roots.DialectOf(d.binary.Name))
+	given := roots.Given{Pairs: slices.Concat(d.vars, env.Variables(inputs.Environ)), Files: map[string][]byte{}}
+	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
+	addFiles(&given, inputs.Dir, tree.AutoVarFiles("."))
+	addFiles(&given, d.options.Dir.Path, d.root.Files())
 	d.values = tree.Values(".", given)
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)

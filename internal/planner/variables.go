@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -46,7 +45,7 @@ func readVariables(d *WorkingDir) error {
 				prose.Code(name), workdir.Cause(err))
 		}
 	}
-	addCLIArgs(&given, d)
+	addFlags(&given, d.path, nil, d.options.Environ)
 	d.values = d.options.Tree.Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
@@ -55,51 +54,19 @@ func readVariables(d *WorkingDir) error {
 	return module.CheckVars(d.options.Vars)
 }
 
-// addCLIArgs skips a file that the root lacks: the tool says so, if the command that gets it runs at all.
-func addCLIArgs(given *roots.Given, d *WorkingDir) {
-	pairs, files := terraform.ValuesInCLIArgs(d.options.Environ)
+// addFlags adds what the tool's flags give it when it runs in dir.
+func addFlags(given *roots.Given, dir string, args, environ []string) {
+	pairs, files := terraform.ValuesInFlags(args, environ)
 	given.Pairs = append(given.Pairs, pairs...)
-	for _, name := range files {
-		file := workdir.Dir{Path: d.path}.Abs(name)
+	addFiles(given, dir, files)
+}
+
+// addFiles skips a file that is missing: the tool says so, if the command that gets it runs at all.
+func addFiles(given *roots.Given, dir string, names []string) {
+	for _, name := range names {
+		file := workdir.Dir{Path: dir}.Abs(name)
 		if data, err := os.ReadFile(file); err == nil {
 			given.Files[file] = data
 		}
 	}
-}
-
-// encryptionAssignments are those that OpenTofu needs to open a saved plan and the state.
-func encryptionAssignments(d *WorkingDir) []string {
-	if d.binary.Name != terraform.Tofu {
-		return nil
-	}
-	needed := d.options.Tree.EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
-	if len(needed) == 0 {
-		return nil
-	}
-	var assignments []string
-	for _, assignment := range slices.Concat(d.options.Tree.VarFileAssignments(d.root), d.vars) {
-		if name, _, _ := strings.Cut(assignment, "="); slices.Contains(needed, name) {
-			assignments = append(assignments, assignment)
-		}
-	}
-	return assignments
-}
-
-func encryptionNames(d *WorkingDir) []string {
-	var names []string
-	for _, assignment := range encryptionAssignments(d) {
-		name, _, _ := strings.Cut(assignment, "=")
-		names = append(names, name)
-	}
-	return names
-}
-
-// encryptionEnvironment is for OpenTofu before 1.11, which takes no -var beside a plan.
-// It sets no other variable, since the tool refuses one that differs from the plan's.
-func encryptionEnvironment(d *WorkingDir) []string {
-	var environ []string
-	for _, assignment := range encryptionAssignments(d) {
-		environ = append(environ, "TF_VAR_"+assignment)
-	}
-	return environ
 }

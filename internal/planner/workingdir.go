@@ -38,12 +38,13 @@ type WorkingDir struct {
 	secrets       *secret.Set
 	log           *runlog.Log
 
-	vars     []string // name=value
-	values   roots.Values
-	binary   terraform.Binary
-	settings terraform.Settings
-	runner   Runner // nil until Init has found the tool
-	location string // "" until Init has succeeded
+	vars       []string // name=value
+	encryption encryption
+	values     roots.Values
+	binary     terraform.Binary
+	settings   terraform.Settings
+	runner     Runner // nil until Init has found the tool
+	location   string // "" until Init has succeeded
 
 	unit     *terragrunt.Runner            // the runner, if the root is a unit
 	expected map[string]terragrunt.Outputs // its dependencies' planned outputs
@@ -83,6 +84,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
 	d.binary = binary
+	d.encryption = findEncryption(d)
 	found.Tool = binary.String()
 	if err := d.startRunner(ctx); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
@@ -184,7 +186,7 @@ func (d *WorkingDir) startRunner(ctx context.Context) error {
 		Temp:           d.options.Temp,
 		Vars:           d.vars,
 		VarFiles:       d.root.VarFiles,
-		EncryptionVars: encryptionNames(d),
+		EncryptionVars: d.encryption.names(),
 		BackendConfig:  d.root.BackendConfig,
 		LockTimeout:    d.options.LockTimeout.String(),
 		Parallelism:    d.options.Parallelism,

@@ -33,18 +33,13 @@ func (r *Runner) cliArgsOf(command string) []string {
 	return args
 }
 
-// ValuesInCLIArgs returns what the environment's TF_CLI_ARGS and its kin give to variables and to the backend: pairs of
-// name=value, and files, which are relative to the root.
-func ValuesInCLIArgs(environ []string) (pairs, files []string) {
-	for _, entry := range environ {
-		name, text, _ := strings.Cut(entry, "=")
-		if !strings.HasPrefix(name, cliArgs) {
-			continue
-		}
-		args, _ := shellwords.Parse(text) // the tool reports what it cannot read
-		pairs = append(pairs, FlagValues(args, "var")...)
-		files = append(files, FlagValues(args, "var-file")...)
-		for _, item := range FlagValues(args, "backend-config") {
+// ValuesInFlags returns what a command line, and the environment's TF_CLI_ARGS and its kin, give to variables and
+// to the backend: pairs of name=value, and files, which are relative to where the tool runs.
+func ValuesInFlags(args, environ []string) (pairs, files []string) {
+	for _, line := range append(cliArgsIn(environ), args) {
+		pairs = append(pairs, FlagValues(line, "var")...)
+		files = append(files, FlagValues(line, "var-file")...)
+		for _, item := range FlagValues(line, "backend-config") {
 			if strings.Contains(item, "=") {
 				pairs = append(pairs, item)
 			} else {
@@ -53,6 +48,18 @@ func ValuesInCLIArgs(environ []string) (pairs, files []string) {
 		}
 	}
 	return pairs, files
+}
+
+// cliArgsIn returns the arguments of each variable that has some for a command.
+func cliArgsIn(environ []string) [][]string {
+	var lines [][]string
+	for _, entry := range environ {
+		if name, text, _ := strings.Cut(entry, "="); strings.HasPrefix(name, cliArgs) {
+			args, _ := shellwords.Parse(text) // the tool reports what it cannot read
+			lines = append(lines, args)
+		}
+	}
+	return lines
 }
 
 // FlagValues returns what a flag of the tool's is given, in either of its forms.

@@ -148,9 +148,8 @@ func TestAModuleThatTheToolDoesNotLoadHasNoSayInItsVersion(t *testing.T) {
 	})
 }
 
-func TestAnEphemeralSecretInTheToolsOwnVariableIsHiddenWhenTheApplyFails(t *testing.T) {
-	const secret = "made-up-quartz-lantern-91"
-	const code = `variable "s" {
+// quotesEphemeral fails only when it is applied, with an error that quotes its variable.
+const quotesEphemeral = `variable "s" {
   ephemeral = true
   sensitive = true
 }
@@ -158,10 +157,13 @@ resource "terraform_data" "a" {}
 resource "terraform_data" "b" {
   provisioner "local-exec" { command = cidrhost("${var.s}/${terraform_data.a.id}", 1) }
 }`
+
+func TestAnEphemeralSecretInTheToolsOwnVariableIsHiddenWhenTheApplyFails(t *testing.T) {
+	const secret = "made-up-quartz-lantern-91"
 	for _, flags := range []string{"-var=s=" + secret, "--var 's=" + secret + "'", "-var-file p.tfvars"} {
 		t.Run(flags, func(t *testing.T) {
 			w := withOneTool(t)
-			w.commit(files{"main.tf": w.root("main", code), "p.tfvars": `s = "` + secret + `"`})
+			w.commit(files{"main.tf": w.root("main", quotesEphemeral), "p.tfvars": `s = "` + secret + `"`})
 			w.env["TF_CLI_ARGS"] = flags
 			e := w.on("workflow_dispatch")
 			failed := w.apply(e, w.seal(e, with{})).fails("apply").says("invalid CIDR address")

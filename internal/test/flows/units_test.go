@@ -289,6 +289,35 @@ func TestAFailedHookShowsNoSecretOfTheState(t *testing.T) {
 	lacks(t, unlocked.passes().shown(), "a-secret-word-9")
 }
 
+func TestAnEphemeralSecretInAUnitsToolVariableIsHiddenWhenTheApplyFails(t *testing.T) {
+	const secret = "made-up-quartz-lantern-91"
+	byUnit := func(flags string) string {
+		return `extra_arguments "all" {
+    commands = ["plan", "apply"]
+    env_vars = { TF_CLI_ARGS = "` + flags + `" }
+  }`
+	}
+	for name, c := range map[string]struct{ ofJob, ofUnit string }{
+		"the job names a file of the source":  {ofJob: "-var-file=p.tfvars"},
+		"the unit names a file of the source": {ofUnit: byUnit("-var-file=p.tfvars")},
+		"the unit gives the value":            {ofUnit: byUnit("-var=s=" + secret)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := withOneTool(t)
+			w.env["TF_CLI_ARGS"] = c.ofJob
+			pr := w.open(files{
+				"live/root.hcl":           w.rootHCL(),
+				"live/app/terragrunt.hcl": includeRoot + "terraform {\n  source = \"../../modules//app\"\n  " + c.ofUnit + "\n}\n",
+				"modules/app/main.tf":     quotesEphemeral,
+				"modules/app/p.tfvars":    `s = "` + secret + `"`,
+			})
+			pr.plan(changedUnits).passes()
+			failed := w.apply(pr.merge(), changedUnits).fails("apply").says("invalid CIDR address")
+			lacks(t, failed.shown(), secret)
+		})
+	}
+}
+
 func TestUnitsInAMatrix(t *testing.T) {
 	w := withOneTool(t)
 	ran := filepath.Join(t.TempDir(), "ran")
