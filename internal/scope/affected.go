@@ -49,8 +49,8 @@ func warnOfAllAffected(repo Repository, pending change.Pending) {
 		repo.Notices.Warnf("every root counts as affected, because there is no base to compare with")
 		return
 	}
-	repo.Notices.Warnf("every root counts as affected, because the commits of some runs since the last successful one could not be fetched. " +
-		"Check out with `fetch-depth: 0` to compare with any number")
+	repo.Notices.Warnf("every root counts as affected, because the checkout lacks the commits of some runs since the last successful one. " +
+		"Check out with `fetch-depth: 0` to compare with them all")
 }
 
 // editedEntries returns the roots that a base did not list just so.
