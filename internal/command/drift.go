@@ -62,7 +62,7 @@ func runDrift(ctx context.Context, s *setup, run *result.Run) error {
 func lifecyclesOf(tree *roots.Tree, r *rootRun) func(address string) drift.Lifecycle {
 	installed := r.dir.Installed()
 	return func(address string) drift.Lifecycle {
-		block, entries := tree.Trail(r.root.Path, address, installed).IgnoreChanges()
+		block, entries := tree.Blocks().Trail(r.root.Path, address, installed).IgnoreChanges()
 		return drift.Lifecycle{Block: block.File + ":" + strconv.Itoa(block.Line), Entries: entries}
 	}
 }

@@ -32,13 +32,13 @@ func warnOfIdleProtection(ctx context.Context, s *setup, chosen []roots.Root) {
 	if len(added) == 0 {
 		return
 	}
-	dirs, _ := s.tree.DiscoverIn(".")
+	dirs, _ := s.tree.Discovery().DiscoverIn(".")
 	for _, root := range chosen {
 		if !slices.Contains(dirs, root.Path) {
 			dirs = append(dirs, root.Path)
 		}
 	}
-	for _, warning := range gate.IdleProtection(added, s.tree.Outline(dirs)) {
+	for _, warning := range gate.IdleProtection(added, s.tree.Blocks().Outline(dirs)) {
 		s.notices.Warnf("%s", warning)
 	}
 }

@@ -69,7 +69,7 @@ func (src sources) locate(ctx context.Context, r *rootRun) {
 	installed := r.dir.Installed()
 	for i := range r.draft.Changes {
 		c := &r.draft.Changes[i]
-		if steps := src.tree.Trail(r.root.Path, c.Address, installed).Steps; len(steps) > 0 {
+		if steps := src.tree.Blocks().Trail(r.root.Path, c.Address, installed).Steps; len(steps) > 0 {
 			block := steps[len(steps)-1][0]
 			c.Source = src.at(block.File, block.Line, block.EndLine)
 		}

@@ -103,7 +103,7 @@ func (c stateCheck) judgeEmptyState(ctx context.Context, r *rootRun) error {
 
 // mayFollowName reports whether a rename can change the root's state unseen. If not, an empty one was empty before.
 func (c stateCheck) mayFollowName(ctx context.Context, root roots.Root) bool {
-	return root.Workspace != "" || c.tree.Backend(root, nil).Inexact || c.namesState(ctx, root)
+	return root.Workspace != "" || c.tree.Evaluator().Backend(root, nil).Inexact || c.namesState(ctx, root)
 }
 
 func (c stateCheck) judgeRenames(ctx context.Context, r *rootRun, renames []scope.Move) error {
@@ -153,7 +153,7 @@ func (c stateCheck) settlesMove(ctx context.Context, root roots.Root, sealed boo
 // namesState reports whether consent must name the root's state: whether another
 // job can have the same root name for another state.
 func (c stateCheck) namesState(ctx context.Context, root roots.Root) bool {
-	backend := c.tree.Backend(root, nil)
+	backend := c.tree.Evaluator().Backend(root, nil)
 	if c.variesByJob || backend.UsesVariables || !(scope.State{Root: root, Backend: backend}).NamesItself() {
 		return true
 	}

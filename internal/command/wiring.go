@@ -91,11 +91,11 @@ func newPlanner(ctx context.Context, s *setup, several, keepJSON bool) *planner.
 func declaredOutputs(ctx context.Context, s *setup) secret.DeclaredOutputs {
 	allRoots := sync.OnceValue(func() []string {
 		prefix, _ := s.git(s.dir.Path).Prefix(ctx)
-		dirs, _ := s.tree.DiscoverIn(workdir.FromPrefix(prefix, ".")) // what cannot be read declares nothing
+		dirs, _ := s.tree.Discovery().DiscoverIn(workdir.FromPrefix(prefix, ".")) // what cannot be read declares nothing
 		return dirs
 	})
 	return func(backend string, settings map[string]string) []string {
-		return s.tree.SensitiveOutputs(allRoots(), backend, settings)
+		return s.tree.Linker().SensitiveOutputs(allRoots(), backend, settings)
 	}
 }
 

@@ -59,7 +59,7 @@ func (s Scanners) changedResources(subject Subject) []changedResource {
 		if len(instances[group]) == 1 {
 			name = instances[group][0]
 		}
-		resources = append(resources, changedResource{s.Tree.Trail(subject.Dir, name, subject.Installed), name})
+		resources = append(resources, changedResource{s.Tree.Blocks().Trail(subject.Dir, name, subject.Installed), name})
 	}
 	return resources
 }
@@ -114,5 +114,5 @@ func (s Scanners) withDataSources(definitions []roots.Block) []roots.Block {
 	if len(definitions) == 0 {
 		return nil
 	}
-	return slices.Concat(definitions, s.Tree.DataSources(definitions[0]))
+	return slices.Concat(definitions, s.Tree.Blocks().DataSources(definitions[0]))
 }

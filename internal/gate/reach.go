@@ -41,10 +41,10 @@ func (r Reach) affects(ctx context.Context, newer change.Newer, root roots.Root)
 }
 
 func (r Reach) filesAffect(changed roots.Change, root roots.Root) bool {
-	return len(r.Tree.Affected(roots.WithSources(root, r.Linked), r.Known, changed)) > 0
+	return len(r.Tree.Impact().Affected(roots.WithSources(root, r.Linked), r.Known, changed)) > 0
 }
 
 // entriesIn returns the roots that a config has in a directory, to be held against those of the other.
 func (r Reach) entriesIn(c, other *config.Config, dir string) []roots.Root {
-	return slices.DeleteFunc(r.Tree.ToCompare(c, other, []string{dir}), func(root roots.Root) bool { return root.Path != dir })
+	return slices.DeleteFunc(r.Tree.Discovery().ToCompare(c, other, []string{dir}), func(root roots.Root) bool { return root.Path != dir })
 }

@@ -29,7 +29,7 @@ func (s Scanners) whyCannotJudge(rootDir string, unfound []changedResource) erro
 func (s Scanners) namesakes(dir string, resource changedResource) []roots.Block {
 	var blocks []roots.Block
 	for _, name := range resource.Missing {
-		blocks = append(blocks, s.withDataSources(s.Tree.Named(dir, name))...)
+		blocks = append(blocks, s.withDataSources(s.Tree.Blocks().Named(dir, name))...)
 	}
 	return blocks
 }

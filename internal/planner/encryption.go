@@ -15,12 +15,12 @@ func findEncryption(d *WorkingDir) encryption {
 	if d.binary.Name != terraform.Tofu {
 		return nil
 	}
-	needed := d.options.Tree.EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
+	needed := d.options.Tree.Evaluator().EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
 	if len(needed) == 0 {
 		return nil
 	}
 	var found encryption
-	for _, assignment := range slices.Concat(d.options.Tree.VarFileAssignments(d.root), d.vars) {
+	for _, assignment := range slices.Concat(d.options.Tree.Evaluator().VarFileAssignments(d.root), d.vars) {
 		if name, _, _ := strings.Cut(assignment, "="); slices.Contains(needed, name) {
 			found = append(found, assignment)
 		}

@@ -37,7 +37,7 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 		LearnOutput: func(output *value.Value) { d.secrets.AddVariables([]value.Value{*output}, nil) },
 		Recover:     d.log.Recover,
 	}
-	for _, dir := range d.options.Tree.UnitsBefore(d.root.Path) {
+	for _, dir := range d.options.Tree.Linker().UnitsBefore(d.root.Path) {
 		config.Needs = append(config.Needs, d.options.Dir.Abs(dir))
 	}
 	d.unit = terragrunt.NewRunner(d.binary, d.settings, config)
@@ -51,9 +51,9 @@ func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
 	tree := roots.NewTree(workdir.Dir{Path: inputs.Dir}.FS(), roots.DialectOf(d.binary.Name))
 	given := roots.Given{Pairs: slices.Concat(d.vars, env.Variables(inputs.Environ)), Files: map[string][]byte{}}
 	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
-	addFiles(&given, inputs.Dir, tree.AutoVarFiles("."))
+	addFiles(&given, inputs.Dir, tree.Evaluator().AutoVarFiles("."))
 	addFiles(&given, d.options.Dir.Path, d.root.Files())
-	d.values = tree.Values(".", given)
+	d.values = tree.Evaluator().Values(".", given)
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 }

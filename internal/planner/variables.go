@@ -38,7 +38,7 @@ func readVariables(d *WorkingDir) error {
 		Pairs: slices.Concat(d.vars, d.root.BackendConfig, env.Variables(d.options.Environ)),
 		Files: map[string][]byte{},
 	}
-	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.AutoVarFiles(d.root.Path)) {
+	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.Evaluator().AutoVarFiles(d.root.Path)) {
 		given.Files[name], err = os.ReadFile(d.options.Dir.Abs(name))
 		if err != nil {
 			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
@@ -46,7 +46,7 @@ func readVariables(d *WorkingDir) error {
 		}
 	}
 	addFlags(&given, d.path, nil, d.options.Environ)
-	d.values = d.options.Tree.Values(d.root.Path, given)
+	d.values = d.options.Tree.Evaluator().Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
 		return nil

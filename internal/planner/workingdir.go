@@ -40,6 +40,7 @@ type WorkingDir struct {
 
 	vars       []string // name=value
 	encryption encryption
+	code       roots.Code
 	values     roots.Values
 	binary     terraform.Binary
 	settings   terraform.Settings
@@ -79,6 +80,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	if err := readVariables(d); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
+	d.code = d.options.Tree.Code(d.root.Path)
 	binary, err := d.findTool(ctx)
 	if err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
@@ -104,7 +106,7 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 	found.Location = d.location
 	found.Warnings = setupWarnings(backend, d.options.InWorkflow, lockFileIsNew)
 	found.Warnings = append(found.Warnings, d.options.Tree.Module(d.root.Path).VarWarnings(d.options.Vars)...)
-	if unread := d.options.Tree.OnlyForTofu(d.root.Path); len(unread) > 0 && d.binary.Name == terraform.Terraform {
+	if unread := d.code.OnlyForTofu(); len(unread) > 0 && d.binary.Name == terraform.Terraform {
 		found.Warnings = append(found.Warnings, "Terraform runs this root, and does not read "+prose.Codes(unread, 5)+". "+
 			"Set `tool: tofu`, or `tool: terraform` if that is intended.")
 	}
@@ -150,20 +152,19 @@ func (d *WorkingDir) Close() ([]result.Diagnostic, error) {
 }
 
 func (d *WorkingDir) findTool(ctx context.Context) (terraform.Binary, error) {
-	tree := d.options.Tree
-	needs := install.RootNeeds{Dir: d.path, TofuFiles: tree.NeedsTofu(d.root.Path), Lock: d.committedLock, Required: install.Requirements{}}
-	for _, dir := range tree.LoadedBy(false, d.root.Path) {
-		needs.Required[terraform.Terraform] = append(needs.Required[terraform.Terraform], tree.Module(dir).RequiredVersions(false)...)
+	needs := install.RootNeeds{Dir: d.path, TofuFiles: d.code.NeedsTofu(), Lock: d.committedLock, Required: install.Requirements{}}
+	for _, module := range d.code.OfTerraform {
+		needs.Required[terraform.Terraform] = append(needs.Required[terraform.Terraform], module.RequiredVersions(false)...)
 	}
-	for _, dir := range tree.LoadedBy(true, d.root.Path) {
-		needs.Required[terraform.Tofu] = append(needs.Required[terraform.Tofu], tree.Module(dir).RequiredVersions(true)...)
-		needs.RequiredOfNewTofu = append(needs.RequiredOfNewTofu, tree.Module(dir).RequiredOfNewTofu()...)
+	for _, module := range d.code.OfTofu {
+		needs.Required[terraform.Tofu] = append(needs.Required[terraform.Tofu], module.RequiredVersions(true)...)
+		needs.RequiredOfNewTofu = append(needs.RequiredOfNewTofu, module.RequiredOfNewTofu()...)
 	}
 	found, err := d.options.Tools.Find(ctx, needs)
 	if err != nil {
 		return terraform.Binary{}, err
 	}
-	if found.Binary.Name == terraform.Tofu && tree.SkipsTofuFiles(d.root.Path) {
+	if found.Binary.Name == terraform.Tofu && d.code.SkipsTofuFiles() {
 		return terraform.Binary{}, result.Failf(result.ReasonInput, "`tool-path` is OpenTofu under Terraform's name, and %s has `.tofu` files. "+
 			"Set `tool: tofu`, so that they are checked too", prose.Code(d.root.Path))
 	}
@@ -210,7 +211,7 @@ func (d *WorkingDir) runInit(ctx context.Context) error {
 	defer revoke()
 	restore := d.runner.WithEnv(environ)
 	defer restore()
-	usesProviders := d.options.Tree.NeedsProviders(d.root.Path) || len(d.committedLock) > 0
+	usesProviders := d.code.NeedsProviders() || len(d.committedLock) > 0
 	return d.providers.init(ctx, d.runner, d.path, usesProviders)
 }
 

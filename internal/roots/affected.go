@@ -23,15 +23,21 @@ type Change struct {
 	Policies   []string // the files and folders that judge every root
 }
 
+// Impact tells which roots a change to some files bears on.
+type Impact struct{ tree *Tree }
+
+// Impact returns that of the tree.
+func (t *Tree) Impact() Impact { return Impact{tree: t} }
+
 // Affected returns the roots among wanted whose plan or verdict the change may
 // alter. all is every root that is known. What cannot be ruled out is affected.
-func (t *Tree) Affected(wanted, all []Root, change Change) []Root {
-	why := t.WhyAffected(wanted, all, change)
+func (im Impact) Affected(wanted, all []Root, change Change) []Root {
+	why := im.WhyAffected(wanted, all, change)
 	return slices.DeleteFunc(slices.Clone(wanted), func(root Root) bool { return why[root.Name] == "" })
 }
 
 // WhyAffected gives, by its name, the nearest cause for each root that Affected returns.
-func (t *Tree) WhyAffected(wanted, all []Root, change Change) map[string]string {
+func (im Impact) WhyAffected(wanted, all []Root, change Change) map[string]string {
 	why := map[string]string{}
 	if change.Incomplete {
 		for _, root := range wanted {
@@ -39,7 +45,7 @@ func (t *Tree) WhyAffected(wanted, all []Root, change Change) map[string]string 
 		}
 		return why
 	}
-	files := &touched{tree: t, files: change.Paths, changed: map[string]bool{}, owners: t.owners(change.Paths, all)}
+	files := &touched{tree: im.tree, files: change.Paths, changed: map[string]bool{}, owners: im.owners(change.Paths, all)}
 	for _, file := range change.Paths {
 		files.changed[file] = true
 	}
@@ -87,10 +93,10 @@ func (c *touched) why(root Root) string {
 	}
 	return cmp.Or(
 		cause(c.readBy(root), "read by it"),
-		cause(c.tree.unitReadsAmong(root.Path, c.files), "read by Terragrunt"),
+		cause(c.tree.Impact().unitReadsAmong(root.Path, c.files), "read by Terragrunt"),
 		cause(matching(c.files, root.watches), "watched"),
-		c.tree.unresolved(root.Path),
-		c.tree.whyUnreadable(closure),
+		c.tree.Impact().unresolved(root.Path),
+		c.tree.Impact().whyUnreadable(closure),
 	)
 }
 
@@ -108,7 +114,7 @@ func (c *touched) inModule(dir string) []string {
 // readBy matches each path once, since many roots read the same ones through their modules.
 func (c *touched) readBy(root Root) []string {
 	var files []string
-	for _, read := range c.tree.FilesRead(root) {
+	for _, read := range c.tree.Impact().FilesRead(root) {
 		matched, _ := c.read.Get(read, func() ([]string, error) { return matching(c.files, read.includes), nil }) // it returns none
 		files = append(files, matched...)
 	}
@@ -116,9 +122,9 @@ func (c *touched) readBy(root Root) []string {
 	return slices.Compact(files)
 }
 
-func (t *Tree) whyUnreadable(dirs []string) string {
+func (im Impact) whyUnreadable(dirs []string) string {
 	for _, dir := range dirs {
-		switch m := t.Module(dir); {
+		switch m := im.tree.Module(dir); {
 		case m.Files == 0:
 			return prose.Code(dir) + " has no configuration"
 		case m.Broken:
@@ -147,7 +153,7 @@ func matching(files []string, condition func(file string) bool) []string {
 }
 
 // owners returns the files by the directory of the module that they belong to.
-func (t *Tree) owners(files []string, all []Root) map[string][]string {
+func (im Impact) owners(files []string, all []Root) map[string][]string {
 	// One environment's var file is not the own file of the others in its directory.
 	claimed := map[string]bool{}
 	for _, root := range all {
@@ -160,7 +166,7 @@ func (t *Tree) owners(files []string, all []Root) map[string][]string {
 	owners := map[string][]string{}
 	for _, file := range files {
 		if !claimed[file] && file != "README.md" && !strings.HasPrefix(file, ".github/") {
-			owner := t.owner(file)
+			owner := im.owner(file)
 			owners[owner] = append(owners[owner], file)
 		}
 	}
@@ -220,4 +226,17 @@ func (r *Root) watches(file string) bool {
 		glob = path.Clean(glob)
 		return doublestar.MatchUnvalidated(glob, file) || Within(file, glob)
 	})
+}
+
+// owner returns the module that a file belongs to: the nearest one above it.
+// A configuration file makes its own directory one, even if it is not here yet.
+func (im Impact) owner(file string) string {
+	dir := path.Dir(file)
+	if im.tree.makesModule(path.Base(file)) {
+		return dir
+	}
+	for !isTop(dir) && im.tree.Module(dir).Files == 0 {
+		dir = path.Dir(dir)
+	}
+	return dir
 }

@@ -13,12 +13,12 @@ import (
 
 // IsAside reports whether a directory without a backend is a template, an example or a test's set-up.
 // A folder that one of the globs spells out is asked for, and sets nothing aside.
-func (t *Tree) IsAside(dir string, globs []string) bool {
-	if t.Module(dir).Backend != "" {
+func (d Discovery) IsAside(dir string, globs []string) bool {
+	if d.tree.Module(dir).Backend != "" {
 		return false
 	}
 	for folder := dir; !isTop(folder); folder = path.Dir(folder) {
-		if t.setsAside(folder, dir) && !slices.Contains(spelledFolders(globs, dir), path.Base(folder)) {
+		if d.setsAside(folder, dir) && !slices.Contains(spelledFolders(globs, dir), path.Base(folder)) {
 			return true
 		}
 	}
@@ -40,22 +40,22 @@ func spelledFolders(globs []string, dir string) []string {
 
 // setsAside judges one of the folders on the way to dir. An environment is often called
 // test, so that name alone says nothing.
-func (t *Tree) setsAside(folder, dir string) bool {
+func (d Discovery) setsAside(folder, dir string) bool {
 	name := path.Base(folder)
 	switch {
 	case strings.HasPrefix(name, "."), name == "examples", name == "testdata":
 		return true
-	case name == "tests" && (folder != dir || t.Module(path.Dir(folder)).Files > 0):
+	case name == "tests" && (folder != dir || d.tree.Module(path.Dir(folder)).Files > 0):
 		return true
-	case name == "test" && folder != dir && (Within(dir, folder+"/fixtures") || t.holdsOnlyTests(folder)):
+	case name == "test" && folder != dir && (Within(dir, folder+"/fixtures") || d.holdsOnlyTests(folder)):
 		return true
 	}
-	return t.isCalledByTest(path.Dir(folder), dir)
+	return d.isCalledByTest(path.Dir(folder), dir)
 }
 
 // holdsOnlyTests reports whether a folder has tests, and no configuration that they could be the tests of.
-func (t *Tree) holdsOnlyTests(folder string) bool {
-	return t.Module(folder).Files == 0 && len(t.Module(folder).tests) > 0
+func (d Discovery) holdsOnlyTests(folder string) bool {
+	return d.tree.Module(folder).Files == 0 && len(d.tree.Module(folder).tests) > 0
 }
 
 // IsTest reports whether a file of this name holds tests: the tools' own, or Terratest's.
@@ -67,13 +67,13 @@ func isOwnTest(name string) bool {
 }
 
 // isCalledByTest reports whether a test of the module in tested runs the one in dir.
-func (t *Tree) isCalledByTest(tested, dir string) bool {
-	if t.Module(tested).Files == 0 {
+func (d Discovery) isCalledByTest(tested, dir string) bool {
+	if d.tree.Module(tested).Files == 0 {
 		return false
 	}
-	for _, file := range slices.Concat(t.Module(tested).tests, t.Module(path.Join(tested, "tests")).tests) {
+	for _, file := range slices.Concat(d.tree.Module(tested).tests, d.tree.Module(path.Join(tested, "tests")).tests) {
 		isDir := func(source string) bool { return isLocal(source) && path.Join(tested, source) == dir }
-		if isOwnTest(file) && slices.ContainsFunc(sourcesInTest(t.fsys, file), isDir) {
+		if isOwnTest(file) && slices.ContainsFunc(sourcesInTest(d.tree.fsys, file), isDir) {
 			return true
 		}
 	}

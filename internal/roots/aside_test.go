@@ -49,14 +49,14 @@ func TestWhatIsSetAside(t *testing.T) {
 		for file, text := range c.beside {
 			files[file] = text
 		}
-		if got := treeOf(files).IsAside(c.dir, c.globs); got != c.want {
+		if got := treeOf(files).Discovery().IsAside(c.dir, c.globs); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }
 
 func TestAnExamplesSensitiveOutputsStayKnown(t *testing.T) {
-	dirs, err := treeOf(map[string]string{"examples/a/main.tf": ""}).DiscoverIn(".")
+	dirs, err := treeOf(map[string]string{"examples/a/main.tf": ""}).Discovery().DiscoverIn(".")
 	testkit.NoError(t, err)
 	testkit.Equal(t, dirs, []string{"examples/a"})
 }

@@ -1,7 +1,7 @@
 package roots
 
 import (
-	"io/fs"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,13 +26,13 @@ type Backend struct {
 }
 
 // Backend reads a root's backend. Of the vars for one name, the last counts.
-func (t *Tree) Backend(root Root, vars []Var) Backend {
-	module := t.Module(root.Path)
+func (e Evaluator) Backend(root Root, vars []Var) Backend {
+	module := e.tree.Module(root.Path)
 	backend := Backend{Type: module.Backend, Settings: map[string]cty.Value{}}
 	if module.Unit != nil {
-		backend = t.unitBackend(module)
-	} else if block, source := t.backendBlock(module.BackendFile); block != nil {
-		reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return t.scope(root, vars) }}
+		backend = e.unitBackend(module)
+	} else if block, source := e.backendBlock(module.BackendFile); block != nil {
+		reader := settingsReader{source: source, scope: func() *hcl.EvalContext { return e.scope(root, vars) }}
 		backend.Settings = reader.read(block.Body)
 		backend.UsesVariables = reader.usedScope
 		backend.Inexact = reader.inexact
@@ -42,15 +42,15 @@ func (t *Tree) Backend(root Root, vars []Var) Backend {
 			backend.Settings[strings.TrimSpace(name)] = cty.StringVal(text)
 			continue
 		}
-		for name, value := range t.assignmentsIn(root.fromTop(item)) {
+		for name, value := range e.assignmentsIn(root.fromTop(item)) {
 			backend.Settings[name] = value
 		}
 	}
 	return backend
 }
 
-func (t *Tree) backendBlock(file string) (*hcl.Block, []byte) {
-	body, source := t.parseFile(file)
+func (e Evaluator) backendBlock(file string) (*hcl.Block, []byte) {
+	body, source := e.tree.parseFile(file)
 	return backendIn(body), source
 }
 
@@ -97,27 +97,9 @@ func backendIn(body hcl.Body) *hcl.Block {
 	return nil
 }
 
-// parseFile returns nil for a file that is missing. What is wrong with one is left for the tool to say.
-func (t *Tree) parseFile(file string) (hcl.Body, []byte) {
-	found, _ := t.files.Get(file, func() (parsedFile, error) {
-		source, err := fs.ReadFile(t.fsys, file)
-		if err != nil {
-			return parsedFile{}, err
-		}
-		body, _ := hclfile.Parse(file, source)
-		return parsedFile{body: body, source: source}, nil
-	})
-	return found.body, found.source
-}
-
-type parsedFile struct {
-	body   hcl.Body
-	source []byte
-}
-
 // assignmentsIn reads a var file or a backend file.
-func (t *Tree) assignmentsIn(file string) map[string]cty.Value {
-	body, source := t.parseFile(file)
+func (e Evaluator) assignmentsIn(file string) map[string]cty.Value {
+	body, source := e.tree.parseFile(file)
 	if body == nil {
 		return nil
 	}
@@ -176,3 +158,25 @@ func standIn(expression hcl.Expression, source []byte, scope *hcl.EvalContext) c
 }
 
 func dependsOnStandIn(value cty.Value) bool { return strings.Contains(stringOf(value), standInMark) }
+
+// unitBackend lays remote_state over the backend block that is generated, or else over that of the code.
+func (e Evaluator) unitBackend(m *Module) Backend {
+	block, source, _ := generatedBackend(m.Unit)
+	if block == nil {
+		block, source = e.backendBlock(m.codeBackendFile)
+	}
+	backend := Backend{Settings: map[string]cty.Value{}}
+	if block != nil && backendType(block) == m.Backend {
+		backend = readLiterally(block.Body, source)
+	}
+	backend.Type = m.Backend
+	maps.Copy(backend.Settings, m.Unit.RemoteState.Config)
+	for name, setting := range backend.Settings {
+		if strings.Contains(setting.GoString(), unit.StandIn) {
+			backend.Settings[name] = cty.StringVal(standInMark + setting.GoString())
+			backend.Inexact = true
+		}
+	}
+	backend.UsesVariables = backend.Inexact
+	return backend
+}

@@ -45,7 +45,7 @@ func TestWhereABackendsSettingComesFrom(t *testing.T) {
 		},
 	} {
 		c.entry.Path = "a"
-		backend := treeOf(c.files).Backend(New(c.entry), varsOf(c.vars))
+		backend := treeOf(c.files).Evaluator().Backend(New(c.entry), varsOf(c.vars))
 		if got := stringOf(backend.Settings["key"]); backend.Type != "s3" || backend.Inexact || got != want {
 			t.Errorf("%s: got %q in %+v", want, got, backend)
 		}
@@ -55,7 +55,7 @@ func TestWhereABackendsSettingComesFrom(t *testing.T) {
 func TestASettingThatCannotBeEvaluatedCanStillBeCompared(t *testing.T) {
 	keyWith := func(env string) string {
 		tree := treeOf(map[string]string{"a/main.tf": "variable \"env\" {}\n" + s3("custom(var.env)")})
-		backend := tree.Backend(New(config.Root{Path: "a"}), varsOf([]string{"env=" + env}))
+		backend := tree.Evaluator().Backend(New(config.Root{Path: "a"}), varsOf([]string{"env=" + env}))
 		if !backend.Inexact {
 			t.Errorf("it is called exact: %+v", backend)
 		}
@@ -75,7 +75,7 @@ func TestATreeWithOtherVersionsOfSomeFiles(t *testing.T) {
 		"added/main.tf":   {},
 	})
 	for dir, want := range map[string]string{"edited": "old", "deleted": "deleted", "added": ""} {
-		if got := stringOf(before.Backend(New(config.Root{Path: dir}), nil).Settings["key"]); got != want {
+		if got := stringOf(before.Evaluator().Backend(New(config.Root{Path: dir}), nil).Settings["key"]); got != want {
 			t.Errorf("%s: got %q", dir, got)
 		}
 	}

@@ -25,8 +25,14 @@ func (b Block) Holds(file string, line int) bool {
 	return file == b.File && b.Line <= line && line <= b.EndLine
 }
 
+// Blocks finds the blocks that declare resources, data sources and module calls.
+type Blocks struct{ tree *Tree }
+
+// Blocks returns that of the tree.
+func (t *Tree) Blocks() Blocks { return Blocks{tree: t} }
+
 // Named returns the blocks of a name, such as "module.app" or "aws_sqs_queue.jobs", in the module in dir.
-func (t *Tree) Named(dir, name string) []Block { return t.Module(dir).definitions(name) }
+func (b Blocks) Named(dir, name string) []Block { return b.tree.Module(dir).definitions(name) }
 
 // Declared returns the names of the module's resources and module calls, sorted.
 func (m *Module) Declared() []string {

@@ -85,14 +85,14 @@ func TestTrail(t *testing.T) {
 		"module.deep[0].module.m.x_y.a":     "call app/main.tf:13-13, call computing/main.tf.json:1-1, inner/main.tf:2-2",
 		"module.gone.x_y.a":                 "no module.gone, no x_y.a",
 	} {
-		if got := spellTrail(tree.Trail("app", instance, installed)); got != want {
+		if got := spellTrail(tree.Blocks().Trail("app", instance, installed)); got != want {
 			t.Errorf("%s: got %q, want %q", instance, got, want)
 		}
 	}
 }
 
 func TestATrailHasTheOverrides(t *testing.T) {
-	steps := blocksTree().Trail("app", "x_y.a", nil).Steps
+	steps := blocksTree().Blocks().Trail("app", "x_y.a", nil).Steps
 	if len(steps) != 1 || spellBlocks(steps[0]) != "app/main.tf:1-4, app/a_override.tf:1-1, app/my.tls_override.tf:1-1" {
 		t.Errorf("got %v", steps)
 	}

@@ -38,7 +38,7 @@ func TestABackendIsReadFromTheFilesInForce(t *testing.T) {
 		}
 		for dialect, want := range map[Dialect]string{OnlyTerraform: c.terraform, EitherTool: c.tofu} {
 			got := ""
-			if key, isSet := NewTree(fsys, dialect).Backend(New(config.Root{Path: "."}), nil).Settings["key"]; isSet {
+			if key, isSet := NewTree(fsys, dialect).Evaluator().Backend(New(config.Root{Path: "."}), nil).Settings["key"]; isSet {
 				got = key.AsString()
 			}
 			if got != want {
@@ -51,12 +51,12 @@ func TestABackendIsReadFromTheFilesInForce(t *testing.T) {
 func TestAFileThatOpenTofuPassesOverKeepsItsSecrets(t *testing.T) {
 	tree := treeOf(map[string]string{"a.tf": "variable \"v\" {\n default = \"hunter2\"\n sensitive = true\n}", "a.tofu": "\n"})
 	testkit.Equal(t, len(tree.Module(".").Variables), 0)
-	testkit.Equal(t, tree.Values(".", Given{}).Sensitive[0].Text, "hunter2")
+	testkit.Equal(t, tree.Evaluator().Values(".", Given{}).Sensitive[0].Text, "hunter2")
 }
 
 func TestAValueGivenToAVariableOfSuchAFileIsSecretToo(t *testing.T) {
 	tree := treeOf(map[string]string{"a.tf": `variable "v" { ephemeral = true }`, "a.tofu": `variable "v" {}`})
-	values := tree.Values(".", Given{Pairs: []string{"v=hunter2"}})
+	values := tree.Evaluator().Values(".", Given{Pairs: []string{"v=hunter2"}})
 	testkit.Equal(t, len(values.Sensitive), 1)
 	testkit.Equal(t, len(values.Others), 0)
 }

@@ -22,8 +22,8 @@ func (m *Module) noteEncryption(settings hcl.Body) {
 
 // EncryptionVariables names the variables that a root's settings for OpenTofu's encryption use, directly or through locals.
 // extra is the text of TF_ENCRYPTION, which adds to those settings.
-func (t *Tree) EncryptionVariables(dir, extra string) []string {
-	uses := slices.Clone(t.Module(dir).encryptionUses)
+func (e Evaluator) EncryptionVariables(dir, extra string) []string {
+	uses := slices.Clone(e.tree.Module(dir).encryptionUses)
 	if body, _ := hclfile.Parse("", []byte(extra)); body != nil {
 		uses = append(uses, referencesIn(body)...)
 	}
@@ -31,7 +31,7 @@ func (t *Tree) EncryptionVariables(dir, extra string) []string {
 		return nil
 	}
 	var names []string
-	unvisited := t.locals(dir)
+	unvisited := e.locals(dir)
 	for i := 0; i < len(uses); i++ {
 		name := secondName(uses[i])
 		if uses[i].RootName() == "var" && !slices.Contains(names, name) {
@@ -54,10 +54,10 @@ func secondName(reference hcl.Traversal) string {
 }
 
 // VarFileAssignments returns what a root's var files assign, as -var takes it. Of those for one name, the last counts.
-func (t *Tree) VarFileAssignments(root Root) []string {
+func (e Evaluator) VarFileAssignments(root Root) []string {
 	var assignments []string
 	for _, file := range root.VarFiles {
-		for name, value := range t.assignmentsIn(root.fromTop(file)) {
+		for name, value := range e.assignmentsIn(root.fromTop(file)) {
 			switch {
 			case value.IsNull() || !value.IsWhollyKnown():
 			case value.Type() == cty.String:

@@ -21,7 +21,7 @@ terraform {
     key_provider "pbkdf2" "k" { passphrase = local.phrase }
   }
 }`})
-	got := tree.EncryptionVariables(".", `key_provider "aws_kms" "k" { kms_key_id = var.kms.id }`)
+	got := tree.Evaluator().EncryptionVariables(".", `key_provider "aws_kms" "k" { kms_key_id = var.kms.id }`)
 	slices.Sort(got)
 	if diff := cmp.Diff([]string{"end", "kms", "start"}, got); diff != "" {
 		t.Error(diff)
@@ -30,7 +30,7 @@ terraform {
 
 func TestVarFilesAsAssignments(t *testing.T) {
 	tree := treeOf(map[string]string{"app/a.tfvars": "text = \"a \\\"b\\\"\"\nlist = [\"c\"]\nnone = null\n"})
-	got := tree.VarFileAssignments(Root{Root: config.Root{Path: "app", VarFiles: []string{"a.tfvars"}}})
+	got := tree.Evaluator().VarFileAssignments(Root{Root: config.Root{Path: "app", VarFiles: []string{"a.tfvars"}}})
 	slices.Sort(got)
 	if diff := cmp.Diff([]string{`list=["c"]`, `text=a "b"`}, got); diff != "" {
 		t.Error(diff)

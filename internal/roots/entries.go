@@ -18,11 +18,11 @@ type Listing struct {
 }
 
 // Listing reads a path as a glob only beside `discover`, and only if no module has that very name.
-func (t *Tree) Listing(c *config.Config) Listing {
+func (d Discovery) Listing(c *config.Config) Listing {
 	var listing Listing
 	for _, entry := range c.Roots {
 		entry.Path = path.Clean(entry.Path)
-		if c.Discover != nil && config.IsGlob(entry.Path) && t.Module(entry.Path).Files == 0 {
+		if c.Discover != nil && config.IsGlob(entry.Path) && d.tree.Module(entry.Path).Files == 0 {
 			listing.globs = append(listing.globs, entry)
 		} else {
 			listing.paths = append(listing.paths, entry)

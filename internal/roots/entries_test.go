@@ -16,9 +16,9 @@ func expanded(t *testing.T, text string) []Root {
 		"envs/a/main.tf": backend, "envs/b/main.tf": backend + calls("../lib"), "envs/lib/main.tf": "",
 		"net/main.tf": backend, "examples/x/main.tf": "", "old[1]/main.tf": "", "old1/notes.txt": "",
 	})
-	found, err := tree.Search(c, nil)
+	found, err := tree.Discovery().Search(c, nil)
 	testkit.NoError(t, err)
-	return Of(tree.Listing(c).Expand(found))
+	return Of(tree.Discovery().Listing(c).Expand(found))
 }
 
 func TestWhichRootsAConfigGives(t *testing.T) {

@@ -14,6 +14,12 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
+// Evaluator works out what can be known of a root's values without the tool.
+type Evaluator struct{ tree *Tree }
+
+// Evaluator returns that of the tree.
+func (t *Tree) Evaluator() Evaluator { return Evaluator{tree: t} }
+
 // instance is a module as one call in one root has it. What only the tool can know is unknown in its scope.
 type instance struct {
 	dir   string
@@ -29,7 +35,7 @@ var functions = map[string]function.Function{
 }
 
 // instantiate gives the module in dir its variables, and works out its locals.
-func (t *Tree) instantiate(root Root, dir string, variables map[string]cty.Value) instance {
+func (e Evaluator) instantiate(root Root, dir string, variables map[string]cty.Value) instance {
 	fromRoot, _ := filepath.Rel(root.Path, dir) // both are from the top
 	scope := &hcl.EvalContext{Functions: functions, Variables: map[string]cty.Value{
 		"var":       cty.ObjectVal(variables),
@@ -37,7 +43,7 @@ func (t *Tree) instantiate(root Root, dir string, variables map[string]cty.Value
 		"terraform": cty.ObjectVal(map[string]cty.Value{"workspace": cty.StringVal(cmp.Or(root.Workspace, defaultWorkspace))}),
 	}}
 	in := instance{dir: dir, scope: scope}
-	declared := t.locals(dir)
+	declared := e.locals(dir)
 	values := map[string]cty.Value{}
 	for name := range declared {
 		values[name] = cty.DynamicVal
@@ -101,10 +107,10 @@ func (in instance) with(name string, members map[string]cty.Value) instance {
 }
 
 // attributesOf returns those of a block, such as "module.app", with its overrides applied.
-func (t *Tree) attributesOf(dir, name string) hcl.Attributes {
+func (e Evaluator) attributesOf(dir, name string) hcl.Attributes {
 	merged := hcl.Attributes{}
-	for i, definition := range t.Module(dir).definitions(name) {
-		body, _ := t.parseFile(definition.File)
+	for i, definition := range e.tree.Module(dir).definitions(name) {
+		body, _ := e.tree.parseFile(definition.File)
 		if body == nil || i > 0 && !IsOverride(definition.File) {
 			continue
 		}
@@ -117,4 +123,19 @@ func (t *Tree) attributesOf(dir, name string) hcl.Attributes {
 		}
 	}
 	return merged
+}
+
+// codeOf returns the directory of a root's own module, with what that module's variables are given.
+func (e Evaluator) codeOf(root Root, vars []Var) (dir string, variables map[string]cty.Value) {
+	u := e.tree.Module(root.Path).Unit
+	if u == nil {
+		return root.Path, e.variableValues(root, vars)
+	}
+	code := root
+	code.Path = cmp.Or(u.Source, root.Path)
+	variables = e.variableValues(code, vars)
+	for name, input := range u.Inputs {
+		variables[name], _ = input.UnmarkDeep()
+	}
+	return code.Path, variables
 }

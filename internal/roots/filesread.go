@@ -19,27 +19,27 @@ type readPath struct {
 }
 
 // FilesRead follows the paths in `file` and its kin, and in the arguments that name a file or a folder.
-func (t *Tree) FilesRead(root Root) FilesRead {
-	u := t.Module(root.Path).Unit
+func (im Impact) FilesRead(root Root) FilesRead {
+	u := im.tree.Module(root.Path).Unit
 	if u == nil || u.Source == "" {
-		return t.filesReadFrom(root.Path, root)
+		return im.filesReadFrom(root.Path, root)
 	}
 	// The tool runs in a copy of the source, to which the unit's own files are added.
-	return slices.Concat(t.filesReadFrom(root.Path, root), t.filesReadFrom(u.Source, root))
+	return slices.Concat(im.filesReadFrom(root.Path, root), im.filesReadFrom(u.Source, root))
 }
 
 // filesReadFrom is for a root whose tool runs in top.
-func (t *Tree) filesReadFrom(top string, given Root) FilesRead {
+func (im Impact) filesReadFrom(top string, given Root) FilesRead {
 	root := given
 	root.Path = top
-	closure := t.Closure(root.Path)
-	speller := newSpeller(t, root, closure, func() map[string]cty.Value {
-		_, variables := t.codeOf(given, nil)
+	closure := im.tree.Closure(root.Path)
+	speller := newSpeller(im.tree, root, closure, func() map[string]cty.Value {
+		_, variables := im.tree.Evaluator().codeOf(given, nil)
 		return variables
 	})
 	var globs []string
 	for _, dir := range closure {
-		for _, read := range t.Module(dir).paths.reads {
+		for _, read := range im.tree.Module(dir).paths.reads {
 			globs = append(globs, speller.globsOf(read, dir)...)
 		}
 	}
@@ -52,7 +52,7 @@ func (t *Tree) filesReadFrom(top string, given Root) FilesRead {
 	for _, glob := range slices.Compact(globs) {
 		found := splitGlob(path.Join(escapeGlob(root.Path), glob))
 		reads = append(reads, found)
-		if target := t.linkTarget(found.base); target != found.base {
+		if target := im.tree.linkTarget(found.base); target != found.base {
 			reads = append(reads, readPath{base: target, rest: found.rest})
 		}
 	}

@@ -120,7 +120,7 @@ func TestWhichFilesARootReads(t *testing.T) {
 		if tree.Module("envs/prod").Broken || tree.Module("lib/deep/m").Broken {
 			t.Errorf("%s: does not parse", name)
 		}
-		reads := tree.FilesRead(New(config.Root{Path: "envs/prod", Workspace: "blue", VarFiles: []string{"x.tfvars"}}))
+		reads := tree.Impact().FilesRead(New(config.Root{Path: "envs/prod", Workspace: "blue", VarFiles: []string{"x.tfvars"}}))
 		for file := range strings.FieldsSeq(c.reads) {
 			if !reads.include(file) {
 				t.Errorf("%s: %s is not among %q", name, file, reads)
@@ -137,7 +137,7 @@ func TestWhichFilesARootReads(t *testing.T) {
 func TestPathsInJSONAreFollowed(t *testing.T) {
 	reads := treeOf(map[string]string{"a/main.tf.json": `{
 		"locals": {"dir": "${path.module}/../cfg", "text": "${file(\"${local.dir}/x\")}"},
-		"data": {"archive_file": {"z": {"source_dir": "../src", "count": 1}}}}`}).FilesRead(New(config.Root{Path: "a"}))
+		"data": {"archive_file": {"z": {"source_dir": "../src", "count": 1}}}}`}).Impact().FilesRead(New(config.Root{Path: "a"}))
 	testkit.Equal(t, []bool{reads.include("cfg/x"), reads.include("src/y"), reads.include("cfg/y")}, []bool{true, true, false})
 }
 
@@ -146,7 +146,7 @@ func TestAPathIsFollowedThroughALink(t *testing.T) {
 		"a/main.tf":   {Data: []byte(uses(`file("../cfg/current/x")`))},
 		"cfg/current": {Data: []byte("v2"), Mode: fs.ModeSymlink},
 		"cfg/v2/x":    {},
-	}, EitherTool).FilesRead(New(config.Root{Path: "a"}))
+	}, EitherTool).Impact().FilesRead(New(config.Root{Path: "a"}))
 	testkit.Equal(t, []bool{reads.include("cfg/v2/x"), reads.include("cfg/current"), reads.include("cfg/v1/x")}, []bool{true, true, false})
 }
 
@@ -155,7 +155,7 @@ func TestTooManyPathsBecomeTheirFolder(t *testing.T) {
 	for i := range 60 {
 		locals = append(locals, fmt.Sprintf(`n%d = "${local.n%d}${local.n%[2]d}"`, i+1, i))
 	}
-	reads := treeOf(map[string]string{"a/main.tf": block("locals", locals...) + uses(`file("../cfg/${local.n60}")`)}).FilesRead(New(config.Root{Path: "a"}))
+	reads := treeOf(map[string]string{"a/main.tf": block("locals", locals...) + uses(`file("../cfg/${local.n60}")`)}).Impact().FilesRead(New(config.Root{Path: "a"}))
 	testkit.Equal(t, []bool{reads.include("cfg/abba"), reads.include("other/abba")}, []bool{true, false})
 }
 
@@ -164,7 +164,7 @@ func TestARootThatIsTooIntricateMayReadAnything(t *testing.T) {
 	for i := range 60 {
 		locals = append(locals, fmt.Sprintf(`n%d = var.x ? local.n%d.a : local.n%[2]d.b`, i+1, i))
 	}
-	reads := treeOf(map[string]string{"a/main.tf": block("locals", locals...) + uses(`file(local.n60)`)}).FilesRead(New(config.Root{Path: "a"}))
+	reads := treeOf(map[string]string{"a/main.tf": block("locals", locals...) + uses(`file(local.n60)`)}).Impact().FilesRead(New(config.Root{Path: "a"}))
 	testkit.Equal(t, reads.include("cfg/x"), true)
 }
 
@@ -180,7 +180,7 @@ func TestWhyARootIsAffected(t *testing.T) {
 		"p.rego":                    "`p.rego` (policy)",
 		"cfg/y":                     "",
 	} {
-		testkit.Equal(t, tree.WhyAffected(all, all, Change{Paths: strings.Fields(files)}), withReason(want))
+		testkit.Equal(t, tree.Impact().WhyAffected(all, all, Change{Paths: strings.Fields(files)}), withReason(want))
 	}
 }
 
@@ -196,6 +196,6 @@ func FuzzReads(f *testing.F) {
 	f.Add(block("locals", `a = [for k, v in fileset("..", "{a,b}/*") : file(format("%s/%d", join("/", [dirname(v), local.a[k]]), 1))]`))
 	f.Add(block(`resource "a" "b"`, `for_each = { (a) = 1 }`, `source = lookup(each.value, "a", var.b.c)`))
 	f.Fuzz(func(_ *testing.T, text string) {
-		treeOf(map[string]string{"a/main.tf": text, "a/main.tf.json": text}).FilesRead(New(config.Root{Path: "a"})).include("b/c")
+		treeOf(map[string]string{"a/main.tf": text, "a/main.tf.json": text}).Impact().FilesRead(New(config.Root{Path: "a"})).include("b/c")
 	})
 }

@@ -32,7 +32,7 @@ func TestIgnoreChanges(t *testing.T) {
 		"module.far.x_y.inner":  "app/main.tf:23 []",
 		"x_y.removed":           ":0 []",
 	} {
-		block, entries := tree.Trail("app", instance, nil).IgnoreChanges()
+		block, entries := tree.Blocks().Trail("app", instance, nil).IgnoreChanges()
 		if got := fmt.Sprintf("%s:%d %v", block.File, block.Line, entries); got != want {
 			t.Errorf("%s: got %s, want %s", instance, got, want)
 		}

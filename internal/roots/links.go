@@ -24,21 +24,27 @@ func (r Read) Uses(outputs []string) []string {
 	return slices.DeleteFunc(slices.Clone(outputs), func(name string) bool { return !r.UsesAll && !slices.Contains(r.Outputs, name) })
 }
 
+// Linker tells which roots read the outputs of which.
+type Linker struct{ tree *Tree }
+
+// Linker returns that of the tree.
+func (t *Tree) Linker() Linker { return Linker{tree: t} }
+
 // Link finds which of the roots read which, and puts each after those. A read that would close a circle is set apart.
-func (t *Tree) Link(all []Root, vars []Var) []Root {
+func (l Linker) Link(all []Root, vars []Var) []Root {
 	states := make([][]remoteState, len(all))
-	eachAtOnce(len(all), func(i int) { states[i] = t.remoteStates(all[i], vars) })
-	if t.units == nil && !slices.ContainsFunc(states, func(read []remoteState) bool { return len(read) > 0 }) {
+	eachAtOnce(len(all), func(i int) { states[i] = l.remoteStates(all[i], vars) })
+	if l.tree.units == nil && !slices.ContainsFunc(states, func(read []remoteState) bool { return len(read) > 0 }) {
 		return all
 	}
-	index := t.indexStores(all, vars)
+	index := l.indexStores(all, vars)
 	linked := slices.Clone(all)
 	namesByDir := map[string][]string{}
 	for _, root := range all {
 		namesByDir[root.Path] = append(namesByDir[root.Path], root.Name)
 	}
 	eachAtOnce(len(all), func(i int) {
-		linked[i].Reads = slices.Concat(t.readsOf(all[i], states[i], index), t.unitReads(all[i], namesByDir))
+		linked[i].Reads = slices.Concat(l.readsOf(all[i], states[i], index), l.unitReads(all[i], namesByDir))
 	})
 	orderByReads(linked)
 	return linked
@@ -65,10 +71,10 @@ type owner struct {
 // storeIndex has the owners by their stores' names.
 type storeIndex map[string][]owner
 
-func (t *Tree) indexStores(all []Root, vars []Var) storeIndex {
+func (l Linker) indexStores(all []Root, vars []Var) storeIndex {
 	owners := make([]owner, len(all))
 	eachAtOnce(len(all), func(i int) {
-		backend := t.Backend(all[i], vars)
+		backend := l.tree.Evaluator().Backend(all[i], vars)
 		owners[i] = owner{name: all[i].Name, store: storeOf(cmp.Or(backend.Type, "local"), backend.Settings, all[i].Workspace, all[i].Path)}
 	})
 	index := storeIndex{}
@@ -96,11 +102,11 @@ func (index storeIndex) ownersOf(s store) []string {
 	return names
 }
 
-func (t *Tree) readsOf(root Root, states []remoteState, index storeIndex) []Read {
+func (l Linker) readsOf(root Root, states []remoteState, index storeIndex) []Read {
 	var reads []Read
 	for _, state := range states {
 		read := Read{Site: state.Site}
-		read.Outputs, read.UsesAll = t.usedOutputs(state.Site)
+		read.Outputs, read.UsesAll = l.usedOutputs(state.Site)
 		owners := index.ownersOf(state.store)
 		readsOthersToo := func(other remoteState) bool {
 			return other.Dir == state.Dir && other.Name == state.Name && other.Key == state.Key && !slices.Equal(index.ownersOf(other.store), owners)
@@ -109,7 +115,7 @@ func (t *Tree) readsOf(root Root, states []remoteState, index storeIndex) []Read
 		case state.store.name == "":
 			owners = root.DependsOn
 			read.Obstacle = "the code alone does not say which state its `terraform_remote_state` reads"
-		case t.Module(root.Path).Unit != nil:
+		case l.tree.Module(root.Path).Unit != nil:
 			read.Obstacle = "a unit is previewed only through `dependency`, and this one has `terraform_remote_state`"
 		case len(owners) > 1:
 			read.Obstacle = "several roots have a backend that matches its `terraform_remote_state`"

@@ -26,7 +26,7 @@ func linkAll(t testing.TB, texts map[string]string, entries ...config.Root) []Ro
 	}
 	all, err := Arrange(entries)
 	testkit.NoError(t, err)
-	return NewTree(fsys, EitherTool).Link(all, nil)
+	return NewTree(fsys, EitherTool).Linker().Link(all, nil)
 }
 
 func TestWhichStateIsRead(t *testing.T) {
@@ -74,7 +74,7 @@ func TestAVarFileOverridesTheEnvironmentAndNotTheInput(t *testing.T) {
 		"terraform.tfvars": {Data: []byte(`key = "file"`)},
 	}, EitherTool)
 	keyWith := func(vars []Var) string {
-		return stringOf(tree.Backend(New(config.Root{Path: "."}), vars).Settings["key"])
+		return stringOf(tree.Evaluator().Backend(New(config.Root{Path: "."}), vars).Settings["key"])
 	}
 	testkit.Equal(t, keyWith(VarsOfEnvironment([]string{"key=environment"})), "file")
 	testkit.Equal(t, keyWith(varsOf([]string{"key=input"})), "input")

@@ -16,12 +16,12 @@ type Outline struct {
 const maxOutlined = 100_000
 
 // Outline follows the local modules of the roots in the directories.
-func (t *Tree) Outline(dirs []string) Outline {
+func (b Blocks) Outline(dirs []string) Outline {
 	var outline Outline
 	for _, dir := range dirs {
-		t.addToOutline(&outline, "", []string{dir})
-		if u := t.Module(dir).Unit; u != nil && u.Source != "" {
-			t.addToOutline(&outline, "", []string{u.Source})
+		b.addToOutline(&outline, "", []string{dir})
+		if u := b.tree.Module(dir).Unit; u != nil && u.Source != "" {
+			b.addToOutline(&outline, "", []string{u.Source})
 		} else if u != nil {
 			outline.IsPartial = true
 		}
@@ -30,9 +30,9 @@ func (t *Tree) Outline(dirs []string) Outline {
 }
 
 // addToOutline adds the last of a chain of modules, each of which calls the next.
-func (t *Tree) addToOutline(outline *Outline, prefix string, chain []string) {
+func (b Blocks) addToOutline(outline *Outline, prefix string, chain []string) {
 	dir := chain[len(chain)-1]
-	module := t.Module(dir)
+	module := b.tree.Module(dir)
 	outline.IsPartial = outline.IsPartial || module.Broken
 	for _, name := range module.Declared() {
 		definitions := module.definitions(name)
@@ -42,7 +42,7 @@ func (t *Tree) addToOutline(outline *Outline, prefix string, chain []string) {
 		case !definitions[0].IsCall:
 			outline.Addresses = append(outline.Addresses, prefix+name)
 		case isLocal(source) && !slices.Contains(chain, called) && len(outline.Addresses) < maxOutlined:
-			t.addToOutline(outline, prefix+name+".", append(slices.Clip(chain), called))
+			b.addToOutline(outline, prefix+name+".", append(slices.Clip(chain), called))
 		default:
 			outline.Addresses = append(outline.Addresses, prefix+name+".*")
 			outline.IsPartial = true

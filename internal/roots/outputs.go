@@ -11,16 +11,16 @@ var stateNames = []string{"key", "prefix", "path", "address"}
 
 // SensitiveOutputs names the outputs that are declared sensitive by the root, among those in
 // dirs, whose state a terraform_remote_state reads. If none is known to be that root, all count.
-func (t *Tree) SensitiveOutputs(dirs []string, backend string, settings map[string]string) []string {
+func (l Linker) SensitiveOutputs(dirs []string, backend string, settings map[string]string) []string {
 	owners := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		return t.Module(dir).Backend != backend || !t.Backend(New(config.Root{Path: dir}), nil).isAt(settings)
+		return l.tree.Module(dir).Backend != backend || !l.tree.Evaluator().Backend(New(config.Root{Path: dir}), nil).isAt(settings)
 	})
 	if len(owners) == 0 {
 		owners = dirs
 	}
 	var names []string
 	for _, dir := range owners {
-		names = append(names, t.Module(dir).SensitiveOutputs...)
+		names = append(names, l.tree.Module(dir).SensitiveOutputs...)
 	}
 	return names
 }

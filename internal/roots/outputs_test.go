@@ -18,7 +18,7 @@ func TestWhoseSensitiveOutputsCount(t *testing.T) {
 		"all, for another bucket":              {"s3", "other", "a", "of_a of_b of_c"},
 		"all, for another backend":             {"gcs", "states", "a", "of_a of_b of_c"},
 	} {
-		got := tree.SensitiveOutputs([]string{"a", "b", "c"}, c.backend, map[string]string{"bucket": c.bucket, "key": c.key})
+		got := tree.Linker().SensitiveOutputs([]string{"a", "b", "c"}, c.backend, map[string]string{"bucket": c.bucket, "key": c.key})
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %q", name, got)
 		}

@@ -10,8 +10,8 @@ import (
 
 // DataSources returns the data blocks that a resource or a module call takes values from: directly, or through other
 // data blocks and locals of its module.
-func (t *Tree) DataSources(block Block) []Block {
-	m := t.Module(block.dir)
+func (b Blocks) DataSources(block Block) []Block {
+	m := b.tree.Module(block.dir)
 	var blocks []Block
 	names := []string{block.name}
 	for i := 0; i < len(names); i++ {

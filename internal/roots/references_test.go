@@ -35,7 +35,7 @@ resource "x_y" "other" { v = data.x_y.a.json }
 		t.Run(name, func(t *testing.T) {
 			tree := NewTree(fstest.MapFS{"m/data.tf": {Data: []byte(sources)}, "m/" + c.file: {Data: []byte(c.text)}}, EitherTool)
 			var names []string
-			for _, block := range tree.DataSources(tree.Named("m", "x_y.r")[0]) {
+			for _, block := range tree.Blocks().DataSources(tree.Blocks().Named("m", "x_y.r")[0]) {
 				names = append(names, block.name)
 			}
 			slices.Sort(names)

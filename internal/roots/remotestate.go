@@ -41,43 +41,43 @@ func (m *Module) namesWith(prefix string) []string {
 }
 
 // readsStates reports whether the module in dir, or a local one that it calls, has a terraform_remote_state.
-func (t *Tree) readsStates(dir string) bool {
-	return slices.ContainsFunc(t.Closure(dir), func(called string) bool { return len(t.Module(called).namesWith(remoteStatePrefix)) > 0 })
+func (l Linker) readsStates(dir string) bool {
+	return slices.ContainsFunc(l.tree.Closure(dir), func(called string) bool { return len(l.tree.Module(called).namesWith(remoteStatePrefix)) > 0 })
 }
 
 // remoteStates evaluates the blocks of a root and of its local modules.
-func (t *Tree) remoteStates(root Root, vars []Var) []remoteState {
-	if !t.readsStates(root.Path) {
+func (l Linker) remoteStates(root Root, vars []Var) []remoteState {
+	if !l.readsStates(root.Path) {
 		return nil
 	}
-	dir, variables := t.codeOf(root, vars)
-	return t.remoteStatesIn(root, t.instantiate(root, dir, variables), []string{dir})
+	dir, variables := l.tree.Evaluator().codeOf(root, vars)
+	return l.remoteStatesIn(root, l.tree.Evaluator().instantiate(root, dir, variables), []string{dir})
 }
 
-func (t *Tree) remoteStatesIn(root Root, in instance, callers []string) []remoteState {
+func (l Linker) remoteStatesIn(root Root, in instance, callers []string) []remoteState {
 	var found []remoteState
-	module := t.Module(in.dir)
+	module := l.tree.Module(in.dir)
 	for _, name := range module.namesWith(remoteStatePrefix) {
-		found = append(found, in.instancesOf(root, name, t.attributesOf(in.dir, remoteStatePrefix+name))...)
+		found = append(found, in.instancesOf(root, name, l.tree.Evaluator().attributesOf(in.dir, remoteStatePrefix+name))...)
 	}
 	for _, name := range module.namesWith("module.") {
 		source := sourceOf(module.definitions("module." + name))
 		dir := path.Join(in.dir, source)
-		if !isLocal(source) || slices.Contains(callers, dir) || !t.readsStates(dir) {
+		if !isLocal(source) || slices.Contains(callers, dir) || !l.readsStates(dir) {
 			continue
 		}
-		arguments := t.attributesOf(in.dir, "module."+name)
+		arguments := l.tree.Evaluator().attributesOf(in.dir, "module."+name)
 		if in.argument(arguments, "count").RawEquals(cty.Zero) {
 			continue
 		}
 		variables := map[string]cty.Value{}
-		for _, variable := range t.Module(dir).Variables {
+		for _, variable := range l.tree.Module(dir).Variables {
 			variables[variable.Name] = variable.Default
 			if arguments[variable.Name] != nil {
 				variables[variable.Name] = in.argument(arguments, variable.Name)
 			}
 		}
-		found = append(found, t.remoteStatesIn(root, t.instantiate(root, dir, variables), append(slices.Clip(callers), dir))...)
+		found = append(found, l.remoteStatesIn(root, l.tree.Evaluator().instantiate(root, dir, variables), append(slices.Clip(callers), dir))...)
 	}
 	return found
 }
@@ -126,10 +126,10 @@ func (in instance) storeIn(root Root, arguments hcl.Attributes) store {
 var outputUse = regexp.MustCompile(regexp.QuoteMeta(remoteStatePrefix) + `([\w-]+)(?:\[[^\]]*\])?(?:\.outputs(?:\.([\w-]+)|\["([\w-]+)"\]))?`)
 
 // usedOutputs names the outputs that a module takes from a block. all says that it may take any.
-func (t *Tree) usedOutputs(site Site) (names []string, all bool) {
+func (l Linker) usedOutputs(site Site) (names []string, all bool) {
 	used := map[string]bool{}
-	for _, file := range t.Module(site.Dir).Paths {
-		source, _ := fs.ReadFile(t.fsys, file) // what cannot be read is for the tool to report
+	for _, file := range l.tree.Module(site.Dir).Paths {
+		source, _ := fs.ReadFile(l.tree.fsys, file) // what cannot be read is for the tool to report
 		for _, m := range outputUse.FindAllStringSubmatch(string(source), -1) {
 			if m[1] == site.Name {
 				used[cmp.Or(m[2], m[3])] = true

@@ -38,7 +38,7 @@ func arranged(t *testing.T, text string) ([]Root, error) {
 }
 
 func TestDiscover(t *testing.T) {
-	dirs, err := sampleTree().Search(&config.Config{}, nil)
+	dirs, err := sampleTree().Discovery().Search(&config.Config{}, nil)
 	if got := strings.Join(dirs, " "); err != nil || got != "app app/nested both json linked" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -58,7 +58,7 @@ func TestAffected(t *testing.T) {
 		"shared/provider.tf": "linked", "modules/unused/main.tf": "", "README.md": "", "application/main.tf": "",
 		"app/.terraform-version": "prod test app/nested", ".tool-versions": every, "x/p.rego": every, "rules/data.yaml": every,
 	} {
-		got := sampleTree().Affected(all, all, Change{Paths: []string{file}, Policies: []string{"rules"}})
+		got := sampleTree().Impact().Affected(all, all, Change{Paths: []string{file}, Policies: []string{"rules"}})
 		if strings.Join(Names(got), " ") != want {
 			t.Errorf("%s affects %v", file, Names(got))
 		}
@@ -68,7 +68,7 @@ func TestAffected(t *testing.T) {
 		"b/main.tf": {Data: []byte("module \"m\" { source = var.where }")},
 	}, EitherTool)
 	both, _ := arranged(t, "[{path: a}, {path: b}]")
-	if got := broken.Affected(both, both, Change{Paths: []string{"x"}}); len(got) != 2 {
+	if got := broken.Impact().Affected(both, both, Change{Paths: []string{"x"}}); len(got) != 2 {
 		t.Errorf("of the roots that cannot be read, only %v count", Names(got))
 	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // scope is the variables and locals that OpenTofu lets a backend block use.
-func (t *Tree) scope(root Root, vars []Var) *hcl.EvalContext {
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(t.variableValues(root, vars))}}
-	declared := t.locals(root.Path)
+func (e Evaluator) scope(root Root, vars []Var) *hcl.EvalContext {
+	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(e.variableValues(root, vars))}}
+	declared := e.locals(root.Path)
 	values := map[string]cty.Value{}
 	// Each pass settles the locals that refer only to settled ones.
 	const deepestChain = 8
@@ -30,32 +30,32 @@ func (t *Tree) scope(root Root, vars []Var) *hcl.EvalContext {
 	return scope
 }
 
-func (t *Tree) variableValues(root Root, vars []Var) map[string]cty.Value {
+func (e Evaluator) variableValues(root Root, vars []Var) map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for _, variable := range t.Module(root.Path).Variables {
+	for _, variable := range e.tree.Module(root.Path).Variables {
 		values[variable.Name] = variable.Default
 	}
 	assign := func(ofEnvironment bool) {
 		given := slices.DeleteFunc(slices.Clone(vars), func(v Var) bool { return v.IsOfEnvironment != ofEnvironment })
-		for _, pair := range t.Module(root.Path).Assignments(given) {
+		for _, pair := range e.tree.Module(root.Path).Assignments(given) {
 			name, text, _ := strings.Cut(pair, "=")
 			values[name] = cty.StringVal(text)
 		}
 	}
 	assign(true)
-	for _, file := range t.AutoVarFiles(root.Path) {
-		maps.Copy(values, t.assignmentsIn(file))
+	for _, file := range e.AutoVarFiles(root.Path) {
+		maps.Copy(values, e.assignmentsIn(file))
 	}
 	for _, file := range root.VarFiles {
-		maps.Copy(values, t.assignmentsIn(root.fromTop(file)))
+		maps.Copy(values, e.assignmentsIn(root.fromTop(file)))
 	}
 	assign(false)
 	return values
 }
 
 // AutoVarFiles lists the var files in dir that the tools load unasked, in their order.
-func (t *Tree) AutoVarFiles(dir string) []string {
-	entries, _ := fs.ReadDir(t.fsys, dir) // a directory that cannot be read has none
+func (e Evaluator) AutoVarFiles(dir string) []string {
+	entries, _ := fs.ReadDir(e.tree.fsys, dir) // a directory that cannot be read has none
 	var first, rest []string
 	for _, entry := range entries {
 		switch name := entry.Name(); {
@@ -76,13 +76,13 @@ type local struct {
 
 var localsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "locals"}}}
 
-func (t *Tree) locals(dir string) map[string]local {
+func (e Evaluator) locals(dir string) map[string]local {
 	declared := map[string]local{}
-	for _, file := range t.Module(dir).inForce {
-		if text, _ := fs.ReadFile(t.fsys, file); !bytes.Contains(text, []byte("locals")) { // parsing costs far more
+	for _, file := range e.tree.Module(dir).inForce {
+		if text, _ := fs.ReadFile(e.tree.fsys, file); !bytes.Contains(text, []byte("locals")) { // parsing costs far more
 			continue
 		}
-		body, source := t.parseFile(file)
+		body, source := e.tree.parseFile(file)
 		if body == nil {
 			continue
 		}

@@ -70,10 +70,10 @@ func (r *Root) contradicts(inputs config.Root) bool {
 }
 
 // Glob returns the roots that a pattern matches. None of the known directories is set aside.
-func (t *Tree) Glob(pattern string, known []string) ([]string, error) {
+func (d Discovery) Glob(pattern string, known []string) ([]string, error) {
 	var dirs []string
-	err := doublestar.GlobWalk(t.fsys, pattern, func(dir string, entry fs.DirEntry) error {
-		if entry.IsDir() && !slices.ContainsFunc(strings.Split(dir, "/"), Foreign) && t.Module(dir).Files > 0 {
+	err := doublestar.GlobWalk(d.tree.fsys, pattern, func(dir string, entry fs.DirEntry) error {
+		if entry.IsDir() && !slices.ContainsFunc(strings.Split(dir, "/"), Foreign) && d.tree.Module(dir).Files > 0 {
 			dirs = append(dirs, dir)
 		}
 		return nil
@@ -82,8 +82,8 @@ func (t *Tree) Glob(pattern string, known []string) ([]string, error) {
 		return nil, fmt.Errorf("%s in `working-directory` is not a valid glob", prose.Code(pattern))
 	}
 	slices.Sort(dirs)
-	isAside := func(dir string) bool { return t.IsAside(dir, []string{pattern}) && !slices.Contains(known, dir) }
-	dirs = slices.DeleteFunc(t.OnlyRoots(dirs, dirs), isAside)
+	isAside := func(dir string) bool { return d.IsAside(dir, []string{pattern}) && !slices.Contains(known, dir) }
+	dirs = slices.DeleteFunc(d.OnlyRoots(dirs, dirs), isAside)
 	if len(dirs) == 0 {
 		return nil, fmt.Errorf("%s matches no root. Check `working-directory`, and that the repository is checked out first",
 			prose.Code(pattern))

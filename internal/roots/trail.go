@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"strings"
@@ -18,7 +19,7 @@ type Trail struct {
 }
 
 // Trail follows a resource instance from the root in dir.
-func (t *Tree) Trail(dir, instance string, installed Installed) Trail {
+func (b Blocks) Trail(dir, instance string, installed Installed) Trail {
 	var (
 		trail Trail
 		calls []string
@@ -26,9 +27,9 @@ func (t *Tree) Trail(dir, instance string, installed Installed) Trail {
 	names := address.Blocks(instance)
 	for depth, name := range names {
 		if depth == 0 {
-			dir = t.codeDir(dir, name)
+			dir = b.codeDir(dir, name)
 		}
-		definitions := t.Module(dir).definitions(name)
+		definitions := b.tree.Module(dir).definitions(name)
 		if len(definitions) == 0 {
 			trail.Missing = names[depth:]
 			break
@@ -86,4 +87,13 @@ func ReadInstalled(manifest []byte) Installed {
 		installed[call.Key] = call
 	}
 	return installed
+}
+
+// codeDir is where a unit has a block of the name: its own files replace those of its source.
+func (b Blocks) codeDir(dir, name string) string {
+	m := b.tree.Module(dir)
+	if m.Unit == nil || len(m.definitions(name)) > 0 {
+		return dir
+	}
+	return cmp.Or(m.Unit.Source, dir)
 }

@@ -2,11 +2,13 @@ package roots
 
 import (
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 	"github.com/tfwarden/tfwarden/internal/memo"
 	"github.com/tfwarden/tfwarden/internal/unit"
 )
@@ -28,7 +30,7 @@ type Tree struct {
 // NewTree returns the Tree of fsys.
 func NewTree(fsys fs.FS, dialect Dialect) *Tree {
 	t := &Tree{fsys: fsys, dialect: dialect}
-	t.candidates = sync.OnceValues(func() ([]string, error) { return t.DiscoverIn(".") })
+	t.candidates = sync.OnceValues(func() ([]string, error) { return t.Discovery().DiscoverIn(".") })
 	return t
 }
 
@@ -36,6 +38,14 @@ func NewTree(fsys fs.FS, dialect Dialect) *Tree {
 func (t *Tree) Module(dir string) *Module {
 	m, _ := t.modules.Get(dir, func() (*Module, error) { return t.load(dir), nil }) // it returns none
 	return m
+}
+
+func (t *Tree) modulesIn(dirs []string) []*Module {
+	modules := make([]*Module, len(dirs))
+	for i, dir := range dirs {
+		modules[i] = t.Module(dir)
+	}
+	return modules
 }
 
 // linkTarget follows the symbolic links on the way to a file or a folder.
@@ -62,27 +72,9 @@ func (t *Tree) reach(dir string, callsOf func(*Module) []string) []string {
 	return dirs
 }
 
-// NeedsProviders reports whether init may install any for the root in dir.
-func (t *Tree) NeedsProviders(dir string) bool {
-	return slices.ContainsFunc(t.Closure(dir), func(dir string) bool { return t.Module(dir).Providers || t.Module(dir).Broken })
-}
-
 // makesModule reports whether a file of this name makes its directory a module.
 func (t *Tree) makesModule(name string) bool {
 	return IsConfig(name) || t.units != nil && name == unit.File
-}
-
-// owner returns the module that a file belongs to: the nearest one above it.
-// A configuration file makes its own directory one, even if it is not here yet.
-func (t *Tree) owner(file string) string {
-	dir := path.Dir(file)
-	if t.makesModule(path.Base(file)) {
-		return dir
-	}
-	for !isTop(dir) && t.Module(dir).Files == 0 {
-		dir = path.Dir(dir)
-	}
-	return dir
 }
 
 // Within reports whether a file is the path, or is in it.
@@ -91,4 +83,22 @@ func Within(file, dir string) bool {
 		return !strings.HasPrefix(file, "../")
 	}
 	return file == dir || strings.HasPrefix(file, dir+"/")
+}
+
+// parseFile returns nil for a file that is missing. What is wrong with one is left for the tool to say.
+func (t *Tree) parseFile(file string) (hcl.Body, []byte) {
+	found, _ := t.files.Get(file, func() (parsedFile, error) {
+		source, err := fs.ReadFile(t.fsys, file)
+		if err != nil {
+			return parsedFile{}, err
+		}
+		body, _ := hclfile.Parse(file, source)
+		return parsedFile{body: body, source: source}, nil
+	})
+	return found.body, found.source
+}
+
+type parsedFile struct {
+	body   hcl.Body
+	source []byte
 }

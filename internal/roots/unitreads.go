@@ -8,8 +8,8 @@ import (
 // This file is what a unit reads: files, and the outputs of other units.
 
 // UnitFiles returns the files and folders that the unit in dir reads through Terragrunt, or nothing.
-func (t *Tree) UnitFiles(dir string) []string {
-	u := t.Module(dir).Unit
+func (im Impact) UnitFiles(dir string) []string {
+	u := im.tree.Module(dir).Unit
 	if u == nil {
 		return nil
 	}
@@ -17,10 +17,10 @@ func (t *Tree) UnitFiles(dir string) []string {
 }
 
 // UnitsBefore returns the directories of the units that the one in dir comes after, at any depth.
-func (t *Tree) UnitsBefore(dir string) []string {
+func (l Linker) UnitsBefore(dir string) []string {
 	dirs := []string{dir}
 	for i := 0; i < len(dirs); i++ {
-		if u := t.Module(dirs[i]).Unit; u != nil {
+		if u := l.tree.Module(dirs[i]).Unit; u != nil {
 			dirs = withMissing(dirs, u.After)
 		}
 	}
@@ -28,8 +28,8 @@ func (t *Tree) UnitsBefore(dir string) []string {
 }
 
 // unitReads has a Read for each root that a unit comes after, with no outputs if it uses none.
-func (t *Tree) unitReads(root Root, namesByDir map[string][]string) []Read {
-	u := t.Module(root.Path).Unit
+func (l Linker) unitReads(root Root, namesByDir map[string][]string) []Read {
+	u := l.tree.Module(root.Path).Unit
 	if u == nil {
 		return nil
 	}
@@ -55,8 +55,8 @@ func (t *Tree) unitReads(root Root, namesByDir map[string][]string) []Read {
 }
 
 // unitReadsAmong returns the files that the unit in dir reads through Terragrunt, or that pin Terragrunt for it.
-func (t *Tree) unitReadsAmong(dir string, files []string) []string {
-	read := t.UnitFiles(dir)
+func (im Impact) unitReadsAmong(dir string, files []string) []string {
+	read := im.UnitFiles(dir)
 	if len(read) == 0 {
 		return nil
 	}
@@ -68,8 +68,8 @@ func (t *Tree) unitReadsAmong(dir string, files []string) []string {
 }
 
 // unresolved says why the unit in dir may read any file, or is "".
-func (t *Tree) unresolved(dir string) string {
-	if u := t.Module(dir).Unit; u != nil {
+func (im Impact) unresolved(dir string) string {
+	if u := im.tree.Module(dir).Unit; u != nil {
 		return u.Unresolved
 	}
 	return ""

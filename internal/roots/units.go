@@ -1,14 +1,9 @@
 package roots
 
 import (
-	"cmp"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/workdir"
@@ -104,83 +99,4 @@ func (t *Tree) isIncludedFromBelow(dir string) bool {
 		return nil
 	})
 	return isIncluded
-}
-
-// withoutUnitCode drops the directories that only serve the units among the callers. Where there are any, a plain root
-// needs a backend with settings: without, it is some unit's code, perhaps by way of a remote source.
-func (t *Tree) withoutUnitCode(dirs, callers []string) []string {
-	serves := map[string]bool{}
-	hasUnits := false
-	for _, dir := range callers {
-		if u := t.Module(dir).Unit; u != nil {
-			hasUnits = true
-			serves[u.Source] = true
-			for _, file := range u.Includes {
-				serves[file] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		m := t.Module(dir)
-		if m.Unit != nil {
-			return serves[path.Join(dir, unit.File)] || serves[dir] && m.Unit.Source != dir
-		}
-		return m.Files == 0 && t.units != nil || serves[dir] || hasUnits && !t.hasBackendSettings(m)
-	})
-}
-
-// IsUnitCode reports whether a directory is no root because of the units among the others.
-func (t *Tree) IsUnitCode(dir string, others []string) bool {
-	return t.units != nil && len(t.withoutUnitCode([]string{dir}, others)) == 0
-}
-
-func (t *Tree) hasBackendSettings(m *Module) bool {
-	block, source := t.backendBlock(m.BackendFile)
-	return block != nil && len(readLiterally(block.Body, source).Settings) > 0
-}
-
-// unitBackend lays remote_state over the backend block that is generated, or else over that of the code.
-func (t *Tree) unitBackend(m *Module) Backend {
-	block, source, _ := generatedBackend(m.Unit)
-	if block == nil {
-		block, source = t.backendBlock(m.codeBackendFile)
-	}
-	backend := Backend{Settings: map[string]cty.Value{}}
-	if block != nil && backendType(block) == m.Backend {
-		backend = readLiterally(block.Body, source)
-	}
-	backend.Type = m.Backend
-	maps.Copy(backend.Settings, m.Unit.RemoteState.Config)
-	for name, setting := range backend.Settings {
-		if strings.Contains(setting.GoString(), unit.StandIn) {
-			backend.Settings[name] = cty.StringVal(standInMark + setting.GoString())
-			backend.Inexact = true
-		}
-	}
-	backend.UsesVariables = backend.Inexact
-	return backend
-}
-
-// codeDir is where a unit has a block of the name: its own files replace those of its source.
-func (t *Tree) codeDir(dir, name string) string {
-	m := t.Module(dir)
-	if m.Unit == nil || len(m.definitions(name)) > 0 {
-		return dir
-	}
-	return cmp.Or(m.Unit.Source, dir)
-}
-
-// codeOf returns the directory of a root's own module, with what that module's variables are given.
-func (t *Tree) codeOf(root Root, vars []Var) (dir string, variables map[string]cty.Value) {
-	u := t.Module(root.Path).Unit
-	if u == nil {
-		return root.Path, t.variableValues(root, vars)
-	}
-	code := root
-	code.Path = cmp.Or(u.Source, root.Path)
-	variables = t.variableValues(code, vars)
-	for name, input := range u.Inputs {
-		variables[name], _ = input.UnmarkDeep()
-	}
-	return code.Path, variables
 }

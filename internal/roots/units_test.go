@@ -43,7 +43,7 @@ func sourced(source string) string { return "terraform { source = \"" + source +
 
 func discovered(t testing.TB, tree *Tree) []Root {
 	t.Helper()
-	dirs, err := tree.Search(&config.Config{}, nil)
+	dirs, err := tree.Discovery().Search(&config.Config{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +106,7 @@ func TestAffectedUnits(t *testing.T) {
 		"zones/dev":                "",
 		"modules/other/main.tf":    "",
 	} {
-		if got := strings.Join(Names(tree.Affected(all, all, Change{Paths: []string{file}})), " "); got != want {
+		if got := strings.Join(Names(tree.Impact().Affected(all, all, Change{Paths: []string{file}})), " "); got != want {
 			t.Errorf("%s: got %q, want %q", file, got, want)
 		}
 	}
@@ -132,7 +132,7 @@ func TestModulesThatAUnitCallsBesideItsSource(t *testing.T) {
 		"live/own/part/main.tf": "live/own",
 		"notes.md":              "",
 	} {
-		if got := strings.Join(Names(tree.Affected(all, all, Change{Paths: []string{file}})), " "); got != want {
+		if got := strings.Join(Names(tree.Impact().Affected(all, all, Change{Paths: []string{file}})), " "); got != want {
 			t.Errorf("%s: got %q, want %q", file, got, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestModulesThatAUnitCallsBesideItsSource(t *testing.T) {
 func TestAUnitThatCannotBeEvaluatedIsAffected(t *testing.T) {
 	tree := unitTree(map[string]string{"a/terragrunt.hcl": sourced("tfr:///o/a/aws") + `inputs = { a = file(run_cmd("which")) }`})
 	all := discovered(t, tree)
-	if len(tree.Affected(all, all, Change{Paths: []string{"docs/any.json"}})) != 1 {
+	if len(tree.Impact().Affected(all, all, Change{Paths: []string{"docs/any.json"}})) != 1 {
 		t.Error("it is not affected")
 	}
 }
@@ -155,7 +155,7 @@ func TestAUnitsBackend(t *testing.T) {
 		fmt.Sprintf(generated, `${get_env("STAGE")}`): "gcs inexact",
 	} {
 		tree := unitTree(map[string]string{"live/a/terragrunt.hcl": sourced("../../m") + code, "m/main.tf": backendOf("s3", `bucket = "own"`)})
-		backend := tree.Backend(New(config.Root{Path: "live/a"}), nil)
+		backend := tree.Evaluator().Backend(New(config.Root{Path: "live/a"}), nil)
 		got := backend.Type + " bucket=" + stringOf(backend.Settings["bucket"]) + " key=" + stringOf(backend.Settings["key"])
 		switch {
 		case backend.Inexact:
@@ -181,7 +181,7 @@ func TestUnitsAndPlainRootsReadEachOther(t *testing.T) {
 		"plain/main.tf":           backendOf("s3", `key = "plain"`) + readerOf("s3", `config = { key = "prod/vpc/tfstate" }`),
 	})
 	var got []string
-	for _, root := range tree.Link(discovered(t, tree), nil) {
+	for _, root := range tree.Linker().Link(discovered(t, tree), nil) {
 		got = append(got, fmt.Sprint(root.Name, root.Needs))
 	}
 	const want = "prod/vpc[] plain[prod/vpc] prod/db[prod/vpc] prod/dns[plain prod/db prod/vpc]"
@@ -206,8 +206,8 @@ func BenchmarkAffectedAmongAThousandUnits(b *testing.B) {
 	for b.Loop() {
 		tree := NewTree(os.DirFS(dir), EitherTool)
 		tree.ReadUnits(unit.Place{Dir: dir, RepoRoot: dir})
-		all := tree.Link(discovered(b, tree), nil)
-		if affected := tree.Affected(all, all, Change{Paths: []string{"modules/m1/main.tf"}}); len(affected) != 20 {
+		all := tree.Linker().Link(discovered(b, tree), nil)
+		if affected := tree.Impact().Affected(all, all, Change{Paths: []string{"modules/m1/main.tf"}}); len(affected) != 20 {
 			b.Fatalf("%d are affected", len(affected))
 		}
 	}

@@ -1,7 +1,6 @@
 package roots
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -34,12 +33,12 @@ func IsAutoVarFile(name string) bool {
 }
 
 // Values reads the root in dir, its local modules and what it is given.
-func (t *Tree) Values(dir string, given Given) Values {
+func (e Evaluator) Values(dir string, given Given) Values {
 	var values Values
-	for _, called := range t.Closure(dir) {
-		values.addLiterals(t.Module(called))
+	for _, called := range e.tree.Closure(dir) {
+		values.addLiterals(e.tree.Module(called))
 	}
-	m := t.Module(dir)
+	m := e.tree.Module(dir)
 	for _, pair := range given.Pairs {
 		name, text, _ := strings.Cut(pair, "=")
 		values.add(m, name, cty.StringVal(text))
@@ -59,18 +58,6 @@ func (t *Tree) Values(dir string, given Given) Values {
 		}
 	}
 	return values
-}
-
-// Source returns the text of the root in dir and of its local modules.
-func (t *Tree) Source(dir string) string {
-	var text strings.Builder
-	for _, called := range t.Closure(dir) {
-		for _, file := range t.Module(called).Paths {
-			data, _ := fs.ReadFile(t.fsys, file) // what cannot be read is for the tool to report
-			text.Write(data)
-		}
-	}
-	return text.String()
 }
 
 func (v *Values) addLiterals(m *Module) {

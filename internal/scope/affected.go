@@ -21,7 +21,7 @@ func affected(ctx context.Context, repo Repository, known []roots.Root, settings
 	all := withSettings(known, settings)
 	if pending.Incomplete {
 		warnOfAllAffected(repo, pending)
-		return Selection{Chosen: all, Known: known, Why: repo.Tree.WhyAffected(all, all, roots.Change{Incomplete: true})}, nil
+		return Selection{Chosen: all, Known: known, Why: repo.Tree.Impact().WhyAffected(all, all, roots.Change{Incomplete: true})}, nil
 	}
 	why := map[string]string{}
 	for i, difference := range pending.Differences {
@@ -29,7 +29,7 @@ func affected(ctx context.Context, repo Repository, known []roots.Root, settings
 		if err != nil {
 			return Selection{}, change.Explain("read the base's "+prose.Code(repo.Config.Name), err, remedy)
 		}
-		reasons := repo.Tree.WhyAffected(all, all, repo.Change.Files.AsChange(difference.Files))
+		reasons := repo.Tree.Impact().WhyAffected(all, all, repo.Change.Files.AsChange(difference.Files))
 		for _, root := range withSettings(edited, settings) {
 			reasons[root.Name] = cmp.Or(reasons[root.Name], "its settings in "+prose.Code(repo.Config.Name))
 		}
@@ -62,7 +62,7 @@ func editedEntries(ctx context.Context, repo Repository, known []roots.Root, dif
 	if err != nil || !hasSayInRoots(old) && !hasSayInRoots(repo.Config.Config) {
 		return nil, err
 	}
-	before := byDirectory(repo.Tree.ToCompare(old, repo.Config.Config, nil))
+	before := byDirectory(repo.Tree.Discovery().ToCompare(old, repo.Config.Config, nil))
 	wasListedSo := func(root roots.Root) bool { return slices.ContainsFunc(before[root.Path], root.SameEntry) }
 	return slices.DeleteFunc(slices.Clone(known), wasListedSo), nil
 }

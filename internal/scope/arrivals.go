@@ -68,7 +68,7 @@ func forerunners(ctx context.Context, repo Repository, added []string, changed c
 		called := slices.DeleteFunc(without(usedBy(repo.Tree, []string{dir}), added), func(other string) bool {
 			return !slices.ContainsFunc(repo.Tree.Module(other).Paths, isOlder)
 		})
-		found[dir] = repo.Tree.OnlyRoots(union(deletedDirs(repo.Tree, changed), called), nil)
+		found[dir] = repo.Tree.Discovery().OnlyRoots(union(deletedDirs(repo.Tree, changed), called), nil)
 	}
 	return found
 }

@@ -32,9 +32,9 @@ func findBaseRoots(ctx context.Context, repo Repository, request Request, differ
 	if err != nil {
 		return baseRoots{}, err
 	}
-	base := baseRoots{config: old, listing: repo.Tree.Listing(old), searches: searches(old, request)}
+	base := baseRoots{config: old, listing: repo.Tree.Discovery().Listing(old), searches: searches(old, request)}
 	if base.searches {
-		base.found, _ = repo.Tree.Search(old, request.namedDirs()) // what cannot be read was no root before either
+		base.found, _ = repo.Tree.Discovery().Search(old, request.namedDirs()) // what cannot be read was no root before either
 	}
 	return base, nil
 }

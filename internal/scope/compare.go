@@ -173,15 +173,15 @@ func wereRoots(doubtful sides, before, after *roots.Tree, changed change.Listing
 			return true
 		}
 		// Whatever called it as a module has changed too, or else is broken now.
-		wasModule := len(before.OnlyRoots([]string{root.Path}, configDirs(changed))) == 0
-		return wasModule || before.IsAside(root.Path, doubtful.search.globs)
+		wasModule := len(before.Discovery().OnlyRoots([]string{root.Path}, configDirs(changed))) == 0
+		return wasModule || before.Discovery().IsAside(root.Path, doubtful.search.globs)
 	})
 }
 
 func statesOf(all []roots.Root, tree *roots.Tree, vars []roots.Var) []State {
 	states := make([]State, len(all))
 	for i, root := range all {
-		states[i] = State{Root: root, Backend: tree.Backend(root, vars)}
+		states[i] = State{Root: root, Backend: tree.Evaluator().Backend(root, vars)}
 	}
 	return states
 }

@@ -68,7 +68,7 @@ func findStrays(ctx context.Context, repo Repository, chosen, candidates []strin
 	}
 	shrunk := among(candidates, dirsThatLostFiles(repo.Tree, difference.Files))
 	if len(arrived) > 0 {
-		suspects = slices.Concat(suspects, shrunk, repo.Tree.OnlyRoots(candidates, nil))
+		suspects = slices.Concat(suspects, shrunk, repo.Tree.Discovery().OnlyRoots(candidates, nil))
 	}
 	merged, err := mergedInto(ctx, repo, chosen, without(shrunk, suspects), difference)
 	if err != nil {

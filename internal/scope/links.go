@@ -8,7 +8,7 @@ import (
 
 // linked adds to a selection which roots read which, and orders it by that.
 func linked(repo Repository, request Request, selection Selection) Selection {
-	selection.Linked = repo.Tree.Link(together(selection.Chosen, selection.Known, request), request.Vars)
+	selection.Linked = repo.Tree.Linker().Link(together(selection.Chosen, selection.Known, request), request.Vars)
 	isChosen := map[string]bool{}
 	for _, root := range selection.Chosen {
 		isChosen[root.Name] = true
@@ -63,7 +63,7 @@ func Everything(repo Repository, request Request, selection Selection) []roots.R
 	}
 	request.Roots = []string{All}
 	known, _ := Known(repo, request) // what cannot be found reads nothing
-	return repo.Tree.Link(together(selection.Chosen, known, request), request.Vars)
+	return repo.Tree.Linker().Link(together(selection.Chosen, known, request), request.Vars)
 }
 
 // FollowsReaders reports whether the run may take in a root because it reads one that the change affects.

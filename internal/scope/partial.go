@@ -49,7 +49,7 @@ func NoRoots(repo Repository) error {
 	if !repo.Tree.ReadsUnits() && hasTerragruntUnits(repo, ".") {
 		return errors.New("`roots: all` finds no root, only Terragrunt units. Set `terragrunt: true` to run them")
 	}
-	if unfiltered, _ := repo.Tree.DiscoverIn("."); len(unfiltered) > 0 { // Known has reported what cannot be read
+	if unfiltered, _ := repo.Tree.Discovery().DiscoverIn("."); len(unfiltered) > 0 { // Known has reported what cannot be read
 		return fmt.Errorf("`roots: all` finds no root, only %s: excluded, or taken for examples, templates or tests. "+
 			"List the roots under `roots` in %s", prose.Codes(unfiltered, 5), prose.Code(repo.Config.Name))
 	}

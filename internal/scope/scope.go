@@ -75,13 +75,13 @@ func Select(ctx context.Context, repo Repository, request Request) (Selection, e
 func Known(repo Repository, request Request) ([]roots.Root, error) {
 	var found []string
 	if searches(repo.Config.Config, request) {
-		dirs, err := repo.Tree.Search(repo.Config.Config, request.namedDirs())
+		dirs, err := repo.Tree.Discovery().Search(repo.Config.Config, request.namedDirs())
 		if err != nil {
 			return nil, fmt.Errorf("look for roots: %w. List them %s", err, asAList(repo))
 		}
 		found = dirs
 	}
-	known, err := roots.Arrange(repo.Tree.Listing(repo.Config.Config).Expand(found))
+	known, err := roots.Arrange(repo.Tree.Discovery().Listing(repo.Config.Config).Expand(found))
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", prose.Code(repo.Config.Name), err)
 	}
@@ -104,7 +104,7 @@ func asAList(repo Repository) string {
 
 // warnOfIdleGlobs names the entries whose settings reach no root.
 func warnOfIdleGlobs(repo Repository, known []roots.Root) {
-	listing := repo.Tree.Listing(repo.Config.Config)
+	listing := repo.Tree.Discovery().Listing(repo.Config.Config)
 	file := prose.Code(repo.Config.Name)
 	for _, glob := range union(listing.Globs(), nil) {
 		if !slices.ContainsFunc(known, func(root roots.Root) bool { return roots.MatchesAny([]string{glob}, root.Path) }) {
@@ -166,7 +166,7 @@ func inDirectories(repo Repository, request Request, known []roots.Root) ([]root
 // expand reads a working-directory as a glob, unless a directory has that very name.
 func expand(repo Repository, given string, known []roots.Root) ([]string, error) {
 	if _, err := os.Stat(repo.Dir.Abs(given)); err != nil && config.IsGlob(given) {
-		return repo.Tree.Glob(given, pathsOf(known))
+		return repo.Tree.Discovery().Glob(given, pathsOf(known))
 	}
 	return []string{given}, nil
 }

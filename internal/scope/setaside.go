@@ -24,8 +24,10 @@ func warnOfRootsSetAside(repo Repository, selection Selection, changed change.Li
 	before := repo.Tree.With(withoutTests)
 	var setAside []string
 	for _, folder := range union(folders, nil) {
-		dirs, _ := before.DiscoverIn(folder) // what cannot be read was no root
-		staysAsItWas := func(dir string) bool { return before.IsAside(dir, nil) || !repo.Tree.IsAside(dir, nil) }
+		dirs, _ := before.Discovery().DiscoverIn(folder) // what cannot be read was no root
+		staysAsItWas := func(dir string) bool {
+			return before.Discovery().IsAside(dir, nil) || !repo.Tree.Discovery().IsAside(dir, nil)
+		}
 		setAside = append(setAside, slices.DeleteFunc(dirs, staysAsItWas)...)
 	}
 	setAside = without(union(setAside, nil), union(pathsOf(selection.Known), configDirs(changed)))

@@ -39,8 +39,8 @@ func (s *State) takeBackInputs(request Request, before, after *roots.Tree) {
 	own.BackendConfig = slices.DeleteFunc(slices.Clone(own.BackendConfig), func(item string) bool {
 		return slices.Contains(request.Settings.BackendConfig, item)
 	})
-	kept := after.Backend(own, request.Vars).Settings
-	for name, value := range before.Backend(own, request.Vars).Settings {
+	kept := after.Evaluator().Backend(own, request.Vars).Settings
+	for name, value := range before.Evaluator().Backend(own, request.Vars).Settings {
 		if textOf(value) != "" && textOf(kept[name]) == "" {
 			s.Backend.Settings[name] = value
 		}

@@ -56,6 +56,6 @@ func filesNamed(repo Repository, dirs []string, names ...string) []string {
 func withoutUnitCode(doubtful sides, before *roots.Tree, baseDirs []string) []roots.Root {
 	kept := slices.Concat(pathsOf(doubtful.now), doubtful.search.listed)
 	return slices.DeleteFunc(doubtful.before, func(root roots.Root) bool {
-		return !slices.Contains(kept, root.Path) && before.IsUnitCode(root.Path, baseDirs)
+		return !slices.Contains(kept, root.Path) && before.Discovery().IsUnitCode(root.Path, baseDirs)
 	})
 }

@@ -46,7 +46,7 @@ func unread(repo Repository, request Request, selection Selection, changed chang
 	var named []string
 	for _, root := range readers {
 		named = append(named, root.Files()...)
-		named = append(named, repo.Tree.UnitFiles(root.Path)...)
+		named = append(named, repo.Tree.Impact().UnitFiles(root.Path)...)
 		for _, dir := range repo.Tree.Closure(root.Path) {
 			dirs[dir] = true
 			named = append(named, repo.Tree.Module(dir).Links...)
@@ -66,7 +66,7 @@ func unread(repo Repository, request Request, selection Selection, changed chang
 
 // isReadAsData reports whether a root is sure to read the file, with `file` or its kin. That plans no configuration.
 func isReadAsData(tree *roots.Tree, readers []roots.Root, file string) bool {
-	return !roots.IsConfig(path.Base(file)) && slices.ContainsFunc(readers, func(root roots.Root) bool { return tree.FilesRead(root).Names(file) })
+	return !roots.IsConfig(path.Base(file)) && slices.ContainsFunc(readers, func(root roots.Root) bool { return tree.Impact().FilesRead(root).Names(file) })
 }
 
 // deletedUnlisted returns the backend files of the roots that the change deletes and

@@ -46,7 +46,7 @@ func mayMove(tree *roots.Tree, root roots.Root, changed change.Listing, vars []r
 		isBackendFile := file == module.BackendFile || file == roots.TofuTwin(module.BackendFile)
 		return isBackendFile || !isOrdinaryCode && !isVarFile(root, file)
 	}
-	return module.Backend == "" || slices.ContainsFunc(touched, bearsOnBackend) || tree.Backend(root, vars).UsesVariables
+	return module.Backend == "" || slices.ContainsFunc(touched, bearsOnBackend) || tree.Evaluator().Backend(root, vars).UsesVariables
 }
 
 func isVarFile(root roots.Root, file string) bool {
@@ -56,7 +56,7 @@ func isVarFile(root roots.Root, file string) bool {
 
 // filesOf returns the changed files that a root's backend could be declared or filled in by.
 func filesOf(tree *roots.Tree, root roots.Root, changed change.Listing) []string {
-	named := slices.Concat(root.Files(), tree.Module(root.Path).Links, tree.UnitFiles(root.Path))
+	named := slices.Concat(root.Files(), tree.Module(root.Path).Links, tree.Impact().UnitFiles(root.Path))
 	dirs := []string{root.Path}
 	if u := tree.Module(root.Path).Unit; u != nil {
 		dirs = append(dirs, u.Source)

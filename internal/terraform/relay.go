@@ -20,15 +20,15 @@ func programFor(b Binary, s Settings) (program string, environ []string, err err
 	if !s.IsCloud || s.Workspace == "" {
 		return b.Path, nil, nil
 	}
-	program, err = linkToSelf(s.Temp, relayName)
+	program, err = LinkToSelf(s.Temp, relayName)
 	if err != nil {
 		return "", nil, fmt.Errorf("pass the workspace to the cloud block: %w", err)
 	}
 	return program, []string{relayTool + "=" + b.Path, relayWorkspace + "=" + s.Workspace}, nil
 }
 
-// linkToSelf gives this program another name, in a new folder within temp.
-func linkToSelf(temp, name string) (string, error) {
+// LinkToSelf gives this program another name, in a new, private folder within temp.
+func LinkToSelf(temp, name string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
 // listener answers the shims of one start of Terragrunt.
@@ -21,21 +23,14 @@ func listen(temp string, answer func(call) reply) (*listener, error) {
 	if len(temp) > longestTemp {
 		temp = "/tmp"
 	}
-	program, err := os.Executable()
+	shim, err := terraform.LinkToSelf(temp, shimName)
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp(temp, "tg")
+	l := &listener{folder: filepath.Dir(shim)}
+	l.socket, err = net.Listen("unix", filepath.Join(l.folder, "s"))
 	if err != nil {
-		return nil, err
-	}
-	l := &listener{folder: folder}
-	err = os.Symlink(program, filepath.Join(folder, shimName))
-	if err == nil {
-		l.socket, err = net.Listen("unix", filepath.Join(folder, "s"))
-	}
-	if err != nil {
-		_ = os.RemoveAll(folder) // the first error is the one to report
+		_ = os.RemoveAll(l.folder) // the first error is the one to report
 		return nil, err
 	}
 	l.serving.Go(func() { l.accept(answer) })
