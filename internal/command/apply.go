@@ -126,7 +126,7 @@ func (a applying) applyRoot(ctx context.Context, r *rootRun) error {
 func (a applying) lookPastLock(ctx context.Context, r *rootRun, failure error) {
 	isInitialised := r.draft.Location != ""
 	if isInitialised && result.ReasonOf(failure, "") == result.ReasonStateLocked {
-		_ = a.authoriser.states.judgeDepartures(ctx, r) // the root has failed already, and the next run looks again
+		_ = a.authoriser.states.judgeUnplanned(ctx, r) // the root has failed already, and the next run looks again
 	}
 }
 
@@ -196,7 +196,6 @@ func (a applying) execute(ctx context.Context, r *rootRun, planned planner.Plann
 	if applied.Result == nil {
 		return err
 	}
-	a.authoriser.states.noteApply(r)
 	r.draft.Apply = applied.Result
 	r.draft.Apply.Proof = proof.Summary
 	r.draft.Apply.PullRequests = proof.PullRequests

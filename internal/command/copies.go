@@ -23,7 +23,7 @@ func (r *rootRun) noteCopy(both gate.Relocation, deleted *removal) {
 }
 
 // takeOver finds the deleted root whose state a new root has a copy of: that is one root, which has
-// moved with its state. Ids can repeat from one root to the next, so of several matches none counts.
+// moved with its state. Of several matches none counts.
 func (c stateCheck) takeOver(ctx context.Context, r *rootRun) error {
 	isBlocked := func(removed *removal) bool { return !removed.verdict.Passes() }
 	if !c.hasTool || !slices.ContainsFunc(c.removals, isBlocked) {
@@ -60,27 +60,17 @@ func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, removed *removal)
 		return settled, err
 	}
 	both, err := c.guard.Origins.WithMarks(ctx, c.readBoth(ctx, r, scope.Move{Departure: removed.Departure}), subject)
-	if err != nil || len(both.Old) == 0 {
+	if err != nil || both.Old.IsEmpty() {
 		return false, err
 	}
-	if both.WasFilled() {
-		removed.noteFilled(r.root)
+	if both.IsLookalike() {
+		removed.noteLookalike(r.root)
 	}
 	isCopy, _ := gate.IsMigration(both)
 	if isCopy {
 		r.noteCopy(both, removed)
 	}
 	return isCopy, nil
-}
-
-// noteApply tells the deleted roots of a new one that this run has added to.
-func (c stateCheck) noteApply(r *rootRun) {
-	if result.Count(r.draft.Changes).Add == 0 {
-		return
-	}
-	for _, removed := range c.removals {
-		removed.noteFilled(r.root)
-	}
 }
 
 // consentOnceChanged returns the entries that the next run will ask for, if the root's plan is applied and no comment tells of it.

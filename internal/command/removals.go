@@ -20,23 +20,20 @@ type removal struct {
 	verdict   result.Root
 	takenOver atomic.Bool // a new root has turned out to hold a copy of the state
 
-	mu     sync.Mutex
-	filled []string // the new roots that an apply has added to, and that so hold no copy
+	mu         sync.Mutex
+	lookalikes []string // see gate.Departure
 }
 
-func (r *removal) noteFilled(root roots.Root) {
+func (r *removal) noteLookalike(root roots.Root) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if slices.ContainsFunc(r.Newcomers, root.SameEnvironment) && !slices.Contains(r.filled, root.Name) {
-		r.filled = append(r.filled, root.Name)
-	}
+	r.lookalikes = append(r.lookalikes, root.Name)
 }
 
 // explained is the verdict with its advice, once the new roots have run.
 func (r *removal) explained() result.Root {
 	known := r.known
-	known.Filled = slices.Sorted(slices.Values(r.filled))
-	known.AllAreFilled = len(r.filled) == len(r.Newcomers)
+	known.Lookalikes = slices.Sorted(slices.Values(r.lookalikes))
 	verdict := r.verdict
 	known.Explain(&verdict)
 	return verdict

@@ -64,7 +64,22 @@ func (c stateCheck) judge(ctx context.Context, r *rootRun, planned planner.Plann
 	return nil
 }
 
-// judgeDepartures holds the root's state against those that the change leaves. It needs no plan, and so no lock.
+// judgeUnplanned does the same with no plan, and so with no lock.
+func (c stateCheck) judgeUnplanned(ctx context.Context, r *rootRun) error {
+	if err := c.judgeDepartures(ctx, r); err != nil {
+		return err
+	}
+	if len(c.comparison.RenamesOf(r.root)) == 0 || len(c.comparison.MovesOf(r.root)) > 0 {
+		return nil
+	}
+	held, err := planner.ReadInventory(ctx, r.dir)
+	if err != nil || !held.IsEmpty() {
+		return err
+	}
+	return c.judgeEmptyState(ctx, r)
+}
+
+// judgeDepartures holds the root's state against those that the change leaves.
 func (c stateCheck) judgeDepartures(ctx context.Context, r *rootRun) error {
 	if err := c.takeOver(ctx, r); err != nil {
 		return err
@@ -131,7 +146,7 @@ func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) g
 	if err != nil {
 		relocation.Unread = fmt.Errorf("the new one was not read: %w", err)
 	}
-	if len(relocation.New) == 0 {
+	if relocation.New.IsEmpty() {
 		return relocation // whatever the old one holds, this is no migration
 	}
 	relocation.Old, err = planner.ReadInventoryAt(ctx, r.dir, move.From.Portable(c.dir.Abs), move.From.Root.Workspace)

@@ -41,8 +41,8 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 	}
 	c.NamesState = namesState
 	remedy := "To move the state, copy it with `init -migrate-state`, and run this job again with access to both."
-	if r.WasFilled() {
-		remedy = filledRemedy
+	if r.IsLookalike() {
+		remedy = lookalikeRemedy
 	}
 	guard.JudgeMove(root, c, what, remedy)
 	r.Explain(root)

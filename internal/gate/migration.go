@@ -17,10 +17,8 @@ type Departure struct {
 	SeesCopies bool
 	// HadNoBackend says that the deleted directory declared none, and so may never have had a state.
 	HadNoBackend bool
-	// Filled are the new roots whose states an apply has added to, before any copy was seen there.
-	Filled []string
-	// AllAreFilled says that no other new root is left to hold a copy.
-	AllAreFilled bool
+	// Lookalikes are the new roots whose states have all the names of this one, for what may be other objects.
+	Lookalikes []string
 }
 
 // Explain adds to a denial what the guard cannot know.
@@ -43,11 +41,10 @@ func (d Departure) advice() []string {
 		texts = append(texts, "The directory declared no backend, but a job may have given it one. "+
 			"If it was an example or an unused module, it has no state, and that entry is all it needs.")
 	}
-	if len(d.Filled) > 0 {
-		texts = append(texts, whyNoCopy("the state of "+prose.Codes(d.Filled, 5))+" "+filledRemedy)
-	}
 	switch {
-	case !d.MayHaveMoved, d.AllAreFilled:
+	case len(d.Lookalikes) > 0:
+		texts = append(texts, whyNoCopy("The state of "+prose.Codes(d.Lookalikes, 5))+" "+lookalikeRemedy)
+	case !d.MayHaveMoved:
 	case d.SeesCopies && !d.HadNoBackend:
 		texts = append(texts, "If the root has only moved, do not add that entry: the new root would create everything again. "+
 			"Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again.")
@@ -59,11 +56,11 @@ func (d Departure) advice() []string {
 }
 
 func whyNoCopy(state string) string {
-	return "An apply has created resources in " + state + " since the last successful run, so it does not count as a copy: " +
-		"the same names and ids may be other objects, such as roles on another server."
+	return state + " has resources of the same names as the old one. But they have nothing else to tell them by, " +
+		"so they may be other objects, such as roles on another server."
 }
 
-const filledRemedy = "If the root has only moved, make sure that the new state manages all that the old one does, and then give up the old one."
+const lookalikeRemedy = "If you have copied the state there, the old one can be given up."
 
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
@@ -77,11 +74,10 @@ type Relocation struct {
 }
 
 // isComparable reports whether both states were read, and the new one holds something.
-func (r Relocation) isComparable() bool { return r.Unread == nil && len(r.New) > 0 }
+func (r Relocation) isComparable() bool { return r.Unread == nil && !r.New.IsEmpty() }
 
-// WasFilled reports whether the new state may have come by the old one's resources through
-// an apply. An id is often just a name, so objects that were made apart can look the same.
-func (r Relocation) WasFilled() bool { return len(r.Old) > 0 && r.Marks.WasAddedTo && !r.Marks.WasCopy }
+// IsLookalike reports whether only names suggest that the new state is a copy.
+func (r Relocation) IsLookalike() bool { return r.isComparable() && r.New.IsLookalikeOf(r.Old) }
 
 // IsMigration decides whether the new state has taken over from the old, and
 // says what happened in either case. Addresses would not do: another environment's
@@ -96,10 +92,10 @@ func IsMigration(r Relocation) (migrated bool, what string) {
 	switch {
 	case r.Unread != nil:
 		return false, what + " The two could not be compared, because " + r.Unread.Error() + "."
-	case len(r.New) == 0:
+	case r.New.IsEmpty():
 		return false, what + " The new state is empty."
-	case r.WasFilled():
-		return false, what + " " + whyNoCopy("the new state")
+	case r.IsLookalike():
+		return false, what + " " + whyNoCopy("The new state")
 	case len(lacking) > 0 && r.Marks.WasCopy && r.Marks.WasApplied:
 		return true, what + " The new state held every resource of the old one until an apply changed it, so this is a migration."
 	case len(lacking) > 0:

@@ -42,10 +42,11 @@ func TestAnotherClustersStateIsNoCopy(t *testing.T) {
 func TestIsMigration(t *testing.T) {
 	old := holding(t, "logs", `{"id":"logs","arn":"account-1"}`)
 	replaced := holding(t, "logs", `{"id":"other"}`)
+	role := holding(t, "reader", `{"id":"reader"}`)
 	var (
-		filled    = review.StateMarks{WasApplied: true, WasAddedTo: true}
+		applied   = review.StateMarks{WasApplied: true}
 		refused   = review.StateMarks{WasCopy: true}
-		recovered = review.StateMarks{WasCopy: true, WasApplied: true, WasAddedTo: true}
+		recovered = review.StateMarks{WasCopy: true, WasApplied: true}
 	)
 	for name, c := range map[string]struct {
 		relocation Relocation
@@ -54,16 +55,15 @@ func TestIsMigration(t *testing.T) {
 		"a copy":                             {Relocation{Old: old, New: old}, "a migration"},
 		"a copy, renamed since":              {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
 		"the old one is gone":                {Relocation{New: old}, "a migration"},
-		"a copy of what has no ids":          {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a migration"},
+		"the same addresses, and no ids":     {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "may be other objects"},
 		"an empty state":                     {Relocation{Old: old}, "is empty"},
 		"an empty one after a rename":        {Relocation{RenamedFrom: "prod"}, "renames the root from `prod`"},
 		"another object":                     {Relocation{Old: old, New: replaced}, "lacks `a_bucket.logs`"},
-		"the same names, made by an apply":   {Relocation{Old: old, New: old, Marks: filled}, "does not count as a copy"},
-		"made by one, with nothing to leave": {Relocation{New: old, Marks: filled}, "a migration"},
+		"the same names":                     {Relocation{Old: role, New: role}, "may be other objects"},
 		"a copy that a recovery added to":    {Relocation{Old: old, New: old, Marks: recovered}, "a migration"},
 		"a copy that a recovery changed":     {Relocation{Old: old, New: replaced, Marks: recovered}, "a migration"},
 		"a copy that something else changed": {Relocation{Old: old, New: replaced, Marks: refused}, "lacks"},
-		"never a copy, and applied":          {Relocation{Old: old, New: replaced, Marks: filled}, "does not count as a copy"},
+		"never a copy, and applied":          {Relocation{Old: old, New: replaced, Marks: applied}, "lacks"},
 		"another account's":                  {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
 		"no way to compare":                  {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
 	} {

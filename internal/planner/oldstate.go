@@ -24,15 +24,15 @@ func ReadInventory(ctx context.Context, d *WorkingDir) (plan.Inventory, error) {
 // takes no lock, and works in a folder of its own that has only the backend.
 func ReadInventoryAt(ctx context.Context, d *WorkingDir, backend roots.Backend, workspace string) (plan.Inventory, error) {
 	if backend.Inexact {
-		return nil, errors.New("its settings cannot be evaluated")
+		return plan.Inventory{}, errors.New("its settings cannot be evaluated")
 	}
 	dir, err := os.MkdirTemp(d.options.Temp, "old-state-")
 	if err != nil {
-		return nil, err
+		return plan.Inventory{}, err
 	}
 	defer os.RemoveAll(dir)
 	if err := writeBackend(dir, backend); err != nil {
-		return nil, err
+		return plan.Inventory{}, err
 	}
 	// init would download every provider that the state names, and the state can be pulled without them.
 	noProviders := "TF_CLI_ARGS_init=" + env.Get(d.options.Environ, "TF_CLI_ARGS_init") + " -plugin-dir=."
@@ -48,16 +48,16 @@ func ReadInventoryAt(ctx context.Context, d *WorkingDir, backend roots.Backend, 
 		Trace:     func(command string) { d.log.Debugf("run, on the old state: %s", command) },
 	})
 	if err != nil {
-		return nil, err
+		return plan.Inventory{}, err
 	}
 	defer runner.Close()
 	_ = runner.Init(ctx) // it fails over the providers; if it failed over the backend, so does the pull
 	opened, err := runner.Backend()
 	if err != nil {
-		return nil, errors.New("its backend did not open")
+		return plan.Inventory{}, errors.New("its backend did not open")
 	}
 	if !opened.IsWorkspace(workspace) {
-		return nil, errors.New("its workspace is gone")
+		return plan.Inventory{}, errors.New("its workspace is gone")
 	}
 	return pullInventory(ctx, runner)
 }
@@ -83,7 +83,7 @@ func pullInventory(ctx context.Context, runner Runner) (plan.Inventory, error) {
 		return err
 	})
 	if err != nil {
-		return nil, errors.New("`state pull` failed") // its diagnostics may quote the backend's credentials
+		return plan.Inventory{}, errors.New("`state pull` failed") // its diagnostics may quote the backend's credentials
 	}
 	return plan.ReadInventory(state)
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // AppliedLine returns the hidden line of an apply's comment. It names the roots that the
-// apply brought to its commit, those whose move to another state it settled, the states that it added to, and the changes that it made.
+// apply brought to its commit, those whose move to another state it settled, and the changes that it made.
 // started are roots that the apply has set out to change, whatever became of that.
 func AppliedLine(roots []result.Root, started ...Subject) string {
 	var ofRoots, ofParts, ofWholes []string
@@ -38,9 +38,6 @@ func AppliedLine(roots []result.Root, started ...Subject) string {
 		}
 		if former := root.TookOver; former != "" {
 			ofRoots = append(ofRoots, movedID(Subject{Root: root.Name, Location: root.Location, Former: former}))
-		}
-		if result.Count(root.Changes).Add > 0 {
-			ofRoots = append(ofRoots, addedID(root.Location))
 		}
 		isPart := root.Failure != nil || root.Partial != ""
 		if isPart {
@@ -70,9 +67,6 @@ func changeIDs(root *result.Root) []string {
 }
 
 func startedID(subject Subject) string { return ID(subject.Root, subject.Location, "started") }
-
-// addedID names no root, since the state may be another's by the time that it is asked for.
-func addedID(location string) string { return ID(location, "added") }
 
 func copiedID(subject Subject, old string) string {
 	return ID(subject.Root, subject.Location, "copied", old)
@@ -117,7 +111,6 @@ func AppliedIDs(comments []Comment) []string {
 type StateMarks struct {
 	WasCopy    bool // a run that was refused found it a copy of the old state, as that still is
 	WasApplied bool // an apply, such as that run's recovery, has set out to change it
-	WasAddedTo bool // an apply has set out to create resources in it
 }
 
 // MarksOf reads the marks of the root's state. old is the digest of the older one.
@@ -126,7 +119,6 @@ func MarksOf(subject Subject, old string, appliedIDs []string) StateMarks {
 	return StateMarks{
 		WasCopy:    has[copiedID(subject, old)],
 		WasApplied: has[ID(subject.Root, subject.Location)] || has[startedID(subject)],
-		WasAddedTo: has[addedID(subject.Location)],
 	}
 }
 

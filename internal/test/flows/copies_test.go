@@ -15,23 +15,45 @@ func (s *step) entryIn() files {
 	return files{configFile: snippet(s, afterInputs, "yaml")}
 }
 
-func TestAStateThatAnApplyFilledIsNoCopy(t *testing.T) {
+// role is an object with only a name: the id of a local_file is a digest of its content.
+func role(t *testing.T) string {
+	return localProvider + "\n" + localFile("role", filepath.Join(t.TempDir(), "role"), "reader")
+}
+
+const onlyTheSameNames = "they may be other objects"
+
+func TestAStateThatAnApplyFilledWithTheSameNamesIsNoCopy(t *testing.T) {
 	w := withOneTool(t)
-	sameID := func() string { // the id of a local_file is a digest of its content
-		return localProvider + "\n" + localFile("role", filepath.Join(t.TempDir(), "role"), "reader")
-	}
-	w.deployIn("old", sameID())
+	w.deployIn("old", role(t))
 	w.goGreen()
-	pr := w.open(files{"old/backend.tf": "", "old/main.tf": "", "new/backend.tf": w.backend.Block("new"), "new/main.tf": sameID()})
+	pr := w.open(files{"old/backend.tf": "", "old/main.tf": "", "new/backend.tf": w.backend.Block("new"), "new/main.tf": role(t)})
 	pr.plan(changedRoots).isDenied()
-	landed := w.inRun(pr.merge(), 11)
-	const why = "An apply has created resources in the state of new"
-	first := w.apply(landed, changedRoots).isDenied("to-add=1").says("applied 1 change", why)
-	again := w.apply(landed, changedRoots).isDenied("to-add=0").says(why)
-	lacks(t, first.summary+again.summary, "this is a migration", "do not add that entry")
+	merged := pr.merge()
+	landed := w.inRun(merged, 11)
+	w.apply(landed, changedRoots).isDenied("to-add=1").says("applied 1 change")
+	again := w.apply(landed, changedRoots).isDenied("to-add=0").says("The state of new has resources of the same names", onlyTheSameNames)
+	lacks(t, again.summary, "this is a migration", "do not add that entry")
+	w.revert(merged).plan(changedRoots).isDenied().says("The state of old has resources of the same names")
 
 	pasted := w.pushDirectly(files{configFile: snippet(t, again.summary, "yaml")})
 	w.apply(w.inRun(pasted, 12), changedRoots).passes().says("It has consent")
+}
+
+func TestAnotherEnvironmentsStateWithTheSameNamesIsNoCopy(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", role(t))
+	w.deployIn("staging", role(t))
+	w.goGreen()
+	pr := w.open(files{"prod/backend.tf": w.backend.Block("staging")})
+	pr.plan(changedRoots).isDenied().says(onlyTheSameNames, "removed: true")
+}
+
+func TestACopyOfTheFileIsAMigrationEvenWithOnlyNames(t *testing.T) {
+	w := withOneTool(t)
+	w.deployIn("prod", role(t))
+	w.goGreen()
+	w.backend.SetState("production", w.backend.State("prod"))
+	w.open(files{"prod/backend.tf": w.backend.Block("production")}).plan(changedRoots).passes().says("this is a migration")
 }
 
 func TestTheRefusalOfADirectPushPrintsTheEntryThatItsRecoveryWillNeed(t *testing.T) {
@@ -79,4 +101,17 @@ func TestALockedRootSaysThatItLeavesAStateToo(t *testing.T) {
 	w.run(w.on("workflow_dispatch"), locked.wayOn()).passes()
 	pasted := w.inRun(w.pushDirectly(locked.entryIn()), 12)
 	w.apply(pasted, changedRoots).want(3, "failure-reason=not-reviewed").says("It has consent")
+}
+
+func TestALockedRootSaysThatItsNewNameHasAnEmptyState(t *testing.T) {
+	w := withOneTool(t)
+	byName := strings.ReplaceAll(w.backend.Block("KEY"), "KEY", "${basename(abspath(path.root))}")
+	w.deployIn("prod", data("db", "rows"))
+	w.commit(files{"prod/backend.tf": byName})
+	w.goGreen()
+	change := w.moving("prod", "production", "")
+	change["production/backend.tf"] = byName
+	w.backend.HoldLock("production")
+	pushed := w.inRun(w.pushDirectly(change), 11)
+	w.apply(pushed, plus(changedRoots, "lock-timeout", "0s")).fails("state-locked").says("its state is now empty", "removed: true")
 }

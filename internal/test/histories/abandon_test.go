@@ -3,8 +3,6 @@ package histories
 import (
 	"slices"
 	"strings"
-
-	"github.com/tfwarden/tfwarden/internal/result"
 )
 
 // abandons reports whether code has no root for the resources that a state holds, there or in a copy.
@@ -12,7 +10,6 @@ func abandons(c code, states map[string]state, name string) bool {
 	if len(states[name].objects) == 0 || c.rootAt(name) != "" {
 		return false
 	}
-	// Where ids repeat, another root's resources of the same names are still not these.
 	owner := strings.TrimRight(name, "123")
 	return !states[c.states[owner]].holdsAllOf(states[name])
 }
@@ -42,27 +39,10 @@ func (w *world) auditDepartures(a attempt) {
 			w.books.released[left] = true
 			w.books.idle[name] = true
 		}
-		if a.passed && w.hasLookalike(a, left) {
-			w.books.released[left] = true
-			w.books.idle[name] = true
-		}
 		if a.passed && !w.books.released[left] {
 			w.violate(runAbandonsNone, "push %d left the state %s behind, with no consent of its own", left.push+1, name)
 		}
 	}
-}
-
-// hasLookalike is for the one case that no state shows, and that docs/guard.md names: ids repeat, and a root that
-// a green run had let go comes back in the other's place. Its own state then looks like a copy.
-func (w *world) hasLookalike(a attempt, left departure) bool {
-	return slices.ContainsFunc(a.commit.code.roots(), func(root string) bool {
-		letItGo := func(j *job) bool { return j.event == pushEvent && j.green && j.commit.code.dirs[root] == "" }
-		isBack := w.tips[left.push].code.dirs[root] == "" && slices.ContainsFunc(w.ended, letItGo)
-		saysSo := slices.ContainsFunc(w.reported(a, root), func(entry result.Root) bool {
-			return strings.Contains(strings.Join(entry.Notes, " "), "this is a migration")
-		})
-		return isBack && saysSo && a.before[a.commit.code.states[root]].holdsAllOf(a.before[left.state])
-	})
 }
 
 // noteConsentedDepartures releases the states that a push leaves with consent, whether or not its job ever runs.

@@ -60,7 +60,7 @@ var foundFaults = []int{
 func TestSeedsThatFoundFaults(t *testing.T) {
 	play := inMemory(t)
 	for _, seed := range foundFaults {
-		for _, s := range []script{plainScripts.Example(seed), teamScripts.Example(seed)} {
+		for _, s := range []script{plainScripts.Example(seed), teamScripts.Example(seed), scripts.Example(seed)} {
 			if w := play(s); w.broken != nil {
 				t.Errorf("Seed %d breaks the promise that %s. %s", seed, w.broken.promise, w)
 			}

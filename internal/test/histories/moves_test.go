@@ -157,7 +157,7 @@ func (w *world) changeOutside(m move) {
 	held := before.objects[id.name]
 	switch {
 	case held.id == "":
-		held = object{id: w.firstID(id.root, id.name), spec: firstSpec(id.name)}
+		held = w.firstObject(id.root, id.name)
 	case m.second.kind == setInput:
 		held.input = another(held.input, inputPrefix(id.name), m.second.variant)
 	case m.second.kind == setTrigger:

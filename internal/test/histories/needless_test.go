@@ -20,13 +20,13 @@ func (w *world) auditDemands(a attempt) {
 	}
 }
 
-// leavesState counts an empty state too: nothing shows that it was copied, and a deleted root's is never opened.
+// leavesState counts a state too of which nothing can show a copy: an empty one, and one whose ids repeat.
 func (w *world) leavesState(a attempt, rootName string) bool {
 	return slices.ContainsFunc(a.base.code.roots(), func(root string) bool {
 		name := a.base.code.states[root]
 		isNamed := rootName == w.setting.layout.rootName(a.base.code, root) || rootName == w.setting.layout.rootName(a.commit.code, root)
-		leavesEmpty := a.commit.code.rootAt(name) == "" && len(a.before[name].objects) == 0
-		return isNamed && (leavesEmpty || abandons(a.commit.code, a.before, name))
+		leavesUnseen := a.commit.code.rootAt(name) == "" && (len(a.before[name].objects) == 0 || w.setting.idsRepeat)
+		return isNamed && (leavesUnseen || abandons(a.commit.code, a.before, name))
 	})
 }
 

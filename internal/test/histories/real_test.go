@@ -146,7 +146,7 @@ func (realMachine) locks() map[string]string { return nil }
 func (realMachine) stamps() map[string]int { return nil }
 
 func (m realMachine) setState(name string, s state) {
-	data, err := encodeState(s)
+	data, err := encodeState(name, s)
 	must(m.t, err)
 	m.backend.SetState(name, data)
 }

@@ -10,7 +10,18 @@ import (
 // object is a resource that exists.
 type object struct {
 	id string
+	// birth tells it from every other object. A state shows it only as the id, and only where ids do not repeat.
+	birth string
 	spec
+}
+
+// named gives a new object its id.
+func (o object) named(name string, idsRepeat bool) object {
+	o.id = o.birth
+	if idsRepeat {
+		o.id = name
+	}
+	return o
 }
 
 // state is a Terraform state. Nobody changes its map: a new state gets a new one.
@@ -40,7 +51,7 @@ func (s state) with(name string, held object) state {
 
 func (s state) holdsAllOf(other state) bool {
 	for name, held := range other.objects {
-		if s.objects[name].id != held.id {
+		if s.objects[name].birth != held.birth {
 			return false
 		}
 	}
@@ -88,12 +99,12 @@ type dynamicValue struct {
 	Type  string `json:"type"`
 }
 
-// encodeState returns nothing for a state that was never written.
-func encodeState(s state) ([]byte, error) {
+// encodeState returns nothing for a state that was never written. A copy has a lineage of its own, as after `init -migrate-state`.
+func encodeState(stateName string, s state) ([]byte, error) {
 	if s.serial == 0 {
 		return nil, nil
 	}
-	file := stateFile{Version: 4, ToolVersion: "1.6.0", Serial: s.serial, Lineage: "00000000-0000-0000-0000-000000000001"}
+	file := stateFile{Version: 4, ToolVersion: "1.6.0", Serial: s.serial, Lineage: stateName}
 	for _, name := range namesIn(s, nil) {
 		held := s.objects[name]
 		input := dynamicValue{Value: held.input, Type: "string"}
@@ -119,7 +130,7 @@ func decodeState(data []byte) (state, error) {
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
 			held := instance.Attributes
-			decoded.objects[resource.Name] = object{id: held.ID, spec: spec{input: held.Input.Value, trigger: held.Trigger.Value}}
+			decoded.objects[resource.Name] = object{id: held.ID, birth: held.ID, spec: spec{input: held.Input.Value, trigger: held.Trigger.Value}}
 		}
 	}
 	return decoded, err

@@ -46,12 +46,11 @@ func (t *memoryTool) makeObject(c change, old object, wanted spec) object {
 	case c.action == deleteAction:
 		return object{}
 	case c.action == updateAction:
-		return object{id: old.id, spec: wanted}
-	case t.idsRepeat:
-		return object{id: c.name, spec: wanted}
+		return object{id: old.id, birth: old.birth, spec: wanted}
 	}
 	t.created++
-	return object{id: fmt.Sprintf("made-%d", t.created), spec: wanted}
+	made := object{birth: fmt.Sprintf("made%08d", t.created), spec: wanted}
+	return made.named(c.name, t.idsRepeat)
 }
 
 // memoryRunner is a planner.Runner.
@@ -119,7 +118,9 @@ func (r *memoryRunner) Show(_ context.Context, file string, read func(io.Reader)
 	return read(strings.NewReader(planJSON(r.plans[file], r.module, r.tool.clock.changes(r.stateName())...)))
 }
 
-func (r *memoryRunner) PullState(context.Context) ([]byte, error) { return encodeState(r.current()) }
+func (r *memoryRunner) PullState(context.Context) ([]byte, error) {
+	return encodeState(r.stateName(), r.current())
+}
 
 func (r *memoryRunner) Apply(_ context.Context, file string, _ []string) (terraform.Applied, error) {
 	applied := terraform.Applied{Steps: map[string]int{}, Failed: map[string]bool{}}

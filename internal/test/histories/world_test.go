@@ -73,7 +73,7 @@ func (w *world) deploy() {
 		var deployed state
 		for _, name := range resourceNames[:2] {
 			first.resources[resourceID{root: root, name: name}] = firstSpec(name)
-			deployed = deployed.with(name, object{id: w.firstID(root, name), spec: firstSpec(name)})
+			deployed = deployed.with(name, w.firstObject(root, name))
 		}
 		w.machine.setState(first.states[root], deployed)
 		w.books.appliedFrom[first.states[root]] = deployed.specs()
@@ -91,11 +91,9 @@ func (w *world) deploy() {
 	w.github.AddRun(fakegithub.Run{HeadSHA: w.tip().sha, Conclusion: "success"})
 }
 
-func (w *world) firstID(root, name string) string {
-	if w.setting.idsRepeat {
-		return name
-	}
-	return root + "-" + name
+func (w *world) firstObject(root, name string) object {
+	first := object{birth: root + name + "00000000", spec: firstSpec(name)}
+	return first.named(name, w.setting.idsRepeat)
 }
 
 func (w *world) tip() *commit { return w.tips[len(w.tips)-1] }

@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
+
+func stateOf(t *testing.T, lineage, resourceType, attributes string) Inventory {
+	t.Helper()
+	const file = `{"lineage":%q,"resources":[{"mode":"managed","type":%q,"name":"a","instances":[{"attributes":%s}]}]}`
+	inventory, err := ReadInventory(fmt.Appendf(nil, file, lineage, resourceType, attributes))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inventory
+}
+
+func TestAnObjectThatCannotRepeatShowsACopy(t *testing.T) {
+	for resourceType, attributes := range map[string]string{
+		"aws_iam_role":            `{"id":"deploy","name":"deploy","arn":"arn:aws:iam::123456789012:role/deploy"}`,
+		"aws_route53_record":      `{"id":"Z04812345ABCDEF_www_A","name":"www","zone_id":"Z04812345ABCDEF"}`,
+		"azurerm_resource_group":  `{"id":"/subscriptions/s/resourceGroups/web","name":"web"}`,
+		"google_pubsub_topic":     `{"id":"projects/shop/topics/orders","name":"orders","project":"shop"}`,
+		"google_storage_bucket":   `{"id":"logs","name":"logs","self_link":"https://storage.example/b/logs"}`,
+		"github_repository":       `{"id":"web","name":"web","node_id":"R_kgDOabc"}`,
+		"kubernetes_namespace_v1": `{"id":"web","metadata":[{"name":"web","uid":"7"}]}`,
+		"helm_release":            `{"id":"api","metadata":{"first_deployed":1700000000}}`,
+		"vault_mount":             `{"id":"kv","path":"kv","accessor":"kv_1"}`,
+		"datadog_monitor":         `{"id":"148213377","name":"errors"}`,
+		"null_resource":           `{"id":"5577006791947779410","triggers":null}`,
+		"terraform_data":          `{"id":"34363586-a041-1e55-57b0-c1a9457f4d63","input":null}`,
+		"random_pet":              `{"id":"wanted-gecko","length":2}`,
+		"without_an_id":           `{"arn":"arn:aws:s3tables:eu-west-1:123456789012:bucket/a"}`,
+	} {
+		if stateOf(t, "new", resourceType, attributes).IsLookalikeOf(stateOf(t, "old", resourceType, attributes)) {
+			t.Errorf("a copy of %s is taken for a lookalike", resourceType)
+		}
+	}
+}
+
+func TestNamesShowACopyOnlyInTheSameFile(t *testing.T) {
+	for resourceType, attributes := range map[string]string{
+		"postgresql_role":     `{"id":"reporting2024","name":"reporting2024"}`,
+		"postgresql_grant":    `{"id":"reporting2024_shop_public_table","role":"reporting2024","database":"shop"}`,
+		"vault_auth_role":     `{"id":"auth/kubernetes/role/api","role_name":"api"}`,
+		"grafana_team":        `{"id":"1:14","name":"platform"}`,
+		"local_file":          `{"id":"24b55fe81e9e7b11798d3a4e4677dd48ffc81559","content_sha1":"24b55fe81e9e7b11798d3a4e4677dd48ffc81559"}`,
+		"random_password":     `{"id":"none"}`,
+		"with_an_empty_arn":   `{"id":"a","arn":""}`,
+		"without_an_id":       `{"name":"a"}`,
+		"without_attributes":  `null`,
+		"with_other_metadata": `{"id":"a","metadata":"text"}`,
+	} {
+		old := stateOf(t, "old", resourceType, attributes)
+		if !stateOf(t, "new", resourceType, attributes).IsLookalikeOf(old) {
+			t.Errorf("another %s of that name is taken for a copy", resourceType)
+		}
+		if stateOf(t, "old", resourceType, attributes).IsLookalikeOf(old) {
+			t.Errorf("a copy of the file with %s is taken for a lookalike", resourceType)
+		}
+	}
+}
+
+func TestStatesWithoutALineageAreNotTheSameFile(t *testing.T) {
+	role := stateOf(t, "", "postgresql_role", `{"id":"reader"}`)
+	if !role.IsLookalikeOf(role) {
+		t.Error("they are taken for one file")
+	}
+}
+
+func TestAnObjectWithoutAnIDIsKnownByItsARNToo(t *testing.T) {
+	lacking := stateOf(t, "", "a_table", `{"arn":"account-2"}`).Lacking(stateOf(t, "", "a_table", `{"arn":"account-1"}`))
+	if !slices.Equal(lacking, []string{"a_table.a"}) {
+		t.Errorf("got %q", lacking)
+	}
+}
