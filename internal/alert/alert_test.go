@@ -16,7 +16,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
-var noWait = httpx.Policy{Pace: httpx.NoWait}
+var noWait = httpx.Policy{Pace: testkit.NoWait}
 
 var drift = alert.Message{
 	Title: "Drift in <!channel> & prod",

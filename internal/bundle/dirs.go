@@ -33,15 +33,15 @@ type area struct {
 }
 
 func (d Dirs) layout() layout {
-	workspace := realPath(d.Workspace)
-	l := layout{root: realPath(d.Dir), dataDir: realPath(d.DataDir), areas: []area{{path: workspace}}}
+	workspace := workdir.Real(d.Workspace)
+	l := layout{root: workdir.Real(d.Dir), dataDir: workdir.Real(d.DataDir), areas: []area{{path: workspace}}}
 	for _, module := range d.Modules {
-		if path := realPath(filepath.Join(d.Dir, module)); !isWithin(workspace, path) {
+		if path := workdir.Real(filepath.Join(d.Dir, module)); !isWithin(workspace, path) {
 			l.areas = append(l.areas, area{path: path, module: module})
 		}
 	}
 	for _, ignored := range d.Ignored {
-		if path := realPath(ignored); ignored != "" && !isWithin(path, l.root) {
+		if path := workdir.Real(ignored); ignored != "" && !isWithin(path, l.root) {
 			l.ignored = append(l.ignored, path)
 		}
 	}
@@ -88,13 +88,4 @@ func (l layout) fromRoot(path string) string { return workdir.Relative(l.root, p
 // isWithin reports whether path is dir or lies in it. Both are absolute and clean.
 func isWithin(dir, path string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
-
-// realPath resolves the links in a path that exists, and leaves any other as it is.
-func realPath(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return filepath.Clean(path)
-	}
-	return resolved
 }

@@ -3,9 +3,7 @@ package diff
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -63,7 +61,7 @@ func expression(v *value.Value, isInDocument bool) string {
 	case v.Document() != nil:
 		return "jsonencode(" + expression(v.Document(), true) + ")"
 	case v.Kind == value.String:
-		return quotedTemplate(v.Text)
+		return hclfile.Quote(v.Text)
 	case v.Kind == value.List:
 		elements := make([]string, len(v.Items))
 		for i := range v.Items {
@@ -94,9 +92,5 @@ func objectKey(key string) string {
 	if value.IsName(key) && key != "for" {
 		return key
 	}
-	return quotedTemplate(key)
-}
-
-func quotedTemplate(text string) string {
-	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+	return hclfile.Quote(key)
 }

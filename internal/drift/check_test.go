@@ -16,7 +16,7 @@ import (
 
 func readPlan(t *testing.T, planJSON string) *plan.Plan {
 	t.Helper()
-	p, err := plan.Read(strings.NewReader(planJSON))
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

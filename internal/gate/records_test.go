@@ -21,7 +21,7 @@ const (
 func deleting(t *testing.T, address string, key review.Key) review.Fingerprint {
 	t.Helper()
 	planJSON := testkit.PlanOf([]testkit.Change{{Address: address, Actions: "delete", Before: `{"id":"1"}`}})
-	p, err := plan.ReadCopy(strings.NewReader(planJSON), nil)
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

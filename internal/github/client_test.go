@@ -23,7 +23,7 @@ func start(t *testing.T) (*fakegithub.Server, *github.Client) {
 
 func connect(t *testing.T, server *fakegithub.Server, token string) *github.Client {
 	t.Helper()
-	return connectWith(t, server, token, httpx.Policy{Pace: httpx.NoWait})
+	return connectWith(t, server, token, httpx.Policy{Pace: testkit.NoWait})
 }
 
 func connectWith(t *testing.T, server *fakegithub.Server, token string, policy httpx.Policy) *github.Client {

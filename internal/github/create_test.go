@@ -17,7 +17,7 @@ func startWithFault(t *testing.T, kind faults.Kind, path string) (*fakegithub.Se
 	t.Helper()
 	server, _ := start(t)
 	server.Faults.Inject(faults.Rule{Kind: kind, Method: http.MethodPost, Path: path})
-	return server, connectWith(t, server, fakegithub.Token, httpx.Policy{Timeout: time.Second, Pace: httpx.NoWait})
+	return server, connectWith(t, server, fakegithub.Token, httpx.Policy{Timeout: time.Second, Pace: testkit.NoWait})
 }
 
 func TestNoFaultDoublesAComment(t *testing.T) {

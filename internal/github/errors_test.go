@@ -41,7 +41,7 @@ func TestAnOutageIsUnavailable(t *testing.T) {
 		server := fakegithub.NewInProcess(t, fakegithub.Options{})
 		rule.Always = true
 		server.Faults.Inject(rule)
-		policy := httpx.Policy{Timeout: 5 * time.Millisecond, Tries: 2, Pace: httpx.NoWait, Transport: server.Transport()}
+		policy := httpx.Policy{Timeout: 5 * time.Millisecond, Tries: 2, Pace: testkit.NoWait, Transport: server.Transport()}
 		for name, call := range calls {
 			err := call(t.Context(), connectWith(t, server, fakegithub.Token, policy))
 			if !github.Unavailable(err) {

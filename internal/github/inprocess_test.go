@@ -11,7 +11,7 @@ import (
 
 func TestInProcess(t *testing.T) {
 	server := fakegithub.NewInProcess(t, fakegithub.Options{})
-	client := connectWith(t, server, fakegithub.Token, httpx.Policy{Pace: httpx.NoWait, Transport: server.Transport()})
+	client := connectWith(t, server, fakegithub.Token, httpx.Policy{Pace: testkit.NoWait, Transport: server.Transport()})
 	number := server.AddPullRequest(fakegithub.PullRequest{})
 	server.Retarget(number, "release")
 	server.Close(number)

@@ -27,7 +27,7 @@ func parse(t *testing.T, text string) *config.Config {
 
 func described(t *testing.T, planJSON string) (*result.Root, *plan.Plan) {
 	t.Helper()
-	p, err := plan.Read(strings.NewReader(planJSON))
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

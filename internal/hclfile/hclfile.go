@@ -1,4 +1,4 @@
-// Package hclfile parses a file in either of HCL's syntaxes.
+// Package hclfile parses a file in either of HCL's syntaxes, and spells strings for one.
 package hclfile
 
 import (
@@ -6,7 +6,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // IsJSON reports whether the tools read a file of this name as JSON.
@@ -28,3 +30,6 @@ func Parse(name string, data []byte) (body hcl.Body, whole bool) {
 	}
 	return file.Body, !diagnostics.HasErrors()
 }
+
+// Quote spells any text as an HCL string.
+func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 // echo starts a server that answers with the request's body, but for the rule. The URL's path stands for a secret.
@@ -48,7 +49,7 @@ func post(ctx context.Context, policy httpx.Policy, url string) (string, error) 
 }
 
 func TestFaults(t *testing.T) {
-	policy := httpx.Policy{Timeout: time.Second, Pace: httpx.NoWait}
+	policy := httpx.Policy{Timeout: time.Second, Pace: testkit.NoWait}
 	for _, kind := range faults.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
@@ -137,7 +138,7 @@ func TestRefusedRedirects(t *testing.T) {
 		faults.Respond(http.StatusPermanentRedirect, "", "Location", "/s3cret"), // a loop
 	} {
 		url, _ := echo(t, faults.Rule{Reply: reply, Always: true})
-		_, err := post(t.Context(), httpx.Policy{Pace: httpx.NoWait}, url)
+		_, err := post(t.Context(), httpx.Policy{Pace: testkit.NoWait}, url)
 		if !errors.Is(err, httpx.ErrRedirect) || visits.Fired() > 0 || strings.Contains(httpx.StripURL(err).Error(), "s3cret") {
 			t.Errorf("got %v and %d requests elsewhere, want a refusal", err, visits.Fired())
 		}
@@ -147,7 +148,7 @@ func TestRefusedRedirects(t *testing.T) {
 func TestStripURL(t *testing.T) {
 	dropping, _ := echo(t, faults.Rule{Kind: faults.DropBefore, Always: true})
 	for _, url := range []string{dropping, dropping + "\n", "127.0.0.1/s3cret"} {
-		_, err := post(t.Context(), httpx.Policy{Pace: httpx.NoWait}, url)
+		_, err := post(t.Context(), httpx.Policy{Pace: testkit.NoWait}, url)
 		if err == nil || strings.Contains(httpx.StripURL(err).Error(), "s3cret") {
 			t.Errorf("got %v, want an error without the URL", httpx.StripURL(err))
 		}

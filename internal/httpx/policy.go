@@ -24,16 +24,13 @@ type Policy struct {
 	TimeoutBudget time.Duration
 	// Tries is the most times that one request is sent. The default is 4.
 	Tries int
-	// Pace turns each wait between tries into the time really waited. Nil waits in full; tests use NoWait.
+	// Pace turns each wait between tries into the time really waited. Nil waits in full.
 	Pace func(wait time.Duration) time.Duration
 	// Transport is nil for the network. Tests can answer in the process.
 	Transport http.RoundTripper
 	// Trace, if set, hears of each try when it ends: its status, or why it has none. The URL may be a secret.
 	Trace func(method string, url *url.URL, outcome string)
 }
-
-// NoWait is a Pace that retries at once.
-func NoWait(time.Duration) time.Duration { return 0 }
 
 // MaxTries returns Tries or its default.
 func (p Policy) MaxTries() int {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/test/faults"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestTraceHearsOfEachTry(t *testing.T) {
@@ -40,7 +41,7 @@ func TestTraceHearsOfEachTry(t *testing.T) {
 			trace := func(method string, u *url.URL, outcome string) {
 				got = append(got, method+" "+u.Path+": "+outcome)
 			}
-			if _, err := post(t.Context(), httpx.Policy{Pace: httpx.NoWait, Trace: trace}, address); err != nil {
+			if _, err := post(t.Context(), httpx.Policy{Pace: testkit.NoWait, Trace: trace}, address); err != nil {
 				t.Fatal(err)
 			}
 			if diff := cmp.Diff(c.want, got); diff != "" {

@@ -7,8 +7,8 @@ import (
 
 func TestADriftEntryWithoutAnAddress(t *testing.T) {
 	read := func(list, members string) (*Plan, error) {
-		return Read(strings.NewReader(`{"format_version": "0.2", "terraform_version": "1.0.0", "planned_values": {}, "` + list +
-			`": [{"mode": "managed", "type": "t", ` + members + `, "change": {"actions": ["update"]}}]}`))
+		return Read(strings.NewReader(`{"format_version": "0.2", "terraform_version": "1.0.0", "planned_values": {}, "`+list+
+			`": [{"mode": "managed", "type": "t", `+members+`, "change": {"actions": ["update"]}}]}`), nil)
 	}
 	for members, want := range map[string]string{
 		`"name": "a"`:                   `t.a`,

@@ -20,7 +20,7 @@ func BenchmarkRead(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		_, err = Read(file)
+		_, err = Read(file, nil)
 		file.Close()
 		if err != nil {
 			b.Fatal(err)

@@ -13,10 +13,8 @@ import (
 
 // Read reads a plan. Whatever is not wholly a plan is an error that says what
 // it is instead; no error quotes a value from the input.
-func Read(input io.Reader) (*Plan, error) { return ReadCopy(input, nil) }
-
-// ReadCopy is Read, and also writes the plan's JSON, as clean UTF-8, to clean.
-func ReadCopy(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
+// If clean is not nil, it gets the plan's JSON, as clean UTF-8.
+func Read(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	src, err := open(input)
 	if err != nil {
 		return nil, err

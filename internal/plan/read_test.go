@@ -37,7 +37,7 @@ func inUTF16(text string, bigEndian bool) string {
 
 func TestAPlanReadsTheSameHoweverItWasSaved(t *testing.T) {
 	clean := testkit.Read(t, testkit.Plan("odd-keys-delete.tofu"))
-	want, err := Read(strings.NewReader(clean))
+	want, err := Read(strings.NewReader(clean), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func TestAPlanReadsTheSameHoweverItWasSaved(t *testing.T) {
 	} {
 		for _, input := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
 			var copied bytes.Buffer
-			got, err := ReadCopy(input, &copied)
+			got, err := Read(input, &copied)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
@@ -99,7 +99,7 @@ func TestWhatIsNoPlanIsNamed(t *testing.T) {
 		with(`[],"x":` + strings.Repeat("[", 1000)): "limit of 500 levels",
 		strings.Replace(clean, "1.2", "2.0", 1):     "upgrade tfwarden",
 	} {
-		_, err := Read(strings.NewReader(text))
+		_, err := Read(strings.NewReader(text), nil)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
@@ -128,7 +128,7 @@ func TestActionsThatAreNotKnownDestroy(t *testing.T) {
 		"create,delete": result.Replace, "forget,create": result.ForgetCreate, "create,forget": result.ForgetCreate,
 		"obliterate": result.Unknown, "update,delete": result.Unknown, "Delete": result.Unknown, "read": result.Unknown,
 	} {
-		p, err := Read(strings.NewReader(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: actions}})))
+		p, err := Read(strings.NewReader(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: actions}})), nil)
 		if err != nil || p.Changes[0].Action != want || !want.Destroys() {
 			t.Errorf("%s: got %v, %v", actions, p, err)
 		}
@@ -153,7 +153,7 @@ func TestCoverage(t *testing.T) {
 		{"refresh-only-deleted.tofu", Origin{}, "error: it looks like a refresh-only plan"},
 		{"refresh-only-deleted.tofu", Origin{RefreshOnly: true}, ""},
 	} {
-		p, err := Read(strings.NewReader(testkit.Read(t, testkit.Plan(c.plan))))
+		p, err := Read(strings.NewReader(testkit.Read(t, testkit.Plan(c.plan))), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -178,7 +178,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add([]byte(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: "delete", Before: `{"a":[1]}`, BeforeMask: `{"a":[true]}`}})))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		p, err := Read(bytes.NewReader(data))
+		p, err := Read(bytes.NewReader(data), nil)
 		if err != nil {
 			return
 		}
@@ -206,7 +206,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestARepeatedKeyAmongTheValuesIsRead(t *testing.T) {
-	p, err := Read(strings.NewReader(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: "create", After: `{"x":1,"x":2}`}})))
+	p, err := Read(strings.NewReader(testkit.PlanOf([]testkit.Change{{Address: "a.b", Actions: "create", After: `{"x":1,"x":2}`}})), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

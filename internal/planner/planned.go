@@ -108,7 +108,7 @@ func read(input io.Reader, d *WorkingDir) (Planned, error) {
 	if d.options.KeepJSON {
 		kept = &bytes.Buffer{}
 	}
-	decoded, err := plan.ReadCopy(input, kept)
+	decoded, err := plan.Read(input, kept)
 	if err != nil {
 		return Planned{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tfwarden/tfwarden/internal/prose"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // file is a policy or a data file.
@@ -33,11 +34,7 @@ type finder struct {
 // findFiles returns the files with these extensions at or under path. There is at least one.
 func findFiles(dir, path, input string, extensions ...string) ([]file, error) {
 	f := finder{input: input, extensions: extensions}
-	absolute := path
-	if !filepath.IsAbs(path) {
-		absolute = filepath.Join(dir, path)
-	}
-	if err := f.visit(filepath.Clean(path), absolute, nil, nil); err != nil {
+	if err := f.visit(filepath.Clean(path), workdir.Resolve(dir, path), nil, nil); err != nil {
 		return nil, err
 	}
 	if len(f.files) == 0 {
@@ -103,8 +100,5 @@ func (f *finder) unreadable(name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the path %s does not exist. Check it out, or correct %s", prose.Code(name), prose.Code(f.input))
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot read %s: %w. Make it readable, or correct %s", prose.Code(name), err, prose.Code(f.input))
+	return fmt.Errorf("cannot read %s: %w. Make it readable, or correct %s", prose.Code(name), workdir.Cause(err), prose.Code(f.input))
 }

@@ -3,9 +3,9 @@ package preview
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -22,7 +22,7 @@ func typedExpression(v *value.Value, former cty.Type) string {
 	case value.Unknown:
 		return Unknown
 	case value.String:
-		return quote(v.Text)
+		return hclfile.Quote(v.Text)
 	case value.Bool, value.Number:
 		return v.Text
 	case value.List:
@@ -32,7 +32,7 @@ func typedExpression(v *value.Value, former cty.Type) string {
 		return converted("["+strings.Join(parts, ", ")+"]", v, former)
 	case value.Object:
 		for i := range v.Items {
-			parts = append(parts, quote(v.Items[i].Key)+" = "+typedExpression(&v.Items[i], partType(former, v, i)))
+			parts = append(parts, hclfile.Quote(v.Items[i].Key)+" = "+typedExpression(&v.Items[i], partType(former, v, i)))
 		}
 		return converted(object(parts), v, former)
 	default:
@@ -54,5 +54,3 @@ func converted(text string, v *value.Value, former cty.Type) string {
 }
 
 func object(members []string) string { return "{ " + strings.Join(members, ", ") + " }" }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }

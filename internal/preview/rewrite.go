@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 )
 
 const (
@@ -106,10 +108,10 @@ func override(feeds []Feed, arguments map[string]string) string {
 	set := func(argument string, text func(Feed) string) string {
 		return argument + " = " + forInstance(feeds, "each.key", text, cmp.Or(arguments[argument], "null")) + "\n"
 	}
-	return `data "terraform_remote_state" ` + quote(feeds[0].Name) + " {\n" +
+	return `data "terraform_remote_state" ` + hclfile.Quote(feeds[0].Name) + " {\n" +
 		set("backend", func(Feed) string { return `"local"` }) +
 		set("workspace", func(Feed) string { return `"default"` }) +
-		set("config", func(feed Feed) string { return "{ path = " + quote(feed.state) + " }" }) +
+		set("config", func(feed Feed) string { return "{ path = " + hclfile.Quote(feed.state) + " }" }) +
 		"}\n"
 }
 
@@ -121,7 +123,7 @@ func forInstance(feeds []Feed, key string, text func(Feed) string, fallback stri
 	var choices, positions []string
 	for i, feed := range feeds {
 		choices = append(choices, text(feed))
-		positions = append(positions, fmt.Sprintf("%s = %d", quote(feed.Key), i))
+		positions = append(positions, fmt.Sprintf("%s = %d", hclfile.Quote(feed.Key), i))
 	}
 	// A tuple lets its elements differ in type, and lookup, unlike try, is known beside what is not.
 	return fmt.Sprintf("[%s, %s][lookup(%s, %s, %d)]", strings.Join(choices, ", "), fallback, object(positions), key, len(feeds))
@@ -145,7 +147,7 @@ func unknownOutputs(feed Feed) []string {
 	var members []string
 	for _, name := range slices.Sorted(maps.Keys(feed.Outputs)) {
 		if output := feed.Outputs[name]; output.Partial != nil {
-			members = append(members, quote(name)+" = "+typedExpression(output.Partial, typeFrom(output.FormerType)))
+			members = append(members, hclfile.Quote(name)+" = "+typedExpression(output.Partial, typeFrom(output.FormerType)))
 		}
 	}
 	return members

@@ -93,7 +93,7 @@ func (s sourceFile) withRealPaths(top string) sourceFile {
 		span := node.Range()
 		return []edit{
 			{start: span.Start.Byte, end: span.Start.Byte, text: "trimprefix("},
-			{start: span.End.Byte, end: span.End.Byte, text: ", " + quote(top) + ")"},
+			{start: span.End.Byte, end: span.End.Byte, text: ", " + hclfile.Quote(top) + ")"},
 		}
 	})
 }

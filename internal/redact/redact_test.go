@@ -17,7 +17,7 @@ const knownSecret = "known-elsewhere"
 
 func redactPlanJSON(t *testing.T, planJSON string) *result.Root {
 	t.Helper()
-	p, err := plan.Read(strings.NewReader(planJSON))
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ type failer interface{ Fatal(args ...any) }
 
 // judged takes a plan's JSON through to a result, as the commands do.
 func judged(t failer, command result.Command, planJSON string) *result.Run {
-	p, err := plan.Read(strings.NewReader(planJSON))
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -78,7 +78,7 @@ func (s *section) frame() (before, after string) {
 		for i := range s.entries {
 			longest = max(longest, prose.LongestRun(s.entries[i].text, '`'))
 		}
-		fence := strings.Repeat("`", max(3, longest+1))
+		fence := fenceAround(longest)
 		before += fence + language(s.language) + "\n" + terminated(printable(s.head))
 		after = fence + "\n\n"
 	case folds:
@@ -142,11 +142,14 @@ func (s *section) full(e *entry) string {
 	return tag + "<summary>" + inHTML(e.line(), e.link) + "</summary>\n\n" + detail.String() + "</details>\n\n"
 }
 
+// fenceAround is one that no run of that many backticks can close.
+func fenceAround(backticks int) string { return strings.Repeat("`", max(3, backticks+1)) }
+
 func fenced(language, text string) string {
 	if text == "" {
 		return ""
 	}
-	fence := strings.Repeat("`", max(3, prose.LongestRun(text, '`')+1))
+	fence := fenceAround(prose.LongestRun(text, '`'))
 	return fence + language + "\n" + terminated(printable(text)) + fence + "\n\n"
 }
 

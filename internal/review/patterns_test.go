@@ -20,7 +20,7 @@ func (s step) fingerprint(t *testing.T, key Key) Fingerprint {
 	text := fmt.Sprintf(`{"format_version":"1.2","planned_values":{},"resource_changes":[{"address":"a_b.c","mode":"managed","type":"a_b","change":{
 		"actions":[%s],"before":{"id":"1","size":1,"vpc":"old"},"after":%s,"after_unknown":%s,"before_sensitive":{},"after_sensitive":%s}}]}`,
 		s.actions, s.after, cmp.Or(s.unknown, "{}"), cmp.Or(s.sensitive, "{}"))
-	p, err := plan.Read(strings.NewReader(text))
+	p, err := plan.Read(strings.NewReader(text), nil)
 	testkit.NoError(t, err)
 	return FingerprintOf(p, key, volatile.Effects{})
 }
@@ -98,7 +98,7 @@ func planOf(t *testing.T, entries map[string]string) Fingerprint {
 		changes = append(changes, fmt.Sprintf(`{"address":"a_b.%s","mode":"managed","type":"a_b",
 			"change":{%s,"before_sensitive":{},"after_sensitive":{}}}`, name, change))
 	}
-	p, err := plan.Read(strings.NewReader(`{"format_version":"1.2","planned_values":{},"resource_changes":[` + strings.Join(changes, ",") + `]}`))
+	p, err := plan.Read(strings.NewReader(`{"format_version":"1.2","planned_values":{},"resource_changes":[`+strings.Join(changes, ",")+`]}`), nil)
 	testkit.NoError(t, err)
 	return FingerprintOf(p, "", volatile.Effects{})
 }

@@ -16,7 +16,7 @@ const testKey Key = "Yw3n0x+Qk1m8Zr5uT2vB7cJ4dF6gH9sL"
 
 func fingerprintOf(t testing.TB, planJSON string, key Key) Fingerprint {
 	t.Helper()
-	p, err := plan.Read(strings.NewReader(planJSON))
+	p, err := plan.Read(strings.NewReader(planJSON), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 func (r *Runner) keepReport(logged report) {
@@ -32,7 +33,7 @@ func copyForHooks(c call, file string) (copied string, err error) {
 	if len(wanted) == 0 {
 		return "", nil
 	}
-	copied = from(c.Dir, wanted[0])
+	copied = workdir.Resolve(c.Dir, wanted[0])
 	saved, err := os.ReadFile(file)
 	if err == nil {
 		err = os.WriteFile(copied, saved, 0o600)

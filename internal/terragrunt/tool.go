@@ -15,6 +15,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/unit"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // useTool sets the tool up as a call asks.
@@ -72,12 +73,12 @@ func toolSettings(own terraform.Settings, c call) terraform.Settings {
 	}
 	settings.VarFiles = nil
 	for _, name := range own.VarFiles {
-		settings.VarFiles = append(settings.VarFiles, from(own.Dir, name))
+		settings.VarFiles = append(settings.VarFiles, workdir.Resolve(own.Dir, name))
 	}
 	settings.BackendConfig = nil
 	for _, item := range own.BackendConfig {
 		if !strings.Contains(item, "=") {
-			item = from(own.Dir, item)
+			item = workdir.Resolve(own.Dir, item)
 		}
 		settings.BackendConfig = append(settings.BackendConfig, item)
 	}
@@ -126,7 +127,7 @@ func (r *Runner) inRepository(d result.Diagnostic) result.Diagnostic {
 
 // originalOf is "" for a file of the tool's that the repository does not have.
 func (r *Runner) originalOf(name string) string {
-	copied := from(r.WorkDir(), name)
+	copied := workdir.Resolve(r.WorkDir(), name)
 	relative, _ := filepath.Rel(r.WorkDir(), copied) // both are absolute
 	dirs := []string{r.settings.Dir}                 // its files replace the source's
 	if source := r.config.Unit.Source; source != "" {
@@ -153,12 +154,5 @@ func (r *Runner) module() *roots.Module {
 
 // isInCacheOf reports whether dir lies in the cache of the unit in unitDir.
 func isInCacheOf(unitDir, dir string) bool {
-	return strings.HasPrefix(realPath(dir), filepath.Join(realPath(unitDir), unit.CacheDir)+"/")
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return strings.HasPrefix(workdir.Real(dir), filepath.Join(workdir.Real(unitDir), unit.CacheDir)+"/")
 }

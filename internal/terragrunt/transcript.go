@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // transcript keeps what Terragrunt and its children write to both streams, in order.
@@ -80,7 +81,7 @@ func readReport(text, unitDir string) report {
 		name, startsHook := strings.CutPrefix(entry.Msg, "Executing hook: ")
 		switch {
 		case startsHook:
-			isOwnHook = entry.Dir == "" || realPath(entry.Dir) == realPath(unitDir)
+			isOwnHook = entry.Dir == "" || workdir.Real(entry.Dir) == workdir.Real(unitDir)
 			if isOwnHook {
 				hooks.WriteString("Hook " + name + "\n")
 			}
@@ -119,7 +120,7 @@ func (r report) diagnostics(exitErr error, logsHooks bool) []result.Diagnostic {
 	last := len(r.errors) - 1
 	lines := slices.DeleteFunc(slices.Clone(r.errors[:last]), valueLine.MatchString)
 	if found := terraform.ParseErrors(withoutCommand(strings.Join(lines, "\n"))); len(found) > 0 {
-		return withoutRepeats(found)
+		return found
 	}
 	text := strings.TrimSpace(strings.TrimPrefix(withoutCommand(r.errors[last]), "error occurred:"))
 	text = inCache.ReplaceAllString(strings.TrimPrefix(text, "* "), "(cache)")
@@ -146,16 +147,6 @@ func withoutCommand(message string) string {
 		return message[:found[0]] + program + " is not installed where tfwarden runs. Install it in `pre-run`."
 	}
 	return message[:found[0]] + program + " failed. Its arguments and output may hold secrets, and are withheld. Run Terragrunt yourself to see them."
-}
-
-func withoutRepeats(diagnostics []result.Diagnostic) []result.Diagnostic {
-	var distinct []result.Diagnostic
-	for _, d := range diagnostics {
-		if !slices.Contains(distinct, d) {
-			distinct = append(distinct, d)
-		}
-	}
-	return distinct
 }
 
 func (r report) lacksOutputs() bool {

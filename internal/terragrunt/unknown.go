@@ -17,6 +17,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/unit"
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // planWithStandIns makes unknown what comes from a stand-in: at first only those parts of each
@@ -107,7 +108,7 @@ func (r *Runner) planInView(ctx context.Context, expressions map[string]string, 
 	defer os.RemoveAll(folder)
 	root := preview.Root{Dir: r.WorkDir()}
 	for _, name := range r.module().Paths {
-		root.Files = append(root.Files, from(r.WorkDir(), name))
+		root.Files = append(root.Files, workdir.Resolve(r.WorkDir(), name))
 	}
 	settings := r.toolSettings
 	settings.Workspace = "" // the view shares the data folder, where it is selected

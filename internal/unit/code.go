@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // This file finds the code that the tool runs for a unit.
@@ -20,7 +22,7 @@ func (r *reading) addSource(c *config, attribute *hclsyntax.Attribute) {
 	case strings.Contains(source, StandIn):
 		c.unresolved(attribute.SrcRange)
 	default:
-		r.found.Source = r.reader.local(from(r.dir, source))
+		r.found.Source = r.reader.local(workdir.Resolve(r.dir, source))
 	}
 }
 
@@ -50,7 +52,7 @@ func (r *reading) addGeneratedCalls(own *config) {
 			case path.IsAbs(source) && !r.isInRepository(source):
 			case !path.IsAbs(source) && r.found.HasSource && r.found.Source == "": // it lies in what is downloaded
 			default:
-				r.found.Calls = append(r.found.Calls, r.reader.local(from(top, source)))
+				r.found.Calls = append(r.found.Calls, r.reader.local(workdir.Resolve(top, source)))
 			}
 		}
 	}

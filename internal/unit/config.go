@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // config is one file as it is evaluated for one unit.
@@ -91,7 +93,7 @@ func (c *config) loadIncludes() {
 			continue
 		}
 		strategy, _ := text(c.attribute(block.Body, "merge_strategy"))
-		included := c.reading.load(from(c.dir(), name), c, c.depth)
+		included := c.reading.load(workdir.Resolve(c.dir(), name), c, c.depth)
 		c.includes = append(c.includes, include{name: label(block), config: included, strategy: strategy})
 		if !c.attribute(block.Body, "expose").IsNull() {
 			exposed[label(block)] = included.value()
@@ -202,7 +204,7 @@ func (c *config) readConfig(arguments []cty.Value) (cty.Value, error) {
 		c.unresolvedCall("read_terragrunt_config")
 		return cty.DynamicVal, nil
 	}
-	name = from(c.dir(), name)
+	name = workdir.Resolve(c.dir(), name)
 	if c.reading.reader.exists(path.Join(name, File)) {
 		name = path.Join(name, File)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // addDependencies takes the dependency blocks of a file and of its includes.
@@ -66,7 +68,7 @@ func (r *reading) comeAfter(c *config, configPath cty.Value) string {
 		c.unresolvedCall("a dependency")
 		return ""
 	}
-	dir := from(c.dir(), name)
+	dir := workdir.Resolve(c.dir(), name)
 	if path.Ext(dir) == ".hcl" {
 		dir = path.Dir(dir)
 	}

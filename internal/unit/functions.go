@@ -41,7 +41,7 @@ func (c *config) functions(stubs *hcl.EvalContext) map[string]function.Function 
 		case slices.Contains(placeFunctions, name):
 			implemented[name] = ofTexts(func(arguments []string) (string, error) { return c.place(name, arguments) })
 		case name == "abspath":
-			implemented[name] = ofText(func(name string) string { return from(c.reading.dir, name) })
+			implemented[name] = ofText(func(name string) string { return workdir.Resolve(c.reading.dir, name) })
 		case name == "read_terragrunt_config":
 			implemented[name] = variadic(c.readConfig)
 		case name == "get_env":
@@ -147,24 +147,24 @@ func (c *config) readFile(function string, arguments []cty.Value) (cty.Value, er
 		return cty.DynamicVal, nil
 	}
 	// Terraform's functions start at the file that calls them, and Terragrunt's own at the unit.
-	name := from(path.Dir(c.file.path), given)
+	name := workdir.Resolve(path.Dir(c.file.path), given)
 	switch function {
 	case "fileset":
 		return c.fileset(name, arguments[1:])
 	case "mark_glob_as_read":
-		folder, _ := doublestar.SplitPattern(from(c.dir(), given))
+		folder, _ := doublestar.SplitPattern(workdir.Resolve(c.dir(), given))
 		c.reading.noteFolder(folder)
 		return cty.DynamicVal, nil
 	}
 	c.reading.noteFile(name)
-	c.reading.noteFile(from(c.dir(), given))
+	c.reading.noteFile(workdir.Resolve(c.dir(), given))
 	switch function {
 	case "mark_as_read":
 		return arguments[0], nil
 	case "fileexists":
 		return cty.BoolVal(c.reading.reader.exists(name)), nil
 	case "read_tfvars_file":
-		return c.variablesAsJSON(from(c.reading.dir, given))
+		return c.variablesAsJSON(workdir.Resolve(c.reading.dir, given))
 	case "file", "templatefile":
 		return c.contents(name, arguments[1:])
 	}

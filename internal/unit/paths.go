@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // This file finds the files that a unit names to the tool and to other programs.
@@ -64,9 +66,9 @@ func (r *reading) addVarFile(c *config, file cty.Value) {
 		c.unresolvedCall("a var file")
 		return
 	}
-	r.noteFile(from(r.dir, name))
+	r.noteFile(workdir.Resolve(r.dir, name))
 	if r.found.Source != "" {
-		r.noteFile(from(r.reader.abs(r.found.Source), name))
+		r.noteFile(workdir.Resolve(r.reader.abs(r.found.Source), name))
 	}
 }
 
@@ -82,7 +84,7 @@ func (r *reading) noteArguments(arguments []cty.Value) {
 				r.noteStart(word)
 				continue
 			}
-			name := from(r.dir, word)
+			name := workdir.Resolve(r.dir, word)
 			entry := r.reader.entry(name)
 			if entry != nil && !entry.IsDir() || entry == nil && path.Ext(name) != "" {
 				r.noteFile(name)

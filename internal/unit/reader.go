@@ -52,17 +52,10 @@ func (r *Reader) Read(dir string) *Unit {
 	return inThisJob
 }
 
-func (r *Reader) abs(name string) string { return from(r.place.Dir, name) }
+func (r *Reader) abs(name string) string { return workdir.Resolve(r.place.Dir, name) }
 
 // local spells an absolute path as the file system does.
 func (r *Reader) local(absolute string) string { return workdir.Relative(r.place.Dir, absolute) }
-
-func from(dir, name string) string {
-	if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(dir, name)
-}
 
 func (r *Reader) list(dir string) []fs.DirEntry {
 	entries, _ := r.listings.Get(dir, func() ([]fs.DirEntry, error) {

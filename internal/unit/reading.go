@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
 // reading gathers one Unit.
@@ -76,7 +78,7 @@ func (r *reading) noteFile(name string) {
 		return
 	}
 	if target, err := fs.ReadLink(r.reader.fsys, r.reader.local(name)); err == nil {
-		r.found.Files = append(r.found.Files, r.reader.local(from(path.Dir(name), target)))
+		r.found.Files = append(r.found.Files, r.reader.local(workdir.Resolve(path.Dir(name), target)))
 	}
 }
 

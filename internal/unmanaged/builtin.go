@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 	"github.com/tfwarden/tfwarden/internal/plan"
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/result"
@@ -30,7 +31,7 @@ func (q *Query) addBuiltIn(request Request) {
 				continue
 			}
 			for _, region := range regions[provider] {
-				q.addList(resourceType, source{provider: provider, region: quoted(region)})
+				q.addList(resourceType, source{provider: provider, region: hclfile.Quote(region)})
 			}
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 )
 
 // An identity such as sgr-0a1b says nothing of its object. So to leave out a default security group, or the rules of
@@ -108,13 +109,10 @@ func configBlock(l list) string {
 	return "config {\n" + body.String() + "}\n"
 }
 
-// quoted spells any text as an HCL string.
-func quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-
 func quotedList(texts ...string) string {
 	items := make([]string, len(texts))
 	for i, text := range texts {
-		items[i] = quoted(text)
+		items[i] = hclfile.Quote(text)
 	}
 	return "[" + strings.Join(items, ", ") + "]"
 }

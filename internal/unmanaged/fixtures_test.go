@@ -50,7 +50,7 @@ func planWith(t *testing.T, providers string, resources ...resource) *plan.Plan 
 		"prior_state": {"values": {"root_module": {"resources": [%s]}}},
 		"configuration": {"provider_config": {%s}, "root_module": {"resources": [%s]}}
 	}`, strings.Join(drift, ","), strings.Join(state, ","), providers, strings.Join(blocks, ","))
-	p, err := plan.Read(strings.NewReader(text))
+	p, err := plan.Read(strings.NewReader(text), nil)
 	testkit.NoError(t, err)
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfwarden/tfwarden/internal/address"
+	"github.com/tfwarden/tfwarden/internal/hclfile"
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
@@ -66,14 +67,14 @@ func objectKey(name string) string {
 	if hclsyntax.ValidIdentifier(name) {
 		return name
 	}
-	return quoted(name)
+	return hclfile.Quote(name)
 }
 
 // literal spells a scalar or a list of them, which is all that an identity may hold.
 func literal(v *value.Value) string {
 	switch v.Kind {
 	case value.String:
-		return strings.ReplaceAll(quoted(v.Text), "##[", `#\u0023[`) // the log would have to break that up
+		return strings.ReplaceAll(hclfile.Quote(v.Text), "##[", `#\u0023[`) // the log would have to break that up
 	case value.Bool, value.Number:
 		return v.Text
 	case value.List:

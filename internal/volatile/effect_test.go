@@ -51,7 +51,7 @@ func TestWhatARuleMakesOfAChange(t *testing.T) {
 	} {
 		c.change.Address = "module.lambda.null_resource.archive[0]"
 		c.change.Before = old
-		p, err := plan.Read(strings.NewReader(testkit.PlanOf([]testkit.Change{c.change})))
+		p, err := plan.Read(strings.NewReader(testkit.PlanOf([]testkit.Change{c.change})), nil)
 		testkit.NoError(t, err)
 		p.Changes[0].Reason = cmp.Or(c.reason, cannotUpdate)
 		effect := rules.Apply(p, func(*plan.Change) bool { return c.precious }).ByKey[c.change.Address]

@@ -16,11 +16,23 @@ type Dir struct {
 }
 
 // Abs resolves a path from the inputs.
-func (d Dir) Abs(path string) string {
+func (d Dir) Abs(path string) string { return Resolve(d.Path, path) }
+
+// Resolve returns where a path leads from dir.
+func Resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(d.Path, path)
+	return filepath.Join(dir, path)
+}
+
+// Real follows the links in a path that exists, and only cleans any other.
+func Real(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return filepath.Clean(path)
+	}
+	return resolved
 }
 
 // Clean spells paths from the inputs as git and the roots do: from Path, with slashes.

@@ -37,7 +37,7 @@ type world struct {
 
 func newWorld(t *testing.T, tool string) *world {
 	t.Helper()
-	w := &world{T: t, origin: t.TempDir(), backend: fakebackend.New(t), tool: tool, http: httpx.Policy{Pace: httpx.NoWait}}
+	w := &world{T: t, origin: t.TempDir(), backend: fakebackend.New(t), tool: tool, http: httpx.Policy{Pace: testkit.NoWait}}
 	w.github = fakegithub.New(t, fakegithub.Options{Git: w.origin})
 	w.env = map[string]string{
 		"PATH": filepath.Dir(testkit.Tool(t, tool)) + ":/usr/bin:/bin", "HOME": t.TempDir(), "TMPDIR": t.TempDir(),

@@ -14,6 +14,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/httpx"
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/test/fakegithub"
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 var showLogs = flag.Bool("logs", false, "put each job's debug log into the story")
@@ -33,7 +34,7 @@ func (w *world) step(j *job, m mishap) bool {
 	process.Stdout = &log
 	process.Stderr = &log
 	process.Now = w.github.Now
-	process.HTTP = httpx.Policy{Pace: httpx.NoWait, Transport: w.github.Transport()}
+	process.HTTP = httpx.Policy{Pace: testkit.NoWait, Transport: w.github.Transport()}
 	status := cli.Run(w.t.Context(), process)
 	if *showLogs {
 		w.story = append(w.story, log.String())

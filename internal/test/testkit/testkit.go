@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -61,3 +62,6 @@ func Golden(t testing.TB, path, got string) {
 		t.Errorf("%s differs; if that is intended, run this test with -update (-want +got):\n%s", path, diff)
 	}
 }
+
+// NoWait is a pace for httpx that retries at once.
+func NoWait(time.Duration) time.Duration { return 0 }
