@@ -15,11 +15,13 @@ import (
 type original struct {
 	departure gate.Departure
 	deleted   *removal // nil if the state was the same root's
+	// hasOnlyNames says that any apply ends the copy, since only the unchanged file shows it.
+	hasOnlyNames bool
 }
 
 func (r *rootRun) noteCopy(both gate.Relocation, deleted *removal) {
 	r.draft.CopyOf = append(r.draft.CopyOf, both.Old.Digest())
-	r.originals = append(r.originals, original{departure: both.Departure, deleted: deleted})
+	r.originals = append(r.originals, original{departure: both.Departure, deleted: deleted, hasOnlyNames: both.Old.HasOnlyNames()})
 }
 
 // takeOver finds the deleted root whose state a new root has a copy of: that is one root, which has
@@ -63,12 +65,12 @@ func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, removed *removal)
 	if err != nil || both.Old.IsEmpty() {
 		return false, err
 	}
-	if both.IsLookalike() {
-		removed.noteLookalike(r.root)
-	}
 	isCopy, _ := gate.IsMigration(both)
-	if isCopy {
+	switch {
+	case isCopy:
 		r.noteCopy(both, removed)
+	case both.IsLookalike():
+		removed.noteLookalike(r.root)
 	}
 	return isCopy, nil
 }
@@ -76,11 +78,12 @@ func (c stateCheck) hasCopyOf(ctx context.Context, r *rootRun, removed *removal)
 // consentOnceChanged returns the entries that the next run will ask for, if the root's plan is applied and no comment tells of it.
 func (c stateCheck) consentOnceChanged(ctx context.Context, r *rootRun) ([]result.Help, error) {
 	counts := result.Count(r.draft.Changes)
-	if counts.Destroy+counts.Forget == 0 {
-		return nil, nil
-	}
+	losesObjects := counts.Destroy+counts.Forget > 0
 	var all []result.Help
 	for _, old := range r.originals {
+		if !losesObjects && !old.hasOnlyNames {
+			continue
+		}
 		help, err := c.consentToLeave(ctx, r, old)
 		if err != nil {
 			return nil, err

@@ -40,7 +40,7 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 		return false, err
 	}
 	c.NamesState = namesState
-	remedy := "To move the state, copy it with `init -migrate-state`, and run this job again with access to both."
+	remedy := "To move the state, copy it with `init -migrate-state`, and run this job again with access to both. " + namesNeedBoth
 	if r.IsLookalike() {
 		remedy = lookalikeRemedy
 	}

@@ -47,7 +47,7 @@ func (d Departure) advice() []string {
 	case !d.MayHaveMoved:
 	case d.SeesCopies && !d.HadNoBackend:
 		texts = append(texts, "If the root has only moved, do not add that entry: the new root would create everything again. "+
-			"Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again.")
+			"Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again. "+namesNeedBoth)
 	default:
 		texts = append(texts, "If the root has a state and has only moved, first copy the state with `init -migrate-state`, "+
 			"or the new root would create everything again. Then add that entry, because this job cannot check the copy.")
@@ -56,11 +56,14 @@ func (d Departure) advice() []string {
 }
 
 func whyNoCopy(state string) string {
-	return state + " has resources of the same names as the old one. But they have nothing else to tell them by, " +
-		"so they may be other objects, such as roles on another server."
+	return state + " has resources of the same names as the old one, but a name does not show that they are the same objects: " +
+		"another server can have such roles or databases too."
 }
 
-const lookalikeRemedy = "If you have copied the state there, the old one can be given up."
+const (
+	lookalikeRemedy = "If you copied the state there, give up the old one. If not, it is probably another environment's: correct the backend."
+	namesNeedBoth   = "If its resources have only names, as database roles do, you need both the copy and the entry."
+)
 
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
@@ -79,6 +82,11 @@ func (r Relocation) isComparable() bool { return r.Unread == nil && !r.New.IsEmp
 // IsLookalike reports whether only names suggest that the new state is a copy.
 func (r Relocation) IsLookalike() bool { return r.isComparable() && r.New.IsLookalikeOf(r.Old) }
 
+// needsMarks reports whether only an earlier run can have seen a copy in the new state.
+func (r Relocation) needsMarks() bool {
+	return r.isComparable() && (r.IsLookalike() || len(r.New.Lacking(r.Old)) > 0)
+}
+
 // IsMigration decides whether the new state has taken over from the old, and
 // says what happened in either case. Addresses would not do: another environment's
 // state has the same ones, for other objects.
@@ -94,10 +102,10 @@ func IsMigration(r Relocation) (migrated bool, what string) {
 		return false, what + " The two could not be compared, because " + r.Unread.Error() + "."
 	case r.New.IsEmpty():
 		return false, what + " The new state is empty."
+	case r.needsMarks() && r.Marks.WasCopy && r.Marks.WasApplied:
+		return true, what + " The new state held every resource of the old one until an apply changed it, so this is a migration."
 	case r.IsLookalike():
 		return false, what + " " + whyNoCopy("The new state")
-	case len(lacking) > 0 && r.Marks.WasCopy && r.Marks.WasApplied:
-		return true, what + " The new state held every resource of the old one until an apply changed it, so this is a migration."
 	case len(lacking) > 0:
 		return false, what + " The new state lacks " + prose.Codes(lacking, 5) + "."
 	}

@@ -15,7 +15,7 @@ func holding(t *testing.T, name, attributes string) plan.Inventory {
 	t.Helper()
 	inventory, err := plan.ReadInventory([]byte(`{"resources":[
 		{"mode":"data","type":"a_region","name":"` + name + `","instances":[{"attributes":{"id":"` + name + `"}}]},
-		{"mode":"managed","type":"a_bucket","name":"` + name + `","instances":[{"attributes":` + attributes + `}]}]}`))
+		{"mode":"managed","type":"aws_bucket","name":"` + name + `","instances":[{"attributes":` + attributes + `}]}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,20 +52,21 @@ func TestIsMigration(t *testing.T) {
 		relocation Relocation
 		says       string
 	}{
-		"a copy":                             {Relocation{Old: old, New: old}, "a migration"},
-		"a copy, renamed since":              {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
-		"the old one is gone":                {Relocation{New: old}, "a migration"},
-		"the same addresses, and no ids":     {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "may be other objects"},
-		"an empty state":                     {Relocation{Old: old}, "is empty"},
-		"an empty one after a rename":        {Relocation{RenamedFrom: "prod"}, "renames the root from `prod`"},
-		"another object":                     {Relocation{Old: old, New: replaced}, "lacks `a_bucket.logs`"},
-		"the same names":                     {Relocation{Old: role, New: role}, "may be other objects"},
-		"a copy that a recovery added to":    {Relocation{Old: old, New: old, Marks: recovered}, "a migration"},
-		"a copy that a recovery changed":     {Relocation{Old: old, New: replaced, Marks: recovered}, "a migration"},
-		"a copy that something else changed": {Relocation{Old: old, New: replaced, Marks: refused}, "lacks"},
-		"never a copy, and applied":          {Relocation{Old: old, New: replaced, Marks: applied}, "lacks"},
-		"another account's":                  {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
-		"no way to compare":                  {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
+		"a copy":                                   {Relocation{Old: old, New: old}, "a migration"},
+		"a copy, renamed since":                    {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
+		"the old one is gone":                      {Relocation{New: old}, "a migration"},
+		"the same addresses, and no ids":           {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a name does not show"},
+		"an empty state":                           {Relocation{Old: old}, "is empty"},
+		"an empty one after a rename":              {Relocation{RenamedFrom: "prod"}, "renames the root from `prod`"},
+		"another object":                           {Relocation{Old: old, New: replaced}, "lacks `aws_bucket.logs`"},
+		"the same names":                           {Relocation{Old: role, New: role}, "a name does not show"},
+		"names that were a copy before a recovery": {Relocation{Old: role, New: role, Marks: recovered}, "a migration"},
+		"a copy that a recovery added to":          {Relocation{Old: old, New: old, Marks: recovered}, "a migration"},
+		"a copy that a recovery changed":           {Relocation{Old: old, New: replaced, Marks: recovered}, "a migration"},
+		"a copy that something else changed":       {Relocation{Old: old, New: replaced, Marks: refused}, "lacks"},
+		"never a copy, and applied":                {Relocation{Old: old, New: replaced, Marks: applied}, "lacks"},
+		"another account's":                        {Relocation{Old: old, New: holding(t, "logs", `{"id":"logs","arn":"account-2"}`)}, "lacks"},
+		"no way to compare":                        {Relocation{New: old, Unread: errors.New("access was denied")}, "because access was denied"},
 	} {
 		migrated, what := IsMigration(c.relocation)
 		if migrated != (c.says == "a migration") || !strings.Contains(what, c.says) {

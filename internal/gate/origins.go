@@ -70,9 +70,9 @@ func (o Origins) MoveSettledSince(ctx context.Context, commit string, subject re
 	return settled, nil
 }
 
-// WithMarks adds what the applies since the base have said of a new state that lacks something of the old one.
+// WithMarks adds what the applies since the base have said of a new state that does not show by itself that it is a copy.
 func (o Origins) WithMarks(ctx context.Context, r Relocation, subject review.Subject) (Relocation, error) {
-	if !o.isPush(ctx) || !r.isComparable() || len(r.New.Lacking(r.Old)) == 0 {
+	if !o.isPush(ctx) || !r.needsMarks() {
 		return r, nil
 	}
 	base, _ := o.Change.Bases.Base(ctx) // isPush has read it

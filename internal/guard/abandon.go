@@ -11,7 +11,7 @@ import (
 func JudgeRemoval(root *result.Root, c Case) {
 	const what = "Deleting a root destroys nothing: whatever its state still holds lives on, unmanaged and unseen."
 	c.judgeAbandonment(root, what, "Destroy or move its resources in an earlier change. "+
-		"This job has not read that state, so check with `state list` that it is empty.")
+		"Check with `state list` that the state is empty.")
 }
 
 // JudgeMove rules on a root that the change points at another state. what says

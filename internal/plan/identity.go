@@ -31,6 +31,7 @@ func (o storedObject) marks() string {
 		o.text("arn"),
 		o.text("self_link"),             // Google Cloud
 		o.text("node_id"),               // GitHub
+		o.text("live_uid"),              // a kubectl manifest
 		o.text("accessor"),              // a Vault mount
 		metadata.text("uid"),            // Kubernetes
 		metadata.text("first_deployed"), // Helm
@@ -43,7 +44,9 @@ func (o storedObject) isUnique(resourceType string) bool {
 	id := o.text("id")
 	namesItsAccount := strings.HasPrefix(id, "/subscriptions/") || strings.HasPrefix(id, "projects/")
 	isRandom := strings.HasPrefix(resourceType, "random_") && len(id) >= minDrawnLength
-	return o.marks() != "" || namesItsAccount || isRandom || slices.ContainsFunc(idWord.FindAllString(id, -1), o.wasDrawn)
+	// Servers that imitate S3 spell an ARN from the name alone.
+	isMarked := o.marks() != "" && (strings.HasPrefix(resourceType, "aws") || o.marks() != o.text("arn"))
+	return isMarked || namesItsAccount || isRandom || slices.ContainsFunc(idWord.FindAllString(id, -1), o.wasDrawn)
 }
 
 // minDrawnLength leaves out counters, which every server starts at one.
@@ -57,8 +60,8 @@ func (o storedObject) wasDrawn(word string) bool {
 		return false
 	}
 	for name, value := range o {
-		isID := name == "id" || strings.HasSuffix(name, "_id")
-		if !isID && bytes.Contains(value, []byte(word)) {
+		isReference := strings.HasSuffix(name, "_id") && o.text(name) != o.text("id")
+		if name != "id" && !isReference && bytes.Contains(value, []byte(word)) {
 			return false
 		}
 	}

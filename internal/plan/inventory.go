@@ -17,12 +17,19 @@ import (
 // Inventory is the objects that a state file manages.
 type Inventory struct {
 	addresses map[string]string // of each object's resource, by the object's identity
-	lineage   string
+	revision  revision
 	hasUnique bool // see storedObject.isUnique
+}
+
+// revision names one version of one state file.
+type revision struct {
+	lineage string
+	serial  uint64
 }
 
 type stateFile struct {
 	Lineage   string `json:"lineage"`
+	Serial    uint64 `json:"serial"`
 	Resources []struct {
 		Module    string `json:"module"`
 		Mode      string `json:"mode"`
@@ -44,7 +51,7 @@ func ReadInventory(data []byte) (Inventory, error) {
 	if err := json.Unmarshal(data, &state, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return Inventory{}, errors.New("it is not a state file") // the cause could quote a secret
 	}
-	inventory := Inventory{addresses: map[string]string{}, lineage: state.Lineage}
+	inventory := Inventory{addresses: map[string]string{}, revision: revision{lineage: state.Lineage, serial: state.Serial}}
 	for _, resource := range state.Resources {
 		if !isManaged(resource.Mode) {
 			continue
@@ -83,9 +90,12 @@ func (i Inventory) Lacking(old Inventory) []string {
 	return slices.Compact(addresses)
 }
 
+// HasOnlyNames reports whether the state has objects, and another server's could be taken for each of them.
+func (i Inventory) HasOnlyNames() bool { return !i.IsEmpty() && !i.hasUnique }
+
 // IsLookalikeOf reports whether the state has all the old one's names, and nothing shows that they stand for the same objects.
-// The same lineage would, but only a copy of the file keeps it: `init -migrate-state` and `state push` draw a new one.
+// The lineage alone does not: an environment that was seeded from another's file keeps it for ever.
 func (i Inventory) IsLookalikeOf(old Inventory) bool {
-	isSameFile := old.lineage != "" && old.lineage == i.lineage
-	return !old.IsEmpty() && !old.hasUnique && !isSameFile && len(i.Lacking(old)) == 0
+	isSameFile := old.revision.lineage != "" && old.revision == i.revision
+	return old.HasOnlyNames() && !isSameFile && len(i.Lacking(old)) == 0
 }

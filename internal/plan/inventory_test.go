@@ -25,13 +25,14 @@ func TestAnObjectThatCannotRepeatShowsACopy(t *testing.T) {
 		"google_storage_bucket":   `{"id":"logs","name":"logs","self_link":"https://storage.example/b/logs"}`,
 		"github_repository":       `{"id":"web","name":"web","node_id":"R_kgDOabc"}`,
 		"kubernetes_namespace_v1": `{"id":"web","metadata":[{"name":"web","uid":"7"}]}`,
+		"kubectl_manifest":        `{"id":"/api/v1/namespaces/web","live_uid":"7"}`,
 		"helm_release":            `{"id":"api","metadata":{"first_deployed":1700000000}}`,
 		"vault_mount":             `{"id":"kv","path":"kv","accessor":"kv_1"}`,
 		"datadog_monitor":         `{"id":"148213377","name":"errors"}`,
 		"null_resource":           `{"id":"5577006791947779410","triggers":null}`,
 		"terraform_data":          `{"id":"34363586-a041-1e55-57b0-c1a9457f4d63","input":null}`,
 		"random_pet":              `{"id":"wanted-gecko","length":2}`,
-		"without_an_id":           `{"arn":"arn:aws:s3tables:eu-west-1:123456789012:bucket/a"}`,
+		"aws_s3tables_bucket":     `{"arn":"arn:aws:s3tables:eu-west-1:123456789012:bucket/a"}`,
 	} {
 		if stateOf(t, "new", resourceType, attributes).IsLookalikeOf(stateOf(t, "old", resourceType, attributes)) {
 			t.Errorf("a copy of %s is taken for a lookalike", resourceType)
@@ -44,6 +45,8 @@ func TestNamesShowACopyOnlyInTheSameFile(t *testing.T) {
 		"postgresql_role":     `{"id":"reporting2024","name":"reporting2024"}`,
 		"postgresql_grant":    `{"id":"reporting2024_shop_public_table","role":"reporting2024","database":"shop"}`,
 		"vault_auth_role":     `{"id":"auth/kubernetes/role/api","role_name":"api"}`,
+		"minio_s3_bucket":     `{"id":"uploads","arn":"arn:aws:s3:::uploads"}`,
+		"opensearch_policy":   `{"id":"retain30d","policy_id":"retain30d"}`,
 		"grafana_team":        `{"id":"1:14","name":"platform"}`,
 		"local_file":          `{"id":"24b55fe81e9e7b11798d3a4e4677dd48ffc81559","content_sha1":"24b55fe81e9e7b11798d3a4e4677dd48ffc81559"}`,
 		"random_password":     `{"id":"none"}`,
@@ -59,6 +62,15 @@ func TestNamesShowACopyOnlyInTheSameFile(t *testing.T) {
 		if stateOf(t, "old", resourceType, attributes).IsLookalikeOf(old) {
 			t.Errorf("a copy of the file with %s is taken for a lookalike", resourceType)
 		}
+	}
+}
+
+func TestAStateThatWasSeededFromAnotherAndAppliedIsNoCopy(t *testing.T) {
+	old := stateOf(t, "shared", "postgresql_role", `{"id":"reader"}`)
+	seeded := old
+	seeded.revision.serial++
+	if !seeded.IsLookalikeOf(old) {
+		t.Error("it is taken for the same file")
 	}
 }
 

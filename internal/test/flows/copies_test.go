@@ -20,7 +20,7 @@ func role(t *testing.T) string {
 	return localProvider + "\n" + localFile("role", filepath.Join(t.TempDir(), "role"), "reader")
 }
 
-const onlyTheSameNames = "they may be other objects"
+const onlyTheSameNames = "a name does not show that they are the same objects"
 
 func TestAStateThatAnApplyFilledWithTheSameNamesIsNoCopy(t *testing.T) {
 	w := withOneTool(t)

@@ -1,6 +1,7 @@
 package histories
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -136,7 +137,12 @@ func (w *world) repoint(c code, root string, e edit) string {
 	if e.kind != migrateBackend || w.machine.state(to).serial > 0 {
 		return fmt.Sprintf("points %s at the state %s", root, to)
 	}
-	w.machine.setState(to, w.machine.state(from))
+	copied := w.machine.state(from)
+	copied.lineage = cmp.Or(copied.lineage, from)
+	if !w.setting.copiesFiles {
+		copied.lineage = to
+	}
+	w.machine.setState(to, copied)
 	w.books.appliedFrom[to] = w.books.appliedFrom[from]
 	return fmt.Sprintf("points %s at the state %s (copied from %s)", root, to, from)
 }

@@ -20,12 +20,15 @@ func (w *world) auditDemands(a attempt) {
 	}
 }
 
-// leavesState counts a state too of which nothing can show a copy: an empty one, and one whose ids repeat.
+// leavesState counts a state too of which nothing can show a copy: an empty one, and one whose ids repeat, unless
+// the new state is the very same file.
 func (w *world) leavesState(a attempt, rootName string) bool {
 	return slices.ContainsFunc(a.base.code.roots(), func(root string) bool {
 		name := a.base.code.states[root]
 		isNamed := rootName == w.setting.layout.rootName(a.base.code, root) || rootName == w.setting.layout.rootName(a.commit.code, root)
-		leavesUnseen := a.commit.code.rootAt(name) == "" && (len(a.before[name].objects) == 0 || w.setting.idsRepeat)
+		next := a.commit.code.states[root]
+		hasOnlyNames := w.setting.idsRepeat && a.before[next].revision(next) != a.before[name].revision(name)
+		leavesUnseen := a.commit.code.rootAt(name) == "" && (len(a.before[name].objects) == 0 || hasOnlyNames)
 		return isNamed && (leavesUnseen || abandons(a.commit.code, a.before, name))
 	})
 }

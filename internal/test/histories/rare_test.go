@@ -36,7 +36,7 @@ var rareScripts = map[string]script{
 		moves:   []move{{kind: &moveKind{play: (*world).overlap}, edits: []edit{{kind: moveBackend}}, pick: 2}},
 	},
 	"a root moves with its state, whose ids a deleted root has too": {
-		setting: setting{layout: discoveredRoots, roots: 2, clone: shallowClone, idsRepeat: true},
+		setting: setting{layout: discoveredRoots, roots: 2, clone: shallowClone, idsRepeat: true, copiesFiles: true},
 		moves: []move{
 			{kind: &moveKind{play: (*world).pushDirectly}, edits: []edit{{kind: deleteRoot}}},
 			{kind: &moveKind{play: (*world).ship}, edits: []edit{{kind: moveDirectory}}},

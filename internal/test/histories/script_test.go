@@ -15,15 +15,16 @@ type script struct {
 
 // setting is what stays the same throughout a history.
 type setting struct {
-	honest    bool // only the moves of honest_test.go, all of which must go through
-	layout    layout
-	roots     int
-	clone     cloneKind
-	planKey   bool
-	idsRepeat bool
-	protectDB bool
-	hasClock  bool // each plan replaces a resource that holds the time, and that a volatile rule names
-	byComment bool // a refusal is answered with its line where it has one, and not with its inputs
+	honest      bool // only the moves of honest_test.go, all of which must go through
+	layout      layout
+	roots       int
+	clone       cloneKind
+	planKey     bool
+	idsRepeat   bool
+	protectDB   bool
+	copiesFiles bool // a state is migrated by copying its file, which keeps the lineage
+	hasClock    bool // each plan replaces a resource that holds the time, and that a volatile rule names
+	byComment   bool // a refusal is answered with its line where it has one, and not with its inputs
 }
 
 func (s setting) String() string {
@@ -33,6 +34,9 @@ func (s setting) String() string {
 	}
 	if s.idsRepeat {
 		text += ", ids repeat"
+	}
+	if s.copiesFiles {
+		text += ", copies state files"
 	}
 	if s.protectDB {
 		text += ", db is protected"
@@ -96,10 +100,11 @@ var (
 func drawWholeScript(t *rapid.T) script {
 	s := drawTeamScript(t)
 	s.setting.hasClock = evenly(t, "clock", false, false, false, true)
-	if s.setting.honest {
-		return s
+	if !s.setting.honest {
+		s = withInserts(t, s, weighted(lockInserts), evenly(t, "inserts", 0, 0, 1, 2))
 	}
-	return withInserts(t, s, weighted(lockInserts), evenly(t, "inserts", 0, 0, 1, 2))
+	s.setting.copiesFiles = coin.Draw(t, "copies files")
+	return s
 }
 
 func drawTeamScript(t *rapid.T) script {
@@ -214,6 +219,7 @@ var settingSimplifiers = []func(*setting){
 	func(s *setting) { s.clone = shallowClone },
 	func(s *setting) { s.planKey = false },
 	func(s *setting) { s.idsRepeat = false },
+	func(s *setting) { s.copiesFiles = false },
 	func(s *setting) { s.protectDB = false },
 	func(s *setting) { s.byComment = false },
 	func(s *setting) { s.hasClock = false },

@@ -1,6 +1,7 @@
 package histories
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -26,6 +27,7 @@ func (o object) named(name string, idsRepeat bool) object {
 
 // state is a Terraform state. Nobody changes its map: a new state gets a new one.
 type state struct {
+	lineage string // empty stands for the state's name
 	serial  int
 	objects map[string]object
 }
@@ -40,13 +42,18 @@ func (s state) specs() map[string]spec {
 
 // with returns the next state, in which the name stands for this object, or for none if it is the zero object.
 func (s state) with(name string, held object) state {
-	next := state{serial: s.serial + 1, objects: map[string]object{}}
+	next := state{lineage: s.lineage, serial: s.serial + 1, objects: map[string]object{}}
 	maps.Copy(next.objects, s.objects)
 	next.objects[name] = held
 	if held == (object{}) {
 		delete(next.objects, name)
 	}
 	return next
+}
+
+// revision is the same for a state and for a copy of its file, until either is written.
+func (s state) revision(stateName string) string {
+	return fmt.Sprint(cmp.Or(s.lineage, stateName), " ", s.serial)
 }
 
 func (s state) holdsAllOf(other state) bool {
@@ -99,12 +106,12 @@ type dynamicValue struct {
 	Type  string `json:"type"`
 }
 
-// encodeState returns nothing for a state that was never written. A copy has a lineage of its own, as after `init -migrate-state`.
+// encodeState returns nothing for a state that was never written.
 func encodeState(stateName string, s state) ([]byte, error) {
 	if s.serial == 0 {
 		return nil, nil
 	}
-	file := stateFile{Version: 4, ToolVersion: "1.6.0", Serial: s.serial, Lineage: stateName}
+	file := stateFile{Version: 4, ToolVersion: "1.6.0", Serial: s.serial, Lineage: cmp.Or(s.lineage, stateName)}
 	for _, name := range namesIn(s, nil) {
 		held := s.objects[name]
 		input := dynamicValue{Value: held.input, Type: "string"}
@@ -126,7 +133,7 @@ func decodeState(data []byte) (state, error) {
 	}
 	var file stateFile
 	err := json.Unmarshal(data, &file)
-	decoded := state{serial: file.Serial, objects: map[string]object{}}
+	decoded := state{lineage: file.Lineage, serial: file.Serial, objects: map[string]object{}}
 	for _, resource := range file.Resources {
 		for _, instance := range resource.Instances {
 			held := instance.Attributes

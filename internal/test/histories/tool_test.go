@@ -126,7 +126,9 @@ func (r *memoryRunner) Apply(_ context.Context, file string, _ []string) (terraf
 	applied := terraform.Applied{Steps: map[string]int{}, Failed: map[string]bool{}}
 	name := r.stateName()
 	if r.tool.mishap == stateRewritten {
-		r.tool.states[name] = state{serial: r.current().serial + 1, objects: r.current().objects}
+		rewritten := r.current()
+		rewritten.serial++
+		r.tool.states[name] = rewritten
 	}
 	planned, saved := r.plans[file]
 	if !saved || planned.serial != r.current().serial {
