@@ -31,6 +31,9 @@ type Plan struct {
 	// Values holds the root outputs that are known and not sensitive, as they will be.
 	Values map[string]jsontext.Value
 
+	// Variables holds the root's variables, secret ones too.
+	Variables map[string]jsontext.Value
+
 	// HasEphemeral says that the configuration has ephemeral resources, whose values no plan holds.
 	HasEphemeral bool
 	// Managed lists the managed resources of the prior state.

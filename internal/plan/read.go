@@ -44,7 +44,9 @@ func Read(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	if clean != nil {
 		clean.Truncate(int(r.dec.InputOffset()))
 	}
+	r.plan.Variables = map[string]jsontext.Value{}
 	for name, variable := range r.variables {
+		r.plan.Variables[name] = variable.Value
 		r.plan.addVariable(name, whole(variable.Value, false))
 	}
 	r.noteConfiguration(&r.plan.configuration.Root, func(name string) jsontext.Value { return r.variables[name].Value })

@@ -37,9 +37,9 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 		d.unit.Destroys = planned.Flags.Destroy
 	}
 	d.log.Announce("Applying", d.root.Name)
-	ephemeral := d.options.Tree.Module(d.root.Path).EphemeralVariables()
-	restore := d.runner.WithEnv(d.encryption.environ())
-	progress, err := d.runner.Apply(ctx, d.planFile, ephemeral)
+	variables := terraform.Variables{Ephemeral: d.options.Tree.Module(d.root.Path).EphemeralVariables(), Planned: planned.Plan.Variables}
+	restore := d.runner.WithEnv(encryptionEnviron(d, variables.Planned))
+	progress, err := d.runner.Apply(ctx, d.planFile, variables)
 	restore()
 	noteLock(ctx, d, err)
 	if reason := result.ReasonOf(err, ""); reason.IsRefusal() || reason == result.ReasonStateLocked {

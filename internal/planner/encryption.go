@@ -1,48 +1,33 @@
 package planner
 
 import (
-	"slices"
-	"strings"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 )
 
-// encryption is the variables that OpenTofu needs to open a saved plan and the state, as name=value.
-type encryption []string
-
-func findEncryption(d *WorkingDir) encryption {
+// encryptionEnviron is for OpenTofu before 1.11, which needs these variables to open a saved plan, and takes no flag for them beside it.
+func encryptionEnviron(d *WorkingDir, planned map[string]jsontext.Value) []string {
 	if d.binary.Name != terraform.Tofu {
 		return nil
 	}
-	needed := d.options.Tree.Evaluator().EncryptionVariables(d.root.Path, env.Get(d.options.Environ, "TF_ENCRYPTION"))
-	if len(needed) == 0 {
-		return nil
-	}
-	var found encryption
-	for _, assignment := range slices.Concat(d.options.Tree.Evaluator().VarFileAssignments(d.root), d.vars) {
-		if name, _, _ := strings.Cut(assignment, "="); slices.Contains(needed, name) {
-			found = append(found, assignment)
+	var environ []string
+	code := d.treeIn(d.toolDir()).Evaluator()
+	for _, name := range code.EncryptionVariables(".", env.Get(d.options.Environ, "TF_ENCRYPTION")) {
+		if value := planned[name]; len(value) > 0 && value.Kind() != 'n' {
+			environ = append(environ, "TF_VAR_"+name+"="+asAssigned(value))
 		}
 	}
-	return found
-}
-
-func (e encryption) names() []string {
-	var names []string
-	for _, assignment := range e {
-		name, _, _ := strings.Cut(assignment, "=")
-		names = append(names, name)
-	}
-	return names
-}
-
-// environ is for OpenTofu before 1.11, which takes no -var beside a plan.
-// It sets no other variable, since the tool refuses one that differs from the plan's.
-func (e encryption) environ() []string {
-	var environ []string
-	for _, assignment := range e {
-		environ = append(environ, "TF_VAR_"+assignment)
-	}
 	return environ
+}
+
+// asAssigned spells a value as TF_VAR_ takes it: a string bare, and any other as it is.
+func asAssigned(value jsontext.Value) string {
+	var text string
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
 }

@@ -24,7 +24,7 @@ type Runner interface {
 	Plan(ctx context.Context, file string, options terraform.PlanOptions) error
 	Show(ctx context.Context, file string, read func(io.Reader) error) error
 	PullState(ctx context.Context) ([]byte, error)
-	Apply(ctx context.Context, file string, ephemeral []string) (terraform.Applied, error)
+	Apply(ctx context.Context, file string, variables terraform.Variables) (terraform.Applied, error)
 	TryLock(ctx context.Context) error
 	ForceUnlock(ctx context.Context, id string) error
 

@@ -48,7 +48,7 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
-	tree := roots.NewTree(workdir.Dir{Path: inputs.Dir}.FS(), roots.DialectOf(d.binary.Name))
+	tree := d.treeIn(inputs.Dir)
 	given := roots.Given{Pairs: slices.Concat(d.vars, env.Variables(inputs.Environ)), Files: map[string][]byte{}}
 	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
 	addFiles(&given, inputs.Dir, tree.Evaluator().AutoVarFiles("."))
@@ -56,6 +56,11 @@ func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
 	d.values = tree.Evaluator().Values(".", given)
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
+}
+
+// treeIn reads the code in a directory as the tool does.
+func (d *WorkingDir) treeIn(dir string) *roots.Tree {
+	return roots.NewTree(workdir.Dir{Path: dir}.FS(), roots.DialectOf(d.binary.Name))
 }
 
 // toolDir is where the tool runs. For a unit that is known only once Init has run.

@@ -64,7 +64,10 @@ func addFlags(given *roots.Given, dir string, args, environ []string) {
 // addFiles skips a file that is missing: the tool says so, if the command that gets it runs at all.
 func addFiles(given *roots.Given, dir string, names []string) {
 	for _, name := range names {
-		file := workdir.Dir{Path: dir}.Abs(name)
+		file := name
+		if !filepath.IsAbs(name) {
+			file = dir + "/" + name // Join would take `..` back over a link
+		}
 		if data, err := os.ReadFile(file); err == nil {
 			given.Files[file] = data
 		}

@@ -38,14 +38,13 @@ type WorkingDir struct {
 	secrets       *secret.Set
 	log           *runlog.Log
 
-	vars       []string // name=value
-	encryption encryption
-	code       roots.Code
-	values     roots.Values
-	binary     terraform.Binary
-	settings   terraform.Settings
-	runner     Runner // nil until Init has found the tool
-	location   string // "" until Init has succeeded
+	vars     []string // name=value
+	code     roots.Code
+	values   roots.Values
+	binary   terraform.Binary
+	settings terraform.Settings
+	runner   Runner // nil until Init has found the tool
+	location string // "" until Init has succeeded
 
 	unit     *terragrunt.Runner            // the runner, if the root is a unit
 	expected map[string]terragrunt.Outputs // its dependencies' planned outputs
@@ -86,7 +85,6 @@ func (d *WorkingDir) Init(ctx context.Context) (found InitResult, err error) {
 		return found, result.WithReason(result.ReasonInput, err)
 	}
 	d.binary = binary
-	d.encryption = findEncryption(d)
 	found.Tool = binary.String()
 	if err := d.startRunner(ctx); err != nil {
 		return found, result.WithReason(result.ReasonInput, err)
@@ -179,21 +177,20 @@ func (d *WorkingDir) startRunner(ctx context.Context) error {
 	}
 	givenDataDir := env.Get(d.options.Environ, "TF_DATA_DIR")
 	d.settings = terraform.Settings{
-		Dir:            d.path,
-		DataDir:        dataDir(d.root, givenDataDir, !d.options.Several && isInitialised(givenDataDir)),
-		Environ:        slices.Concat(d.options.Environ, cache),
-		Workspace:      d.root.Workspace,
-		IsCloud:        d.options.Tree.Module(d.root.Path).Backend == "cloud",
-		Temp:           d.options.Temp,
-		Vars:           d.vars,
-		VarFiles:       d.root.VarFiles,
-		EncryptionVars: d.encryption.names(),
-		BackendConfig:  d.root.BackendConfig,
-		LockTimeout:    d.options.LockTimeout.String(),
-		Parallelism:    d.options.Parallelism,
-		Progress:       d.log.Print,
-		Heartbeat:      d.log.Heartbeat,
-		Trace:          func(command string) { d.log.Debugf("run: %s", command) },
+		Dir:           d.path,
+		DataDir:       dataDir(d.root, givenDataDir, !d.options.Several && isInitialised(givenDataDir)),
+		Environ:       slices.Concat(d.options.Environ, cache),
+		Workspace:     d.root.Workspace,
+		IsCloud:       d.options.Tree.Module(d.root.Path).Backend == "cloud",
+		Temp:          d.options.Temp,
+		Vars:          d.vars,
+		VarFiles:      d.root.VarFiles,
+		BackendConfig: d.root.BackendConfig,
+		LockTimeout:   d.options.LockTimeout.String(),
+		Parallelism:   d.options.Parallelism,
+		Progress:      d.log.Print,
+		Heartbeat:     d.log.Heartbeat,
+		Trace:         func(command string) { d.log.Debugf("run: %s", command) },
 	}
 	if d.isUnit() {
 		return d.startUnit(ctx)

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfwarden/tfwarden/internal/hclfile"
 )
@@ -17,19 +15,43 @@ func (m *Module) noteEncryption(settings hcl.Body) {
 	content, _, _ := settings.PartialContent(encryptionSchema)
 	for _, block := range content.Blocks {
 		m.encryptionUses = append(m.encryptionUses, referencesIn(block.Body)...)
+		m.passphraseUses = append(m.passphraseUses, passphraseReferences(block.Body)...)
 	}
 }
 
-// EncryptionVariables names the variables that a root's settings for OpenTofu's encryption use, directly or through locals.
+var (
+	keyProviderSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "key_provider", LabelNames: []string{"type", "name"}}}}
+	passphraseSchema  = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "passphrase"}}}
+)
+
+func passphraseReferences(encryption hcl.Body) []hcl.Traversal {
+	var references []hcl.Traversal
+	content, _, _ := encryption.PartialContent(keyProviderSchema)
+	for _, provider := range content.Blocks {
+		settings, _, _ := provider.Body.PartialContent(passphraseSchema)
+		if passphrase := settings.Attributes["passphrase"]; passphrase != nil {
+			references = append(references, passphrase.Expr.Variables()...)
+		}
+	}
+	return references
+}
+
+// EncryptionVariables names the variables that a root's settings for OpenTofu's encryption use.
 // extra is the text of TF_ENCRYPTION, which adds to those settings.
 func (e Evaluator) EncryptionVariables(dir, extra string) []string {
 	uses := slices.Clone(e.tree.Module(dir).encryptionUses)
 	if body, _ := hclfile.Parse("", []byte(extra)); body != nil {
 		uses = append(uses, referencesIn(body)...)
 	}
-	if len(uses) == 0 {
+	return e.variablesBehind(dir, uses)
+}
+
+// variablesBehind names the variables that references lead to, directly or through locals.
+func (e Evaluator) variablesBehind(dir string, references []hcl.Traversal) []string {
+	if len(references) == 0 {
 		return nil
 	}
+	uses := slices.Clone(references)
 	var names []string
 	unvisited := e.locals(dir)
 	for i := 0; i < len(uses); i++ {
@@ -51,21 +73,4 @@ func secondName(reference hcl.Traversal) string {
 	}
 	attribute, _ := reference[1].(hcl.TraverseAttr)
 	return attribute.Name
-}
-
-// VarFileAssignments returns what a root's var files assign, as -var takes it. Of those for one name, the last counts.
-func (e Evaluator) VarFileAssignments(root Root) []string {
-	var assignments []string
-	for _, file := range root.VarFiles {
-		for name, value := range e.assignmentsIn(root.fromTop(file)) {
-			switch {
-			case value.IsNull() || !value.IsWhollyKnown():
-			case value.Type() == cty.String:
-				assignments = append(assignments, name+"="+value.AsString())
-			default:
-				assignments = append(assignments, name+"="+string(hclwrite.TokensForValue(value).Bytes()))
-			}
-		}
-	}
-	return assignments
 }

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/tfwarden/tfwarden/internal/config"
 )
 
 func TestTheVariablesThatEncryptionUses(t *testing.T) {
@@ -24,15 +22,6 @@ terraform {
 	got := tree.Evaluator().EncryptionVariables(".", `key_provider "aws_kms" "k" { kms_key_id = var.kms.id }`)
 	slices.Sort(got)
 	if diff := cmp.Diff([]string{"end", "kms", "start"}, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestVarFilesAsAssignments(t *testing.T) {
-	tree := treeOf(map[string]string{"app/a.tfvars": "text = \"a \\\"b\\\"\"\nlist = [\"c\"]\nnone = null\n"})
-	got := tree.Evaluator().VarFileAssignments(Root{Root: config.Root{Path: "app", VarFiles: []string{"a.tfvars"}}})
-	slices.Sort(got)
-	if diff := cmp.Diff([]string{`list=["c"]`, `text=a "b"`}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -38,12 +38,12 @@ func (e Evaluator) Values(dir string, given Given) Values {
 	for _, called := range e.tree.Closure(dir) {
 		values.addLiterals(e.tree.Module(called))
 	}
-	m := e.tree.Module(dir)
+	secrets := e.secretVariables(dir)
 	for _, pair := range given.Pairs {
 		name, text, _ := strings.Cut(pair, "=")
-		values.add(m, name, cty.StringVal(text))
+		values.add(secrets, name, cty.StringVal(text))
 		if body, ok := hclfile.Parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
-			values.add(m, name, constant(body, "v"))
+			values.add(secrets, name, constant(body, "v"))
 		}
 	}
 	for file, data := range given.Files {
@@ -54,7 +54,7 @@ func (e Evaluator) Values(dir string, given Given) Values {
 		}
 		attributes, _ := body.JustAttributes()
 		for name, attribute := range attributes {
-			values.add(m, name, evaluate(attribute))
+			values.add(secrets, name, evaluate(attribute))
 		}
 	}
 	return values
@@ -71,10 +71,20 @@ func (v *Values) addLiterals(m *Module) {
 	}
 }
 
-func (v *Values) add(m *Module, name string, given cty.Value) {
-	declared := slices.Concat(m.Variables, m.shadowed)
-	isSecret := slices.ContainsFunc(declared, func(v Variable) bool { return v.Name == name && (v.Sensitive || v.Ephemeral) })
-	if isSecret {
+// secretVariables names those of a root whose values must not be shown.
+func (e Evaluator) secretVariables(dir string) []string {
+	m := e.tree.Module(dir)
+	names := e.variablesBehind(dir, m.passphraseUses)
+	for _, variable := range slices.Concat(m.Variables, m.shadowed) {
+		if variable.Sensitive || variable.Ephemeral {
+			names = append(names, variable.Name)
+		}
+	}
+	return names
+}
+
+func (v *Values) add(secrets []string, name string, given cty.Value) {
+	if slices.Contains(secrets, name) {
 		v.Sensitive = appendKnown(v.Sensitive, name, given)
 	} else {
 		v.Others = appendKnown(v.Others, name, given)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -24,13 +23,17 @@ type Applied struct {
 
 var stepWords = map[string]string{"apply_start": "started", "apply_complete": "done", "apply_errored": "failed"}
 
-// Apply applies a saved plan, with the state locked. ephemeral names the
-// variables that no plan stores, and that must therefore be given again.
-func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Applied, error) {
+// Apply applies a saved plan, with the state locked.
+func (r *Runner) Apply(ctx context.Context, file string, variables Variables) (Applied, error) {
 	applied := Applied{Steps: map[string]int{}, Failed: map[string]bool{}, InFlight: map[string]int{}}
 	// Given no plan, terraform-exec would approve whatever the tool comes up with.
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return applied, result.Failf(result.ReasonApply, "There is no saved plan to apply.")
+	}
+	given, cleanUp, err := r.variablesForApply(variables)
+	defer cleanUp()
+	if err != nil {
+		return applied, result.Failf(result.ReasonApply, "write the plan's variables: %v. Check that `TMPDIR` has room.", err)
 	}
 
 	s := &stream{onMessage: func(m *message) {
@@ -40,7 +43,7 @@ func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Ap
 	defer r.tf.SetStdout(io.Discard)
 	stopHeartbeat := r.heartbeat(func() string { return s.status("Still applying") })
 	defer stopHeartbeat()
-	err := r.tf.ApplyJSON(ctx, lineWriter(s.read), r.applyFlags(file, ephemeral)...)
+	err = r.tf.ApplyJSON(ctx, lineWriter(s.read), r.applyFlags(file, given)...)
 	r.Diagnostics = append(r.Diagnostics, s.diagnostics...)
 	if err == nil && s.failed() {
 		err = errReportedErrors
@@ -56,40 +59,18 @@ func (r *Runner) Apply(ctx context.Context, file string, ephemeral []string) (Ap
 	return applied, err
 }
 
-func (r *Runner) applyFlags(file string, ephemeral []string) []tfexec.ApplyOption {
+func (r *Runner) applyFlags(file string, given givenVariables) []tfexec.ApplyOption {
 	flags := []tfexec.ApplyOption{tfexec.DirOrPlan(file), tfexec.Lock(true), tfexec.LockTimeout(r.settings.LockTimeout)}
 	if r.settings.Parallelism > 0 {
 		flags = append(flags, tfexec.Parallelism(r.settings.Parallelism))
 	}
-	var encryption []string
-	if r.Binary.takesVariablesWithPlan() { // a TF_VAR_ variable would lose against terraform.tfvars
-		encryption = r.settings.EncryptionVars
-	}
-	var varFiles []string
-	if len(ephemeral) > 0 || !r.assignsAll(encryption) {
-		varFiles = r.settings.VarFiles
-	}
-	for _, varFile := range varFiles {
+	for _, varFile := range given.files {
 		flags = append(flags, tfexec.VarFile(varFile))
 	}
-	mayOverrideFile := len(varFiles) > 0
-	for _, assignment := range r.settings.Vars {
-		name, _, _ := strings.Cut(assignment, "=")
-		if mayOverrideFile || slices.Contains(ephemeral, name) || slices.Contains(encryption, name) {
-			flags = append(flags, tfexec.Var(assignment))
-		}
+	for _, assignment := range given.assignments {
+		flags = append(flags, tfexec.Var(assignment))
 	}
 	return flags
-}
-
-// assignsAll reports whether Vars sets each of the variables, so that no var file is needed for them.
-func (r *Runner) assignsAll(names []string) bool {
-	for _, name := range names {
-		if !slices.ContainsFunc(r.settings.Vars, func(assignment string) bool { return strings.HasPrefix(assignment, name+"=") }) {
-			return false
-		}
-	}
-	return true
 }
 
 // recordStep logs an operation that starts or ends, and notes it in applied.

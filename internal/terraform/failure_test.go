@@ -118,7 +118,7 @@ func TestWhyAnApplyFailed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, tool := start(t, terraform.Settings{})
 			tool.prints("apply", c.stdout, c.stderr, c.status)
-			_, err := r.Apply(t.Context(), savedPlan(t), nil)
+			_, err := r.Apply(t.Context(), savedPlan(t), terraform.Variables{})
 			wantFailure(t, err, c.reason, c.want)
 		})
 	}

@@ -72,7 +72,7 @@ func TestHowTheToolDied(t *testing.T) {
 				hookLine("apply_start", "delete", "t.replaced") + hookLine("apply_complete", "delete", "t.replaced") +
 				hookLine("apply_start", "create", "t.replaced") + hookLine("apply_start", "read", "data.t.read")
 			tool.on("apply", "cat <<'END'\n"+stream+"END\n"+ending)
-			applied, err := r.Apply(t.Context(), savedPlan(t), nil)
+			applied, err := r.Apply(t.Context(), savedPlan(t), terraform.Variables{})
 			wantFailure(t, err, result.ReasonApply, "`terraform apply` "+want)
 			testkit.Equal(t, terraform.Died(err), !strings.HasPrefix(want, "failed"))
 			testkit.Equal(t, applied.InFlight, map[string]int{"t.replaced": 1})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -24,12 +25,12 @@ type Settings struct {
 	Vars          []string // name=value
 	VarFiles      []string
 	BackendConfig []string
-	// EncryptionVars names the variables, of those in Vars and VarFiles, without which a saved plan cannot be opened.
-	EncryptionVars []string
-	LockTimeout    string
-	Parallelism    int
+	LockTimeout   string
+	Parallelism   int
 	// ExtraArgs are further arguments, by command. They come first, so that the other settings win.
 	ExtraArgs map[string][]string
+	// ExtraVariables are the -var and -var-file flags that init or the plan had among those.
+	ExtraVariables []string
 
 	// Progress gets a line for the log. Apart from addresses, it may need scrubbing.
 	Progress func(line string)
@@ -88,7 +89,7 @@ func NewRunner(b Binary, s Settings) (*Runner, error) {
 	for command, args := range s.ExtraArgs {
 		r.addCLIArgs(command, args...)
 	}
-	r.passVariables(variables)
+	r.passVariables(slices.Concat(variables, s.ExtraVariables))
 	return r, r.selectWorkspace()
 }
 

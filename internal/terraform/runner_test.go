@@ -64,7 +64,7 @@ func TestApplyIsGivenOnlyTheVariablesThatNoPlanStores(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, tool := start(t, terraform.Settings{Vars: []string{"size=1", "token=a=b"}, VarFiles: c.varFiles})
 			file := savedPlan(t)
-			_, err := r.Apply(t.Context(), file, c.ephemeral)
+			_, err := r.Apply(t.Context(), file, terraform.Variables{Ephemeral: c.ephemeral})
 			testkit.NoError(t, err)
 			testkit.Equal(t, tool.args("apply"), "apply -no-color -auto-approve -input=false -lock-timeout=7s"+c.want+" -json "+file)
 		})
@@ -74,7 +74,7 @@ func TestApplyIsGivenOnlyTheVariablesThatNoPlanStores(t *testing.T) {
 func TestApplyNeedsASavedPlan(t *testing.T) {
 	r, tool := start(t, terraform.Settings{})
 	for _, file := range []string{"", t.TempDir(), filepath.Join(t.TempDir(), "missing")} {
-		_, err := r.Apply(t.Context(), file, nil)
+		_, err := r.Apply(t.Context(), file, terraform.Variables{})
 		wantFailure(t, err, result.ReasonApply, "no saved plan")
 	}
 	if _, err := os.Stat(filepath.Join(tool.dir, "apply.args")); err == nil {
@@ -94,7 +94,7 @@ func TestApplySaysHowFarItCame(t *testing.T) {
 		hookLine("apply_errored", "update", "t.b")+
 		errorLine("Denied"), "", 1)
 
-	applied, err := r.Apply(t.Context(), savedPlan(t), nil)
+	applied, err := r.Apply(t.Context(), savedPlan(t), terraform.Variables{})
 	wantFailure(t, err, result.ReasonApply, "Some changes may have been made")
 	testkit.Equal(t, applied, terraform.Applied{Steps: map[string]int{"t.a": 2}, Failed: map[string]bool{"t.b": true}, InFlight: map[string]int{}})
 	testkit.Equal(t, progress, []string{"delete t.a: done", "create t.a: done", "update t.b: started", "update t.b: failed"})
@@ -235,7 +235,7 @@ func TestCancellingInterruptsTheToolAndWaitsForIt(t *testing.T) {
 printf %s '`+hookLine("apply_start", "create", "t.a")+`'
 for _ in {1..1000}; do sleep 0.02; done`)
 
-	_, err := r.Apply(ctx, savedPlan(t), nil)
+	_, err := r.Apply(ctx, savedPlan(t), terraform.Variables{})
 	wantFailure(t, err, result.ReasonCancelled, "cancelled during `apply`")
 	testkit.Equal(t, testkit.Read(t, filepath.Join(tool.dir, "state")), "saved\n")
 }
@@ -252,7 +252,7 @@ func TestTraceHasEveryCommandAndNoValue(t *testing.T) {
 	testkit.NoError(t, r.Init(t.Context()))
 	testkit.NoError(t, r.Plan(t.Context(), file, terraform.PlanOptions{}))
 	testkit.NoError(t, r.Show(t.Context(), file, ignoreOutput))
-	_, err := r.Apply(t.Context(), file, []string{"pin"})
+	_, err := r.Apply(t.Context(), file, terraform.Variables{Ephemeral: []string{"pin"}})
 	testkit.NoError(t, err)
 	_, err = r.Unformatted(t.Context())
 	testkit.NoError(t, err)

@@ -9,13 +9,6 @@ import (
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
-func (r *Runner) keepReport(logged report) {
-	r.sawMocks = logged.sawMocks
-	if r.tool != nil { // else the inputs' secrets are not known
-		r.hooks.WriteString(logged.hooks)
-	}
-}
-
 // HookOutput is all that hooks have printed. It is not scrubbed.
 func (r *Runner) HookOutput() string { return r.hooks.String() }
 

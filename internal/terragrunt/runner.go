@@ -138,7 +138,7 @@ func (r *Runner) Plan(ctx context.Context, file string, options terraform.PlanOp
 }
 
 // Apply refuses to start while a mock is in use.
-func (r *Runner) Apply(ctx context.Context, file string, _ []string) (terraform.Applied, error) {
+func (r *Runner) Apply(ctx context.Context, file string, variables terraform.Variables) (terraform.Applied, error) {
 	var applied terraform.Applied
 	args := []string{"apply", file}
 	if r.Destroys {
@@ -149,8 +149,9 @@ func (r *Runner) Apply(ctx context.Context, file string, _ []string) (terraform.
 		if mocked := r.findStandIns(); mocked.HasMocks() {
 			return mocked.Refusal()
 		}
+		variables.Ephemeral = r.module().EphemeralVariables() // only the cache has all the code
 		return r.withTool(func() (err error) {
-			applied, err = r.tool.Apply(ctx, file, r.module().EphemeralVariables())
+			applied, err = r.tool.Apply(ctx, file, variables)
 			return err
 		})
 	}

@@ -69,8 +69,18 @@ func (s *session) run(ctx context.Context) error {
 	shims.close()
 	logged := s.printed.read(r.settings.Dir)
 	s.ranHooks = logged.hooks != ""
-	r.keepReport(logged)
+	r.sawMocks = logged.sawMocks
+	if s.knowsSecrets() {
+		r.hooks.WriteString(logged.hooks)
+	}
 	return s.outcome(ctx, logged, exitErr)
+}
+
+// knowsSecrets reports whether those that the hooks were given have been learnt. That happens only when a command reaches the shim.
+func (s *session) knowsSecrets() bool {
+	u := s.runner.config.Unit
+	sharesEnvironment := !u.SetsEnvironment && !u.HidesBlocks
+	return s.reached || s.runner.tool != nil && sharesEnvironment
 }
 
 func (s *session) command(ctx context.Context, shims *listener) *exec.Cmd {
@@ -165,7 +175,7 @@ func (s *session) outcome(ctx context.Context, logged report, exitErr error) err
 		return result.Failf(s.reason, "Terragrunt did not start `%s`, as happens to a unit with an `exclude` or an `engine` block. "+
 			"To leave the unit out, add it to `discover.exclude`.", command)
 	}
-	for _, d := range logged.diagnostics(exitErr, r.tool != nil) {
+	for _, d := range logged.diagnostics(exitErr, s.knowsSecrets()) {
 		d.Detail = strings.ReplaceAll(d.Detail, r.config.Abs(".")+"/", "")
 		r.diagnostics = append(r.diagnostics, d)
 	}

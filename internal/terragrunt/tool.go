@@ -25,6 +25,9 @@ func (r *Runner) useTool(c call) error {
 	}
 	r.config.LearnInputs(Inputs{Dir: c.Dir, Environ: c.Environ, Args: c.Args})
 	settings := toolSettings(r.settings, c)
+	if len(settings.ExtraVariables) == 0 { // Terragrunt gives none to the apply of a saved plan
+		settings.ExtraVariables = r.toolSettings.ExtraVariables
+	}
 	tool, err := terraform.NewRunner(r.binary, settings)
 	if err != nil {
 		return err
@@ -64,10 +67,8 @@ func toolSettings(own terraform.Settings, c call) terraform.Settings {
 	settings.Dir = c.Dir
 	settings.Environ = c.Environ
 	settings.Workspace = cmp.Or(own.Workspace, env.Get(c.Environ, "TF_WORKSPACE"))
-	settings.ExtraArgs = map[string][]string{c.Args[0]: slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool {
-		isSavedPlan := c.Args[0] == "apply" && arg == c.Args[len(c.Args)-1] && !strings.HasPrefix(arg, "-")
-		return arg == marker || isSavedPlan || c.Args[0] == "apply" && arg == "-destroy"
-	})}
+	settings.ExtraArgs = map[string][]string{c.Args[0]: extraArgs(c.Args[0], c.Args[1:])}
+	settings.ExtraVariables, _ = terraform.SplitVariables(c.Args)
 	if given := terraform.FlagValues(c.Args, "parallelism"); len(given) > 0 && own.Parallelism == 0 {
 		settings.Parallelism, _ = strconv.Atoi(given[len(given)-1]) // the tool reports what is no number
 	}
@@ -83,6 +84,24 @@ func toolSettings(own terraform.Settings, c call) terraform.Settings {
 		settings.BackendConfig = append(settings.BackendConfig, item)
 	}
 	return settings
+}
+
+// applyFlagsWithValue are those whose value may be the next argument.
+var applyFlagsWithValue = []string{"-parallelism", "-lock-timeout", "-backup", "-state", "-state-out"}
+
+// extraArgs returns the arguments that the unit adds to a command.
+func extraArgs(command string, args []string) []string {
+	var extra []string
+	for i, arg := range args {
+		isValue := i > 0 && slices.Contains(applyFlagsWithValue, args[i-1])
+		// Such a word is the saved plan, or the value of a -var that Terragrunt has taken out.
+		isLoose := !strings.HasPrefix(arg, "-") && !isValue
+		isForApply := !isLoose && arg != "-destroy"
+		if arg != marker && (command != "apply" || isForApply) {
+			extra = append(extra, arg)
+		}
+	}
+	return extra
 }
 
 // previousValues returns the entries with the values that they have in environ, or empty.

@@ -17,6 +17,7 @@ func (r *reading) addTerraform(c *config, body *hclsyntax.Body) {
 		r.addSource(c, source)
 	}
 	for _, block := range body.Blocks {
+		r.found.SetsEnvironment = r.found.SetsEnvironment || block.Body.Attributes["env_vars"] != nil
 		for _, name := range []string{"required_var_files", "optional_var_files"} {
 			for _, file := range elements(c.attribute(block.Body, name)) {
 				r.addVarFile(c, file)

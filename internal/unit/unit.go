@@ -30,6 +30,8 @@ type Unit struct {
 	Unresolved string
 	// HidesBlocks says that it includes or reads a configuration that could not be found or parsed.
 	HidesBlocks bool
+	// SetsEnvironment says that some command, and so its hooks, may get variables that the others do not.
+	SetsEnvironment bool
 
 	Dependencies map[string]Dependency // by Output.Dependency
 	After        []string              // the directories of all the units that it comes after, sorted

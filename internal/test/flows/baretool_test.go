@@ -33,9 +33,7 @@ func TestAPassphraseInAVariableReachesTheApply(t *testing.T) {
 			w.commit(files{"terraform.tfvars": `phrase = "a-placeholder-for-the-phrase"`})
 			e := w.on("workflow_dispatch")
 			inputs := w.seal(e, with{input: text})
-			if input == "var" { // beside a var file the tool gets all of var, and refuses a value that is not the plan's
-				inputs["var"] += "\nother=not the plan's"
-			}
+			inputs["var"] = strings.TrimSpace(inputs["var"] + "\nother=not the plan's")
 			w.env["RUNNER_DEBUG"] = "1"
 			s := w.apply(e, inputs).passes("to-add=1")
 			lacks(t, s.shown(), phrase)
@@ -58,6 +56,34 @@ func TestEncryptionVariablesFromAFileKeepTheirTypesAndStayOutOfTheLog(t *testing
 	w.env["RUNNER_DEBUG"] = "1"
 	e := w.on("workflow_dispatch")
 	lacks(t, w.apply(e, w.seal(e, with{"var-file": "keys.tfvars"})).passes("to-add=1").shown(), phrase)
+}
+
+func TestAVariableThatOverridesAnotherSourceIsApplied(t *testing.T) {
+	const code = `variable "size" {}
+variable "zone" { default = "a" }
+variable "tags" { type = set(string) }
+resource "terraform_data" "a" { input = [var.size, var.zone, var.tags] }`
+	withBothTools(t, func(w *world) {
+		w.env["TF_CLI_ARGS"] = "-var-file=all.tfvars"
+		inputs := with{"var-file": "prod.tfvars", "var": "size=large"}
+		pr := w.open(files{
+			"main.tf":          w.root("main", code),
+			"terraform.tfvars": "size = \"small\"\ntags = []",
+			"all.tfvars":       `size = "medium"`,
+			"prod.tfvars":      `tags = ["b", "a"]`,
+		})
+		pr.plan(inputs).passes()
+		w.apply(pr.merge(), inputs).passes("to-add=1")
+		contains(w, string(w.backend.State("main")), "large")
+	})
+}
+
+func TestAPassphraseIsSecretThoughItIsNotDeclaredSo(t *testing.T) {
+	const phrase = "made-up-words-for-this-test"
+	w := withOneTool(t)
+	code := strings.NewReplacer("{ sensitive = true }", "{}", "var.phrase", "base64decode(var.phrase)").Replace(encryptedByAVariable)
+	w.commit(files{"main.tf": w.root("main", code, data("a", "a"))})
+	lacks(t, w.run(w.on("workflow_dispatch"), with{"var": "phrase=" + phrase}).fails("init").says("base64").shown(), phrase)
 }
 
 func TestATofuFileThatTerraformPassesOverUnaskedIsNamed(t *testing.T) {

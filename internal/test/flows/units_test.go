@@ -289,6 +289,54 @@ func TestAFailedHookShowsNoSecretOfTheState(t *testing.T) {
 	lacks(t, unlocked.passes().shown(), "a-secret-word-9")
 }
 
+func extraArguments(arguments ...string) string {
+	return `extra_arguments "all" {
+    commands  = ["init", "plan", "apply"]
+    arguments = ["` + strings.Join(arguments, `", "`) + `"]
+  }`
+}
+
+// appUnit runs modules/app, with more in its terraform block.
+func appUnit(more string) string {
+	return includeRoot + "terraform {\n  source = \"../../modules//app\"\n  " + more + "\n}\n"
+}
+
+func TestAFailedHookShowsNoSecretThatOnlyItsCommandGets(t *testing.T) {
+	const secret = "made-up-quartz-lantern-91"
+	w := withOneTool(t)
+	pr := w.open(files{"live/root.hcl": w.rootHCL(), "modules/app/main.tf": quotesEphemeral, "live/app/terragrunt.hcl": appUnit(`
+  extra_arguments "plan" {
+    commands = ["plan"]
+    env_vars = { TF_VAR_s = "` + secret + `" }
+  }
+  before_hook "peek" {
+    commands = ["plan"]
+    execute  = ["sh", "-c", "echo $TF_VAR_s; exit 1"]
+  }`)})
+	lacks(t, pr.plan(changedUnits).fails("plan").says("What it printed is withheld").shown(), secret)
+}
+
+func TestAPassphraseReachesTheApplyOfAUnit(t *testing.T) {
+	const phrase = "made-up-phrase-for-this-test"
+	for name, c := range map[string]struct{ input, ofUnit string }{
+		"from var":             {input: "phrase=" + phrase},
+		"from extra_arguments": {ofUnit: extraArguments("-var-file=${get_terragrunt_dir()}/p.tfvars")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := withOneTool(t)
+			w.commit(files{
+				"live/root.hcl":           w.rootHCL(),
+				"live/app/terragrunt.hcl": appUnit(c.ofUnit),
+				"live/app/p.tfvars":       `phrase = "` + phrase + `"`,
+				"modules/app/main.tf":     encryptedByAVariable + "\n" + data("a", "a") + "\noutput \"id\" { value = terraform_data.a.id }",
+			})
+			e := w.on("workflow_dispatch")
+			applied := w.apply(e, w.seal(e, with{"terragrunt": "true", "roots": "live/app", "var": c.input})).passes("to-add=1")
+			lacks(t, applied.shown(), phrase, "The state was not read")
+		})
+	}
+}
+
 func TestAnEphemeralSecretInAUnitsToolVariableIsHiddenWhenTheApplyFails(t *testing.T) {
 	const secret = "made-up-quartz-lantern-91"
 	byUnit := func(flags string) string {
@@ -301,13 +349,14 @@ func TestAnEphemeralSecretInAUnitsToolVariableIsHiddenWhenTheApplyFails(t *testi
 		"the job names a file of the source":  {ofJob: "-var-file=p.tfvars"},
 		"the unit names a file of the source": {ofUnit: byUnit("-var-file=p.tfvars")},
 		"the unit gives the value":            {ofUnit: byUnit("-var=s=" + secret)},
+		"the unit gives it as two arguments":  {ofUnit: extraArguments("-var", "s="+secret)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := withOneTool(t)
 			w.env["TF_CLI_ARGS"] = c.ofJob
 			pr := w.open(files{
 				"live/root.hcl":           w.rootHCL(),
-				"live/app/terragrunt.hcl": includeRoot + "terraform {\n  source = \"../../modules//app\"\n  " + c.ofUnit + "\n}\n",
+				"live/app/terragrunt.hcl": appUnit(c.ofUnit),
 				"modules/app/main.tf":     quotesEphemeral,
 				"modules/app/p.tfvars":    `s = "` + secret + `"`,
 			})

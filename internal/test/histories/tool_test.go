@@ -122,7 +122,7 @@ func (r *memoryRunner) PullState(context.Context) ([]byte, error) {
 	return encodeState(r.stateName(), r.current())
 }
 
-func (r *memoryRunner) Apply(_ context.Context, file string, _ []string) (terraform.Applied, error) {
+func (r *memoryRunner) Apply(_ context.Context, file string, _ terraform.Variables) (terraform.Applied, error) {
 	applied := terraform.Applied{Steps: map[string]int{}, Failed: map[string]bool{}}
 	name := r.stateName()
 	if r.tool.mishap == stateRewritten {
