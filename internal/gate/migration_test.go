@@ -43,6 +43,7 @@ func TestIsMigration(t *testing.T) {
 	old := holding(t, "logs", `{"id":"logs","arn":"account-1"}`)
 	replaced := holding(t, "logs", `{"id":"other"}`)
 	role := holding(t, "reader", `{"id":"reader"}`)
+	namesake := holding(t, "reader", `{"id":"reader","login":true}`)
 	var (
 		applied   = review.StateMarks{WasApplied: true}
 		refused   = review.StateMarks{WasCopy: true}
@@ -55,12 +56,13 @@ func TestIsMigration(t *testing.T) {
 		"a copy":                                   {Relocation{Old: old, New: old}, "a migration"},
 		"a copy, renamed since":                    {Relocation{Old: old, New: holding(t, "audit", `{"id":"logs","arn":"account-1"}`)}, "a migration"},
 		"the old one is gone":                      {Relocation{New: old}, "a migration"},
-		"the same addresses, and no ids":           {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", "{}")}, "a name does not show"},
+		"the same addresses, and no ids":           {Relocation{Old: holding(t, "a", "{}"), New: holding(t, "a", `{"b":1}`)}, "a name does not show"},
 		"an empty state":                           {Relocation{Old: old}, "is empty"},
 		"an empty one after a rename":              {Relocation{RenamedFrom: "prod"}, "renames the root from `prod`"},
 		"another object":                           {Relocation{Old: old, New: replaced}, "lacks `aws_bucket.logs`"},
-		"the same names":                           {Relocation{Old: role, New: role}, "a name does not show"},
-		"names that were a copy before a recovery": {Relocation{Old: role, New: role, Marks: recovered}, "a migration"},
+		"the same file of names":                   {Relocation{Old: role, New: role}, "a migration"},
+		"the same names":                           {Relocation{Old: role, New: namesake}, "a name does not show"},
+		"names that were a copy before a recovery": {Relocation{Old: role, New: namesake, Marks: recovered}, "a migration"},
 		"a copy that a recovery added to":          {Relocation{Old: old, New: old, Marks: recovered}, "a migration"},
 		"a copy that a recovery changed":           {Relocation{Old: old, New: replaced, Marks: recovered}, "a migration"},
 		"a copy that something else changed":       {Relocation{Old: old, New: replaced, Marks: refused}, "lacks"},

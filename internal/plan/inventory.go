@@ -17,19 +17,11 @@ import (
 // Inventory is the objects that a state file manages.
 type Inventory struct {
 	addresses map[string]string // of each object's resource, by the object's identity
-	revision  revision
-	hasUnique bool // see storedObject.isUnique
-}
-
-// revision names one version of one state file.
-type revision struct {
-	lineage string
-	serial  uint64
+	file      [sha256.Size]byte // a digest of all of it, with its lineage and serial
+	hasUnique bool              // see storedObject.isUnique
 }
 
 type stateFile struct {
-	Lineage   string `json:"lineage"`
-	Serial    uint64 `json:"serial"`
 	Resources []struct {
 		Module    string `json:"module"`
 		Mode      string `json:"mode"`
@@ -51,7 +43,7 @@ func ReadInventory(data []byte) (Inventory, error) {
 	if err := json.Unmarshal(data, &state, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return Inventory{}, errors.New("it is not a state file") // the cause could quote a secret
 	}
-	inventory := Inventory{addresses: map[string]string{}, revision: revision{lineage: state.Lineage, serial: state.Serial}}
+	inventory := Inventory{addresses: map[string]string{}, file: sha256.Sum256(data)}
 	for _, resource := range state.Resources {
 		if !isManaged(resource.Mode) {
 			continue
@@ -94,8 +86,7 @@ func (i Inventory) Lacking(old Inventory) []string {
 func (i Inventory) HasOnlyNames() bool { return !i.IsEmpty() && !i.hasUnique }
 
 // IsLookalikeOf reports whether the state has all the old one's names, and nothing shows that they stand for the same objects.
-// The lineage alone does not: an environment that was seeded from another's file keeps it for ever.
+// The same lineage and serial do not: an environment that was seeded from another's file can keep pace with it.
 func (i Inventory) IsLookalikeOf(old Inventory) bool {
-	isSameFile := old.revision.lineage != "" && old.revision == i.revision
-	return old.HasOnlyNames() && !isSameFile && len(i.Lacking(old)) == 0
+	return old.HasOnlyNames() && i.file != old.file && len(i.Lacking(old)) == 0
 }

@@ -65,19 +65,11 @@ func TestNamesShowACopyOnlyInTheSameFile(t *testing.T) {
 	}
 }
 
-func TestAStateThatWasSeededFromAnotherAndAppliedIsNoCopy(t *testing.T) {
-	old := stateOf(t, "shared", "postgresql_role", `{"id":"reader"}`)
-	seeded := old
-	seeded.revision.serial++
+func TestAStateThatWasSeededFromAnotherAndKeptPaceIsNoCopy(t *testing.T) {
+	old := stateOf(t, "shared", "postgresql_role", `{"id":"reader","connection_limit":50}`)
+	seeded := stateOf(t, "shared", "postgresql_role", `{"id":"reader","connection_limit":5}`)
 	if !seeded.IsLookalikeOf(old) {
 		t.Error("it is taken for the same file")
-	}
-}
-
-func TestStatesWithoutALineageAreNotTheSameFile(t *testing.T) {
-	role := stateOf(t, "", "postgresql_role", `{"id":"reader"}`)
-	if !role.IsLookalikeOf(role) {
-		t.Error("they are taken for one file")
 	}
 }
 

@@ -38,7 +38,7 @@ func applyProgress(root *result.Root) []section {
 	return []section{
 		textSection("", rankWarnings, "note", proof),
 		resourceList("In flight when the tool ended, and perhaps done:", a.InFlight),
-		resourceList("Failed, and perhaps half done:", a.Failed),
+		resourceList("Failed, or only half done:", a.Failed),
 		resourceList("Done:", a.Done),
 		resourceList("Not done:", a.NotDone),
 		remaining,

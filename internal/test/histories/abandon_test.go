@@ -10,8 +10,8 @@ func abandons(c code, states map[string]state, name string) bool {
 	if len(states[name].objects) == 0 || c.rootAt(name) != "" {
 		return false
 	}
-	owner := strings.TrimRight(name, "123")
-	return !states[c.states[owner]].holdsAllOf(states[name])
+	next := c.states[strings.TrimRight(name, "123")]
+	return !states[next].holdsAllOf(states[name]) && !areOneFile(states, name, next)
 }
 
 // auditProposedDepartures holds a green check to the states that main has, and would lose by the merge.

@@ -53,7 +53,7 @@ func TestHistories(t *testing.T) {
 // foundFaults are seeds whose histories once broke a promise, too rarely for the first 1,500 to have them all.
 // A change to the moves draws other histories from them.
 var foundFaults = []int{
-	573, 2210, 2538, 3580, 4244, 4893, 4904, 5068, 7279, 7925, 8011, 8081, 10022, 10269, 10740, 10864, 11182, 14930, 15210, 18324, 18619,
+	573, 2210, 2538, 3031, 3580, 4244, 4893, 4904, 5068, 7279, 7925, 8011, 8081, 10022, 10269, 10740, 10864, 11182, 14930, 15210, 18324, 18619,
 	19600, 20241, 20500, 24114, 24822, 25531, 26947, 30254, 31051, 31066, 38504, 38789, 45138, 45881,
 }
 

@@ -26,8 +26,7 @@ func (w *world) leavesState(a attempt, rootName string) bool {
 	return slices.ContainsFunc(a.base.code.roots(), func(root string) bool {
 		name := a.base.code.states[root]
 		isNamed := rootName == w.setting.layout.rootName(a.base.code, root) || rootName == w.setting.layout.rootName(a.commit.code, root)
-		next := a.commit.code.states[root]
-		hasOnlyNames := w.setting.idsRepeat && a.before[next].revision(next) != a.before[name].revision(name)
+		hasOnlyNames := w.setting.idsRepeat && !areOneFile(a.before, name, a.commit.code.states[root])
 		leavesUnseen := a.commit.code.rootAt(name) == "" && (len(a.before[name].objects) == 0 || hasOnlyNames)
 		return isNamed && (leavesUnseen || abandons(a.commit.code, a.before, name))
 	})

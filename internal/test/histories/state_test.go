@@ -1,6 +1,7 @@
 package histories
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -51,9 +52,11 @@ func (s state) with(name string, held object) state {
 	return next
 }
 
-// revision is the same for a state and for a copy of its file, until either is written.
-func (s state) revision(stateName string) string {
-	return fmt.Sprint(cmp.Or(s.lineage, stateName), " ", s.serial)
+// areOneFile reports whether two states are the same in every byte, so that nobody could tell one from a copy of the other.
+func areOneFile(states map[string]state, a, b string) bool {
+	first, _ := encodeState(a, states[a]) // it holds only strings and numbers
+	second, _ := encodeState(b, states[b])
+	return bytes.Equal(first, second)
 }
 
 func (s state) holdsAllOf(other state) bool {
