@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -96,6 +97,7 @@ func (d Differences) volatileHelp() []result.Help {
 	var (
 		sources, addresses []string
 		attributes         = map[string][]string{}
+		better             string
 	)
 	for _, s := range d.suspects() {
 		block := address.Block(s.Change.Key())
@@ -104,6 +106,7 @@ func (d Differences) volatileHelp() []result.Help {
 		}
 		attributes[block] = append(attributes[block], d.spell(s.Path))
 		sources = append(sources, string(s.Source))
+		better = cmp.Or(better, volatile.BetterThanARule(block, d.spell(s.Path)))
 	}
 	if len(addresses) == 0 {
 		return nil
@@ -118,6 +121,9 @@ func (d Differences) volatileHelp() []result.Help {
 	}
 	for _, block := range addresses {
 		help.Items = append(help.Items, d.volatileEntry(block, attributes[block], source))
+	}
+	if better != "" {
+		return []result.Help{help, {Text: better}}
 	}
 	return []result.Help{help}
 }

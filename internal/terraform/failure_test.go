@@ -151,6 +151,13 @@ func TestWhatHCPTerraformRefusesHasARemedy(t *testing.T) {
 	}
 }
 
+func TestALambdaPackageThatWasBuiltAnewHasARemedy(t *testing.T) {
+	r, tool := start(t, terraform.Settings{})
+	tool.prints("apply", "", "Error: Provider produced inconsistent final plan\n\nprovider \"aws\" produced an invalid new value for\n.source_code_hash: was\n", 1)
+	_, err := r.Apply(t.Context(), savedPlan(t), terraform.Variables{})
+	wantFailure(t, err, result.ReasonApply, "`trigger_on_package_timestamp = false`")
+}
+
 func TestMissingProgramInEveryWording(t *testing.T) {
 	for text, program := range map[string]string{
 		`getting credentials: exec: executable gke-gcloud-auth-plugin not found`:         "gke-gcloud-auth-plugin",

@@ -61,10 +61,17 @@ var variableRemedies = []knownError{
 	{symptom: "No value for required variable", remedy: "Set the variable with `var`, `var-file` or a `TF_VAR_` environment variable of the step."},
 }
 
+// applyRemedies go with errors whose own advice blames the provider.
+var applyRemedies = []knownError{{
+	symptom: "produced an invalid new value for .source_code_hash",
+	remedy: "A Lambda package was built anew during the apply, and differs from the planned one. Other changes may have been made; see below. " +
+		"With `terraform-aws-modules/lambda` this happens on every fresh runner, until you merge `trigger_on_package_timestamp = false`.",
+}}
+
 // remedy is the most specific advice that the errors allow.
 func remedy(reason result.Reason, diagnostics []result.Diagnostic) string {
 	text := errorText(diagnostics)
-	knownErrors := slices.Concat(serviceRemedies, variableRemedies)
+	knownErrors := slices.Concat(serviceRemedies, variableRemedies, applyRemedies)
 	if reason == result.ReasonInit {
 		knownErrors = slices.Concat(moduleRemedies, knownErrors)
 	}

@@ -34,46 +34,41 @@ resource "terraform_data" "function" {
 }
 
 // lambdaModule stands in for the packaging of terraform-aws-modules/lambda/aws, with terraform_data for its null_resource.
-const lambdaModule = localProvider + `
+const lambdaModule = `
+variable "trigger_on_package_timestamp" { default = true }
 locals {
-  hash = filesha256("${path.root}/handler.py")
-}
-resource "local_file" "archive_plan" {
-  count    = 1
-  filename = "builds/${local.hash}.plan.json"
-  content  = local.hash
+  filename = "builds/${filesha256("${path.root}/handler.py")}.zip"
 }
 resource "terraform_data" "archive" {
   count            = 1
-  triggers_replace = { filename = "builds/${local.hash}.zip", timestamp = plantimestamp() }
-  depends_on       = [local_file.archive_plan]
+  triggers_replace = { filename = local.filename, timestamp = var.trigger_on_package_timestamp ? plantimestamp() : null }
+}
+resource "terraform_data" "package_filename_for_hash" {
+  count            = 1
+  triggers_replace = local.filename
 }`
 
 func TestManualLambdaPackagesFromAModule(t *testing.T) {
 	r := newReaderRepo(t)
 	recipe := readSection(t, "recipes.md", "Lambda packages")
-	rules := strings.NewReplacer("null_resource", "terraform_data", "triggers.", "triggers_replace.").Replace(recipe.yamlInSteps())
+	rules := strings.ReplaceAll(recipe.yamlInSteps(), "null_resource", "terraform_data")
+	call := func(settings string) string {
+		return "module \"lambda\" {\n  source = \"../../modules/lambda\"\n  " + settings + "\n}"
+	}
 	r.commit(files{"modules/lambda/main.tf": lambdaModule, "envs/prod/handler.py": "first version"})
-	r.deployIn("envs/prod", `module "lambda" { source = "../../modules/lambda" }`)
+	r.deployIn("envs/prod", call(""))
 	r.install(r.exampleText("plan-and-apply.yml"))
 
-	addRules := r.open(files{configFile: rules})
-	nextSecond()
-	blocked := r.check(addRules).isDenied()
-	recipe.quotes(addRules.newestComment())
-	addRules.consentAsPrinted(blocked)
-	r.check(addRules).passes()
-	nextSecond()
-	r.mergeAndApply(addRules).want(3, "failure-reason=plan-changed")
-	recipe.quotes(addRules.newestComment())
-	nextSecond()
-	r.postLine(addRules.number, addRules.newestComment()).passes()
+	setUp := r.open(files{configFile: rules, "envs/prod/main.tf": call("trigger_on_package_timestamp = false")})
+	blocked := r.check(setUp).isDenied()
+	recipe.quotes(setUp.newestComment())
+	setUp.consentAsPrinted(blocked)
+	r.check(setUp).passes()
+	r.mergeAndApply(setUp).passes("to-replace=1")
 
 	newCode := r.open(files{"envs/prod/handler.py": "second version"})
-	r.check(newCode).passes("to-replace=1")
-	nextSecond()
-	r.mergeAndApply(newCode).passes("to-replace=1")
-	nextSecond()
+	r.check(newCode).passes("to-replace=2")
+	r.mergeAndApply(newCode).passes("to-replace=2")
 	r.checkDrift().passes("drift-count=0")
 }
 
