@@ -42,10 +42,10 @@ func (t *memoryTool) Start(_ terraform.Binary, settings terraform.Settings) (pla
 
 // makeObject returns what stands for a resource after its change.
 func (t *memoryTool) makeObject(c change, old object, wanted spec) object {
-	switch {
-	case c.action == deleteAction:
+	switch c.action {
+	case deleteAction:
 		return object{}
-	case c.action == updateAction:
+	case updateAction:
 		return object{id: old.id, birth: old.birth, spec: wanted}
 	}
 	t.created++
