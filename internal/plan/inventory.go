@@ -17,11 +17,13 @@ import (
 // Inventory is the objects that a state file manages.
 type Inventory struct {
 	addresses map[string]string // of each object's resource, by the object's identity
-	file      [sha256.Size]byte // a digest of all of it, with its lineage and serial
+	file      [sha256.Size]byte // a digest of its lineage, its serial and all attributes
 	hasUnique bool              // see storedObject.isUnique
 }
 
 type stateFile struct {
+	Lineage   string `json:"lineage"`
+	Serial    uint64 `json:"serial"`
 	Resources []struct {
 		Module    string `json:"module"`
 		Mode      string `json:"mode"`
@@ -39,11 +41,14 @@ func ReadInventory(data []byte) (Inventory, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return Inventory{}, nil
 	}
+	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var state stateFile
-	if err := json.Unmarshal(data, &state, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.Unmarshal(data, &state, lenient); err != nil {
 		return Inventory{}, errors.New("it is not a state file") // the cause could quote a secret
 	}
-	inventory := Inventory{addresses: map[string]string{}, file: sha256.Sum256(data)}
+	// The bytes would not do: `state pull` prints the results of checks in another order each time.
+	content, _ := json.Marshal(state, lenient, json.Deterministic(true)) // it was just decoded
+	inventory := Inventory{addresses: map[string]string{}, file: sha256.Sum256(content)}
 	for _, resource := range state.Resources {
 		if !isManaged(resource.Mode) {
 			continue

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func stateOf(t *testing.T, lineage, resourceType, attributes string) Inventory {
@@ -70,6 +72,19 @@ func TestAStateThatWasSeededFromAnotherAndKeptPaceIsNoCopy(t *testing.T) {
 	seeded := stateOf(t, "shared", "postgresql_role", `{"id":"reader","connection_limit":5}`)
 	if !seeded.IsLookalikeOf(old) {
 		t.Error("it is taken for the same file")
+	}
+}
+
+func TestTheOrderOfChecksDoesNotTellTwoFilesApart(t *testing.T) {
+	pulled := func(checks string) Inventory {
+		const file = `{"lineage":"a","serial":3,"check_results":[%s],"resources":[
+			{"mode":"managed","type":"a_role","name":"a","instances":[{"attributes":{"id":"reader","name":"reader"}}]}]}`
+		inventory, err := ReadInventory(fmt.Appendf(nil, file, checks))
+		testkit.NoError(t, err)
+		return inventory
+	}
+	if pulled(`"var.a","var.b"`).IsLookalikeOf(pulled(`"var.b","var.a"`)) {
+		t.Error("a copy of the file is taken for a lookalike")
 	}
 }
 

@@ -54,8 +54,9 @@ func readVariables(d *WorkingDir) error {
 	return module.CheckVars(d.options.Vars)
 }
 
-// addFlags adds what the tool's flags give it when it runs in dir.
+// addFlags adds what the tool's flags and its own environment variables give it when it runs in dir.
 func addFlags(given *roots.Given, dir string, args, environ []string) {
+	given.Encryption = env.Get(environ, "TF_ENCRYPTION")
 	pairs, files := terraform.ValuesInFlags(args, environ)
 	given.Pairs = append(given.Pairs, pairs...)
 	addFiles(given, dir, files)

@@ -15,7 +15,7 @@ func (m *Module) noteEncryption(settings hcl.Body) {
 	content, _, _ := settings.PartialContent(encryptionSchema)
 	for _, block := range content.Blocks {
 		m.encryptionUses = append(m.encryptionUses, referencesIn(block.Body)...)
-		m.passphraseUses = append(m.passphraseUses, passphraseReferences(block.Body)...)
+		m.passphrases = append(m.passphrases, passphrasesIn(block.Body)...)
 	}
 }
 
@@ -24,16 +24,32 @@ var (
 	passphraseSchema  = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "passphrase"}}}
 )
 
-func passphraseReferences(encryption hcl.Body) []hcl.Traversal {
-	var references []hcl.Traversal
+func passphrasesIn(encryption hcl.Body) []hcl.Expression {
+	var passphrases []hcl.Expression
 	content, _, _ := encryption.PartialContent(keyProviderSchema)
 	for _, provider := range content.Blocks {
 		settings, _, _ := provider.Body.PartialContent(passphraseSchema)
 		if passphrase := settings.Attributes["passphrase"]; passphrase != nil {
-			references = append(references, passphrase.Expr.Variables()...)
+			passphrases = append(passphrases, passphrase.Expr)
 		}
 	}
-	return references
+	return passphrases
+}
+
+// passphraseVariables names each variable that alone makes up a passphrase. Of several, one may only choose
+// among the others, and is no secret. extra is the text of TF_ENCRYPTION.
+func (e Evaluator) passphraseVariables(dir, extra string) []string {
+	passphrases := slices.Clone(e.tree.Module(dir).passphrases)
+	if body, _ := hclfile.Parse("", []byte(extra)); body != nil {
+		passphrases = append(passphrases, passphrasesIn(body)...)
+	}
+	var names []string
+	for _, passphrase := range passphrases {
+		if behind := e.variablesBehind(dir, passphrase.Variables()); len(behind) == 1 {
+			names = append(names, behind[0])
+		}
+	}
+	return names
 }
 
 // EncryptionVariables names the variables that a root's settings for OpenTofu's encryption use.

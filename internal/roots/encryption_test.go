@@ -25,3 +25,29 @@ terraform {
 		t.Error(diff)
 	}
 }
+
+func TestOnlyAStringThatAloneMakesAPassphraseIsSecret(t *testing.T) {
+	given := Given{Files: map[string][]byte{"a.tfvars": []byte(`
+phrase   = "some words"
+env      = "production"
+by_env   = { production = "other words" }
+settings = { phrase = "more words", region = "north" }`)}}
+	for passphrase, want := range map[string][]string{
+		"base64decode(var.phrase)": {"phrase"},
+		"var.by_env[var.env]":      nil,
+		"var.settings.phrase":      nil,
+	} {
+		provider := `key_provider "pbkdf2" "k" { passphrase = ` + passphrase + " }"
+		inCode := treeOf(map[string]string{"main.tf": "terraform {\nencryption {\n" + provider + "\n}\n}"}).Evaluator().Values(".", given)
+		inEnvironment := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Files: given.Files, Encryption: provider})
+		for _, values := range []Values{inCode, inEnvironment} {
+			var got []string
+			for _, secret := range values.Sensitive {
+				got = append(got, secret.Key)
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Error(passphrase, diff)
+			}
+		}
+	}
+}

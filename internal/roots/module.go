@@ -37,7 +37,7 @@ type Module struct {
 	inForce        []string   // the paths of the files that the tool reads, the overrides last
 	shadowed       []Variable // those of the files that OpenTofu passes over
 	encryptionUses []hcl.Traversal
-	passphraseUses []hcl.Traversal // those among them that are secret, however they are declared
+	passphrases    []hcl.Expression
 	requirements   []requirement
 	tests          []string // the paths of its test files
 	paths          pathSources

@@ -15,6 +15,8 @@ import (
 type Given struct {
 	Pairs []string          // name=value
 	Files map[string][]byte // var files and backend files, by name
+	// Encryption is the text of TF_ENCRYPTION.
+	Encryption string
 }
 
 // Values is what can be known of a root's values without the tool. Each has its variable's name as Key.
@@ -38,7 +40,7 @@ func (e Evaluator) Values(dir string, given Given) Values {
 	for _, called := range e.tree.Closure(dir) {
 		values.addLiterals(e.tree.Module(called))
 	}
-	secrets := e.secretVariables(dir)
+	secrets := secretVariables{declared: e.tree.Module(dir).secretNames(), passphrases: e.passphraseVariables(dir, given.Encryption)}
 	for _, pair := range given.Pairs {
 		name, text, _ := strings.Cut(pair, "=")
 		values.add(secrets, name, cty.StringVal(text))
@@ -71,10 +73,14 @@ func (v *Values) addLiterals(m *Module) {
 	}
 }
 
-// secretVariables names those of a root whose values must not be shown.
-func (e Evaluator) secretVariables(dir string) []string {
-	m := e.tree.Module(dir)
-	names := e.variablesBehind(dir, m.passphraseUses)
+// secretVariables are those of a root whose values must not be shown.
+type secretVariables struct {
+	declared    []string
+	passphrases []string // only as strings: an object has other settings too
+}
+
+func (m *Module) secretNames() []string {
+	var names []string
 	for _, variable := range slices.Concat(m.Variables, m.shadowed) {
 		if variable.Sensitive || variable.Ephemeral {
 			names = append(names, variable.Name)
@@ -83,8 +89,9 @@ func (e Evaluator) secretVariables(dir string) []string {
 	return names
 }
 
-func (v *Values) add(secrets []string, name string, given cty.Value) {
-	if slices.Contains(secrets, name) {
+func (v *Values) add(secrets secretVariables, name string, given cty.Value) {
+	isPassphrase := slices.Contains(secrets.passphrases, name) && given.Type() == cty.String
+	if isPassphrase || slices.Contains(secrets.declared, name) {
 		v.Sensitive = appendKnown(v.Sensitive, name, given)
 	} else {
 		v.Others = appendKnown(v.Others, name, given)

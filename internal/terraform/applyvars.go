@@ -27,26 +27,20 @@ type givenVariables struct {
 // variablesForApply returns the flags that keep the tool from refusing its own plan, and a function that cleans up.
 // The tool refuses a plan if the apply has another value for a variable, so no source may count that lost when planning.
 func (r *Runner) variablesForApply(v Variables) (given givenVariables, remove func(), err error) {
-	restore := r.WithEnv(nil)
 	if len(v.Ephemeral) > 0 {
-		r.addCLIArgs("apply", r.settings.ExtraVariables...)
 		given = givenVariables{files: r.settings.VarFiles, assignments: assignmentsOf(v.Ephemeral, r.settings.Vars)}
 	}
 	if r.Binary.Name == Tofu && r.Binary.takesVariablesWithPlan() {
 		// OpenTofu also compares what terraform.tfvars and TF_VAR_ say, and needs the variables of its encryption again.
 		file, err := r.writePlanned(v)
 		given.files = append(slices.Clone(given.files), file)
-		remove = func() {
-			restore()
-			_ = os.Remove(file) // the whole folder goes at the end of the run
-		}
-		return given, remove, err
+		return given, func() { _ = os.Remove(file) }, err // the whole folder goes at the end of the run
 	}
 	// Terraform compares only flags, and refuses a value for a variable that the plan left at its default.
 	if inEnvironment, _ := SplitVariables(r.cliArgsOf("apply")); len(inEnvironment)+len(given.files) > 0 {
 		given = givenVariables{files: r.settings.VarFiles, assignments: r.settings.Vars}
 	}
-	return given, restore, nil
+	return given, func() {}, nil
 }
 
 func assignmentsOf(names, assignments []string) []string {

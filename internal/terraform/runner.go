@@ -29,7 +29,8 @@ type Settings struct {
 	Parallelism   int
 	// ExtraArgs are further arguments, by command. They come first, so that the other settings win.
 	ExtraArgs map[string][]string
-	// ExtraVariables are the -var and -var-file flags that init or the plan had among those.
+	// ExtraVariables are the -var and -var-file flags that init or the plan had among those. Commands such as show get them.
+	// The apply does not, since they may hold the plan's credentials in place of its own.
 	ExtraVariables []string
 
 	// Progress gets a line for the log. Apart from addresses, it may need scrubbing.

@@ -316,6 +316,26 @@ func TestAFailedHookShowsNoSecretThatOnlyItsCommandGets(t *testing.T) {
 	lacks(t, pr.plan(changedUnits).fails("plan").says("What it printed is withheld").shown(), secret)
 }
 
+func TestAUnitsApplyGetsNoneOfItsPlansVariableFlags(t *testing.T) {
+	w := withOneTool(t)
+	used := filepath.Join(t.TempDir(), "used")
+	code := `variable "size" {}
+variable "role" { ephemeral = true }
+resource "terraform_data" "a" {
+  provisioner "local-exec" { command = "echo ${var.role} ${var.size} > ` + used + `" }
+}`
+	const forThePlan = `
+  extra_arguments "plan" {
+    commands  = ["plan"]
+    arguments = ["-var=role=reader"]
+  }`
+	unit := appUnit(extraArguments("-var", "size=large")+forThePlan) + `inputs = { role = "writer" }`
+	pr := w.open(files{"live/root.hcl": w.rootHCL(), "live/app/terragrunt.hcl": unit, "modules/app/main.tf": code})
+	pr.plan(changedUnits).passes()
+	w.apply(pr.merge(), changedUnits).passes("to-add=1")
+	testkit.Equal(t, testkit.Read(t, used), "writer large\n")
+}
+
 func TestAPassphraseReachesTheApplyOfAUnit(t *testing.T) {
 	const phrase = "made-up-phrase-for-this-test"
 	for name, c := range map[string]struct{ input, ofUnit string }{
@@ -349,7 +369,6 @@ func TestAnEphemeralSecretInAUnitsToolVariableIsHiddenWhenTheApplyFails(t *testi
 		"the job names a file of the source":  {ofJob: "-var-file=p.tfvars"},
 		"the unit names a file of the source": {ofUnit: byUnit("-var-file=p.tfvars")},
 		"the unit gives the value":            {ofUnit: byUnit("-var=s=" + secret)},
-		"the unit gives it as two arguments":  {ofUnit: extraArguments("-var", "s="+secret)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := withOneTool(t)
