@@ -6,7 +6,7 @@ LDFLAGS = -s -w -X github.com/tfwarden/tfwarden/internal/cli.version=$(VERS
 TERRAFORM_TOOLS = terraform tofu local random archive
 KUBERNETES_TOOLS = etcd kube-apiserver kube-controller-manager kubectl kubernetes
 WORKFLOWS = $(wildcard .github/workflows/*.yml docs/examples/*.yml)
-LONG_STORY_FILES = $(addprefix internal/test/flows/,units_test.go examples_preview_test.go examples_recover_test.go)
+LONG_STORY_FILES = $(addprefix internal/test/flows/,units_test.go copies_test.go examples_preview_test.go examples_recover_test.go)
 LONG_STORIES = $(shell sed -n 's/^func \(Test[A-Za-z]*\).*/^\1$$/p' $(LONG_STORY_FILES) | paste -sd '|' -)
 SWEEPS = ^TestOutagesWhile|^TestStandIns|^TestManual|$(LONG_STORIES)
 
@@ -36,7 +36,7 @@ test: lint
 	go test -timeout 30m -skip '$(SWEEPS)' ./...
 
 # The tests that try every case of a kind: each fault at each request, and 1,500 random histories, some with the real tools.
-# Also the long stories: Terragrunt units, the preview and recover examples, and the manual's steps.
+# Also the long stories: Terragrunt units, copied states, the preview and recover examples, and the manual's steps.
 sweep:
 	@.ci/install-tools $(TERRAFORM_TOOLS) terragrunt tflint trivy
 	go test -timeout 30m -run '$(SWEEPS)' ./internal/test/flows ./internal/test/histories

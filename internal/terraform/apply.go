@@ -30,7 +30,7 @@ func (r *Runner) Apply(ctx context.Context, file string, variables Variables) (A
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return applied, result.Failf(result.ReasonApply, "There is no saved plan to apply.")
 	}
-	given, cleanUp, err := r.variablesForApply(variables)
+	given, cleanUp, err := r.variablesForApply(file, variables)
 	defer cleanUp()
 	if err != nil {
 		return applied, result.Failf(result.ReasonApply, "write the plan's variables: %v. Check that `TMPDIR` has room.", err)

@@ -26,13 +26,14 @@ type givenVariables struct {
 
 // variablesForApply returns the flags that keep the tool from refusing its own plan, and a function that cleans up.
 // The tool refuses a plan if the apply has another value for a variable, so no source may count that lost when planning.
-func (r *Runner) variablesForApply(v Variables) (given givenVariables, remove func(), err error) {
+func (r *Runner) variablesForApply(planFile string, v Variables) (given givenVariables, remove func(), err error) {
 	if len(v.Ephemeral) > 0 {
 		given = givenVariables{files: r.settings.VarFiles, assignments: assignmentsOf(v.Ephemeral, r.settings.Vars)}
 	}
-	if r.Binary.Name == Tofu && r.Binary.takesVariablesWithPlan() {
+	if r.Binary.Name == Tofu && r.Binary.takesVariablesWithPlan() && len(v.Planned) > 0 {
 		// OpenTofu also compares what terraform.tfvars and TF_VAR_ say, and needs the variables of its encryption again.
-		file, err := r.writePlanned(v)
+		file := planFile + ".tfvars.json"
+		err := writePlanned(file, v)
 		given.files = append(slices.Clone(given.files), file)
 		return given, func() { _ = os.Remove(file) }, err // the whole folder goes at the end of the run
 	}
@@ -51,13 +52,12 @@ func assignmentsOf(names, assignments []string) []string {
 }
 
 // writePlanned writes the plan's own values to a var file that only this user can read.
-func (r *Runner) writePlanned(v Variables) (file string, err error) {
+func writePlanned(file string, v Variables) error {
 	stored := maps.Clone(v.Planned)
 	maps.DeleteFunc(stored, func(name string, _ jsontext.Value) bool { return slices.Contains(v.Ephemeral, name) })
-	out, err := os.CreateTemp(r.settings.Temp, "planned-*.tfvars.json")
+	content, err := json.Marshal(stored, jsontext.AllowDuplicateNames(true))
 	if err != nil {
-		return "", err
+		return err
 	}
-	defer out.Close()
-	return out.Name(), json.MarshalWrite(out, stored, jsontext.AllowDuplicateNames(true))
+	return os.WriteFile(file, content, 0o600)
 }
