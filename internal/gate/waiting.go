@@ -156,7 +156,8 @@ func unapplied(
 	var merged []review.Merged
 	for _, pull := range pulls {
 		next, err := records.ofMergedAt(ctx, pull, subject, asOf)
-		if err != nil || next.Applied {
+		// A run at another state leaves no mark for this one. It may have been green, and no apply looks behind that.
+		if err != nil || next.Applied || next.HadAnotherState() {
 			return merged, err
 		}
 		merged = slices.Insert(merged, 0, next)

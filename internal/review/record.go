@@ -125,6 +125,8 @@ type Comment struct {
 	Doubt string
 }
 
+const plannedElsewhere = "its plan was made against another backend or workspace"
+
 // Records returns the records for a subject that can be trusted, with Since
 // filled in, and why the others cannot be.
 func Records(comments []Comment, pullRequest int, subject Subject, key Key) (trusted []result.Record, doubts []string) {
@@ -140,7 +142,7 @@ func Records(comments []Comment, pullRequest int, subject Subject, key Key) (tru
 			switch problem := whyUntrusted(&r, c, pullRequest, key); {
 			case r.Root != subject.Root:
 			case r.Location != subject.Location && subject.Location != AnyLocation:
-				doubts = append(doubts, "its plan was made against another backend or workspace")
+				doubts = append(doubts, plannedElsewhere)
 			case problem != "":
 				doubts = append(doubts, problem)
 			default:

@@ -58,6 +58,11 @@ func (m Merged) Passed() *result.Record {
 	return nil
 }
 
+// HadAnotherState reports whether the root was at another state, and only there, when the pull request was planned.
+func (m Merged) HadAnotherState() bool {
+	return len(m.Records) == 0 && slices.Contains(m.Doubts, plannedElsewhere)
+}
+
 // IsWhollyIn reports whether a plan has all that the pull request has passed with, and has yet to apply.
 func (m Merged) IsWhollyIn(p Fingerprint) bool {
 	r := m.Passed()
