@@ -17,14 +17,16 @@ import (
 // Inventory is the objects that a state file manages.
 type Inventory struct {
 	addresses map[string]string // of each object's resource, by the object's identity
-	file      [sha256.Size]byte // a digest of its lineage, its serial and all attributes
+	file      [sha256.Size]byte // a digest of its lineage, its serial, its outputs and its resources
 	hasUnique bool              // see storedObject.isUnique
 }
 
 type stateFile struct {
-	Lineage   string `json:"lineage"`
-	Serial    uint64 `json:"serial"`
+	Lineage   string         `json:"lineage"`
+	Serial    uint64         `json:"serial"`
+	Outputs   jsontext.Value `json:"outputs"`
 	Resources []struct {
+		Provider  string `json:"provider"`
 		Module    string `json:"module"`
 		Mode      string `json:"mode"`
 		Type      string `json:"type"`

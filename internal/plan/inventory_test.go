@@ -75,16 +75,19 @@ func TestAStateThatWasSeededFromAnotherAndKeptPaceIsNoCopy(t *testing.T) {
 	}
 }
 
-func TestTheOrderOfChecksDoesNotTellTwoFilesApart(t *testing.T) {
-	pulled := func(checks string) Inventory {
-		const file = `{"lineage":"a","serial":3,"check_results":[%s],"resources":[
+func TestOutputsTellTwoFilesApartAndTheOrderOfChecksDoesNot(t *testing.T) {
+	pulled := func(rest string) Inventory {
+		const file = `{"lineage":"a","serial":3,%s,"resources":[
 			{"mode":"managed","type":"a_role","name":"a","instances":[{"attributes":{"id":"reader","name":"reader"}}]}]}`
-		inventory, err := ReadInventory(fmt.Appendf(nil, file, checks))
+		inventory, err := ReadInventory(fmt.Appendf(nil, file, rest))
 		testkit.NoError(t, err)
 		return inventory
 	}
-	if pulled(`"var.a","var.b"`).IsLookalikeOf(pulled(`"var.b","var.a"`)) {
+	if pulled(`"check_results":["var.a","var.b"]`).IsLookalikeOf(pulled(`"check_results":["var.b","var.a"]`)) {
 		t.Error("a copy of the file is taken for a lookalike")
+	}
+	if !pulled(`"outputs":{"host":{"value":"staging"}}`).IsLookalikeOf(pulled(`"outputs":{"host":{"value":"prod"}}`)) {
+		t.Error("a state with another output is taken for a copy")
 	}
 }
 

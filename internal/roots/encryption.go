@@ -2,6 +2,7 @@ package roots
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -36,11 +37,21 @@ func passphrasesIn(encryption hcl.Body) []hcl.Expression {
 	return passphrases
 }
 
+// parseEncryption reads TF_ENCRYPTION, which OpenTofu takes for JSON if it starts with a brace.
+func parseEncryption(text string) hcl.Body {
+	name := "TF_ENCRYPTION"
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		name += ".json"
+	}
+	body, _ := hclfile.Parse(name, []byte(text)) // the tool reports what it cannot read
+	return body
+}
+
 // passphraseVariables names each variable that alone makes up a passphrase. Of several, one may only choose
 // among the others, and is no secret. extra is the text of TF_ENCRYPTION.
 func (e Evaluator) passphraseVariables(dir, extra string) []string {
 	passphrases := slices.Clone(e.tree.Module(dir).passphrases)
-	if body, _ := hclfile.Parse("", []byte(extra)); body != nil {
+	if body := parseEncryption(extra); body != nil {
 		passphrases = append(passphrases, passphrasesIn(body)...)
 	}
 	var names []string
@@ -56,7 +67,7 @@ func (e Evaluator) passphraseVariables(dir, extra string) []string {
 // extra is the text of TF_ENCRYPTION, which adds to those settings.
 func (e Evaluator) EncryptionVariables(dir, extra string) []string {
 	uses := slices.Clone(e.tree.Module(dir).encryptionUses)
-	if body, _ := hclfile.Parse("", []byte(extra)); body != nil {
+	if body := parseEncryption(extra); body != nil {
 		uses = append(uses, referencesIn(body)...)
 	}
 	return e.variablesBehind(dir, uses)

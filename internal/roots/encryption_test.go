@@ -40,7 +40,9 @@ settings = { phrase = "more words", region = "north" }`)}}
 		provider := `key_provider "pbkdf2" "k" { passphrase = ` + passphrase + " }"
 		inCode := treeOf(map[string]string{"main.tf": "terraform {\nencryption {\n" + provider + "\n}\n}"}).Evaluator().Values(".", given)
 		inEnvironment := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Files: given.Files, Encryption: provider})
-		for _, values := range []Values{inCode, inEnvironment} {
+		asJSON := `{"key_provider": {"pbkdf2": {"k": {"passphrase": "${` + passphrase + `}"}}}}`
+		inJSON := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Files: given.Files, Encryption: asJSON})
+		for _, values := range []Values{inCode, inEnvironment, inJSON} {
 			var got []string
 			for _, secret := range values.Sensitive {
 				got = append(got, secret.Key)
