@@ -64,6 +64,17 @@ func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
 	return both, true
 }
 
+// overlaps returns the part that p shares with each of the patterns that has one.
+func (p vaultPath) overlaps(patterns []vaultPath) []vaultPath {
+	var parts []vaultPath
+	for _, pattern := range patterns {
+		if both, isShared := p.within(pattern); isShared {
+			parts = append(parts, both)
+		}
+	}
+	return parts
+}
+
 // samples returns paths that p matches, and that no narrower pattern does.
 func (p vaultPath) samples() []vaultPath {
 	const deeperThanAnyPattern = 32

@@ -91,3 +91,11 @@ func TestAVaultPolicyIsWiderExactlyIfSomePathGains(t *testing.T) {
 		}
 	})
 }
+
+func TestANewVaultPatternThatOutranksANarrowerOneIsWider(t *testing.T) {
+	before := vaultRules{"*": "list", "+/a": "read"}
+	after := vaultRules{"*": "list", "+/a": "read", "a/+": "list"}
+	if got := update("vault_policy", before.policy(), after.policy()).words(t); !strings.Contains(got, "`list` on `a/a`") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -102,13 +102,17 @@ func isToldByPattern(path vaultPath, g vaultGain, before, after *vaultPolicy) bo
 	return pattern != path && isChanged && len(lacking(g.capabilities, gainAt(pattern, before, after).capabilities)) == 0
 }
 
-// changedPaths returns those whose rules differ. Only the most specific rule counts, so where one goes, it adds
-// the parts that fall to other patterns.
+// changedPaths returns those whose rules differ. Only the most specific rule counts, so where one comes or goes, it adds
+// the parts that it takes from other patterns, or that fall to them.
 func changedPaths(before, after *vaultPolicy) []vaultPath {
 	var changed []vaultPath
 	for path, now := range after.rules {
-		if old, wasThere := before.rules[path]; !wasThere || !old.equals(now) {
+		old, wasThere := before.rules[path]
+		if !wasThere || !old.equals(now) {
 			changed = append(changed, path)
+		}
+		if !wasThere && path.isPattern() {
+			changed = append(changed, path.overlaps(before.patterns)...)
 		}
 	}
 	for path := range before.rules {
@@ -116,11 +120,7 @@ func changedPaths(before, after *vaultPolicy) []vaultPath {
 			continue
 		}
 		changed = append(changed, path)
-		for _, pattern := range after.patterns {
-			if both, overlaps := path.within(pattern); overlaps {
-				changed = append(changed, both)
-			}
-		}
+		changed = append(changed, path.overlaps(after.patterns)...)
 	}
 	slices.Sort(changed)
 	return slices.Compact(changed)
