@@ -51,6 +51,8 @@ func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
 		isStart := shortIsPrefix && i == last
 		switch {
 		case segment == "+", segment == long[i], isStart && strings.HasPrefix(long[i], segment):
+		case long[i] == "+" && isStart:
+			long[i] = segment + "+" // any segment that starts so, which no policy can spell
 		case long[i] == "+":
 			long[i] = segment
 		default:
@@ -80,15 +82,19 @@ func (p vaultPath) samples() []vaultPath {
 	const deeperThanAnyPattern = 32
 	segments, isPrefix := p.split()
 	for i := range segments {
-		if segments[i] == "+" {
-			segments[i] = unnamed
+		if start, isOpen := strings.CutSuffix(segments[i], "+"); isOpen {
+			segments[i] = start + unnamed
 		}
 	}
 	start := vaultPath(strings.Join(segments, "/"))
 	if !isPrefix {
 		return []vaultPath{start}
 	}
-	return []vaultPath{start + unnamed, start + vaultPath(strings.Repeat(unnamed+"/", deeperThanAnyPattern)) + unnamed}
+	samples := make([]vaultPath, deeperThanAnyPattern)
+	for depth := range samples { // another pattern may hold for one depth only
+		samples[depth] = start + vaultPath(strings.Repeat(unnamed+"/", depth)) + unnamed
+	}
+	return samples
 }
 
 // byPriority puts first the pattern that Vault goes by where both match.

@@ -99,3 +99,11 @@ func TestANewVaultPatternThatOutranksANarrowerOneIsWider(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestADroppedVaultPrefixUncoversLongerSegmentsToo(t *testing.T) {
+	before := vaultRules{"+/ab": "list", "a*": "read", "a/ab": "read"}
+	after := vaultRules{"+/ab": "list", "a/ab": "read"}
+	if got := update("vault_policy", before.policy(), after.policy()).words(t); !strings.Contains(got, "`list` on `a+/ab`") {
+		t.Errorf("got %q", got)
+	}
+}
