@@ -90,7 +90,7 @@ func (p vaultPath) samples() []vaultPath {
 	if !isPrefix {
 		return []vaultPath{start}
 	}
-	samples := make([]vaultPath, deeperThanAnyPattern)
+	samples := make([]vaultPath, deeperThanAnyPattern+1)
 	for depth := range samples { // another pattern may hold for one depth only
 		samples[depth] = start + vaultPath(strings.Repeat(unnamed+"/", depth)) + unnamed
 	}

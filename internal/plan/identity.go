@@ -44,8 +44,9 @@ func (o storedObject) isUnique(resourceType string) bool {
 	id := o.text("id")
 	namesItsAccount := strings.HasPrefix(id, "/subscriptions/") || strings.HasPrefix(id, "projects/")
 	isRandom := strings.HasPrefix(resourceType, "random_") && len(id) >= minDrawnLength
+	marks := o.marks()
 	// Servers that imitate S3 spell an ARN from the name alone.
-	isMarked := o.marks() != "" && (strings.HasPrefix(resourceType, "aws") || o.marks() != o.text("arn"))
+	isMarked := marks != "" && (strings.HasPrefix(resourceType, "aws") || marks != o.text("arn"))
 	return isMarked || namesItsAccount || isRandom || slices.ContainsFunc(idWord.FindAllString(id, -1), o.wasDrawn)
 }
 

@@ -38,6 +38,9 @@ type stateFile struct {
 	} `json:"resources"`
 }
 
+// errNoState leaves out the cause, which could quote a secret.
+var errNoState = errors.New("it is not a state file")
+
 // ReadInventory reads a state file, as `state pull` prints it. No file is an empty state.
 func ReadInventory(data []byte) (Inventory, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
@@ -46,10 +49,13 @@ func ReadInventory(data []byte) (Inventory, error) {
 	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var state stateFile
 	if err := json.Unmarshal(data, &state, lenient); err != nil {
-		return Inventory{}, errors.New("it is not a state file") // the cause could quote a secret
+		return Inventory{}, errNoState
 	}
 	// The bytes would not do: `state pull` prints the results of checks in another order each time.
-	content, _ := json.Marshal(state, lenient, json.Deterministic(true)) // it was just decoded
+	content, err := json.Marshal(state, lenient, json.Deterministic(true))
+	if err != nil {
+		return Inventory{}, errNoState
+	}
 	inventory := Inventory{addresses: map[string]string{}, file: sha256.Sum256(content)}
 	for _, resource := range state.Resources {
 		if !isManaged(resource.Mode) {

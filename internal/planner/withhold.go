@@ -30,7 +30,7 @@ func withholdQuotedValues(d *WorkingDir, because string) {
 
 // publicText is what a reader of the pull request can see anyway, or would in the plan.
 func publicText(d *WorkingDir) string {
-	source, _ := d.secrets.ScrubValue(d.options.Tree.Code(d.root.Path).Text())
+	source, _ := d.secrets.ScrubValue(d.code.Text())
 	parts := slices.Concat([]string{source}, d.root.VarFiles)
 	for i := range d.values.Others {
 		d.values.Others[i].Walk(func(v *value.Value) bool {
