@@ -10,7 +10,7 @@ import (
 
 // encryptionEnviron is for OpenTofu before 1.11, which needs these variables to open a saved plan, and takes no flag for them beside it.
 func encryptionEnviron(d *WorkingDir, planned map[string]jsontext.Value) []string {
-	if d.binary.Name != terraform.Tofu {
+	if d.binary.Name != terraform.Tofu || d.binary.TakesVariablesWithPlan() {
 		return nil
 	}
 	var environ []string

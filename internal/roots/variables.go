@@ -26,6 +26,8 @@ type Values struct {
 	Others    []value.Value
 	// Incomplete says that a file does not parse, and may hold further secrets.
 	Incomplete bool
+
+	conditionals []conditional
 }
 
 // IsAutoVarFile reports whether the tools load a file of this name unasked.
@@ -45,7 +47,9 @@ func (e Evaluator) Values(dir string, given Given) Values {
 		name, text, _ := strings.Cut(pair, "=")
 		values.add(secrets, name, cty.StringVal(text))
 		if body, ok := hclfile.Parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
-			values.add(secrets, name, constant(body, "v"))
+			parsed := constant(body, "v")
+			values.add(secrets, name, parsed)
+			values.noteConditional(name, parsed, name+" = "+text)
 		}
 	}
 	for file, data := range given.Files {
@@ -56,7 +60,9 @@ func (e Evaluator) Values(dir string, given Given) Values {
 		}
 		attributes, _ := body.JustAttributes()
 		for name, attribute := range attributes {
-			values.add(secrets, name, evaluate(attribute))
+			parsed := evaluate(attribute)
+			values.add(secrets, name, parsed)
+			values.noteConditional(name, parsed, string(attribute.Range.SliceBytes(data)))
 		}
 	}
 	return values

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -16,6 +17,8 @@ type Variables struct {
 	Ephemeral []string
 	// Planned has the values in the plan, as JSON.
 	Planned map[string]jsontext.Value
+	// Assignments has lines of a var file for those of Planned whose type JSON would lose. OpenTofu compares types too.
+	Assignments map[string]string
 }
 
 // givenVariables are the -var-file and -var flags of a command. The tool reads the files first, and the last value wins.
@@ -30,12 +33,11 @@ func (r *Runner) variablesForApply(planFile string, v Variables) (given givenVar
 	if len(v.Ephemeral) > 0 {
 		given = givenVariables{files: r.settings.VarFiles, assignments: assignmentsOf(v.Ephemeral, r.settings.Vars)}
 	}
-	if r.Binary.Name == Tofu && r.Binary.takesVariablesWithPlan() && len(v.Planned) > 0 {
+	if r.Binary.Name == Tofu && r.Binary.TakesVariablesWithPlan() && len(v.Planned) > 0 {
 		// OpenTofu also compares what terraform.tfvars and TF_VAR_ say, and needs the variables of its encryption again.
-		file := planFile + ".tfvars.json"
-		err := writePlanned(file, v)
-		given.files = append(slices.Clone(given.files), file)
-		return given, func() { _ = os.Remove(file) }, err // the whole folder goes at the end of the run
+		files, err := writePlanned(planFile, v)
+		given.files = slices.Concat(given.files, files)
+		return given, func() { removeAll(files) }, err
 	}
 	// Terraform compares only flags, and refuses a value for a variable that the plan left at its default.
 	if inEnvironment, _ := SplitVariables(r.cliArgsOf("apply")); len(inEnvironment)+len(given.files) > 0 {
@@ -51,13 +53,30 @@ func assignmentsOf(names, assignments []string) []string {
 	})
 }
 
-// writePlanned writes the plan's own values to a var file that only this user can read.
-func writePlanned(file string, v Variables) error {
-	stored := maps.Clone(v.Planned)
-	maps.DeleteFunc(stored, func(name string, _ jsontext.Value) bool { return slices.Contains(v.Ephemeral, name) })
-	content, err := json.Marshal(stored, jsontext.AllowDuplicateNames(true))
+// writePlanned writes the plan's own values to var files beside it that only this user can read. The later file wins.
+func writePlanned(planFile string, v Variables) (files []string, err error) {
+	files = []string{planFile + ".tfvars.json", planFile + ".tfvars"}
+	values, err := json.Marshal(without(v.Ephemeral, v.Planned), jsontext.AllowDuplicateNames(true))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile(file, content, 0o600)
+	var assignments strings.Builder
+	for _, assignment := range without(v.Ephemeral, v.Assignments) {
+		assignments.WriteString(assignment + "\n")
+	}
+	return files, errors.Join(os.WriteFile(files[0], values, 0o600), os.WriteFile(files[1], []byte(assignments.String()), 0o600))
+}
+
+func without[V any](names []string, byName map[string]V) map[string]V {
+	rest := maps.Clone(byName)
+	for _, name := range names {
+		delete(rest, name)
+	}
+	return rest
+}
+
+func removeAll(files []string) {
+	for _, file := range files {
+		_ = os.Remove(file) // the whole folder goes at the end of the run
+	}
 }

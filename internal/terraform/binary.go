@@ -54,8 +54,8 @@ func (b Binary) atLeast(terraform, tofu string) bool {
 	return b.Version.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
 }
 
-// takesVariablesWithPlan reports whether apply accepts -var and -var-file beside a saved plan.
-func (b Binary) takesVariablesWithPlan() bool { return b.atLeast("1.10", "1.11") }
+// TakesVariablesWithPlan reports whether apply accepts -var and -var-file beside a saved plan.
+func (b Binary) TakesVariablesWithPlan() bool { return b.atLeast("1.10", "1.11") }
 
 var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\S+)`)
 

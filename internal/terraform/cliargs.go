@@ -19,7 +19,7 @@ func (r *Runner) adoptCLIArgs() (variables []string) {
 		delete(r.env, cliArgs)
 	}
 	given, others := SplitVariables(r.cliArgsOf("apply"))
-	if len(given) > 0 && !r.Binary.takesVariablesWithPlan() {
+	if len(given) > 0 && !r.Binary.TakesVariablesWithPlan() {
 		delete(r.env, cliArgs+"_apply")
 		r.addCLIArgs("apply", others...)
 	}

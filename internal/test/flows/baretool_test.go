@@ -78,6 +78,26 @@ resource "terraform_data" "a" { input = [var.size, var.zone, var.tags] }`
 	})
 }
 
+func TestAVariableWhoseTypeJSONCannotSpellIsApplied(t *testing.T) {
+	const code = `variable "zones" {}
+variable "tags" { type = map(string) }
+variable "nested" {}
+variable "flag" { type = list(number) }
+variable "overridden" {}
+resource "terraform_data" "a" { input = [var.zones, var.tags, var.nested, var.flag, var.overridden] }`
+	w := withOneTool(t)
+	w.commit(files{
+		"main.tf":          w.root("main", code),
+		"terraform.tfvars": "zones = true ? [\"a\"] : []\ntags = {}\noverridden = true ? [1] : []",
+		"prod.tfvars":      "tags = (true\n? { a = \"$${b}\" } : {}) # why\nnested = { a = [true ? [1.50] : []] }\noverridden = [2]",
+	})
+	for _, step := range []struct{ destroy, want string }{{"false", "to-add=1"}, {"true", "to-destroy=1"}} {
+		e := w.on("workflow_dispatch")
+		inputs := with{"var-file": "prod.tfvars", "var": "flag=false ? [] : [3]", "destroy": step.destroy, "allow-destroy": "terraform_data.a"}
+		w.apply(e, w.seal(e, inputs)).passes(step.want)
+	}
+}
+
 func TestAPassphraseIsSecretThoughItIsNotDeclaredSo(t *testing.T) {
 	const phrase = "made-up-words-for-this-test"
 	w := withOneTool(t)
