@@ -41,7 +41,11 @@ func (p place) all(path string) []place {
 		return p.below(p.value.Document()).all(path)
 	}
 	key, rest, _ := strings.Cut(path, ".")
-	return p.below(p.value.Get(key)).all(rest)
+	member := p.value.Get(key)
+	if member.IsNull() {
+		return nil
+	}
+	return p.below(member).all(rest)
 }
 
 // alone cuts a place off from the blocks around it.

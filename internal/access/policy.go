@@ -45,6 +45,9 @@ func readPolicies(resourceType string, resource place) []permission {
 	var permissions []permission
 	for i := range resource.value.Items {
 		attribute := &resource.value.Items[i]
+		if !mayHoldPolicy(attribute) {
+			continue
+		}
 		for _, document := range policiesIn(resource.below(attribute)) {
 			common.dialect = dialectOf(resourceType, attribute.Key)
 			common.home = policyHome(resourceType, resource, attribute.Key)
@@ -102,11 +105,15 @@ func policiesIn(p place) []place {
 	}
 	var found []place
 	for i := range p.value.Items {
-		if item := &p.value.Items[i]; len(item.Items) > 0 || len(item.Text) > len(`{"Statement"}`) {
+		if item := &p.value.Items[i]; mayHoldPolicy(item) {
 			found = append(found, policiesIn(p.below(item))...)
 		}
 	}
 	return found
+}
+
+func mayHoldPolicy(v *value.Value) bool {
+	return len(v.Items) > 0 || strings.Contains(v.Text, `"Statement"`)
 }
 
 func readStatement(statement place, p permission) permission {

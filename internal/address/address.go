@@ -14,7 +14,7 @@ type part struct {
 
 // split cuts an address at the dots outside instance keys.
 func split(address string) []part {
-	var parts []part
+	parts := make([]part, 0, strings.Count(address, ".")+1)
 	start := 0
 	keyAt := -1
 	quoted := false

@@ -65,7 +65,7 @@ func isLandmark(before, after *value.Value) bool {
 }
 
 var (
-	protocolKey = regexp.MustCompile(`^(?:ip_)?protocols?$`)
+	protocolKeys = []string{"protocol", "protocols", "ip_protocol", "ip_protocols"}
 	// peerKey matches the names under which providers keep whom a rule lets in or out.
 	peerKey = regexp.MustCompile(`cidr|^(?:source|destination|remote)(?:_|$)`)
 	// trafficBlocks are where a Google firewall keeps its ports and protocol.
@@ -90,9 +90,8 @@ func (w *writer) ruleLandmarks(n *Node) []string {
 }
 
 func isRule(resource *value.Value) bool {
-	has := func(key *regexp.Regexp) bool {
-		return slices.ContainsFunc(resource.Items, func(m value.Value) bool { return key.MatchString(m.Key) })
-	}
+	hasProtocol := slices.ContainsFunc(protocolKeys, func(key string) bool { return resource.Get(key) != nil })
 	hasTrafficBlock := slices.ContainsFunc(trafficBlocks, func(key string) bool { return resource.Get(key).At(0).Get("protocol") != nil })
-	return has(peerKey) && (has(protocolKey) || hasTrafficBlock)
+	isPeer := func(m value.Value) bool { return peerKey.MatchString(m.Key) }
+	return (hasProtocol || hasTrafficBlock) && slices.ContainsFunc(resource.Items, isPeer)
 }

@@ -70,6 +70,9 @@ func Undone(p *plan.Plan, redactor redact.Redactor) []result.Finding {
 			undone = append(undone, *c.finding(s, result.DeletedOutside, nil))
 			continue
 		}
+		if !setsAttributes(s.planned) {
+			continue
+		}
 		outside := c.outsideDifference(s.outside, nil)
 		if outside == nil {
 			continue

@@ -45,12 +45,14 @@ func (c checker) outsideDifference(entry *plan.Change, ignored []value.Path) *di
 // plannedDifference is what the plan sets on a resource that stays. An
 // attribute that only becomes unknown follows from some other change.
 func (c checker) plannedDifference(entry *plan.Change, ignored []value.Path) *diff.Node {
-	if entry == nil {
-		return nil
-	}
-	if entry.Action != result.Update && entry.Action != result.Replace {
+	if !setsAttributes(entry) {
 		return nil
 	}
 	planned := c.difference(entry, ignored).Without(isRewordedPolicy)
 	return planned.Filter(func(leaf diff.Leaf) bool { return !leaf.BecomesUnknown() })
+}
+
+// setsAttributes reports whether the plan sets anything on a resource that stays.
+func setsAttributes(entry *plan.Change) bool {
+	return entry != nil && (entry.Action == result.Update || entry.Action == result.Replace)
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/value"
@@ -28,7 +27,8 @@ type Change struct {
 
 // rawValues stay undecoded until they are needed.
 type rawValues struct {
-	Before, After, AfterUnknown, BeforeSensitive, AfterSensitive string
+	Before, After                                 string
+	AfterUnknown, BeforeSensitive, AfterSensitive *mask
 }
 
 // Key tells a change from the others of its plan. That of an output is output.NAME.
@@ -49,8 +49,8 @@ func (c *Change) Acts() bool {
 // Terraform did not before 0.15.
 func (c *Change) Masked() bool {
 	v := &c.values
-	beforeMasked := isNull(v.Before) || !isNull(v.BeforeSensitive)
-	afterMasked := isNull(v.After) || !isNull(v.AfterSensitive)
+	beforeMasked := isNull(v.Before) || v.BeforeSensitive != nil
+	afterMasked := isNull(v.After) || v.AfterSensitive != nil
 	return beforeMasked && afterMasked
 }
 
@@ -79,36 +79,27 @@ func (c *Change) hideAttributes(side *value.Value) {
 func (v *rawValues) decode(resourceType string) (before, after *value.Value) {
 	before = decode(v.Before)
 	after = decode(v.After)
-	after.SetUnknown(decodeMask(v.AfterUnknown))
-	applyMask(resourceType, decodeMask(v.BeforeSensitive), before, after)
-	applyMask(resourceType, decodeMask(v.AfterSensitive), after, before)
+	after.SetUnknown(v.AfterUnknown.tree())
+	applyMask(resourceType, v.BeforeSensitive.tree(), before, after)
+	applyMask(resourceType, v.AfterSensitive.tree(), after, before)
 	return before, after
 }
 
 // applyMask marks own and hides the same places on both sides.
-func applyMask(resourceType string, mask, own, other *value.Value) {
-	own.Masked(mask, func(v *value.Value) { v.Marked = true })
+func applyMask(resourceType string, marks, own, other *value.Value) {
+	own.Masked(marks, func(v *value.Value) { v.Marked = true })
 	hide := func(v *value.Value) { v.Hidden = !v.IsNull() }
 	for _, side := range []*value.Value{own, other} {
-		side.Masked(mask, hide)
+		side.Masked(marks, hide)
 		// terraform_data copies input to output and loses the marks on the way.
 		if resourceType == "terraform_data" {
-			side.Get("output").Masked(mask.Get("input"), hide)
+			side.Get("output").Masked(marks.Get("input"), hide)
 		}
 	}
 }
 
 // decode is for JSON that the reader's decoder has handed over, and so has checked.
 func decode(raw string) *value.Value { return value.Checked(raw) }
-
-func decodeMask(raw string) *value.Value {
-	if !marksAnything(raw) {
-		return nil
-	}
-	return decode(raw)
-}
-
-func marksAnything(mask string) bool { return strings.Contains(mask, "true") }
 
 func isNull[T ~string | ~[]byte](raw T) bool { return len(raw) == 0 || raw[0] == 'n' }
 

@@ -27,13 +27,13 @@ func (r *reader) resource(into *[]Change) error {
 		case "deposed":
 			return r.text(&c.Deposed)
 		case "mode":
-			return r.text(&mode)
+			return r.word(&mode)
 		case "type":
-			return r.text(&c.Type)
+			return r.word(&c.Type)
 		case "provider_name":
-			return r.text(&c.Provider)
+			return r.word(&c.Provider)
 		case "action_reason":
-			return r.text(&c.Reason)
+			return r.word(&c.Reason)
 		case "change":
 			return r.change(&c)
 		}
@@ -95,18 +95,18 @@ func (r *reader) change(c *Change) error {
 		case "actions":
 			return r.array(func() error {
 				c.Actions = append(c.Actions, "")
-				return r.text(&c.Actions[len(c.Actions)-1])
+				return r.word(&c.Actions[len(c.Actions)-1])
 			})
 		case "before":
 			return r.raw(&c.values.Before)
 		case "after":
 			return r.raw(&c.values.After)
 		case "after_unknown":
-			return r.raw(&c.values.AfterUnknown)
+			return r.mask(&c.values.AfterUnknown)
 		case "before_sensitive":
-			return r.raw(&c.values.BeforeSensitive)
+			return r.mask(&c.values.BeforeSensitive)
 		case "after_sensitive":
-			return r.raw(&c.values.AfterSensitive)
+			return r.mask(&c.values.AfterSensitive)
 		case "replace_paths":
 			return r.raw(&replacePaths)
 		case "importing":
@@ -163,7 +163,7 @@ func (r *reader) invocation() error {
 		Type:    raw.Type,
 		Action:  result.Invoke,
 		Reason:  raw.Trigger.Resource,
-		values:  rawValues{After: string(raw.Values), AfterSensitive: string(raw.Sensitive), AfterUnknown: string(raw.Unknown)},
+		values:  rawValues{After: string(raw.Values), AfterSensitive: r.masks.of(raw.Sensitive), AfterUnknown: r.masks.of(raw.Unknown)},
 	}
 	r.plan.addResource("action", c.Type, c.values)
 	r.plan.Invocations = append(r.plan.Invocations, c)

@@ -33,7 +33,7 @@ type Object struct {
 }
 
 // Contents is all the values of a plan or a state, undecoded.
-type Contents struct{ entries []entry }
+type Contents struct{ entries []*entry }
 
 type entry struct {
 	kind               Kind
@@ -62,9 +62,9 @@ func (c *Contents) Objects(isOfInterest func(json string) bool) iter.Seq[Object]
 	}
 }
 
-func (e entry) isWanted(isOfInterest func(json string) bool) bool {
+func (e *entry) isWanted(isOfInterest func(json string) bool) bool {
 	v := &e.values
-	if marksAnything(v.BeforeSensitive) || marksAnything(v.AfterSensitive) {
+	if v.BeforeSensitive.marks() || v.AfterSensitive.marks() {
 		return true
 	}
 	texts := slices.Compact([]string{e.resourceType, e.name, v.Before, v.After})
@@ -90,22 +90,22 @@ func (c *Contents) addResource(mode, resourceType string, values rawValues) {
 	if mode == "data" {
 		kind = OfDataSource
 	}
-	c.entries = append(c.entries, entry{kind: kind, resourceType: resourceType, values: values})
+	c.entries = append(c.entries, &entry{kind: kind, resourceType: resourceType, values: values})
 }
 
 func (c *Contents) addOutput(name string, values rawValues) {
-	c.entries = append(c.entries, entry{kind: OfOutput, name: name, values: values})
+	c.entries = append(c.entries, &entry{kind: OfOutput, name: name, values: values})
 }
 
 func (c *Contents) addVariable(name string, values rawValues) {
-	c.entries = append(c.entries, entry{kind: OfVariable, name: name, values: values})
+	c.entries = append(c.entries, &entry{kind: OfVariable, name: name, values: values})
 }
 
 // whole is a value that is sensitive as a whole, or not at all.
 func whole(raw jsontext.Value, sensitive bool) rawValues {
 	values := rawValues{After: string(raw)}
 	if sensitive {
-		values.AfterSensitive = "true"
+		values.AfterSensitive = allMarked
 	}
 	return values
 }

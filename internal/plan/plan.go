@@ -103,3 +103,12 @@ func (p *Plan) Acting() iter.Seq[*Change] {
 		}
 	}
 }
+
+// CountActing counts what Acting yields.
+func (p *Plan) CountActing() int {
+	count := 0
+	for range p.Acting() {
+		count++
+	}
+	return count
+}

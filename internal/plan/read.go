@@ -25,12 +25,7 @@ func Read(input io.Reader, clean *bytes.Buffer) (*Plan, error) {
 	}
 	// Plans that were edited by hand repeat keys among their values. Only where
 	// that could hide a change is it refused: see strictObject.
-	r := reader{
-		dec:     jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)),
-		plan:    newPlan(),
-		present: map[string]bool{},
-		current: map[string]string{},
-	}
+	r := newReader(jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true)))
 	if err := r.strictObject(r.field); err != nil {
 		return nil, explainDecodeError(err)
 	}
@@ -60,11 +55,17 @@ type reader struct {
 	present map[string]bool // the top-level fields that are there and not null
 
 	current map[string]string // by address: see share
+	masks   maskSet
+	scratch stateEntry // so that each entry of a state reuses the memory of the last
 
 	format    string
 	variables map[string]struct {
 		Value jsontext.Value `json:"value"`
 	}
+}
+
+func newReader(dec *jsontext.Decoder) *reader {
+	return &reader{dec: dec, plan: newPlan(), present: map[string]bool{}, current: map[string]string{}, masks: maskSet{}}
 }
 
 func (r *reader) field(name string) error {

@@ -14,7 +14,7 @@ type State struct {
 
 // ReadState reads what `show -json` prints without a plan file.
 func ReadState(input io.Reader) (*State, error) {
-	r := reader{dec: jsontext.NewDecoder(&limiter{r: input}), plan: newPlan()}
+	r := newReader(jsontext.NewDecoder(&limiter{r: input}))
 	if err := r.member("values", func() error { return r.stateValues(appliedState) }); err != nil {
 		return nil, explainDecodeError(err)
 	}
@@ -72,31 +72,38 @@ func (r *reader) stateModule(kind stateKind) error {
 	})
 }
 
+// stateEntry is a resource as a state has it.
+type stateEntry struct {
+	Address   string         `json:"address"`
+	Mode      string         `json:"mode"`
+	Type      string         `json:"type"`
+	Values    jsontext.Value `json:"values"`
+	Sensitive jsontext.Value `json:"sensitive_values"`
+	Identity  jsontext.Value `json:"identity"`
+}
+
 func (r *reader) stateResource(kind stateKind) error {
-	var resource struct {
-		Address   string         `json:"address"`
-		Mode      string         `json:"mode"`
-		Type      string         `json:"type"`
-		Values    jsontext.Value `json:"values"`
-		Sensitive jsontext.Value `json:"sensitive_values"`
-		Identity  jsontext.Value `json:"identity"`
-	}
-	if err := r.decode(&resource); err != nil {
+	resource := &r.scratch
+	*resource = stateEntry{Values: resource.Values[:0], Sensitive: resource.Sensitive[:0]}
+	if err := r.decode(resource); err != nil {
 		return err
 	}
-	isMasked := marksAnything(string(resource.Sensitive))
-	if kind == plannedState && !isMasked { // the changes have these values too
+	sensitive := r.masks.of(resource.Sensitive)
+	if kind == plannedState && !sensitive.marks() { // the changes have these values too
 		return nil
 	}
-	values := string(resource.Values)
-	isRepeated := r.current[resource.Address] == values
+	values := r.current[resource.Address]
+	isRepeated := values == string(resource.Values)
+	if !isRepeated {
+		values = string(resource.Values)
+	}
 	if kind == priorState && isManaged(resource.Mode) {
-		values = r.share(resource.Address, values)
+		r.current[resource.Address] = values
 		managed := Resource{Address: resource.Address, Type: resource.Type, values: values, identity: string(resource.Identity)}
 		r.plan.Managed = append(r.plan.Managed, managed)
 	}
-	if isMasked || !isRepeated {
-		r.plan.addResource(resource.Mode, resource.Type, rawValues{Before: values, BeforeSensitive: string(resource.Sensitive)})
+	if sensitive.marks() || !isRepeated {
+		r.plan.addResource(resource.Mode, resource.Type, rawValues{Before: values, BeforeSensitive: sensitive})
 	}
 	return nil
 }

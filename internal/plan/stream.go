@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"unique"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -48,6 +49,19 @@ func (r *reader) text(into *string) error {
 	}
 	*into = tok.String()
 	return nil
+}
+
+// word is text for a string that a plan repeats many times, such as a type. It keeps one copy.
+func (r *reader) word(into *string) error {
+	err := r.text(into)
+	*into = unique.Make(*into).Value()
+	return err
+}
+
+func (r *reader) mask(into **mask) error {
+	raw, err := r.dec.ReadValue()
+	*into = r.masks.of(raw)
+	return err
 }
 
 // raw keeps the next value as JSON.

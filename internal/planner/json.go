@@ -39,23 +39,29 @@ func (f JSONFile) Read(ctx context.Context, d *WorkingDir, request Request) (Pla
 }
 
 func (f JSONFile) decode(ctx context.Context, d *WorkingDir) (Planned, error) {
-	input, err := f.open(ctx)
+	input, size, err := f.open(ctx)
 	if err != nil {
 		return Planned{}, err
 	}
 	defer input.Close()
-	return read(input, d)
+	return read(input, size, d)
 }
 
-func (f JSONFile) open(ctx context.Context) (io.ReadCloser, error) {
+// open returns a size of 0 for a stream.
+func (f JSONFile) open(ctx context.Context) (input io.ReadCloser, size int64, err error) {
 	if f.Name == "-" {
-		return interruptible(ctx, f.Stdin), nil
+		return interruptible(ctx, f.Stdin), 0, nil
 	}
 	path := f.Dir.Abs(f.Name)
-	if info, err := os.Stat(path); err == nil && info.Size() > plan.MaxBytes {
-		return nil, plan.ErrTooLarge
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
 	}
-	return os.Open(path)
+	if info.Size() > plan.MaxBytes {
+		return nil, 0, plan.ErrTooLarge
+	}
+	input, err = os.Open(path)
+	return input, info.Size(), err
 }
 
 // interruptible goes through a pipe: nothing interrupts a read of standard input,

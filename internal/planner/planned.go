@@ -96,17 +96,17 @@ func learnFromFailedPlan(ctx context.Context, d *WorkingDir) {
 // show reads the directory's saved plan.
 func show(ctx context.Context, d *WorkingDir) (planned Planned, err error) {
 	err = d.runner.Show(ctx, d.planFile, func(input io.Reader) (err error) {
-		planned, err = read(input, d)
+		planned, err = read(input, 0, d)
 		return err
 	})
 	return planned, err
 }
 
-// read decodes a plan, and adds its secrets to the directory's.
-func read(input io.Reader, d *WorkingDir) (Planned, error) {
+// read decodes a plan, and adds its secrets to the directory's. size is the input's, or 0 if that is not known.
+func read(input io.Reader, size int64, d *WorkingDir) (Planned, error) {
 	var kept *bytes.Buffer
 	if d.options.KeepJSON {
-		kept = &bytes.Buffer{}
+		kept = bytes.NewBuffer(make([]byte, 0, size))
 	}
 	decoded, err := plan.Read(input, kept)
 	if err != nil {

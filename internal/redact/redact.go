@@ -27,6 +27,7 @@ func (r Redactor) Plan(p *plan.Plan, root *result.Root) {
 	var entries []*access.Entry
 	survey := planSurvey{providers: p.Providers()}
 	masked := true
+	root.Changes = slices.Grow(root.Changes, p.CountActing())
 	for i := range p.Changes {
 		if c := &p.Changes[i]; c.Acts() {
 			before, after := r.Values(c)

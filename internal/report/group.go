@@ -40,11 +40,12 @@ func collapse(changes []*result.Change, family, key func(*result.Change) string)
 	var groups []changeGroup
 	index := map[string]int{}
 	for _, c := range changes {
-		if family(c) == "" {
+		name := family(c)
+		if name == "" {
 			groups = append(groups, changeGroup{c})
 			continue
 		}
-		k := family(c) + "\n" + key(c)
+		k := name + "\n" + key(c)
 		if _, ok := index[k]; !ok {
 			index[k] = len(groups)
 			groups = append(groups, nil)
@@ -75,10 +76,15 @@ var (
 	// mapFrame matches the first and the last line of an attribute's map that comes or goes as a whole.
 	mapFrame = regexp.MustCompile(`^[+-] (\w+ = \{|\})$`)
 	// opaqueChange matches a changed line with a value that is hidden or unknown.
-	opaqueChange = regexp.MustCompile(`^[-+!].*(\(sensitive\)|known after apply)`)
 )
 
-func isOpaque(diff []string) bool { return slices.ContainsFunc(diff, opaqueChange.MatchString) }
+// isOpaque reports whether a changed line of a diff does not say its value.
+func isOpaque(diff []string) bool {
+	return slices.ContainsFunc(diff, func(line string) bool {
+		isChanged := strings.IndexAny(line, "-+!") == 0
+		return isChanged && (strings.Contains(line, "(sensitive)") || strings.Contains(line, "known after apply"))
+	})
+}
 
 // essence is a change's diff, for an update less how many elements stay and whether a map is null when empty.
 func essence(c *result.Change) []string {

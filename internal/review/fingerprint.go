@@ -46,8 +46,9 @@ type Fingerprint struct {
 // Without one, a secret's own characters are left out, so that no digest lets anyone guess them.
 func FingerprintOf(p *plan.Plan, key Key, effects volatile.Effects) Fingerprint {
 	d := newDigester(p, key)
-	fingerprint := Fingerprint{plan: p, key: key, effects: effects}
-	var items []Item
+	count := p.CountActing()
+	fingerprint := Fingerprint{plan: p, key: key, effects: effects, exact: make([]Item, 0, count), v1: make([]Item, 0, count)}
+	items := make([]Item, 0, count)
 	for c := range p.Acting() {
 		item, v1Item := d.items(c)
 		fingerprint.exact = append(fingerprint.exact, item)

@@ -192,9 +192,12 @@ func hintsAtSecret(text string) bool { return nextHint(text) >= 0 }
 // nextHint returns where the first hint starts in text, or -1.
 func nextHint(text string) int {
 	for i := 0; i+1 < len(text); i++ {
-		for _, hint := range hints[text[i]|' '] { // in lower case
+		if !startsHint[text[i]|' '][text[i+1]|' '] { // in lower case
+			continue
+		}
+		for _, hint := range hints {
 			end := i + len(hint)
-			isThere := end <= len(text) && text[i+1]|' ' == hint[1] && strings.EqualFold(text[i:end], hint)
+			isThere := end <= len(text) && text[end-1]|' ' == hint[len(hint)-1] && strings.EqualFold(text[i:end], hint)
 			if isThere && (hint != wordHint || isWordEdge(text, i) && isWordEdge(text, end)) {
 				return i
 			}
@@ -203,10 +206,15 @@ func nextHint(text string) int {
 	return -1
 }
 
-// hints are listed by their first letter, since every key of a plan is tested.
-var hints = [256][]string{
-	'a': {"auth"}, 'c': {"cred"}, 'k': {"key"}, 'p': {"pass", "pw", "psk", wordHint}, 's': {"secret"}, 't': {"token"},
-}
+var hints = []string{"auth", "cred", "key", "pass", "pw", "psk", wordHint, "secret", "token"}
+
+// startsHint knows the hints by their first two letters, since all of a plan's text is searched for them.
+var startsHint = func() (pairs [256][256]bool) {
+	for _, hint := range hints {
+		pairs[hint[0]][hint[1]] = true
+	}
+	return pairs
+}()
 
 // wordHint counts only as a whole word, since path and compat have it too.
 const wordHint = "pat"

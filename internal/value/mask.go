@@ -61,7 +61,9 @@ func (v *Value) Masked(mask *Value, visit func(*Value)) {
 		}
 	default:
 		for i := range mask.Items {
-			v.Get(mask.Items[i].Key).Masked(&mask.Items[i], visit)
+			if memberMask := &mask.Items[i]; memberMask.anyTrue() {
+				v.Get(memberMask.Key).Masked(memberMask, visit)
+			}
 		}
 	}
 }

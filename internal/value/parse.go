@@ -69,6 +69,7 @@ func parseDocument(text string) *Value {
 type builder struct {
 	rest    string
 	pending []Value // members read so far, so that each collection is allocated once
+	escaped []byte  // room to unquote a string in
 	tooDeep bool
 }
 
@@ -131,21 +132,21 @@ func (b *builder) literal() string {
 func endsLiteral(c byte) bool { return c <= ' ' || c == ',' || c == ']' || c == '}' }
 
 func (b *builder) text() string {
+	rest := b.rest
 	end := 1
-	escaped := false
-	for ; b.rest[end] != '"'; end++ {
-		if b.rest[end] == '\\' {
+	hasEscape := false
+	for ; rest[end] != '"'; end++ {
+		if rest[end] == '\\' {
 			end++
-			escaped = true
+			hasEscape = true
 		}
 	}
-	quoted := b.rest[:end+1]
-	b.rest = b.rest[end+1:]
-	if !escaped {
-		return quoted[1:end]
+	b.rest = rest[end+1:]
+	if !hasEscape {
+		return rest[1:end]
 	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, end), quoted) // it is valid
-	return string(text)
+	b.escaped, _ = jsontext.AppendUnquote(b.escaped[:0], rest[:end+1]) // it is valid
+	return string(b.escaped)
 }
 
 func (b *builder) collection(v Value, depth int) Value {

@@ -4,6 +4,7 @@ package value
 
 import (
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -185,9 +186,7 @@ func Members(a, b *Value, visit func(key string, a, b *Value)) {
 }
 
 func (v *Value) find(key string) (int, bool) {
-	return slices.BinarySearchFunc(v.Items, key, func(m Value, key string) int {
-		return strings.Compare(m.Key, key)
-	})
+	return sort.Find(len(v.Items), func(i int) int { return strings.Compare(key, v.Items[i].Key) })
 }
 
 // NewMap returns an object of the members, in any order, whose keys are data.
