@@ -24,6 +24,9 @@ func checkOwnCode(ctx context.Context, s *setup, run *result.Run) error {
 	if number == 0 || !w.Active || w.Act || w.Merged || w.Event == "merge_group" || s.options.PlanJSON != "" {
 		return nil
 	}
+	requests := background{log: s.log}
+	defer requests.wait()
+	requests.start(func() { _, _ = s.change.Bases.Base(ctx) }) // it is the next thing that such a run asks for
 	pull, err := s.change.PullRequest.Get(ctx)
 	if pull != nil && !pull.Open { // a teardown has no branch left to check out
 		return nil

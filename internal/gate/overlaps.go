@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tfwarden/tfwarden/internal/change"
 	"github.com/tfwarden/tfwarden/internal/github"
 	"github.com/tfwarden/tfwarden/internal/memo"
@@ -13,6 +15,9 @@ import (
 
 // maxNeighbours is how many other open pull requests are read, at a request each.
 const maxNeighbours = 10
+
+// threadsAtOnce is far below the 100 requests that GitHub allows at a time, since a matrix has many jobs.
+const threadsAtOnce = 4
 
 // Overlaps finds the open pull requests that change the same resources as the run's own. It decides nothing.
 type Overlaps struct {
@@ -51,18 +56,27 @@ func (o *Overlaps) ReadAhead(ctx context.Context) {
 }
 
 func (o *Overlaps) neighbours(ctx context.Context) []neighbour {
-	read, _ := o.threads.Get(func() ([]neighbour, error) { // it has those before a failure
-		var read []neighbour
-		for _, pull := range o.openBeside(ctx) {
-			comments, err := o.GitHub.OwnComments(ctx, pull.Number)
-			if err != nil {
-				return read, err
-			}
-			read = append(read, neighbour{number: pull.Number, bodies: github.Bodies(comments)})
-		}
-		return read, nil
-	})
+	read, _ := o.threads.Get(func() ([]neighbour, error) { return o.readThreads(ctx, o.openBeside(ctx)) })
 	return read
+}
+
+// readThreads stops at the first failure. Those that it has not read then have no comments.
+func (o *Overlaps) readThreads(ctx context.Context, pulls []github.PullRequest) ([]neighbour, error) {
+	read := make([]neighbour, len(pulls))
+	group, untilFailure := errgroup.WithContext(ctx)
+	group.SetLimit(threadsAtOnce)
+	for i, pull := range pulls {
+		group.Go(func() error {
+			if err := untilFailure.Err(); err != nil {
+				return err
+			}
+			comments, err := o.GitHub.OwnComments(ctx, pull.Number)
+			read[i] = neighbour{number: pull.Number, bodies: github.Bodies(comments)}
+			return err
+		})
+	}
+	err := group.Wait()
+	return read, err
 }
 
 func (o *Overlaps) openBeside(ctx context.Context) []github.PullRequest {
