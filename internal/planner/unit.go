@@ -137,7 +137,7 @@ func (d *WorkingDir) hookOutput() string {
 	if d.unit == nil {
 		return ""
 	}
-	return d.unit.HookOutput()
+	return d.unit.Hooks.String()
 }
 
 // learnStateForHooks is for a failed plan, which leaves the state's secrets unknown. A hook may have printed them.
@@ -152,7 +152,7 @@ func (d *WorkingDir) learnStateForHooks(ctx context.Context) {
 
 func (d *WorkingDir) withholdHookOutput() {
 	if d.unit != nil {
-		d.unit.WithholdHookOutput()
+		d.unit.Hooks.Withhold()
 	}
 }
 

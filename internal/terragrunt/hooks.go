@@ -3,20 +3,23 @@ package terragrunt
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
 
-// HookOutput is all that hooks have printed. It is not scrubbed.
-func (r *Runner) HookOutput() string { return r.hooks.String() }
+// HookOutput is all that a unit's hooks have printed. It is not scrubbed.
+type HookOutput struct{ printed strings.Builder }
 
-// WithholdHookOutput is for when the secrets that hooks may have seen cannot be learnt.
-func (r *Runner) WithholdHookOutput() {
-	if r.hooks.Len() > 0 {
-		r.hooks.Reset()
-		r.hooks.WriteString("What the hooks printed is withheld, because the state's secrets could not be read.")
+func (h *HookOutput) String() string { return h.printed.String() }
+
+// Withhold is for when the secrets that hooks may have seen cannot be learnt.
+func (h *HookOutput) Withhold() {
+	if h.printed.Len() > 0 {
+		h.printed.Reset()
+		h.printed.WriteString("What the hooks printed is withheld, because the state's secrets could not be read.")
 	}
 }
 

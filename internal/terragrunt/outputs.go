@@ -28,22 +28,25 @@ type given struct {
 	unplaced []Outputs
 }
 
-// outputs is what a Runner knows of its dependencies' outputs. Terragrunt asks for several at once.
-type outputs struct {
+// dependencyOutputs answers for the outputs of a unit's dependencies. Terragrunt asks for several at once.
+type dependencyOutputs struct {
+	config Config
+	tool   string // its path
+
 	mu      sync.Mutex
 	given   given
 	planned map[string]Outputs // in place of the real ones
 }
 
-func (o *outputs) forget() { o.given = given{byUnit: map[string]Outputs{}} }
+func (o *dependencyOutputs) forget() { o.given = given{byUnit: map[string]Outputs{}} }
 
 // Feed gives Terragrunt these outputs in place of the real ones, by the dependency's directory. Nil ends that.
 func (r *Runner) Feed(planned map[string]Outputs) { r.outputs.planned = planned }
 
-// answerOutput runs `output -json` for a dependency, and notes what it gave.
-func (r *Runner) answerOutput(ctx context.Context, c call) reply {
+// answer runs `output -json` for a dependency, and notes what it gave.
+func (o *dependencyOutputs) answer(ctx context.Context, c call) reply {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, r.binary.Path, c.Args...)
+	cmd := exec.CommandContext(ctx, o.tool, c.Args...)
 	cmd.Dir = c.Dir
 	cmd.Env = c.Environ
 	cmd.Stdout = &stdout
@@ -56,8 +59,8 @@ func (r *Runner) answerOutput(ctx context.Context, c call) reply {
 	if err != nil {
 		return reply{Stderr: []byte("The tool's outputs are not JSON.\n"), Status: 1}
 	}
-	r.learn(current)
-	data, err := json.Marshal(r.note(c.Dir, current))
+	o.learn(current)
+	data, err := json.Marshal(o.note(c.Dir, current))
 	if err != nil {
 		return reply{Stderr: []byte("The planned outputs cannot be written as JSON.\n"), Status: 1}
 	}
@@ -73,30 +76,29 @@ func readOutputs(printed []byte) (Outputs, error) {
 }
 
 // learn tells of the sensitive outputs, which lose that mark on their way into the inputs.
-func (r *Runner) learn(outputs Outputs) {
+func (o *dependencyOutputs) learn(outputs Outputs) {
 	for name, output := range outputs {
 		if parsed, err := value.Parse(output.Value); err == nil && output.Sensitive {
 			parsed.Key = name
-			r.config.LearnOutput(parsed)
+			o.config.LearnOutput(parsed)
 		}
 	}
 }
 
 // note returns what Terragrunt is to get for the outputs that the tool read in dir.
-func (r *Runner) note(dir string, current Outputs) Outputs {
-	o := &r.outputs
+func (o *dependencyOutputs) note(dir string, current Outputs) Outputs {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	after := r.config.Unit.After
-	at := slices.IndexFunc(after, func(other string) bool { return isInCacheOf(r.config.Abs(other), dir) })
+	after := o.config.Unit.After
+	at := slices.IndexFunc(after, func(other string) bool { return isInCacheOf(o.config.Abs(other), dir) })
 	if at < 0 {
-		if !slices.ContainsFunc(r.config.Needs, func(other string) bool { return isInCacheOf(other, dir) }) {
+		if !slices.ContainsFunc(o.config.Needs, func(other string) bool { return isInCacheOf(other, dir) }) {
 			o.given.unplaced = append(o.given.unplaced, current)
 		}
 		return current
 	}
 	if planned, isFed := o.planned[after[at]]; isFed {
-		current = withPlaceholders(planned, current, mocksOf(r.config.Unit, after[at]))
+		current = withPlaceholders(planned, current, mocksOf(o.config.Unit, after[at]))
 	}
 	o.given.byUnit[after[at]] = current
 	return current

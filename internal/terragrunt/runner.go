@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 	"github.com/tfwarden/tfwarden/internal/terraform"
@@ -56,11 +55,12 @@ type Runner struct {
 	isReady      bool // init has run
 
 	diagnostics []result.Diagnostic
-	hooks       strings.Builder
 	sawMocks    bool
-	outputs     outputs
+	outputs     *dependencyOutputs
 	standIns    StandIns // of the last plan
 	hadStandIns bool     // in any command
+
+	Hooks HookOutput
 
 	// Destroys tells Terragrunt that the plan to apply destroys everything, which prevent_destroy forbids.
 	Destroys bool
@@ -68,7 +68,8 @@ type Runner struct {
 
 // NewRunner prepares to run Terragrunt over the binary. The caller must Close the Runner.
 func NewRunner(binary terraform.Binary, settings terraform.Settings, config Config) *Runner {
-	return &Runner{config: config, binary: binary, settings: settings}
+	outputs := &dependencyOutputs{config: config, tool: binary.Path}
+	return &Runner{config: config, binary: binary, settings: settings, outputs: outputs}
 }
 
 // Init also has Terragrunt fill the unit's cache.
@@ -195,7 +196,7 @@ func (r *Runner) Unformatted(ctx context.Context) ([]string, error) {
 	})
 	var files []string
 	for _, name := range copies {
-		if original := r.originalOf(name); original != "" {
+		if original := r.origins().originalOf(name); original != "" {
 			relative, _ := filepath.Rel(r.settings.Dir, original) // both are absolute
 			files = append(files, relative)
 		}
@@ -239,7 +240,7 @@ func (r *Runner) DataDir() string {
 // Close puts back the workspace that was selected before, and leaves no stand-in in the cache.
 func (r *Runner) Close() error {
 	if r.hadStandIns {
-		r.removeGenerated()
+		removeGenerated(r.WorkDir())
 	}
 	return r.closeTool()
 }

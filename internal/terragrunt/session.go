@@ -71,7 +71,7 @@ func (s *session) run(ctx context.Context) error {
 	s.ranHooks = logged.hooks != ""
 	r.sawMocks = logged.sawMocks
 	if s.knowsSecrets() {
-		r.hooks.WriteString(logged.hooks)
+		r.Hooks.printed.WriteString(logged.hooks)
 	}
 	return s.outcome(ctx, logged, exitErr)
 }
@@ -122,7 +122,7 @@ func (s *session) answer(ctx context.Context, c call) reply {
 	case c.Args[0] == "init" && r.isOwnInit(c):
 		return s.serve(func() error { return r.initAgain(ctx, c) })
 	case c.Args[0] == "output" && slices.Equal(slices.DeleteFunc(slices.Clone(c.Args), isCosmetic), []string{"output", "-json"}):
-		return r.answerOutput(ctx, c)
+		return r.outputs.answer(ctx, c)
 	}
 	return asItIs
 }

@@ -32,7 +32,7 @@ func (r *Runner) planWithStandIns(ctx context.Context, c call, file string, opti
 	options.Lock = options.Lock && !r.standIns.HasMocks()
 	reported := r.diagnostics
 	var err error
-	for _, expressions := range r.unknownVariables(c) {
+	for _, expressions := range r.standIns.unknownVariables(r.module().VariableNames(), c.Environ, r.settings.Environ) {
 		r.diagnostics = reported
 		err = r.planInView(ctx, expressions, file, options)
 		if err == nil || ctx.Err() != nil {
@@ -48,20 +48,21 @@ func (r *Runner) planWithStandIns(ctx context.Context, c call, file string, opti
 }
 
 // unknownVariables returns the attempts, each with an expression for every variable that a stand-in reaches.
-func (r *Runner) unknownVariables(c call) []map[string]string {
-	u := r.standIns.used
+// ofTool is the environment that Terragrunt has made from the job's.
+func (s StandIns) unknownVariables(variables, ofTool, ofJob []string) []map[string]string {
+	u := s.used
 	parts := map[string]string{}
 	whole := map[string]string{}
-	for _, name := range r.module().VariableNames() {
+	for _, name := range variables {
 		input, isNamed := u.Inputs[name]
-		isAmongOthers := !isNamed && env.Get(c.Environ, "TF_VAR_"+name) != "" && r.standIns.includesAny(u.OtherInputs)
+		isAmongOthers := !isNamed && env.Get(ofTool, "TF_VAR_"+name) != "" && s.includesAny(u.OtherInputs)
 		switch {
-		case env.Get(r.settings.Environ, "TF_VAR_"+name) != "": // the job's own wins over the input
+		case env.Get(ofJob, "TF_VAR_"+name) != "": // the job's own wins over the input
 		case isAmongOthers:
 			parts[name] = preview.Unknown
 			whole[name] = preview.Unknown
-		case isNamed && r.standIns.includesAny(unit.OutputsIn(input)):
-			parts[name] = r.standIns.withUnknownParts(input, "var."+name)
+		case isNamed && s.includesAny(unit.OutputsIn(input)):
+			parts[name] = s.withUnknownParts(input, "var."+name)
 			whole[name] = preview.Unknown
 		}
 	}
