@@ -13,15 +13,15 @@ import (
 
 // original is an earlier state of which a root's is a copy.
 type original struct {
-	departure gate.Departure
-	deleted   *removal // nil if the state was the same root's
+	state   gate.OldState
+	deleted *removal // nil if the state was the same root's
 	// hasOnlyNames says that any apply ends the copy, since only the unchanged file shows it.
 	hasOnlyNames bool
 }
 
 func (r *rootRun) noteCopy(both gate.Relocation, deleted *removal) {
 	r.draft.CopyOf = append(r.draft.CopyOf, both.Old.Digest())
-	r.originals = append(r.originals, original{departure: both.Departure, deleted: deleted, hasOnlyNames: both.Old.HasOnlyNames()})
+	r.originals = append(r.originals, original{state: both.OldState, deleted: deleted, hasOnlyNames: both.Old.HasOnlyNames()})
 }
 
 // takeOver finds the deleted root whose state a new root has a copy of: that is one root, which has
@@ -97,9 +97,9 @@ func (c stateCheck) consentOnceChanged(ctx context.Context, r *rootRun) ([]resul
 func (c stateCheck) consentToLeave(ctx context.Context, r *rootRun, old original) ([]result.Help, error) {
 	switch {
 	case old.deleted == nil:
-		return c.guard.ConsentOnceChanged(ctx, r.draft, old.departure, c.namesState(ctx, r.root))
+		return c.guard.ConsentOnceChanged(ctx, r.draft, old.state, c.namesState(ctx, r.root))
 	case old.deleted.takenOver.Load():
-		return c.guard.ConsentOnceChanged(ctx, &old.deleted.verdict, old.departure, false)
+		return c.guard.ConsentOnceChanged(ctx, &old.deleted.verdict, old.state, false)
 	}
 	return nil, nil // its own denial prints the entry
 }

@@ -16,12 +16,12 @@ import (
 // removal is a state whose root the change deletes.
 type removal struct {
 	scope.Departure
-	known     gate.Departure // before any state was read
+	known     gate.OldState // before any state was read
 	verdict   result.Root
 	takenOver atomic.Bool // a new root has turned out to hold a copy of the state
 
 	mu         sync.Mutex
-	lookalikes []string // see gate.Departure
+	lookalikes []string // see gate.OldState
 }
 
 func (r *removal) noteLookalike(root roots.Root) {
@@ -45,7 +45,7 @@ func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures [
 	var judged removals
 	for _, left := range departures {
 		verdict := result.Root{Name: left.From.Root.Name, Path: left.From.Root.Path, Removed: true}
-		known := departure(s.options, left, chosen)
+		known := oldStateOf(s.options, left, chosen)
 		if err := guard.JudgeRemoval(ctx, &verdict, known); err != nil {
 			return nil, err
 		}
@@ -55,10 +55,10 @@ func judgeRemovals(ctx context.Context, s *setup, guard gate.Guard, departures [
 	return judged, nil
 }
 
-func departure(o Options, left scope.Departure, chosen []roots.Root) gate.Departure {
+func oldStateOf(o Options, left scope.Departure, chosen []roots.Root) gate.OldState {
 	opensStates := o.PlanJSON == "" && (o.Command == result.CommandPlan || o.Command == result.CommandApply)
 	isAnotherJobs := func(newcomer roots.Root) bool { return !slices.ContainsFunc(chosen, newcomer.SameEnvironment) }
-	return gate.Departure{
+	return gate.OldState{
 		Since:        left.Since,
 		NextSince:    left.NextSince,
 		MayHaveMoved: len(left.Newcomers) > 0,

@@ -136,7 +136,7 @@ func (c stateCheck) judgeRenames(ctx context.Context, r *rootRun, renames []scop
 }
 
 func relocationOf(move scope.Move) gate.Relocation {
-	return gate.Relocation{Differs: move.Differs, Departure: gate.Departure{Since: move.Since, NextSince: move.NextSince}}
+	return gate.Relocation{Differs: move.Differs, OldState: gate.OldState{Since: move.Since, NextSince: move.NextSince}}
 }
 
 func (c stateCheck) readBoth(ctx context.Context, r *rootRun, move scope.Move) gate.Relocation {

@@ -9,9 +9,9 @@ import (
 	"github.com/tfwarden/tfwarden/internal/review"
 )
 
-// JudgeRemoval rules on a root that a commit had, and that the change deletes. The advice is left to Departure.Explain.
-func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, left Departure) error {
-	c, err := g.caseForDeparture(ctx, root, left)
+// JudgeRemoval rules on a root that a commit had, and that the change deletes. The advice is left to OldState.Explain.
+func (g Guard) JudgeRemoval(ctx context.Context, root *result.Root, left OldState) error {
+	c, err := g.caseForOldState(ctx, root, left)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 	if settled || err != nil {
 		return false, err
 	}
-	c, err := g.caseForDeparture(ctx, root, r.Departure)
+	c, err := g.caseForOldState(ctx, root, r.OldState)
 	if err != nil {
 		return false, err
 	}
@@ -51,8 +51,8 @@ func (g Guard) JudgeRelocation(ctx context.Context, root *result.Root, r Relocat
 
 // ConsentOnceChanged returns the entry that a later run asks for, if an apply that leaves
 // no mark changes the copy of a state. root had that state. An entry that is there already needs no help.
-func (g Guard) ConsentOnceChanged(ctx context.Context, root *result.Root, left Departure, namesState bool) ([]result.Help, error) {
-	c, err := g.caseForDeparture(ctx, root, left)
+func (g Guard) ConsentOnceChanged(ctx context.Context, root *result.Root, left OldState, namesState bool) ([]result.Help, error) {
+	c, err := g.caseForOldState(ctx, root, left)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +62,9 @@ func (g Guard) ConsentOnceChanged(ctx context.Context, root *result.Root, left D
 	return guard.OfferAbandonment(root, c, condition), nil
 }
 
-// caseForDeparture spends the entries that were for another state of the root: those that were
+// caseForOldState spends the entries that were for another state of the root: those that were
 // there while it still had this one, and those of the pull requests that never saw it there.
-func (g Guard) caseForDeparture(ctx context.Context, root *result.Root, left Departure) (guard.Case, error) {
+func (g Guard) caseForOldState(ctx context.Context, root *result.Root, left OldState) (guard.Case, error) {
 	c, err := g.newCase(ctx, root)
 	if err != nil || !c.Merged {
 		return c, err

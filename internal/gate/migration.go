@@ -7,8 +7,8 @@ import (
 	"github.com/tfwarden/tfwarden/internal/review"
 )
 
-// Departure says when a root had a state that it has now left.
-type Departure struct {
+// OldState is what the guard is told of a state that a root has left.
+type OldState struct {
 	Since     string // the newest commit that had the root there
 	NextSince string // the same for the state that it had next, if it has left that one too
 	// MayHaveMoved says that the change has a new root, too.
@@ -22,30 +22,30 @@ type Departure struct {
 }
 
 // Explain adds to a denial what the guard cannot know.
-func (d Departure) Explain(root *result.Root) {
+func (s OldState) Explain(root *result.Root) {
 	if root.Passes() {
 		return
 	}
-	for _, text := range d.advice() {
+	for _, text := range s.advice() {
 		root.Guard.Help = append(root.Guard.Help, result.Help{Text: text})
 	}
 }
 
-func (d Departure) advice() []string {
+func (s OldState) advice() []string {
 	var texts []string
-	if d.NextSince != "" {
+	if s.NextSince != "" {
 		texts = append(texts, "The root has left two states since the last successful run. This is about the one that it had at "+
-			prose.Code(d.Since[:min(len(d.Since), 7)])+", which a later pull request's entry does not cover.")
+			prose.Code(s.Since[:min(len(s.Since), 7)])+", which a later pull request's entry does not cover.")
 	}
-	if d.HadNoBackend {
+	if s.HadNoBackend {
 		texts = append(texts, "The directory declared no backend, but a job may have given it one. "+
 			"If it was an example or an unused module, it has no state, and that entry is all it needs.")
 	}
 	switch {
-	case len(d.Lookalikes) > 0:
-		texts = append(texts, whyNoCopy("The state of "+prose.Codes(d.Lookalikes, 5))+" "+lookalikeRemedy)
-	case !d.MayHaveMoved:
-	case d.SeesCopies && !d.HadNoBackend:
+	case len(s.Lookalikes) > 0:
+		texts = append(texts, whyNoCopy("The state of "+prose.Codes(s.Lookalikes, 5))+" "+lookalikeRemedy)
+	case !s.MayHaveMoved:
+	case s.SeesCopies && !s.HadNoBackend:
 		texts = append(texts, "If the root has only moved, do not add that entry: the new root would create everything again. "+
 			"Copy the state with `init -migrate-state`, keep the old one until the merge is applied, and run this job again. "+namesNeedBoth)
 	default:
@@ -67,7 +67,7 @@ const (
 
 // Relocation is what is known of a root that the change points at another state.
 type Relocation struct {
-	Departure
+	OldState
 	Differs []string // the names of the settings
 	// RenamedFrom is the root's former name or directory, if nothing else is seen to differ.
 	RenamedFrom string
