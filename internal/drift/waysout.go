@@ -1,9 +1,10 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/tfwarden/tfwarden/internal/config"
 	"github.com/tfwarden/tfwarden/internal/prose"
@@ -24,7 +25,7 @@ type Place struct {
 // waysOut are the three ends of a finding: revert it, codify it, or declare
 // that something else owns it.
 func (p Place) waysOut(f *result.Finding, changed []value.Path, code []string) []result.Help {
-	apply := result.Help{Language: "sh", Items: []string{shellLine(append(slices.Clone(p.Apply), "-target="+f.Address))}}
+	apply := result.Help{Language: "sh", Items: []string{shellescape.QuoteCommand(append(slices.Clone(p.Apply), "-target="+f.Address))}}
 	if p.Inputs {
 		apply.Head = "# after init with this root's backend-config, and with its var values"
 	}
@@ -117,14 +118,3 @@ func ownedPaths(changed []value.Path) []string {
 }
 
 func hasSecretKey(step value.Step) bool { return strings.Contains(step.Key, secret.Placeholder) }
-
-var plainWord = regexp.MustCompile(`^[\w./=:-]+$`)
-
-func shellLine(words []string) string {
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}

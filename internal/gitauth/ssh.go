@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/crypto/ssh/agent"
 )
 
@@ -109,7 +110,7 @@ func sshCommand(knownHosts string, withAgent bool, getenv func(string) string) s
 	}
 	command := cmp.Or(getenv("GIT_SSH_COMMAND"), "ssh")
 	for _, option := range options {
-		command += " -o " + shellQuote(option)
+		command += " -o " + shellescape.Quote(option)
 	}
 	return command
 }

@@ -3,6 +3,7 @@ package terraform
 import (
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/mattn/go-shellwords"
 )
 
@@ -129,6 +130,6 @@ func (r *Runner) variableArgs() []string {
 // addCLIArgs passes arguments to a command through the environment, quoted as for a shell.
 func (r *Runner) addCLIArgs(command string, args ...string) {
 	for _, arg := range args {
-		r.env[cliArgs+"_"+command] += " '" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
+		r.env[cliArgs+"_"+command] += " " + shellescape.Quote(arg)
 	}
 }

@@ -13,9 +13,9 @@ func TestTheUsersFlagsReachOnlyTheCommandsThatTakeThem(t *testing.T) {
 		binary      terraform.Binary
 		show, apply string
 	}{
-		{binary(terraform.Terraform, "1.9.8"), "", ` '-no-color'`},
-		{binary(terraform.Tofu, "1.10.0"), ` '-var' 'a=b c' '--var-file=x.tfvars'`, ` '-no-color'`},
-		{binary(terraform.Tofu, "1.11.0"), ` '-var' 'a=b c' '--var-file=x.tfvars'`, " " + general},
+		{binary(terraform.Terraform, "1.9.8"), "", ` -no-color`},
+		{binary(terraform.Tofu, "1.10.0"), ` -var 'a=b c' --var-file=x.tfvars`, ` -no-color`},
+		{binary(terraform.Tofu, "1.11.0"), ` -var 'a=b c' --var-file=x.tfvars`, " " + general},
 	} {
 		t.Run(c.binary.String(), func(t *testing.T) {
 			r, tool := startAs(t, c.binary, terraform.Settings{Environ: []string{"TF_CLI_ARGS=" + general, "TF_CLI_ARGS_plan=-compact-warnings"}})

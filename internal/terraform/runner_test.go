@@ -158,7 +158,7 @@ func TestEnvironment(t *testing.T) {
 }
 
 func TestVariablesReachInitAndShowWhereTheyAreTaken(t *testing.T) {
-	const args = ` '-var-file=x.tfvars' '-var=a=it'"'"'s'`
+	const args = ` -var-file=x.tfvars '-var=a=it'"'"'s'`
 	for _, c := range []struct {
 		binary     terraform.Binary
 		init, show string
