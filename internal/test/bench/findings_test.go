@@ -31,6 +31,22 @@ func BenchmarkTenTimesTheAccessFindings(b *testing.B) {
 	compareWithATenth(b, 10000, func(size int) program { return judge(b, creating(b, size, "aws_security_group", open), 0) })
 }
 
+// Each team has a prefix and a pattern with a wildcard in the middle, and gains a capability on both.
+func BenchmarkTenTimesTheVaultPaths(b *testing.B) {
+	policy := func(paths int, capabilities string) string {
+		var rules strings.Builder
+		for team := range paths / 2 {
+			fmt.Fprintf(&rules, "path \"kv/team%d/*\" { capabilities = [%s] }\n", team, capabilities)
+			fmt.Fprintf(&rules, "path \"kv/+/app%d\" { capabilities = [%s] }\n", team, capabilities)
+		}
+		return fmt.Sprintf(`{"name":"teams","policy":%q}`, rules.String())
+	}
+	compareWithATenth(b, 500, func(size int) program {
+		change := testkit.Change{Address: "vault_policy.teams", Actions: "update", Before: policy(size, `"read"`), After: policy(size, `"read", "list"`)}
+		return judge(b, file(b, "plan.json", testkit.PlanOf([]testkit.Change{change})), 0)
+	})
+}
+
 // All resources stand in one file, and each has a result.
 func BenchmarkTenTimesTheSARIFResults(b *testing.B) {
 	const result = `{"ruleId":"R%d","level":"error","message":{"text":"The queue is not encrypted"},` +
