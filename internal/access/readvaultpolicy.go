@@ -16,7 +16,8 @@ type vaultPolicy struct {
 	source     term
 	isReadable bool
 	rules      map[vaultPath]vaultRule
-	patterns   []vaultPath // those of the rules that have wildcards, by priority
+	patterns   []vaultPath // those of the rules that have wildcards
+	index      *vaultIndex // of the patterns
 }
 
 // vaultConstraints limit the requests that a rule allows.
@@ -43,7 +44,8 @@ func readVaultPolicy(resource place) *vaultPolicy {
 		p.rules[path] = rule
 		p.isReadable = p.isReadable && isReadable
 	}
-	p.patterns = filter(slices.SortedFunc(maps.Keys(p.rules), byPriority), vaultPath.isPattern)
+	p.patterns = filter(slices.Collect(maps.Keys(p.rules)), vaultPath.isPattern)
+	p.index = newVaultIndex(p.patterns)
 	return p
 }
 

@@ -33,6 +33,11 @@ func TestVaultPolicies(t *testing.T) {
 			change: edit(vaultPolicy(vaultRule("kv/+/db", "read", "list"), vaultRule("kv/hr/*", "list")), vaultPolicy(vaultRule("kv/+/db", "read", "list"))),
 			want:   "private: allows `read` on `kv/hr/db`", bothWays: true,
 		},
+		"a dropped denial of the start of a segment": {
+			change: edit(vaultPolicy(vaultRule("sys/+/acl/*", "update"), vaultRule("sys/policies*", "deny")), vaultPolicy(vaultRule("sys/+/acl/*", "update"))),
+			want:   "administrator: gives administrator access: allows `update` on `sys/policies+/acl/*`\nprivate: no longer denies `sys/policies*`",
+		},
+		"a plus in a name": {change: edit(reading("kv/a"), vaultPolicy(vaultRule("kv/a", "read"), vaultRule("kv/c++", "read"))), want: "private: allows `read` on `kv/c++`"},
 		"a dropped constraint": {
 			change: edit(vaultPolicy("path \"kv/a\" {\ncapabilities = [\"read\"]\ndenied_parameters = { \"*\" = [] }\n}"), reading("kv/a")),
 			want:   "private: allows requests to `kv/a` without `denied_parameters`",

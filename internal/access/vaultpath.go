@@ -9,8 +9,18 @@ import (
 // vaultPath is a pattern in a Vault policy. A + is any one segment, and a * at the end is whatever follows.
 type vaultPath string
 
-// unnamed is a segment that no policy names.
-const unnamed = "\x00"
+const (
+	anySegment = "+"
+	// unnamed is a segment that no policy names.
+	unnamed = "\x00"
+	// anyEnd ends a segment of which only the start is given. No policy can say that, but two patterns can share just that.
+	anyEnd = "\x01"
+)
+
+// String spells the path for a report.
+func (p vaultPath) String() string {
+	return strings.NewReplacer(anyEnd, "+", unnamed, "*").Replace(string(p))
+}
 
 func (p vaultPath) split() (segments []string, isPrefix bool) {
 	text, isPrefix := strings.CutSuffix(string(p), "*")
@@ -29,12 +39,24 @@ func (p vaultPath) firstWildcard() int {
 
 // matches takes a path without wildcards.
 func (p vaultPath) matches(path vaultPath) bool {
-	_, overlaps := p.within(path)
-	return overlaps
+	segments, isPrefix := p.split()
+	given, _ := path.split()
+	if len(given) < len(segments) || len(given) > len(segments) && !isPrefix {
+		return false
+	}
+	for i, segment := range segments {
+		start, isOpen := strings.CutSuffix(segment, anyEnd)
+		isStart := isOpen || isPrefix && i == len(segments)-1
+		fits := segment == anySegment || segment == given[i] || isStart && strings.HasPrefix(given[i], start)
+		if !fits {
+			return false
+		}
+	}
+	return true
 }
 
-// within returns the pattern of the paths that both match.
-func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
+// within returns the pattern of the paths that two of a policy's patterns both match.
+func (p vaultPath) within(other vaultPath) (both vaultPath, isShared bool) {
 	if common := min(p.firstWildcard(), other.firstWildcard()); p[:common] != other[:common] {
 		return "", false
 	}
@@ -50,10 +72,10 @@ func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
 	for i, segment := range short {
 		isStart := shortIsPrefix && i == last
 		switch {
-		case segment == "+", segment == long[i], isStart && strings.HasPrefix(long[i], segment):
-		case long[i] == "+" && isStart:
-			long[i] = segment + "+" // any segment that starts so, which no policy can spell
-		case long[i] == "+":
+		case segment == anySegment, segment == long[i], isStart && strings.HasPrefix(long[i], segment):
+		case long[i] == anySegment && isStart:
+			long[i] = segment + anyEnd
+		case long[i] == anySegment:
 			long[i] = segment
 		default:
 			return "", false
@@ -66,8 +88,8 @@ func (p vaultPath) within(other vaultPath) (both vaultPath, overlaps bool) {
 	return both, true
 }
 
-// overlaps returns the part that p shares with each of the patterns that has one.
-func (p vaultPath) overlaps(patterns []vaultPath) []vaultPath {
+// sharedParts returns the part that p shares with each of the patterns that has one.
+func (p vaultPath) sharedParts(patterns []vaultPath) []vaultPath {
 	var parts []vaultPath
 	for _, pattern := range patterns {
 		if both, isShared := p.within(pattern); isShared {
@@ -77,20 +99,21 @@ func (p vaultPath) overlaps(patterns []vaultPath) []vaultPath {
 	return parts
 }
 
-// samples returns paths that p matches, and that no narrower pattern does.
-func (p vaultPath) samples() []vaultPath {
-	const deeperThanAnyPattern = 32
+// samples returns paths that p matches, and that no narrower pattern does. deepest is the most segments that any pattern has.
+func (p vaultPath) samples(deepest int) []vaultPath {
 	segments, isPrefix := p.split()
-	for i := range segments {
-		if start, isOpen := strings.CutSuffix(segments[i], "+"); isOpen {
-			segments[i] = start + unnamed
+	for i, segment := range segments {
+		if segment == anySegment {
+			segments[i] = unnamed
+		} else {
+			segments[i] = strings.Replace(segment, anyEnd, unnamed, 1)
 		}
 	}
 	start := vaultPath(strings.Join(segments, "/"))
 	if !isPrefix {
 		return []vaultPath{start}
 	}
-	samples := make([]vaultPath, deeperThanAnyPattern+1)
+	samples := make([]vaultPath, max(deepest+1-len(segments), 0)+1)
 	for depth := range samples { // another pattern may hold for one depth only
 		samples[depth] = start + vaultPath(strings.Repeat(unnamed+"/", depth)) + unnamed
 	}
@@ -120,10 +143,9 @@ func (p *vaultPolicy) patternFor(path vaultPath) vaultPath {
 	if _, isExact := p.rules[path]; isExact {
 		return path
 	}
-	for _, pattern := range p.patterns {
-		if pattern.matches(path) {
-			return pattern
-		}
+	matching := p.index.matching(path)
+	if len(matching) == 0 {
+		return path
 	}
-	return path
+	return slices.MinFunc(matching, byPriority)
 }

@@ -15,7 +15,7 @@ import (
 type vaultRules map[string]string
 
 var (
-	vaultPatterns = rapid.StringMatching(`((a|b|\+)/){0,2}(a|b|ab|\+|a\*|\*)`)
+	vaultPatterns = rapid.StringMatching(`((a|b|a\+|\+)/){0,2}(a|b|ab|a\+|\+|a\*|\*)`)
 	anyVaultRules = rapid.MapOfN(vaultPatterns, rapid.SampledFrom([]string{"read", "list", "deny"}), 0, 4)
 )
 
@@ -29,7 +29,7 @@ func (rules vaultRules) policy() string {
 
 // capabilities tries every rule on every path, and lets the most specific one decide.
 func (rules vaultRules) capabilities(paths []string) map[string]string {
-	asRegexp := strings.NewReplacer("+", "[^/]+", "*", ".*")
+	asRegexp := strings.NewReplacer("a+", `a\+`, "+", "[^/]+", "*", ".*")
 	byPath := map[string]string{}
 	for _, pattern := range slices.SortedFunc(maps.Keys(rules), leastSpecificFirst) {
 		matcher := regexp.MustCompile("^" + asRegexp.Replace(pattern) + "$")
@@ -59,7 +59,7 @@ func everyVaultPath() []string {
 	for range depth {
 		var deeper []string
 		for _, folder := range folders {
-			for _, name := range []string{"a", "b", "ab", "az", "z"} {
+			for _, name := range []string{"a", "b", "ab", "a+", "az", "z"} {
 				all = append(all, folder+name)
 				deeper = append(deeper, folder+name+"/")
 			}
@@ -69,18 +69,37 @@ func everyVaultPath() []string {
 	return all
 }
 
+func drawVaultEdit(t *rapid.T, rules *rapid.Generator[map[string]string]) (before, after vaultRules) {
+	before = rules.Draw(t, "before")
+	after = maps.Clone(before)
+	for _, pattern := range slices.Sorted(maps.Keys(before)) {
+		if rapid.Bool().Draw(t, "drops "+pattern) {
+			delete(after, pattern)
+		}
+	}
+	maps.Copy(after, rules.Draw(t, "more"))
+	return before, after
+}
+
+func TestAVaultPolicyGivesAdministratorAccessExactlyIfItLetsPoliciesBeWritten(t *testing.T) {
+	patterns := rapid.StringMatching(`\*|sys\*|(sys|\+)/(\*|pol\*|policies\*|(policies|\+)/(\*|ac\*|(acl|\+)/(\*|\+|own)))`)
+	rules := rapid.MapOfN(patterns, rapid.SampledFrom([]string{"read", "update", "deny"}), 0, 4)
+	paths := []string{"sys/policies/acl/z", "sys/policy/z", "identity/entity/id/z", "identity/group/id/z"}
+	rapid.Check(t, func(t *rapid.T) {
+		before, after := drawVaultEdit(t, rules)
+		had := before.capabilities(paths)
+		has := after.capabilities(paths)
+		escalates := slices.ContainsFunc(paths, func(path string) bool { return has[path] == "update" && had[path] != "update" })
+		if got := update("vault_policy", before.policy(), after.policy()).words(t); strings.Contains(got, "administrator") != escalates {
+			t.Fatalf("escalates: %v, but got %q", escalates, got)
+		}
+	})
+}
+
 func TestAVaultPolicyIsWiderExactlyIfSomePathGains(t *testing.T) {
 	paths := everyVaultPath()
 	rapid.Check(t, func(t *rapid.T) {
-		before := vaultRules(anyVaultRules.Draw(t, "before"))
-		after := maps.Clone(before)
-		for _, pattern := range slices.Sorted(maps.Keys(before)) {
-			if rapid.Bool().Draw(t, "drops "+pattern) {
-				delete(after, pattern)
-			}
-		}
-		maps.Copy(after, anyVaultRules.Draw(t, "more"))
-
+		before, after := drawVaultEdit(t, anyVaultRules)
 		had := before.capabilities(paths)
 		has := after.capabilities(paths)
 		isWider := slices.ContainsFunc(paths, func(path string) bool {

@@ -31,18 +31,20 @@ func BenchmarkTenTimesTheAccessFindings(b *testing.B) {
 	compareWithATenth(b, 10000, func(size int) program { return judge(b, creating(b, size, "aws_security_group", open), 0) })
 }
 
-// Each team has a prefix and a pattern with a wildcard in the middle, and gains a capability on both.
+// The change adds a prefix for each team. Ten of the old patterns have a wildcard there, and so share a part with each.
 func BenchmarkTenTimesTheVaultPaths(b *testing.B) {
-	policy := func(paths int, capabilities string) string {
-		var rules strings.Builder
-		for team := range paths / 2 {
-			fmt.Fprintf(&rules, "path \"kv/team%d/*\" { capabilities = [%s] }\n", team, capabilities)
-			fmt.Fprintf(&rules, "path \"kv/+/app%d\" { capabilities = [%s] }\n", team, capabilities)
+	rules := func(count int, pattern, capability string) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, "path %q { capabilities = [%q] }\n", fmt.Sprintf(pattern, i), capability)
 		}
-		return fmt.Sprintf(`{"name":"teams","policy":%q}`, rules.String())
+		return text.String()
 	}
-	compareWithATenth(b, 500, func(size int) program {
-		change := testkit.Change{Address: "vault_policy.teams", Actions: "update", Before: policy(size, `"read"`), After: policy(size, `"read", "list"`)}
+	policy := func(text string) string { return fmt.Sprintf(`{"name":"teams","policy":%q}`, text) }
+	compareWithATenth(b, 1000, func(size int) program {
+		old := rules(10, "kv/+/app%d/*", "read") + rules(size/2, "kv/old%d/*", "read")
+		added := rules(size/2, "kv/team%d/*", "list")
+		change := testkit.Change{Address: "vault_policy.teams", Actions: "update", Before: policy(old), After: policy(old + added)}
 		return judge(b, file(b, "plan.json", testkit.PlanOf([]testkit.Change{change})), 0)
 	})
 }

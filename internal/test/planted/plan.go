@@ -81,7 +81,7 @@ var harmless = []struct {
 
 var secretText = rapid.OneOf(
 	rapid.StringMatching(`Z[a-z][0-9][A-Za-z0-9]{7,30}`),
-	rapid.StringMatching(`Z[a-z][0-9][a-z]{3}[!-~]{2,10}[a-z]{4}`),
+	rapid.StringMatching(`Z[a-z][0-9][a-z]{4}[!-~]{2,10}[a-z]{4}`), // with a shorter start, it could be a path such as app1eu/token
 	rapid.SampledFrom([]string{"letmein", "changeme", "hunter22", "mot de passé"}),
 )
 
