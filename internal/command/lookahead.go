@@ -40,3 +40,5 @@ func (l *lookahead) begin(ctx context.Context, subject review.Subject, summary t
 		l.requests.start(func() { _, _, _ = l.records.Of(ctx, l.pullRequest, subject) })
 	}
 }
+
+func (l *lookahead) wait() { l.requests.wait() }

@@ -53,5 +53,5 @@ func newOverlaps(s *setup) *gate.Overlaps {
 	if s.options.Comment == publish.CommentNever {
 		return nil
 	}
-	return &gate.Overlaps{GitHub: s.github, Change: s.change, IsEmpty: publish.IsLabelledEmpty}
+	return &gate.Overlaps{GitHub: s.github, Change: s.change, IsEmpty: publish.IsLabelledEmpty, Recover: s.log.Recover}
 }

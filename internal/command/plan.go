@@ -33,7 +33,7 @@ func runPlan(ctx context.Context, s *setup, run *result.Run) error {
 	p := newPlanning(s, newSource(ctx, s, cover.several(), checks.NeedPlan()), checks, newStateCheck(s, cover, guard))
 	p.neighbours = newNeighbours(s, cover, guard, run.Time)
 	p.ahead = newLookahead(s, p.neighbours, guard.Rulebook)
-	defer p.ahead.requests.wait()
+	defer p.ahead.wait()
 	previews := previewing{
 		dependents: cover.dependents,
 		source:     p.source,

@@ -25,6 +25,8 @@ type Overlaps struct {
 	Change change.Change
 	// IsEmpty reports whether a pull request is known to have no changes, and so need not be read.
 	IsEmpty func(github.PullRequest) bool
+	// Recover runs work, and returns a panic as an error.
+	Recover func(work func() error) error
 
 	threads memo.Value[[]neighbour]
 }
@@ -70,9 +72,11 @@ func (o *Overlaps) readThreads(ctx context.Context, pulls []github.PullRequest) 
 			if err := untilFailure.Err(); err != nil {
 				return err
 			}
-			comments, err := o.GitHub.OwnComments(ctx, pull.Number)
-			read[i] = neighbour{number: pull.Number, bodies: github.Bodies(comments)}
-			return err
+			return o.Recover(func() error {
+				comments, err := o.GitHub.OwnComments(ctx, pull.Number)
+				read[i] = neighbour{number: pull.Number, bodies: github.Bodies(comments)}
+				return err
+			})
 		})
 	}
 	err := group.Wait()

@@ -27,13 +27,13 @@ func (r *reader) resource(into *[]Change) error {
 		case "deposed":
 			return r.text(&c.Deposed)
 		case "mode":
-			return r.word(&mode)
+			return r.repeatedText(&mode)
 		case "type":
-			return r.word(&c.Type)
+			return r.repeatedText(&c.Type)
 		case "provider_name":
-			return r.word(&c.Provider)
+			return r.repeatedText(&c.Provider)
 		case "action_reason":
-			return r.word(&c.Reason)
+			return r.repeatedText(&c.Reason)
 		case "change":
 			return r.change(&c)
 		}
@@ -95,7 +95,7 @@ func (r *reader) change(c *Change) error {
 		case "actions":
 			return r.array(func() error {
 				c.Actions = append(c.Actions, "")
-				return r.word(&c.Actions[len(c.Actions)-1])
+				return r.repeatedText(&c.Actions[len(c.Actions)-1])
 			})
 		case "before":
 			return r.raw(&c.values.Before)
@@ -163,7 +163,7 @@ func (r *reader) invocation() error {
 		Type:    raw.Type,
 		Action:  result.Invoke,
 		Reason:  raw.Trigger.Resource,
-		values:  rawValues{After: string(raw.Values), AfterSensitive: r.masks.of(raw.Sensitive), AfterUnknown: r.masks.of(raw.Unknown)},
+		values:  rawValues{After: string(raw.Values), AfterSensitive: r.masks.shared(raw.Sensitive), AfterUnknown: r.masks.shared(raw.Unknown)},
 	}
 	r.plan.addResource("action", c.Type, c.values)
 	r.plan.Invocations = append(r.plan.Invocations, c)

@@ -10,25 +10,25 @@ import (
 // mask says which places of a value are sensitive, or unknown. It is nil if the plan gives none.
 // Resources of one type mostly have the same, so they share it, and its tree is only read.
 type mask struct {
-	marksAnything bool
-	decode        func() *value.Value
+	hasTrue bool
+	decode  func() *value.Value
 }
 
 // allMarked is the mask of a value that is sensitive as a whole.
 var allMarked = newMask("true")
 
-func newMask(json string) *mask {
+func newMask(text string) *mask {
 	return &mask{
-		marksAnything: strings.Contains(json, "true"),
-		decode:        sync.OnceValue(func() *value.Value { return decode(json) }),
+		hasTrue: strings.Contains(text, "true"),
+		decode:  sync.OnceValue(func() *value.Value { return decode(text) }),
 	}
 }
 
-func (m *mask) marks() bool { return m != nil && m.marksAnything }
+func (m *mask) marksAnything() bool { return m != nil && m.hasTrue }
 
 // tree is nil if the mask marks nothing.
 func (m *mask) tree() *value.Value {
-	if !m.marks() {
+	if !m.marksAnything() {
 		return nil
 	}
 	return m.decode()
@@ -37,13 +37,14 @@ func (m *mask) tree() *value.Value {
 // maskSet keeps one mask for each text.
 type maskSet map[string]*mask
 
-func (s maskSet) of(json []byte) *mask {
-	if isNull(json) {
+// shared returns the mask that some JSON spells.
+func (s maskSet) shared(raw []byte) *mask {
+	if isNull(raw) {
 		return nil
 	}
-	m := s[string(json)]
+	m := s[string(raw)]
 	if m == nil {
-		text := string(json)
+		text := string(raw)
 		m = newMask(text)
 		s[text] = m
 	}

@@ -64,7 +64,7 @@ func (c *Contents) Objects(isOfInterest func(json string) bool) iter.Seq[Object]
 
 func (e *entry) isWanted(isOfInterest func(json string) bool) bool {
 	v := &e.values
-	if v.BeforeSensitive.marks() || v.AfterSensitive.marks() {
+	if v.BeforeSensitive.marksAnything() || v.AfterSensitive.marksAnything() {
 		return true
 	}
 	texts := slices.Compact([]string{e.resourceType, e.name, v.Before, v.After})

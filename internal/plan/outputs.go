@@ -37,7 +37,7 @@ func (p *Plan) PlannedOutputs() map[string]Output {
 	}
 	for i := range p.Outputs {
 		c := &p.Outputs[i]
-		if c.values.AfterUnknown.marks() {
+		if c.values.AfterUnknown.marksAnything() {
 			_, after := c.Values()
 			outputs[c.Address] = Output{Sensitive: p.plannedOutputs[c.Address].Sensitive, Partial: after, FormerType: p.formerTypes[c.Address]}
 		}

@@ -88,8 +88,8 @@ func (r *reader) stateResource(kind stateKind) error {
 	if err := r.decode(resource); err != nil {
 		return err
 	}
-	sensitive := r.masks.of(resource.Sensitive)
-	if kind == plannedState && !sensitive.marks() { // the changes have these values too
+	sensitive := r.masks.shared(resource.Sensitive)
+	if kind == plannedState && !sensitive.marksAnything() { // the changes have these values too
 		return nil
 	}
 	values := r.current[resource.Address]
@@ -102,7 +102,7 @@ func (r *reader) stateResource(kind stateKind) error {
 		managed := Resource{Address: resource.Address, Type: resource.Type, values: values, identity: string(resource.Identity)}
 		r.plan.Managed = append(r.plan.Managed, managed)
 	}
-	if sensitive.marks() || !isRepeated {
+	if sensitive.marksAnything() || !isRepeated {
 		r.plan.addResource(resource.Mode, resource.Type, rawValues{Before: values, BeforeSensitive: sensitive})
 	}
 	return nil

@@ -51,8 +51,8 @@ func (r *reader) text(into *string) error {
 	return nil
 }
 
-// word is text for a string that a plan repeats many times, such as a type. It keeps one copy.
-func (r *reader) word(into *string) error {
+// repeatedText is text for a string that a plan repeats many times, such as a type. It keeps one copy.
+func (r *reader) repeatedText(into *string) error {
 	err := r.text(into)
 	*into = unique.Make(*into).Value()
 	return err
@@ -60,7 +60,7 @@ func (r *reader) word(into *string) error {
 
 func (r *reader) mask(into **mask) error {
 	raw, err := r.dec.ReadValue()
-	*into = r.masks.of(raw)
+	*into = r.masks.shared(raw)
 	return err
 }
 

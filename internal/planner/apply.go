@@ -38,9 +38,9 @@ func Apply(ctx context.Context, d *WorkingDir, planned Planned, changes []result
 	}
 	d.log.Announce("Applying", d.root.Name)
 	variables := terraform.Variables{
-		Ephemeral:   d.options.Tree.Module(d.root.Path).EphemeralVariables(),
-		Planned:     planned.Plan.Variables,
-		Assignments: d.values.Conditionals(planned.Plan.Variables),
+		Ephemeral:  d.options.Tree.Module(d.root.Path).EphemeralVariables(),
+		Planned:    planned.Plan.Variables,
+		TypedLines: d.values.TypedLines(planned.Plan.Variables),
 	}
 	restore := d.runner.WithEnv(encryptionEnviron(d, variables.Planned))
 	progress, err := d.runner.Apply(ctx, d.planFile, variables)

@@ -49,10 +49,11 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
 	tree := d.treeIn(inputs.Dir)
-	given := roots.Given{Pairs: slices.Concat(d.vars, env.Variables(inputs.Environ)), Files: map[string][]byte{}}
-	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
+	given := roots.Given{Environment: env.Variables(inputs.Environ)}
 	addFiles(&given, inputs.Dir, tree.Evaluator().AutoVarFiles("."))
+	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
 	addFiles(&given, d.options.Dir.Path, d.root.Files())
+	given.Pairs = append(given.Pairs, d.vars...)
 	d.values = tree.Evaluator().Values(".", given)
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)

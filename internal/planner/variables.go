@@ -20,7 +20,7 @@ func readVariables(d *WorkingDir) error {
 	_, err := os.ReadDir(d.path)
 	if err != nil {
 		return fmt.Errorf("open the root %s: %w. Check `working-directory`, and that the repository is checked out first. "+
-			"If the root is retired, remove the job that names it",
+			"If the root is retired, remove it from the jobs that name it, and from `roots` in `.tfwarden.yml`",
 			prose.Code(d.root.Path), workdir.Cause(err))
 	}
 	module := d.options.Tree.Module(d.root.Path)
@@ -34,18 +34,17 @@ func readVariables(d *WorkingDir) error {
 		module = d.options.Tree.Module(module.Unit.Source)
 	}
 	d.vars = module.Assignments(d.options.Vars)
-	given := roots.Given{
-		Pairs: slices.Concat(d.vars, d.root.BackendConfig, env.Variables(d.options.Environ)),
-		Files: map[string][]byte{},
-	}
-	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.Evaluator().AutoVarFiles(d.root.Path)) {
-		given.Files[name], err = os.ReadFile(d.options.Dir.Abs(name))
-		if err != nil {
-			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
-				prose.Code(name), workdir.Cause(err))
-		}
+	given := roots.Given{Environment: env.Variables(d.options.Environ)}
+	err = addNeededFiles(&given, d.options.Dir, d.options.Tree.Evaluator().AutoVarFiles(d.root.Path))
+	if err != nil {
+		return err
 	}
 	addFlags(&given, d.path, nil, d.options.Environ)
+	err = addNeededFiles(&given, d.options.Dir, d.root.Files())
+	if err != nil {
+		return err
+	}
+	given.Pairs = slices.Concat(given.Pairs, d.root.BackendConfig, d.vars)
 	d.values = d.options.Tree.Evaluator().Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
@@ -62,6 +61,18 @@ func addFlags(given *roots.Given, dir string, args, environ []string) {
 	addFiles(given, dir, files)
 }
 
+func addNeededFiles(given *roots.Given, dir workdir.Dir, names []string) error {
+	for _, name := range names {
+		data, err := os.ReadFile(dir.Abs(name))
+		if err != nil {
+			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
+				prose.Code(name), workdir.Cause(err))
+		}
+		given.Files = append(given.Files, roots.GivenFile{Name: name, Data: data})
+	}
+	return nil
+}
+
 // addFiles skips a file that is missing: the tool says so, if the command that gets it runs at all.
 func addFiles(given *roots.Given, dir string, names []string) {
 	for _, name := range names {
@@ -70,7 +81,7 @@ func addFiles(given *roots.Given, dir string, names []string) {
 			file = dir + "/" + name // Join would take `..` back over a link
 		}
 		if data, err := os.ReadFile(file); err == nil {
-			given.Files[file] = data
+			given.Files = append(given.Files, roots.GivenFile{Name: file, Data: data})
 		}
 	}
 }

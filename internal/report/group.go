@@ -75,7 +75,6 @@ var (
 	keptCount = regexp.MustCompile(`^ +# \d+ unchanged$`)
 	// mapFrame matches the first and the last line of an attribute's map that comes or goes as a whole.
 	mapFrame = regexp.MustCompile(`^[+-] (\w+ = \{|\})$`)
-	// opaqueChange matches a changed line with a value that is hidden or unknown.
 )
 
 // isOpaque reports whether a changed line of a diff does not say its value.

@@ -27,11 +27,11 @@ terraform {
 }
 
 func TestOnlyAStringThatAloneMakesAPassphraseIsSecret(t *testing.T) {
-	given := Given{Files: map[string][]byte{"a.tfvars": []byte(`
+	given := Given{Files: []GivenFile{{Name: "a.tfvars", Data: []byte(`
 phrase   = "some words"
 env      = "production"
 by_env   = { production = "other words" }
-settings = { phrase = "more words", region = "north" }`)}}
+settings = { phrase = "more words", region = "north" }`)}}}
 	for passphrase, want := range map[string][]string{
 		"base64decode(var.phrase)": {"phrase"},
 		"var.by_env[var.env]":      nil,

@@ -11,12 +11,19 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// Given is what a root's variables and backend are given.
+// Given is what a root's variables and backend are given. Where several give one variable, the later wins.
 type Given struct {
-	Pairs []string          // name=value
-	Files map[string][]byte // var files and backend files, by name
+	Environment []string // name=value, from TF_VAR_
+	Files       []GivenFile
+	Pairs       []string // name=value
 	// Encryption is the text of TF_ENCRYPTION.
 	Encryption string
+}
+
+// GivenFile is a var file or a backend file.
+type GivenFile struct {
+	Name string
+	Data []byte
 }
 
 // Values is what can be known of a root's values without the tool. Each has its variable's name as Key.
@@ -27,7 +34,7 @@ type Values struct {
 	// Incomplete says that a file does not parse, and may hold further secrets.
 	Incomplete bool
 
-	conditionals []conditional
+	assignments []assignment
 }
 
 // IsAutoVarFile reports whether the tools load a file of this name unasked.
@@ -43,29 +50,44 @@ func (e Evaluator) Values(dir string, given Given) Values {
 		values.addLiterals(e.tree.Module(called))
 	}
 	secrets := secretVariables{declared: e.tree.Module(dir).secretNames(), passphrases: e.passphraseVariables(dir, given.Encryption)}
-	for _, pair := range given.Pairs {
-		name, text, _ := strings.Cut(pair, "=")
-		values.add(secrets, name, cty.StringVal(text))
-		if body, ok := hclfile.Parse("", []byte("v = "+text)); ok && strings.ContainsAny(text, "[{") {
-			parsed := constant(body, "v")
-			values.add(secrets, name, parsed)
-			values.noteConditional(name, parsed, name+" = "+text)
-		}
+	for _, pair := range given.Environment {
+		values.addPair(secrets, pair)
 	}
-	for file, data := range given.Files {
-		body, whole := hclfile.Parse(file, data)
-		values.Incomplete = values.Incomplete || !whole
-		if body == nil {
-			continue
-		}
-		attributes, _ := body.JustAttributes()
-		for name, attribute := range attributes {
-			parsed := evaluate(attribute)
-			values.add(secrets, name, parsed)
-			values.noteConditional(name, parsed, string(attribute.Range.SliceBytes(data)))
-		}
+	for _, file := range given.Files {
+		values.addFile(secrets, file)
+	}
+	for _, pair := range given.Pairs {
+		values.addPair(secrets, pair)
 	}
 	return values
+}
+
+// addPair takes the text both as a string and as an expression, since the variable's type decides.
+func (v *Values) addPair(secrets secretVariables, pair string) {
+	name, text, _ := strings.Cut(pair, "=")
+	v.add(secrets, name, cty.StringVal(text))
+	expression := " = (\n" + text + "\n)"
+	body, isExpression := hclfile.Parse("", []byte("v"+expression))
+	if !isExpression || !strings.ContainsAny(text, "[{") {
+		return
+	}
+	parsed := constant(body, "v")
+	v.add(secrets, name, parsed)
+	v.noteAssignment(name, parsed, name+expression)
+}
+
+func (v *Values) addFile(secrets secretVariables, file GivenFile) {
+	body, whole := hclfile.Parse(file.Name, file.Data)
+	v.Incomplete = v.Incomplete || !whole
+	if body == nil {
+		return
+	}
+	attributes, _ := body.JustAttributes()
+	for name, attribute := range attributes {
+		parsed := evaluate(attribute)
+		v.add(secrets, name, parsed)
+		v.noteAssignment(name, parsed, string(attribute.Range.SliceBytes(file.Data)))
+	}
 }
 
 func (v *Values) addLiterals(m *Module) {

@@ -197,7 +197,7 @@ func nextHint(text string) int {
 		}
 		for _, hint := range hints {
 			end := i + len(hint)
-			isThere := end <= len(text) && text[end-1]|' ' == hint[len(hint)-1] && strings.EqualFold(text[i:end], hint)
+			isThere := end <= len(text) && strings.EqualFold(text[i:end], hint)
 			if isThere && (hint != wordHint || isWordEdge(text, i) && isWordEdge(text, end)) {
 				return i
 			}

@@ -17,8 +17,8 @@ type Variables struct {
 	Ephemeral []string
 	// Planned has the values in the plan, as JSON.
 	Planned map[string]jsontext.Value
-	// Assignments has lines of a var file for those of Planned whose type JSON would lose. OpenTofu compares types too.
-	Assignments map[string]string
+	// TypedLines has lines of a var file for those of Planned whose type JSON would lose. OpenTofu compares types too.
+	TypedLines map[string]string
 }
 
 // givenVariables are the -var-file and -var flags of a command. The tool reads the files first, and the last value wins.
@@ -55,16 +55,18 @@ func assignmentsOf(names, assignments []string) []string {
 
 // writePlanned writes the plan's own values to var files beside it that only this user can read. The later file wins.
 func writePlanned(planFile string, v Variables) (files []string, err error) {
-	files = []string{planFile + ".tfvars.json", planFile + ".tfvars"}
+	asJSON := planFile + ".tfvars.json"
+	asHCL := planFile + ".tfvars"
+	files = []string{asJSON, asHCL}
 	values, err := json.Marshal(without(v.Ephemeral, v.Planned), jsontext.AllowDuplicateNames(true))
 	if err != nil {
 		return nil, err
 	}
-	var assignments strings.Builder
-	for _, assignment := range without(v.Ephemeral, v.Assignments) {
-		assignments.WriteString(assignment + "\n")
+	var lines []byte
+	for _, line := range without(v.Ephemeral, v.TypedLines) {
+		lines = append(lines, line+"\n"...)
 	}
-	return files, errors.Join(os.WriteFile(files[0], values, 0o600), os.WriteFile(files[1], []byte(assignments.String()), 0o600))
+	return files, errors.Join(os.WriteFile(asJSON, values, 0o600), os.WriteFile(asHCL, lines, 0o600))
 }
 
 func without[V any](names []string, byName map[string]V) map[string]V {

@@ -58,7 +58,15 @@ var serviceRemedies = []knownError{
 
 // variableRemedies go with errors whose own advice names the tool's flags.
 var variableRemedies = []knownError{
-	{symptom: "No value for required variable", remedy: "Set the variable with `var`, `var-file` or a `TF_VAR_` environment variable of the step."},
+	{
+		symptom: "No value for required variable",
+		remedy: "Set the variable with `var`, `var-file` or a `TF_VAR_` environment variable of the step. " +
+			"In a job for several roots, put each one's `var-file` in its entry under `roots` in `.tfwarden.yml`.",
+	},
+	{
+		symptom: "Mismatch between input and plan variable value",
+		remedy:  "Nothing was applied. Give this job the same `var`, `var-file` and `TF_VAR_` variables as the one that made the plan.",
+	},
 }
 
 // applyRemedies go with errors whose own advice blames the provider.

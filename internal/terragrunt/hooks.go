@@ -15,6 +15,8 @@ type HookOutput struct{ printed strings.Builder }
 
 func (h *HookOutput) String() string { return h.printed.String() }
 
+func (h *HookOutput) add(text string) { h.printed.WriteString(text) }
+
 // Withhold is for when the secrets that hooks may have seen cannot be learnt.
 func (h *HookOutput) Withhold() {
 	if h.printed.Len() > 0 {

@@ -71,7 +71,7 @@ func (s *session) run(ctx context.Context) error {
 	s.ranHooks = logged.hooks != ""
 	r.sawMocks = logged.sawMocks
 	if s.knowsSecrets() {
-		r.Hooks.printed.WriteString(logged.hooks)
+		r.Hooks.add(logged.hooks)
 	}
 	return s.outcome(ctx, logged, exitErr)
 }

@@ -79,23 +79,38 @@ resource "terraform_data" "a" { input = [var.size, var.zone, var.tags] }`
 }
 
 func TestAVariableWhoseTypeJSONCannotSpellIsApplied(t *testing.T) {
-	const code = `variable "zones" {}
-variable "tags" { type = map(string) }
-variable "nested" {}
-variable "flag" { type = list(number) }
-variable "overridden" {}
-resource "terraform_data" "a" { input = [var.zones, var.tags, var.nested, var.flag, var.overridden] }`
-	w := withOneTool(t)
-	w.commit(files{
-		"main.tf":          w.root("main", code),
-		"terraform.tfvars": "zones = true ? [\"a\"] : []\ntags = {}\noverridden = true ? [1] : []",
-		"prod.tfvars":      "tags = (true\n? { a = \"$${b}\" } : {}) # why\nnested = { a = [true ? [1.50] : []] }\noverridden = [2]",
-	})
-	for _, step := range []struct{ destroy, want string }{{"false", "to-add=1"}, {"true", "to-destroy=1"}} {
-		e := w.on("workflow_dispatch")
-		inputs := with{"var-file": "prod.tfvars", "var": "flag=false ? [] : [3]", "destroy": step.destroy, "allow-destroy": "terraform_data.a"}
-		w.apply(e, w.seal(e, inputs)).passes(step.want)
+	names := []string{"zones", "tags", "nested", "absent", "flag", "lines", "overridden", "listLoses", "listWins", "flagWins"}
+	code := `resource "terraform_data" "a" { input = [var.` + strings.Join(names, ", var.") + "] }"
+	for _, name := range names {
+		code += "\nvariable \"" + name + `" { type = any }`
 	}
+	w := withOneTool(t)
+	w.env["TF_VAR_lines"] = "true\n? [1]\n: []"
+	w.commit(files{
+		"main.tf": w.root("main", code),
+		"terraform.tfvars": `
+zones      = true ? ["a"] : []
+tags       = {}
+overridden = true ? [1] : []
+listLoses  = true ? [1] : []
+listWins   = [1]
+flagWins   = true ? [1] : []`,
+		"prod.tfvars": `
+tags = (true
+  ? { a = "$${b}" } : {}) # why
+nested     = { a = [true ? [1.50] : []] }
+absent     = { a = true ? null : "x" }
+overridden = [2]
+listLoses  = [1]
+listWins   = true ? [1] : []`,
+	})
+	inputs := with{"var-file": "prod.tfvars", "var": "flag=false ? [] : [3]\nflagWins=[1]"}
+	e := w.on("workflow_dispatch")
+	w.apply(e, w.seal(e, inputs)).passes("to-add=1")
+
+	destroying := w.seal(e, plus(plus(inputs, "destroy", "true"), "allow-destroy", "terraform_data.a"))
+	w.apply(e, plus(destroying, "var", "")).fails("apply").says("Nothing was applied. Give this job the same")
+	w.apply(e, destroying).passes("to-destroy=1")
 }
 
 func TestAPassphraseIsSecretThoughItIsNotDeclaredSo(t *testing.T) {
