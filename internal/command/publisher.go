@@ -11,15 +11,14 @@ import (
 	"github.com/tfwarden/tfwarden/internal/review"
 )
 
-// newPublisher wires what the command's row says that it publishes. reported is
-// the command that the result is of.
-func newPublisher(s *setup, command Command, reported result.Command) publish.Publisher {
-	runID := newIdentity(s, reported).ID()
+// newPublisher wires what the command's row says that it publishes. The run may be another command's, as report's is.
+func newPublisher(s *setup, command Command, run *result.Run) publish.Publisher {
+	runID := newIdentity(s, run.Command).ID()
 	repository := newWritable(s)
 	publisher := publish.Publisher{
 		Step:       s.step,
 		ReportFile: publish.ReportFile{Command: s.options.Command, RunID: runID, Dir: s.dir},
-		Poster:     newPoster(s, command.posts, repository, runID),
+		Poster:     newPoster(s, command.posts, run, repository, runID),
 		Log:        s.log,
 		Notices:    s.notices,
 	}
@@ -68,8 +67,8 @@ func newIdentity(s *setup, reported result.Command) publish.Identity {
 	return identity
 }
 
-func newPoster(s *setup, posts posting, repository publish.Repository, runID string) publish.Poster {
-	isLeftToApply := posts == postsNothing && s.request != nil
+func newPoster(s *setup, posts posting, run *result.Run, repository publish.Repository, runID string) publish.Poster {
+	isLeftToApply := posts == postsNothing && s.request != nil && run.Failure == nil
 	switch {
 	case s.said == review.Mention, isLeftToApply: // an answer to a post of ours could start the next run
 		return nil

@@ -62,7 +62,7 @@ func runFrom(ctx context.Context, table []Command, options Options, host Host) *
 	if reported, ok := find(table, run.Command); ok {
 		command.posts = reported.posts
 	}
-	newPublisher(s, command, run.Command).Publish(ctx, run)
+	newPublisher(s, command, run).Publish(ctx, run)
 	return run
 }
 

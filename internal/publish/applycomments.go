@@ -21,7 +21,13 @@ const lastTry = 5 * time.Second
 const maxBystanders = 3
 
 // onlyAMark is the text of a comment that is there for its hidden lines.
-const onlyAMark = "An apply has run. This comment keeps an older job from undoing it, and its changes from being applied again.\n"
+func onlyAMark(run *result.Run) string {
+	subject := "An apply has run"
+	if run.URL != "" {
+		subject = "[An apply](" + run.URL + ") has run"
+	}
+	return subject + ". This comment keeps an older job from undoing it, and its changes from being applied again.\n"
+}
 
 // ApplyComments posts a new comment on each pull request that an apply is for.
 // It edits none: the plan's comment is the record of what was reviewed. The new one
@@ -66,7 +72,7 @@ func (a ApplyComments) postOnEach(ctx context.Context, run *result.Run) error {
 	hidden := applyLines(run, a.RunID, a.Repository.Workflow.SHA)
 	body := hidden + report.Markdown(run, report.CommentBytes-len(hidden))
 	if a.Mode == CommentNever {
-		body = hidden + onlyAMark
+		body = hidden + onlyAMark(run)
 	}
 	var first error
 	for i, pull := range pulls {

@@ -95,7 +95,7 @@ func (r ReplyAndMark) mark(ctx context.Context, run *result.Run) error {
 		return nil
 	}
 	marker := review.Marker{ID: r.RunID, Command: result.CommandApply, State: run.State(), Head: w.SHA}
-	body := marker.String() + review.AppliedLine(run.Roots) + onlyAMark
+	body := marker.String() + review.AppliedLine(run.Roots) + onlyAMark(run)
 	if _, err := r.Repository.Client.CreateComment(ctx, pulls[len(pulls)-1].Number, body); err != nil {
 		return explainWrite(notMarked, err, "pull-requests")
 	}

@@ -248,7 +248,10 @@ func TestBothJobsOfARecoveryNeedWhatNamesTheRoot(t *testing.T) {
 	pr, line := w.mergeUnplanned(w.main(data("a", "two")), with{"var-file": "prod.tfvars"})
 	asked := w.say(pr.number, "lead", line)
 	w.run(asked, with{"command": "roots"}).fails("input").says("var-file")
+	reply := w.lastComment(pr.number)
+	contains(t, reply.Body, "asks for the root `.:prod`")
 	w.run(asked, with{"command": "roots", "var-file": "prod.tfvars"}).passes("count=1")
+	testkit.Equal(t, w.lastComment(pr.number).ID, reply.ID)
 	w.apply(asked, with{"var-file": "prod.tfvars"}).passes("to-change=1")
 }
 
@@ -274,7 +277,7 @@ func TestACommentOnADriftIssueRevertsIt(t *testing.T) {
 	w.apply(asked, keyed).passes("to-add=1", "to-change=1")
 	testkit.Equal(t, testkit.Read(t, file), "hello")
 	contains(t, w.lastComment(issue.Number).Body, "Applied 2 changes")
-	contains(t, tip.comment().Body, "An apply has run")
+	contains(t, tip.comment().Body, ") has run. This comment keeps an older job")
 
 	check()
 	w.refusesAtOnce(w.say(issue.Number, "lead", line), keyed, "no report here has the plan")
