@@ -93,8 +93,8 @@ func stateInputs(o *command.Options) []input {
 
 func planInputs(o *command.Options) []input {
 	return []input{
-		{"target", planning, "", list(&o.Targets), "List of addresses to limit the plan to."},
-		{"replace", plan | apply, "", list(&o.Replace), "List of addresses to replace."},
+		{"target", planning, "", addresses(&o.Targets), "List of addresses to limit the plan to."},
+		{"replace", plan | apply, "", addresses(&o.Replace), "List of addresses to replace."},
 		{"destroy", plan | apply, "false", boolean(&o.Destroy), "Plan to destroy everything. The guard still applies."},
 		{"parallelism", planning, "", positive(&o.Parallelism), "How many operations the tool runs at once."},
 		{"plan-json-out", planning, "", text(&o.PlanJSONOut), "Keep the raw plan JSON in this file for other scanners, for a run of one root. It holds secrets."},
@@ -113,7 +113,7 @@ func preparationInputs(o *command.Options) []input {
 
 func checkInputs(o *command.Options) []input {
 	return []input{
-		{"allow-destroy", plan | apply, "", list(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. It counts in every run that has it."},
+		{"allow-destroy", plan | apply, "", addresses(&o.AllowDestroy), "List of exact addresses that may be destroyed, for a run of one root. It counts in every run that has it."},
 		{"fmt-check", plan, "false", boolean(&o.FmtCheck), "Annotate the root's unformatted files, and deny the plan if there are any."},
 		{"policy", plan | apply | listRoots, "", list(&o.Policy), "List of Rego files and folders."},
 		{"policy-data", plan | apply | listRoots, "", list(&o.PolicyData), "List of JSON and YAML files and folders for the policies."},

@@ -42,14 +42,29 @@ func splitList(text string) []string {
 	}
 	items = nil
 	for _, line := range itemLines(text) {
-		line = withoutComment(line)
-		start := 0
-		for _, end := range append(outside(line, ','), len(line)) {
-			if item := unquote(strings.TrimSpace(line[start:end])); item != "" {
-				items = append(items, item)
-			}
-			start = end + 1
+		items = append(items, splitOutside(withoutComment(line), ',')...)
+	}
+	return items
+}
+
+// splitAddresses is splitList that also splits at spaces, which a form's field makes of pasted lines. An address has them only in its keys.
+func splitAddresses(text string) []string {
+	var addresses []string
+	for _, item := range splitList(text) {
+		addresses = append(addresses, splitOutside(item, ' ')...)
+	}
+	return addresses
+}
+
+// splitOutside splits text at a separator outside quotes and brackets, into items that are trimmed, unquoted and not empty.
+func splitOutside(text string, separator byte) []string {
+	var items []string
+	start := 0
+	for _, end := range append(outside(text, separator), len(text)) {
+		if item := unquote(strings.TrimSpace(text[start:end])); item != "" {
+			items = append(items, item)
 		}
+		start = end + 1
 	}
 	return items
 }

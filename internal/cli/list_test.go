@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
 
 func TestListsAsPeopleTypeThem(t *testing.T) {
@@ -18,6 +20,16 @@ func TestListsAsPeopleTypeThem(t *testing.T) {
 		if got := splitList(text); !slices.Equal(got, want) {
 			t.Errorf("%q gives %q", text, got)
 		}
+	}
+}
+
+func TestAddressesThatWerePastedIntoOneLine(t *testing.T) {
+	for text, want := range map[string][]string{
+		`a.b   c.d["x y"] e.f[0]`: {"a.b", `c.d["x y"]`, "e.f[0]"},
+		"a.b, c.d # why not\ne.f": {"a.b", "c.d", "e.f"},
+		`'a.b["x \" y"]'`:         {`a.b["x \" y"]`},
+	} {
+		testkit.Equal(t, splitAddresses(text), want)
 	}
 }
 

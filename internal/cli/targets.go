@@ -77,6 +77,12 @@ func list(into *[]string) target {
 	}}
 }
 
+func addresses(into *[]string) target {
+	t := list(into)
+	t.split = splitAddresses
+	return t
+}
+
 func masks(into *[]string) target {
 	t := list(into)
 	t.secret = true
