@@ -54,6 +54,7 @@ func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Plann
 	own := o.rulebook.Own
 	recovery := gate.Recovery{
 		WasSealed:   o.sealed,
+		IsLocal:     !o.workflow.Active,
 		Flags:       planned.Flags,
 		Fingerprint: shown.Fingerprint,
 		Changes:     shown.Changes,

@@ -62,7 +62,7 @@ func whyNoCopy(state string) string {
 
 const (
 	lookalikeRemedy = "If you copied the state there, give up the old one. If not, it is probably another environment's: correct the backend."
-	namesNeedBoth   = "If its resources have only names, as database roles do, you need both the copy and the entry."
+	namesNeedBoth   = "If its resources have only names, as database roles do, the check still fails after the copy, and then needs the consent too."
 )
 
 // Relocation is what is known of a root that the change points at another state.

@@ -70,7 +70,7 @@ func Prove(e Evidence, merged []review.Merged) Proof {
 		return Proof{Decision: wholly(e.Fingerprint, "passed the guard when the plan was sealed"), Summary: "Applied from a sealed plan."}
 	case GivenFingerprint:
 		// Whoever gave it has read the plan, which is not yet consent to its destroys.
-		return Proof{Summary: "Applied on the strength of `expect-fingerprint`."}
+		return Proof{Summary: "Applied because the plan matches `expect-fingerprint`."}
 	default:
 		decision := review.Decide(e.Fingerprint, merged)
 		places := slices.Compact(slices.Sorted(maps.Values(decision.Reviewed)))

@@ -16,6 +16,7 @@ type Recovery struct {
 	Root        string // its name, if the run may have others
 	Directory   string // in its place, where that says enough or the config does not list the root
 	WasSealed   bool   // the run had a plan-file
+	IsLocal     bool   // it was started from a shell, not by a workflow
 	Flags       review.Flags
 	Fingerprint string
 	Changes     []result.Change
@@ -54,9 +55,11 @@ func (r Recovery) Help(lead string) []result.Help {
 		help = append(help, result.Help{Text: lead + " open a new pull request that touches the root. It shows this plan, " +
 			"takes the consent and the approval that it needs, and applies it on merge."})
 	case r.Offer != nil && r.Offer.ByComment:
-		help = append(help, r.line(lead), r.Inputs("Or start a manual run on this branch with these inputs."+r.approvalForInputs()))
+		help = append(help, r.line(lead), r.Inputs("Or start your recovery workflow by hand on this branch, with these inputs."+r.approvalForInputs()))
+	case r.IsLocal:
+		help = append(help, r.Inputs(lead+" run the same command again, and add these inputs as flags, such as `--expect-fingerprint`."))
 	default:
-		help = append(help, r.Inputs(lead+" apply it on this branch with these inputs."+r.approvalForInputs()))
+		help = append(help, r.Inputs(lead+" start your recovery workflow by hand on this branch, with these inputs."+r.approvalForInputs()))
 	}
 	return append(help, r.Differences.volatileHelp()...)
 }

@@ -52,3 +52,10 @@ func TestARefusalOffersNoConsentToPaste(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestARefusalInAShellSpeaksOfFlagsAndNotOfAWorkflow(t *testing.T) {
+	help := Recovery{Fingerprint: "0123456789abcdef", IsLocal: true}.Help("If this plan is right,")
+	if text := help[0].Text; !strings.Contains(text, "`--expect-fingerprint`") || strings.Contains(text, "workflow") {
+		t.Errorf("got %q", text)
+	}
+}

@@ -145,6 +145,9 @@ func addressSection(prefix string, list []string) section {
 
 func undoneSection(root *result.Root) section {
 	s := section{style: folds, title: "This plan would undo changes made outside the code:", noun: "outside change"}
+	if root.Apply != nil && root.Failure == nil {
+		s.title = "This apply undid changes made outside the code:"
+	}
 	for i := range root.Undone {
 		f := &root.Undone[i]
 		s.entries = append(s.entries, entry{text: findingText(f), diff: f.Diff, rank: rankUpdates, detailRank: rankOtherDetail})

@@ -82,7 +82,11 @@ func medianLines(d *result.Drift) []string {
 	var parts []string
 	for _, m := range d.Medians {
 		took := formatDuration(time.Duration(m.Seconds) * time.Second)
-		parts = append(parts, fmt.Sprintf("%s for %s", took, prose.Plural(m.Findings, string(m.Kind)+" finding")))
+		noun := string(m.Kind) + " finding"
+		if m.Kind == result.KindOther && len(d.Medians) == 1 {
+			noun = "finding"
+		}
+		parts = append(parts, fmt.Sprintf("%s for %s", took, prose.Plural(m.Findings, noun)))
 	}
 	if len(parts) == 0 {
 		return nil

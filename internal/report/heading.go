@@ -49,7 +49,8 @@ func runHeading(run *result.Run) heading {
 		h.title = "No root is affected"
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run) + unmanagedTotal(run)
-		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return root.LeavesObjectsOpen() }) {
+		needsALook := func(root result.Root) bool { return root.LeavesObjectsOpen() || hasDrifted(&root) }
+		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, needsALook) {
 			h.icon = "⚠️"
 		}
 		if run.Command != result.CommandDrift && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return widensAccess(&root) > 0 }) {
@@ -90,13 +91,16 @@ func rootIcon(root *result.Root) string {
 		return stateIcons[result.StateNoChanges]
 	}
 	state := root.State()
-	drifted := state == result.StateChanges && root.Drift != nil
 	mayHideChanges := state == result.StateNoChanges && (root.Partial != "" || root.LeavesObjectsOpen())
 	opensUp := state == result.StateChanges && root.Drift == nil && root.HasBroadAccess()
-	if drifted || mayHideChanges || opensUp {
+	if hasDrifted(root) || mayHideChanges || opensUp {
 		return "⚠️"
 	}
 	return stateIcons[state]
+}
+
+func hasDrifted(root *result.Root) bool {
+	return root.Drift != nil && root.State() == result.StateChanges
 }
 
 func rootOutcome(root *result.Root) string {

@@ -163,7 +163,7 @@ func runWarnings(run *result.Run) []string {
 		return run.Warnings
 	}
 	unplanned := "No root of this run reads " + prose.Codes(run.Unplanned, maxUnplanned) + ", so nothing here says what that change does. " +
-		"Unless another job plans it, add its root to this one."
+		"Unless another job plans it, add its root to this job's `working-directory` or `roots`."
 	return append([]string{unplanned}, run.Warnings...)
 }
 

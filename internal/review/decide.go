@@ -184,7 +184,7 @@ func (m Merged) finalRecord() (*result.Record, string) {
 		return found, ""
 	}
 	if len(problems) == 0 && m.WasPlanned {
-		return nil, "its plan comment shows no change in this root"
+		return nil, "its plan comment shows no change under this root's name"
 	}
 	if len(problems) == 0 {
 		return nil, "it has no plan comment for this root, and a plan that ends after the merge leaves none"

@@ -4,10 +4,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/tfwarden/tfwarden/internal/test/testkit"
 )
+
+var alertInputs = regexp.MustCompile(`(?m)^ +(slack-webhook|pagerduty-key|page-after):.*\n`)
 
 func TestManualFromARequiredCheckToApplyOnMerge(t *testing.T) {
 	r := newReaderRepo(t)
@@ -45,11 +48,37 @@ func TestManualFromARequiredCheckToApplyOnMerge(t *testing.T) {
 	contains(t, r.stateOf("envs/prod"), "second version")
 }
 
+func TestManualAVarFileInTheConfigReachesEveryWorkflow(t *testing.T) {
+	r := newReaderRepo(t)
+	_, section, _ := strings.Cut(testkit.Read(t, testkit.Path("docs/getting-started.md")), "### If your root module has variables\n")
+	code := func(prefix string) string {
+		return `variable "size" { default = "small" }` + "\n" + `resource "terraform_data" "app" { input = "` + prefix + `${var.size}" }`
+	}
+	r.deployIn("envs/prod", code(""))
+	r.commit(files{"envs/prod/prod.tfvars": `size = "large"`})
+	r.byHand("envs/prod", "apply", "-auto-approve", "-var-file=prod.tfvars")
+
+	adoption := r.open(files{
+		configFile:        snippet(t, section, "yaml"),
+		terraformWorkflow: r.exampleText("plan-and-apply.yml"),
+		recoverWorkflow:   r.exampleText(recoverExample),
+		driftWorkflow:     alertInputs.ReplaceAllString(r.exampleText("drift.yml"), ""),
+	})
+	r.check(adoption).passes()
+	contains(t, adoption.newestComment(), "`envs/prod:prod`: no changes")
+	r.mergeAndApply(adoption).passes()
+	r.checkDrift().passes("drift-count=0")
+
+	unplanned := r.open(files{"envs/prod/main.tf": code("very ")})
+	r.mergeAndApply(unplanned).isDenied("failure-reason=not-reviewed")
+	r.postLine(unplanned.number, unplanned.newestComment()).passes()
+	contains(t, r.stateOf("envs/prod"), "very large")
+}
+
 func TestManualFromDriftToAClosedIssue(t *testing.T) {
 	r := newReaderRepo(t)
 	page := readSection(t, "getting-started.md", "3. Check for drift")
 	managedFile := filepath.Join(t.TempDir(), "settings.txt")
-	alertInputs := regexp.MustCompile(`(?m)^ +(slack-webhook|pagerduty-key|page-after):.*\n`)
 	r.deployIn("envs/prod", localProvider, data("app", "1"), localFile("settings", managedFile, "from the code"))
 	r.install(r.exampleText("plan-and-apply.yml"))
 	r.commit(files{driftWorkflow: alertInputs.ReplaceAllString(r.exampleText("drift.yml"), "")})
