@@ -38,6 +38,18 @@ func TestVaultPolicies(t *testing.T) {
 			want:   "administrator: gives administrator access: allows `update` on `sys/policies+/acl/*`\nprivate: no longer denies `sys/policies*`",
 		},
 		"a plus in a name": {change: edit(reading("kv/a"), vaultPolicy(vaultRule("kv/a", "read"), vaultRule("kv/c++", "read"))), want: "private: allows `read` on `kv/c++`"},
+		"a plus in a name that outranks a denial": {
+			change: edit(vaultPolicy(vaultRule("kv/c*", "deny")), vaultPolicy(vaultRule("kv/c*", "deny"), vaultRule("kv/c++/*", "read"))),
+			want:   "private: allows `read` on `kv/c++/*`",
+		},
+		"a prefix beside a narrower pattern": {
+			change: edit(reading("a"), vaultPolicy(vaultRule("a", "read"), vaultRule("kv/*", "read"), vaultRule("kv/+", "read"))),
+			want:   "private: allows `read` on `kv/*`, `kv/+`",
+		},
+		"reading beside an escalation": {
+			change: edit(reading("a"), vaultPolicy(vaultRule("*", "read"), vaultRule("sys/policies/acl/*", "update"))),
+			want:   "administrator: gives administrator access: allows `update` on `sys/policies/acl/*`\nprivate: allows `read` on `*`",
+		},
 		"a dropped constraint": {
 			change: edit(vaultPolicy("path \"kv/a\" {\ncapabilities = [\"read\"]\ndenied_parameters = { \"*\" = [] }\n}"), reading("kv/a")),
 			want:   "private: allows requests to `kv/a` without `denied_parameters`",

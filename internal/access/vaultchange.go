@@ -2,7 +2,6 @@ package access
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -12,7 +11,7 @@ type vaultChange struct {
 	before, after *vaultPolicy
 	deepest       int // the most segments that a pattern of either has
 	gains         map[vaultPath]vaultGain
-	escalated     []vaultPath // those of vaultEscalations that the change opens
+	escalations   []vaultEscalation // those that the change opens
 }
 
 // vaultGain is what a change does to the paths that a pattern matches, and no narrower one.
@@ -28,9 +27,8 @@ func newVaultChange(before, after *vaultPolicy) *vaultChange {
 		c.deepest = max(c.deepest, len(segments))
 	}
 	for _, e := range vaultEscalations {
-		isGained := func(capability string) bool { return slices.Contains(c.gainAt(e.path).capabilities, capability) }
-		if slices.ContainsFunc(strings.Fields(e.capabilities), isGained) {
-			c.escalated = append(c.escalated, e.path)
+		if e.isAmong(c.gainAt(e.path).capabilities) {
+			c.escalations = append(c.escalations, e)
 		}
 	}
 	return c
@@ -38,11 +36,10 @@ func newVaultChange(before, after *vaultPolicy) *vaultChange {
 
 // paths returns those to report on. Among them is one for each escalation.
 func (c *vaultChange) paths() []vaultPath {
-	paths := slices.DeleteFunc(c.changedPaths(), c.isToldByPattern)
-	for _, escalated := range c.escalated {
-		tellsOfIt := func(path vaultPath) bool { return path.matches(escalated) && len(c.gainAt(path).capabilities) > 0 }
-		if !slices.ContainsFunc(paths, tellsOfIt) {
-			paths = append(paths, escalated)
+	paths := slices.DeleteFunc(c.changedPaths(), c.isCoveredByWiderPattern)
+	for _, e := range c.escalations {
+		if !slices.ContainsFunc(paths, func(path vaultPath) bool { return c.opens(path, e) }) {
+			paths = append(paths, e.path)
 		}
 	}
 	return paths
@@ -90,17 +87,23 @@ func (c *vaultChange) gainAt(path vaultPath) vaultGain {
 	return g
 }
 
-// isToldByPattern reports whether a path falls to a wider pattern, whose own line says all that the path gains.
-func (c *vaultChange) isToldByPattern(path vaultPath) bool {
+// isCoveredByWiderPattern reports whether a path falls to a wider pattern, whose own line says all that the path gains.
+func (c *vaultChange) isCoveredByWiderPattern(path vaultPath) bool {
 	gained := c.gainAt(path).capabilities
-	pattern := c.after.patternFor(path.samples(c.deepest)[0])
+	samples := path.samples(c.deepest)
+	pattern := c.after.patternFor(samples[len(samples)-1]) // only a prefix reaches the deepest
 	isChanged := !c.before.rules[pattern].equals(c.after.rules[pattern])
 	return len(gained) > 0 && pattern != path && isChanged && len(lacking(gained, c.gainAt(pattern).capabilities)) == 0
 }
 
 func (c *vaultChange) levelOf(path vaultPath) result.AccessLevel {
-	if slices.ContainsFunc(c.escalated, path.matches) {
+	if slices.ContainsFunc(c.escalations, func(e vaultEscalation) bool { return c.opens(path, e) }) {
 		return result.AccessAdmin
 	}
 	return private
+}
+
+// opens reports whether the escalation is among what a path gains.
+func (c *vaultChange) opens(path vaultPath, e vaultEscalation) bool {
+	return path.matches(e.path) && e.isAmong(c.gainAt(path).capabilities)
 }

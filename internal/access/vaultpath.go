@@ -31,10 +31,21 @@ func (p vaultPath) isPattern() bool { return p.firstWildcard() < len(p) }
 
 // firstWildcard is the path's length if it has none.
 func (p vaultPath) firstWildcard() int {
-	if at := strings.IndexByte(string(p), '+'); at >= 0 {
-		return at
+	if p.anySegments() > 0 {
+		return strings.IndexByte(string(p), '+')
 	}
 	return len(strings.TrimSuffix(string(p), "*"))
+}
+
+// anySegments counts the segments that are a +. In a name such as c++ it is no wildcard.
+func (p vaultPath) anySegments() int {
+	count := 0
+	for segment := range strings.SplitSeq(strings.TrimSuffix(string(p), "*"), "/") {
+		if segment == anySegment {
+			count++
+		}
+	}
+	return count
 }
 
 // matches takes a path without wildcards.
@@ -123,8 +134,7 @@ func (p vaultPath) samples(deepest int) []vaultPath {
 // byPriority puts first the pattern that Vault goes by where both match.
 func byPriority(a, b vaultPath) int {
 	stars := func(p vaultPath) int { return len(p) - len(strings.TrimSuffix(string(p), "*")) }
-	pluses := func(p vaultPath) int { return strings.Count(string(p), "+") }
-	return cmp.Or(b.firstWildcard()-a.firstWildcard(), stars(a)-stars(b), pluses(a)-pluses(b), len(b)-len(a), cmp.Compare(b, a))
+	return cmp.Or(b.firstWildcard()-a.firstWildcard(), stars(a)-stars(b), a.anySegments()-b.anySegments(), len(b)-len(a), cmp.Compare(b, a))
 }
 
 // vaultRule is what a policy says of a path.

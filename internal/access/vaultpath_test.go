@@ -43,10 +43,17 @@ func (rules vaultRules) capabilities(paths []string) map[string]string {
 }
 
 func leastSpecificFirst(a, b string) int {
+	wildcards := func(pattern string) int { return strings.Count("/"+pattern, "/+") }
+	firstWildcard := func(pattern string) int {
+		if wildcards(pattern) == 0 {
+			return strings.Index(pattern+"*", "*")
+		}
+		return strings.Index(pattern, "+")
+	}
 	return cmp.Or(
-		strings.IndexAny(a+"*", "+*")-strings.IndexAny(b+"*", "+*"),
+		firstWildcard(a)-firstWildcard(b),
 		strings.Count(b, "*")-strings.Count(a, "*"),
-		strings.Count(b, "+")-strings.Count(a, "+"),
+		wildcards(b)-wildcards(a),
 		len(a)-len(b),
 		cmp.Compare(a, b),
 	)

@@ -3,6 +3,7 @@ package access
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/result"
 )
@@ -20,6 +21,10 @@ var vaultEscalations = []vaultEscalation{
 	{"auth/token/create", "sudo"},
 	{"identity/entity/id/" + unnamed, "update"},
 	{"identity/group/id/" + unnamed, "update"},
+}
+
+func (e vaultEscalation) isAmong(capabilities []string) bool {
+	return slices.ContainsFunc(strings.Fields(e.capabilities), func(capability string) bool { return slices.Contains(capabilities, capability) })
 }
 
 // vaultPolicy counts a deleted policy only if it did nothing but deny.
