@@ -2,6 +2,8 @@ package cli
 
 import (
 	"encoding/json"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,11 +49,18 @@ func splitList(text string) []string {
 	return items
 }
 
-// splitAddresses is splitList that also splits at spaces, which a form's field makes of pasted lines. An address has them only in its keys.
+var addressShape = regexp.MustCompile(`^[\pL\w-]+\.[\pL\w-]+([.\[].*)?$`)
+
+// splitAddresses is splitList that also splits at spaces, which a form's field makes of pasted lines.
+// An item with any other word stays whole: "not a.b" must not consent to a.b.
 func splitAddresses(text string) []string {
 	var addresses []string
 	for _, item := range splitList(text) {
-		addresses = append(addresses, splitOutside(item, ' ')...)
+		words := splitOutside(item, ' ')
+		if slices.ContainsFunc(words, func(word string) bool { return !addressShape.MatchString(word) }) {
+			words = []string{item}
+		}
+		addresses = append(addresses, words...)
 	}
 	return addresses
 }

@@ -25,9 +25,13 @@ func TestListsAsPeopleTypeThem(t *testing.T) {
 
 func TestAddressesThatWerePastedIntoOneLine(t *testing.T) {
 	for text, want := range map[string][]string{
-		`a.b   c.d["x y"] e.f[0]`: {"a.b", `c.d["x y"]`, "e.f[0]"},
-		"a.b, c.d # why not\ne.f": {"a.b", "c.d", "e.f"},
-		`'a.b["x \" y"]'`:         {`a.b["x \" y"]`},
+		`a.b   c.d["x y"] e.f[0]`:  {"a.b", `c.d["x y"]`, "e.f[0]"},
+		"a.b, c.d # why not\ne.f":  {"a.b", "c.d", "e.f"},
+		`'a.b["x \" y"]'`:          {`a.b["x \" y"]`},
+		"module.a[0].b.c module.d": {"module.a[0].b.c", "module.d"},
+		"a.b\n// c.d":              {"a.b", "// c.d"},
+		"a.b but not c.d":          {"a.b but not c.d"},
+		"a.b [0]":                  {"a.b [0]"},
 	} {
 		testkit.Equal(t, splitAddresses(text), want)
 	}
