@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tfwarden/tfwarden/internal/bundle"
-	"github.com/tfwarden/tfwarden/internal/env"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/terragrunt"
 	"github.com/tfwarden/tfwarden/internal/unit"
@@ -49,11 +48,7 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
 	tree := d.treeIn(inputs.Dir)
-	given := roots.Given{Environment: env.Variables(inputs.Environ)}
-	addFiles(&given, inputs.Dir, tree.Evaluator().AutoVarFiles("."))
-	addFlags(&given, inputs.Dir, inputs.Args, inputs.Environ)
-	addFiles(&given, d.options.Dir.Path, d.root.Files())
-	given.Pairs = append(given.Pairs, d.vars...)
+	given := givenTo(d, inputs, fileSources(inputs.Dir, tree.Evaluator().AutoVarFiles(".")))
 	d.values = tree.Evaluator().Values(".", given)
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)

@@ -10,6 +10,7 @@ import (
 	"github.com/tfwarden/tfwarden/internal/prose"
 	"github.com/tfwarden/tfwarden/internal/roots"
 	"github.com/tfwarden/tfwarden/internal/terraform"
+	"github.com/tfwarden/tfwarden/internal/terragrunt"
 	"github.com/tfwarden/tfwarden/internal/unit"
 	"github.com/tfwarden/tfwarden/internal/workdir"
 )
@@ -34,17 +35,14 @@ func readVariables(d *WorkingDir) error {
 		module = d.options.Tree.Module(module.Unit.Source)
 	}
 	d.vars = module.Assignments(d.options.Vars)
-	given := roots.Given{Environment: env.Variables(d.options.Environ)}
-	err = addNeededFiles(&given, d.options.Dir, d.options.Tree.Evaluator().AutoVarFiles(d.root.Path))
-	if err != nil {
-		return err
+	autoFiles := d.options.Tree.Evaluator().AutoVarFiles(d.root.Path)
+	for _, name := range slices.Concat(d.root.Files(), autoFiles) {
+		if _, err := os.ReadFile(d.options.Dir.Abs(name)); err != nil {
+			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
+				prose.Code(name), workdir.Cause(err))
+		}
 	}
-	addFlags(&given, d.path, nil, d.options.Environ)
-	err = addNeededFiles(&given, d.options.Dir, d.root.Files())
-	if err != nil {
-		return err
-	}
-	given.Pairs = slices.Concat(given.Pairs, d.root.BackendConfig, d.vars)
+	given := givenTo(d, terragrunt.Inputs{Dir: d.path, Environ: d.options.Environ}, fileSources(d.options.Dir.Path, autoFiles))
 	d.values = d.options.Tree.Evaluator().Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
@@ -53,35 +51,40 @@ func readVariables(d *WorkingDir) error {
 	return module.CheckVars(d.options.Vars)
 }
 
-// addFlags adds what the tool's flags and its own environment variables give it when it runs in dir.
-func addFlags(given *roots.Given, dir string, args, environ []string) {
-	given.Encryption = env.Get(environ, "TF_ENCRYPTION")
-	pairs, files := terraform.ValuesInFlags(args, environ)
-	given.Pairs = append(given.Pairs, pairs...)
-	addFiles(given, dir, files)
+// givenTo lists the sources of values for a run of the tool, in the order in which the tool reads them.
+func givenTo(d *WorkingDir, run terragrunt.Inputs, autoFiles []roots.Source) roots.Given {
+	pairsInFlags, filesInFlags := terraform.ValuesInFlags(run.Args, run.Environ)
+	sources := slices.Concat(
+		pairSources(d.root.BackendConfig),
+		pairSources(env.Variables(run.Environ)),
+		autoFiles,
+		fileSources(run.Dir, filesInFlags),
+		pairSources(pairsInFlags),
+		fileSources(d.options.Dir.Path, d.root.Files()),
+		pairSources(d.vars),
+	)
+	return roots.Given{Sources: sources, Encryption: env.Get(run.Environ, "TF_ENCRYPTION")}
 }
 
-func addNeededFiles(given *roots.Given, dir workdir.Dir, names []string) error {
-	for _, name := range names {
-		data, err := os.ReadFile(dir.Abs(name))
-		if err != nil {
-			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
-				prose.Code(name), workdir.Cause(err))
-		}
-		given.Files = append(given.Files, roots.GivenFile{Name: name, Data: data})
+func pairSources(pairs []string) []roots.Source {
+	var sources []roots.Source
+	for _, pair := range pairs {
+		sources = append(sources, roots.Source{Pair: pair})
 	}
-	return nil
+	return sources
 }
 
-// addFiles skips a file that is missing: the tool says so, if the command that gets it runs at all.
-func addFiles(given *roots.Given, dir string, names []string) {
+// fileSources skips a file that is missing: the tool says so, if the command that gets it runs at all.
+func fileSources(dir string, names []string) []roots.Source {
+	var sources []roots.Source
 	for _, name := range names {
 		file := name
 		if !filepath.IsAbs(name) {
 			file = dir + "/" + name // Join would take `..` back over a link
 		}
 		if data, err := os.ReadFile(file); err == nil {
-			given.Files = append(given.Files, roots.GivenFile{Name: file, Data: data})
+			sources = append(sources, roots.Source{File: file, Data: data})
 		}
 	}
+	return sources
 }

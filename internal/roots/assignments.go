@@ -1,6 +1,8 @@
 package roots
 
 import (
+	"maps"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -16,13 +18,16 @@ type assignment struct {
 	hcl string
 }
 
-func (v *Values) noteAssignment(name string, given cty.Value, hcl string) {
-	for _, known := range appendKnown(nil, name, given) {
-		if keepsTypeAsJSON(given) {
-			hcl = ""
-		}
-		v.assignments = append(v.assignments, assignment{value: known, hcl: hcl})
+func (v *Values) noteAssignment(name string, given cty.Value, line string) {
+	known := appendKnown(nil, name, given)
+	if len(known) == 0 {
+		return
 	}
+	noted := assignment{value: known[0]}
+	if !keepsTypeAsJSON(given) {
+		noted.hcl = line
+	}
+	v.assignments = append(v.assignments, noted)
 }
 
 // TypedLines returns, by variable, the line that a planned value came from, where JSON would lose its type.
@@ -30,14 +35,11 @@ func (v *Values) TypedLines(planned map[string]jsontext.Value) map[string]string
 	lines := map[string]string{}
 	for _, a := range v.assignments { // the last one wins
 		inPlan, err := value.Parse(planned[a.value.Key])
-		switch {
-		case err != nil || !value.Equal(inPlan, &a.value):
-		case a.hcl == "":
-			delete(lines, a.value.Key)
-		default:
+		if err == nil && value.Equal(inPlan, &a.value) {
 			lines[a.value.Key] = a.hcl
 		}
 	}
+	maps.DeleteFunc(lines, func(_, line string) bool { return line == "" })
 	return lines
 }
 

@@ -56,7 +56,7 @@ func TestAFileThatOpenTofuPassesOverKeepsItsSecrets(t *testing.T) {
 
 func TestAValueGivenToAVariableOfSuchAFileIsSecretToo(t *testing.T) {
 	tree := treeOf(map[string]string{"a.tf": `variable "v" { ephemeral = true }`, "a.tofu": `variable "v" {}`})
-	values := tree.Evaluator().Values(".", Given{Pairs: []string{"v=hunter2"}})
+	values := tree.Evaluator().Values(".", Given{Sources: []Source{{Pair: "v=hunter2"}}})
 	testkit.Equal(t, len(values.Sensitive), 1)
 	testkit.Equal(t, len(values.Others), 0)
 }

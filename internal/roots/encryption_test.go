@@ -27,7 +27,7 @@ terraform {
 }
 
 func TestOnlyAStringThatAloneMakesAPassphraseIsSecret(t *testing.T) {
-	given := Given{Files: []GivenFile{{Name: "a.tfvars", Data: []byte(`
+	given := Given{Sources: []Source{{File: "a.tfvars", Data: []byte(`
 phrase   = "some words"
 env      = "production"
 by_env   = { production = "other words" }
@@ -39,9 +39,9 @@ settings = { phrase = "more words", region = "north" }`)}}}
 	} {
 		provider := `key_provider "pbkdf2" "k" { passphrase = ` + passphrase + " }"
 		inCode := treeOf(map[string]string{"main.tf": "terraform {\nencryption {\n" + provider + "\n}\n}"}).Evaluator().Values(".", given)
-		inEnvironment := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Files: given.Files, Encryption: provider})
+		inEnvironment := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Sources: given.Sources, Encryption: provider})
 		asJSON := `{"key_provider": {"pbkdf2": {"k": {"passphrase": "${` + passphrase + `}"}}}}`
-		inJSON := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Files: given.Files, Encryption: asJSON})
+		inJSON := treeOf(map[string]string{"main.tf": ""}).Evaluator().Values(".", Given{Sources: given.Sources, Encryption: asJSON})
 		for _, values := range []Values{inCode, inEnvironment, inJSON} {
 			var got []string
 			for _, secret := range values.Sensitive {

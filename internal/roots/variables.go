@@ -11,19 +11,18 @@ import (
 	"github.com/tfwarden/tfwarden/internal/value"
 )
 
-// Given is what a root's variables and backend are given. Where several give one variable, the later wins.
+// Given is what a root's variables and backend are given.
 type Given struct {
-	Environment []string // name=value, from TF_VAR_
-	Files       []GivenFile
-	Pairs       []string // name=value
+	Sources []Source // where several give one variable, the later wins
 	// Encryption is the text of TF_ENCRYPTION.
 	Encryption string
 }
 
-// GivenFile is a var file or a backend file.
-type GivenFile struct {
-	Name string
-	Data []byte
+// Source is either a pair or a file.
+type Source struct {
+	Pair string // name=value
+	File string // the name of a var file or a backend file
+	Data []byte // what that file holds
 }
 
 // Values is what can be known of a root's values without the tool. Each has its variable's name as Key.
@@ -50,14 +49,12 @@ func (e Evaluator) Values(dir string, given Given) Values {
 		values.addLiterals(e.tree.Module(called))
 	}
 	secrets := secretVariables{declared: e.tree.Module(dir).secretNames(), passphrases: e.passphraseVariables(dir, given.Encryption)}
-	for _, pair := range given.Environment {
-		values.addPair(secrets, pair)
-	}
-	for _, file := range given.Files {
-		values.addFile(secrets, file)
-	}
-	for _, pair := range given.Pairs {
-		values.addPair(secrets, pair)
+	for _, source := range given.Sources {
+		if source.File == "" {
+			values.addPair(secrets, source.Pair)
+		} else {
+			values.addFile(secrets, source.File, source.Data)
+		}
 	}
 	return values
 }
@@ -76,8 +73,8 @@ func (v *Values) addPair(secrets secretVariables, pair string) {
 	v.noteAssignment(name, parsed, name+expression)
 }
 
-func (v *Values) addFile(secrets secretVariables, file GivenFile) {
-	body, whole := hclfile.Parse(file.Name, file.Data)
+func (v *Values) addFile(secrets secretVariables, file string, data []byte) {
+	body, whole := hclfile.Parse(file, data)
 	v.Incomplete = v.Incomplete || !whole
 	if body == nil {
 		return
@@ -86,7 +83,7 @@ func (v *Values) addFile(secrets secretVariables, file GivenFile) {
 	for name, attribute := range attributes {
 		parsed := evaluate(attribute)
 		v.add(secrets, name, parsed)
-		v.noteAssignment(name, parsed, string(attribute.Range.SliceBytes(file.Data)))
+		v.noteAssignment(name, parsed, string(attribute.Range.SliceBytes(data)))
 	}
 }
 

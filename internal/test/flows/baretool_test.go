@@ -79,12 +79,13 @@ resource "terraform_data" "a" { input = [var.size, var.zone, var.tags] }`
 }
 
 func TestAVariableWhoseTypeJSONCannotSpellIsApplied(t *testing.T) {
-	names := []string{"zones", "tags", "nested", "absent", "flag", "lines", "overridden", "listLoses", "listWins", "flagWins"}
+	names := []string{"zones", "tags", "nested", "absent", "flag", "lines", "overridden", "listLoses", "listWins", "flagWins", "fileWins"}
 	code := `resource "terraform_data" "a" { input = [var.` + strings.Join(names, ", var.") + "] }"
 	for _, name := range names {
 		code += "\nvariable \"" + name + `" { type = any }`
 	}
 	w := withOneTool(t)
+	w.env["TF_CLI_ARGS_plan"] = "-var fileWins=[1]"
 	w.env["TF_VAR_lines"] = "true\n? [1]\n: []"
 	w.commit(files{
 		"main.tf": w.root("main", code),
@@ -102,6 +103,7 @@ nested     = { a = [true ? [1.50] : []] }
 absent     = { a = true ? null : "x" }
 overridden = [2]
 listLoses  = [1]
+fileWins   = true ? [1] : []
 listWins   = true ? [1] : []`,
 	})
 	inputs := with{"var-file": "prod.tfvars", "var": "flag=false ? [] : [3]\nflagWins=[1]"}
