@@ -27,25 +27,27 @@ type offerer struct {
 	key      review.Key
 	thisRun  volatile.Run // but for when it planned
 
-	sealed    bool
-	namesRoot bool // the same inputs may choose other roots in a manual run
-	asksAbout bool // GitHub can be asked about pull requests
-	comments  bool // the result is posted whole on pull requests
-	replies   bool // a comment asked for the run, and gets the result
+	sealed          bool
+	ofDefaultBranch bool // and of no pull request's own environment
+	namesRoot       bool // the same inputs may choose other roots in a manual run
+	asksAbout       bool // GitHub can be asked about pull requests
+	comments        bool // the result is posted whole on pull requests
+	replies         bool // a comment asked for the run, and gets the result
 }
 
 func newOfferer(s *setup, rulebook *gate.Rulebook, several bool) offerer {
 	return offerer{
-		rulebook:  rulebook,
-		workflow:  s.host.Workflow,
-		merges:    s.change.Merges,
-		key:       s.options.PlanKey,
-		thisRun:   volatile.Run{ID: s.host.Workflow.RunID, Dirs: []string{s.dir.Top(), s.host.Workflow.Temp}, TempDir: s.temp},
-		sealed:    s.options.PlanFile != "",
-		namesRoot: several || len(s.options.Roots) > 0 || s.request != nil && len(s.config.Roots) > 0,
-		asksAbout: s.github != nil && s.host.Workflow.Active,
-		comments:  s.options.Comment != publish.CommentNever,
-		replies:   s.request != nil,
+		rulebook:        rulebook,
+		workflow:        s.host.Workflow,
+		merges:          s.change.Merges,
+		key:             s.options.PlanKey,
+		thisRun:         volatile.Run{ID: s.host.Workflow.RunID, Dirs: []string{s.dir.Top(), s.host.Workflow.Temp}, TempDir: s.temp},
+		sealed:          s.options.PlanFile != "",
+		ofDefaultBranch: s.change.PullRequest.Number == 0 && s.host.Workflow.IsOnDefaultBranch(),
+		namesRoot:       several || len(s.options.Roots) > 0 || s.request != nil && len(s.config.Roots) > 0,
+		asksAbout:       s.github != nil && s.host.Workflow.Active,
+		comments:        s.options.Comment != publish.CommentNever,
+		replies:         s.request != nil,
 	}
 }
 
@@ -53,15 +55,16 @@ func newOfferer(s *setup, rulebook *gate.Rulebook, several bool) offerer {
 func (o offerer) recovery(ctx context.Context, r *rootRun, planned planner.Planned, shown *result.Root, reviewed []string) gate.Recovery {
 	own := o.rulebook.Own
 	recovery := gate.Recovery{
-		WasSealed:   o.sealed,
-		IsLocal:     !o.workflow.Active,
-		Flags:       planned.Flags,
-		Fingerprint: shown.Fingerprint,
-		Changes:     shown.Changes,
-		Differences: o.differences(r, planned, reviewed),
-		IsDenied:    shown.PolicyDenials() > 0,
-		NeedsSecond: gate.NeedsSecondPerson(shown, own.Config),
-		Approvers:   own.Guard.Approvers,
+		WasSealed:       o.sealed,
+		IsLocal:         !o.workflow.Active,
+		OnDefaultBranch: o.ofDefaultBranch,
+		Flags:           planned.Flags,
+		Fingerprint:     shown.Fingerprint,
+		Changes:         shown.Changes,
+		Differences:     o.differences(r, planned, reviewed),
+		IsDenied:        shown.PolicyDenials() > 0,
+		NeedsSecond:     gate.NeedsSecondPerson(shown, own.Config),
+		Approvers:       own.Guard.Approvers,
 	}
 	if !recovery.NeedsSecond && o.wasProtectedEarlier(ctx, shown) {
 		recovery.NeedsSecond = true

@@ -68,6 +68,7 @@ func newIdentity(s *setup, reported result.Command) publish.Identity {
 }
 
 func newPoster(s *setup, posts posting, run *result.Run, repository publish.Repository, runID string) publish.Poster {
+	// After a failure no job that applies will follow, and a run for a comment is not among the checks.
 	isLeftToApply := posts == postsNothing && s.request != nil && run.Failure == nil
 	switch {
 	case s.said == review.Mention, isLeftToApply: // an answer to a post of ours could start the next run

@@ -13,14 +13,16 @@ import (
 
 // Recovery is a plan that a person may read and then apply by hand.
 type Recovery struct {
-	Root        string // its name, if the run may have others
-	Directory   string // in its place, where that says enough or the config does not list the root
-	WasSealed   bool   // the run had a plan-file
-	IsLocal     bool   // it was started from a shell, not by a workflow
-	Flags       review.Flags
-	Fingerprint string
-	Changes     []result.Change
-	Differences Differences
+	Root      string // its name, if the run may have others
+	Directory string // in its place, where that says enough or the config does not list the root
+	WasSealed bool   // the run had a plan-file
+	IsLocal   bool   // it was started from a shell, not by a workflow
+	// OnDefaultBranch says that the recovery workflow can apply it. It cannot for a pull request's own environment.
+	OnDefaultBranch bool
+	Flags           review.Flags
+	Fingerprint     string
+	Changes         []result.Change
+	Differences     Differences
 
 	PullRequest int // where the plan is posted and its approvals are read, or 0
 	// HasNoPullRequest says that GitHub knows of none.
@@ -58,8 +60,10 @@ func (r Recovery) Help(lead string) []result.Help {
 		help = append(help, r.line(lead), r.Inputs("Or start your recovery workflow by hand on this branch, with these inputs."+r.approvalForInputs()))
 	case r.IsLocal:
 		help = append(help, r.Inputs(lead+" run the same command again, and add these inputs as flags, such as `--expect-fingerprint`."))
-	default:
+	case r.OnDefaultBranch:
 		help = append(help, r.Inputs(lead+" start your recovery workflow by hand on this branch, with these inputs."+r.approvalForInputs()))
+	default:
+		help = append(help, r.Inputs(lead+" apply it on this branch with these inputs."+r.approvalForInputs()))
 	}
 	return append(help, r.Differences.volatileHelp()...)
 }

@@ -53,9 +53,15 @@ func TestARefusalOffersNoConsentToPaste(t *testing.T) {
 	}
 }
 
-func TestARefusalInAShellSpeaksOfFlagsAndNotOfAWorkflow(t *testing.T) {
-	help := Recovery{Fingerprint: "0123456789abcdef", IsLocal: true}.Help("If this plan is right,")
-	if text := help[0].Text; !strings.Contains(text, "`--expect-fingerprint`") || strings.Contains(text, "workflow") {
-		t.Errorf("got %q", text)
+func TestARefusalSaysWhereItsInputsGo(t *testing.T) {
+	for want, recovery := range map[string]Recovery{
+		"as flags":                {IsLocal: true},
+		"your recovery workflow":  {OnDefaultBranch: true},
+		"apply it on this branch": {},
+	} {
+		recovery.Fingerprint = "0123456789abcdef"
+		if text := recovery.Help("If this plan is right,")[0].Text; !strings.Contains(text, want) {
+			t.Errorf("got %q, want %q in it", text, want)
+		}
 	}
 }

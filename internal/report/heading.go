@@ -49,8 +49,8 @@ func runHeading(run *result.Run) heading {
 		h.title = "No root is affected"
 	default:
 		h.title = prose.Plural(len(run.Roots), "root") + ": " + tallyStates(run) + unmanagedTotal(run)
-		needsALook := func(root result.Root) bool { return root.LeavesObjectsOpen() || hasDrifted(&root) }
-		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, needsALook) {
+		deservesWarning := func(root result.Root) bool { return root.LeavesObjectsOpen() || hasDrifted(&root) }
+		if h.state < result.StateDenied && slices.ContainsFunc(run.Roots, deservesWarning) {
 			h.icon = "⚠️"
 		}
 		if run.Command != result.CommandDrift && slices.ContainsFunc(run.Roots, func(root result.Root) bool { return widensAccess(&root) > 0 }) {

@@ -70,7 +70,7 @@ func TestManualAVarFileInTheConfigReachesEveryWorkflow(t *testing.T) {
 	r.checkDrift().passes("drift-count=0")
 
 	unplanned := r.open(files{"envs/prod/main.tf": code("very ")})
-	r.mergeAndApply(unplanned).isDenied("failure-reason=not-reviewed")
+	r.mergeAndApply(unplanned).want(3, "failure-reason=not-reviewed")
 	r.postLine(unplanned.number, unplanned.newestComment()).passes()
 	contains(t, r.stateOf("envs/prod"), "very large")
 }
