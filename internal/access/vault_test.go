@@ -42,6 +42,10 @@ func TestVaultPolicies(t *testing.T) {
 			change: edit(vaultPolicy(vaultRule("kv/c*", "deny")), vaultPolicy(vaultRule("kv/c*", "deny"), vaultRule("kv/c++/*", "read"))),
 			want:   "private: allows `read` on `kv/c++/*`",
 		},
+		"a plus that starts a name": {
+			change: edit(vaultPolicy(vaultRule("kv/+49*", "read"), vaultRule("kv/+49/+", "deny")), reading("kv/+49*")),
+			want:   "private: allows `read` on `kv/+49/+`",
+		},
 		"a prefix beside a narrower pattern": {
 			change: edit(reading("a"), vaultPolicy(vaultRule("a", "read"), vaultRule("kv/*", "read"), vaultRule("kv/+", "read"))),
 			want:   "private: allows `read` on `kv/*`, `kv/+`",

@@ -31,7 +31,7 @@ func (p vaultPath) isPattern() bool { return p.firstWildcard() < len(p) }
 
 // firstWildcard is the path's length if it has none.
 func (p vaultPath) firstWildcard() int {
-	if p.anySegments() > 0 {
+	if p.anySegments() > 0 || strings.Contains(string(p), "/+") { // Vault ranks a segment such as +49 as a wildcard
 		return strings.IndexByte(string(p), '+')
 	}
 	return len(strings.TrimSuffix(string(p), "*"))
