@@ -47,9 +47,11 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
-	tree := d.treeIn(inputs.Dir)
-	given := givenTo(d, inputs, fileSources(inputs.Dir, tree.Evaluator().AutoVarFiles(".")))
-	d.values = tree.Evaluator().Values(".", given)
+	var ownFiles []string
+	for _, name := range d.root.FilesAsGiven() {
+		ownFiles = append(ownFiles, workdir.Resolve(d.path, name))
+	}
+	d.values = d.treeIn(inputs.Dir).Evaluator().Values(".", givenTo(d, inputs, ownFiles))
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 }

@@ -35,14 +35,13 @@ func readVariables(d *WorkingDir) error {
 		module = d.options.Tree.Module(module.Unit.Source)
 	}
 	d.vars = module.Assignments(d.options.Vars)
-	autoFiles := d.options.Tree.Evaluator().AutoVarFiles(d.root.Path)
-	for _, name := range slices.Concat(d.root.Files(), autoFiles) {
+	for _, name := range slices.Concat(d.root.Files(), d.options.Tree.Evaluator().AutoVarFiles(d.root.Path)) {
 		if _, err := os.ReadFile(d.options.Dir.Abs(name)); err != nil {
 			return fmt.Errorf("read %s: %w. Files in `var-file` and `backend-config` are relative to the root",
 				prose.Code(name), workdir.Cause(err))
 		}
 	}
-	given := givenTo(d, terragrunt.Inputs{Dir: d.path, Environ: d.options.Environ}, fileSources(d.options.Dir.Path, autoFiles))
+	given := givenTo(d, terragrunt.Inputs{Dir: d.path, Environ: d.options.Environ}, d.root.FilesAsGiven())
 	d.values = d.options.Tree.Evaluator().Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
@@ -52,15 +51,16 @@ func readVariables(d *WorkingDir) error {
 }
 
 // givenTo lists the sources of values for a run of the tool, in the order in which the tool reads them.
-func givenTo(d *WorkingDir, run terragrunt.Inputs, autoFiles []roots.Source) roots.Given {
+// ownFiles are the root's, as that run gets them.
+func givenTo(d *WorkingDir, run terragrunt.Inputs, ownFiles []string) roots.Given {
 	pairsInFlags, filesInFlags := terraform.ValuesInFlags(run.Args, run.Environ)
 	sources := slices.Concat(
 		pairSources(d.root.BackendConfig),
 		pairSources(env.Variables(run.Environ)),
-		autoFiles,
+		fileSources(run.Dir, d.treeIn(run.Dir).Evaluator().AutoVarFiles(".")),
 		fileSources(run.Dir, filesInFlags),
 		pairSources(pairsInFlags),
-		fileSources(d.options.Dir.Path, d.root.Files()),
+		fileSources(run.Dir, ownFiles),
 		pairSources(d.vars),
 	)
 	return roots.Given{Sources: sources, Encryption: env.Get(run.Environ, "TF_ENCRYPTION")}

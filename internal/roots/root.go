@@ -78,12 +78,18 @@ func withMissing(list, more []string) []string {
 // Files returns the root's var files and backend files, from the repository's top.
 func (r *Root) Files() []string {
 	var files []string
-	for _, name := range r.VarFiles {
+	for _, name := range r.FilesAsGiven() {
 		files = append(files, r.fromTop(name))
 	}
+	return files
+}
+
+// FilesAsGiven is Files as the tool gets them: absolute, or relative to the root.
+func (r *Root) FilesAsGiven() []string {
+	files := slices.Clone(r.VarFiles)
 	for _, setting := range r.BackendConfig {
 		if !strings.Contains(setting, "=") {
-			files = append(files, r.fromTop(setting))
+			files = append(files, setting)
 		}
 	}
 	return files

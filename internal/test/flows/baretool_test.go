@@ -123,6 +123,26 @@ func TestAPassphraseIsSecretThoughItIsNotDeclaredSo(t *testing.T) {
 	lacks(t, w.run(w.on("workflow_dispatch"), with{"var": "phrase=" + phrase}).fails("init").says("base64").shown(), phrase)
 }
 
+func TestAFileBehindALinkIsReadForSecretsWhereTheToolReadsIt(t *testing.T) {
+	const password = "zq8Xk2LmN4vB7tRw"
+	const quotedByInit = `address = "` + password + `%zz"` + "\n" + `password = "` + password + `"`
+	const code = "terraform {\nbackend \"http\" {}\n}"
+	w := withOneTool(t)
+	top := w.TempDir()
+	w.write(top, files{
+		"real/linked/main.tf": code, "real/b.hcl": quotedByInit,
+		"home/b.hcl": "# not what the tool reads", "home/beside/main.tf": code, "home/beside/b.hcl": quotedByInit,
+	})
+	link := filepath.Join(top, "home/link")
+	testkit.NoError(t, os.Symlink("../real/linked", link))
+	for _, inputs := range []with{
+		{"backend-config": "../b.hcl"},
+		{"backend-config": "b.hcl", "working-directory": "../beside"},
+	} {
+		lacks(t, w.runIn(link, w.on("workflow_dispatch"), inputs).fails("init").says("%zz").shown(), password)
+	}
+}
+
 func TestATofuFileThatTerraformPassesOverUnaskedIsNamed(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "terraform")
