@@ -47,11 +47,7 @@ func (d *WorkingDir) startUnit(ctx context.Context) error {
 
 // learnInputs is readVariables for the code in the cache, with what Terragrunt gives it.
 func (d *WorkingDir) learnInputs(inputs terragrunt.Inputs) {
-	var ownFiles []string
-	for _, name := range d.root.FilesAsGiven() {
-		ownFiles = append(ownFiles, workdir.Resolve(d.path, name))
-	}
-	d.values = d.treeIn(inputs.Dir).Evaluator().Values(".", givenTo(d, inputs, ownFiles))
+	d.values = d.treeIn(inputs.Dir).Evaluator().Values(".", givenTo(d, inputs))
 	d.secrets.AddEnvironment(inputs.Environ)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 }

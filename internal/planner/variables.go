@@ -41,7 +41,7 @@ func readVariables(d *WorkingDir) error {
 				prose.Code(name), workdir.Cause(err))
 		}
 	}
-	given := givenTo(d, terragrunt.Inputs{Dir: d.path, Environ: d.options.Environ}, d.root.FilesAsGiven())
+	given := givenTo(d, terragrunt.Inputs{Dir: d.path, Environ: d.options.Environ})
 	d.values = d.options.Tree.Evaluator().Values(d.root.Path, given)
 	d.secrets.AddVariables(d.values.Sensitive, d.values.Others)
 	if d.isUnit() { // its variables may be generated, or in a remote source
@@ -51,8 +51,7 @@ func readVariables(d *WorkingDir) error {
 }
 
 // givenTo lists the sources of values for a run of the tool, in the order in which the tool reads them.
-// ownFiles are the root's, as that run gets them.
-func givenTo(d *WorkingDir, run terragrunt.Inputs, ownFiles []string) roots.Given {
+func givenTo(d *WorkingDir, run terragrunt.Inputs) roots.Given {
 	pairsInFlags, filesInFlags := terraform.ValuesInFlags(run.Args, run.Environ)
 	sources := slices.Concat(
 		pairSources(d.root.BackendConfig),
@@ -60,7 +59,7 @@ func givenTo(d *WorkingDir, run terragrunt.Inputs, ownFiles []string) roots.Give
 		fileSources(run.Dir, d.treeIn(run.Dir).Evaluator().AutoVarFiles(".")),
 		fileSources(run.Dir, filesInFlags),
 		pairSources(pairsInFlags),
-		fileSources(run.Dir, ownFiles),
+		fileSources(d.path, d.root.FilesAsGiven()),
 		pairSources(d.vars),
 	)
 	return roots.Given{Sources: sources, Encryption: env.Get(run.Environ, "TF_ENCRYPTION")}
@@ -78,13 +77,20 @@ func pairSources(pairs []string) []roots.Source {
 func fileSources(dir string, names []string) []roots.Source {
 	var sources []roots.Source
 	for _, name := range names {
-		file := name
-		if !filepath.IsAbs(name) {
-			file = dir + "/" + name // Join would take `..` back over a link
-		}
-		if data, err := os.ReadFile(file); err == nil {
-			sources = append(sources, roots.Source{File: file, Data: data})
+		for _, file := range possiblePaths(dir, name) {
+			if data, err := os.ReadFile(file); err == nil {
+				sources = append(sources, roots.Source{File: file, Data: data})
+			}
 		}
 	}
 	return sources
+}
+
+// possiblePaths lists where a file's name may lead from dir. They differ only where `..` follows a link or a missing folder.
+// A unit is given the cleaned path, the tools clean a backend file's name, and they open a var file as it is.
+func possiblePaths(dir, name string) []string {
+	if filepath.IsAbs(name) {
+		return slices.Compact([]string{filepath.Clean(name), name})
+	}
+	return slices.Compact([]string{filepath.Join(dir, name), dir + "/" + filepath.Clean(name), dir + "/" + name})
 }

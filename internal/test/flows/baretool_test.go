@@ -137,6 +137,8 @@ func TestAFileBehindALinkIsReadForSecretsWhereTheToolReadsIt(t *testing.T) {
 	testkit.NoError(t, os.Symlink("../real/linked", link))
 	for _, inputs := range []with{
 		{"backend-config": "../b.hcl"},
+		{"backend-config": "missing/../../b.hcl"},
+		{"backend-config": top + "/home/link/../beside/b.hcl"},
 		{"backend-config": "b.hcl", "working-directory": "../beside"},
 	} {
 		lacks(t, w.runIn(link, w.on("workflow_dispatch"), inputs).fails("init").says("%zz").shown(), password)
