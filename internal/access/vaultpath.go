@@ -17,10 +17,10 @@ const (
 	anyEnd = "\x01"
 )
 
+var vaultSpelling = strings.NewReplacer(anyEnd, "+", unnamed, "*")
+
 // String spells the path for a report.
-func (p vaultPath) String() string {
-	return strings.NewReplacer(anyEnd, "+", unnamed, "*").Replace(string(p))
-}
+func (p vaultPath) String() string { return vaultSpelling.Replace(string(p)) }
 
 func (p vaultPath) split() (segments []string, isPrefix bool) {
 	text, isPrefix := strings.CutSuffix(string(p), "*")

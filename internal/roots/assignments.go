@@ -1,8 +1,6 @@
 package roots
 
 import (
-	"maps"
-
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -12,37 +10,36 @@ import (
 
 // assignment is a value that some source gives a variable.
 type assignment struct {
-	value value.Value // with the variable's name as Key
-	// hcl is its line for a var file, if JSON cannot spell its type. Brackets and braces make tuples and
-	// objects, as JSON does. A conditional such as `true ? ["a"] : []` makes a list, a map or a null with a type.
-	hcl string
-}
-
-func (v *Values) noteAssignment(name string, given cty.Value, line string) {
-	known := appendKnown(nil, name, given)
-	if len(known) == 0 {
-		return
-	}
-	noted := assignment{value: known[0]}
-	if !keepsTypeAsJSON(given) {
-		noted.hcl = line
-	}
-	v.assignments = append(v.assignments, noted)
+	name  string
+	value cty.Value
+	line  string // as a var file would have it
 }
 
 // TypedLines returns, by variable, the line that a planned value came from, where JSON would lose its type.
 func (v *Values) TypedLines(planned map[string]jsontext.Value) map[string]string {
-	lines := map[string]string{}
-	for _, a := range v.assignments { // the last one wins
-		inPlan, err := value.Parse(planned[a.value.Key])
-		if err == nil && value.Equal(inPlan, &a.value) {
-			lines[a.value.Key] = a.hcl
+	winners := map[string]assignment{}
+	for _, a := range v.assignments {
+		if a.gives(planned[a.name]) {
+			winners[a.name] = a
 		}
 	}
-	maps.DeleteFunc(lines, func(_, line string) bool { return line == "" })
+	lines := map[string]string{}
+	for name, a := range winners {
+		if !keepsTypeAsJSON(a.value) {
+			lines[name] = a.line
+		}
+	}
 	return lines
 }
 
+func (a assignment) gives(planned jsontext.Value) bool {
+	inPlan, err := value.Parse(planned)
+	known := appendKnown(nil, a.name, a.value)
+	return err == nil && len(known) > 0 && value.Equal(inPlan, &known[0])
+}
+
+// keepsTypeAsJSON holds for what brackets and braces make: tuples and objects, as JSON does.
+// A conditional such as `true ? ["a"] : []` makes a list, a map or a null with a type.
 func keepsTypeAsJSON(v cty.Value) bool {
 	data, err := ctyjson.SimpleJSONValue{Value: v}.MarshalJSON()
 	if err != nil {

@@ -63,14 +63,17 @@ func (e Evaluator) Values(dir string, given Given) Values {
 func (v *Values) addPair(secrets secretVariables, pair string) {
 	name, text, _ := strings.Cut(pair, "=")
 	v.add(secrets, name, cty.StringVal(text))
+	if !strings.ContainsAny(text, "[{") {
+		return
+	}
 	expression := " = (\n" + text + "\n)"
 	body, isExpression := hclfile.Parse("", []byte("v"+expression))
-	if !isExpression || !strings.ContainsAny(text, "[{") {
+	if !isExpression {
 		return
 	}
 	parsed := constant(body, "v")
 	v.add(secrets, name, parsed)
-	v.noteAssignment(name, parsed, name+expression)
+	v.assignments = append(v.assignments, assignment{name: name, value: parsed, line: name + expression})
 }
 
 func (v *Values) addFile(secrets secretVariables, file string, data []byte) {
@@ -83,7 +86,7 @@ func (v *Values) addFile(secrets secretVariables, file string, data []byte) {
 	for name, attribute := range attributes {
 		parsed := evaluate(attribute)
 		v.add(secrets, name, parsed)
-		v.noteAssignment(name, parsed, string(attribute.Range.SliceBytes(data)))
+		v.assignments = append(v.assignments, assignment{name: name, value: parsed, line: string(attribute.Range.SliceBytes(data))})
 	}
 }
 
