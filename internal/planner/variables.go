@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -77,20 +78,34 @@ func pairSources(pairs []string) []roots.Source {
 func fileSources(dir string, names []string) []roots.Source {
 	var sources []roots.Source
 	for _, name := range names {
-		for _, file := range possiblePaths(dir, name) {
-			if data, err := os.ReadFile(file); err == nil {
-				sources = append(sources, roots.Source{File: file, Data: data})
-			}
+		versions := readVersions(possiblePaths(dir, name))
+		for _, data := range versions {
+			sources = append(sources, roots.Source{File: name, Data: data, MayBeUnread: len(versions) > 1})
 		}
 	}
 	return sources
 }
 
-// possiblePaths lists where a file's name may lead from dir. They differ only where `..` follows a link or a missing folder.
-// A unit is given the cleaned path, the tools clean a backend file's name, and they open a var file as it is.
-func possiblePaths(dir, name string) []string {
-	if filepath.IsAbs(name) {
-		return slices.Compact([]string{filepath.Clean(name), name})
+// readVersions returns the different contents of the files that can be read.
+func readVersions(files []string) [][]byte {
+	var versions [][]byte
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		isKnown := slices.ContainsFunc(versions, func(known []byte) bool { return bytes.Equal(known, data) })
+		if err == nil && !isKnown {
+			versions = append(versions, data)
+		}
 	}
-	return slices.Compact([]string{filepath.Join(dir, name), dir + "/" + filepath.Clean(name), dir + "/" + name})
+	return versions
+}
+
+// possiblePaths lists where a file's name may lead from dir. They differ only where there is a link or a missing folder.
+// A unit is given the cleaned path. The tools clean a backend file's name or make it relative to dir, and open a var file as it is.
+func possiblePaths(dir, name string) []string {
+	cleaned := workdir.Resolve(dir, name)
+	relative, _ := filepath.Rel(dir, cleaned) // both are absolute
+	if filepath.IsAbs(name) {
+		return slices.Compact([]string{dir + "/" + relative, cleaned, name})
+	}
+	return slices.Compact([]string{cleaned, dir + "/" + relative, dir + "/" + filepath.Clean(name), dir + "/" + name})
 }

@@ -32,6 +32,9 @@ func withholdQuotedValues(d *WorkingDir, because string) {
 func publicText(d *WorkingDir) string {
 	source, _ := d.secrets.ScrubValue(d.code.Text())
 	parts := slices.Concat([]string{source}, d.root.VarFiles)
+	if d.values.HasUnread {
+		return strings.Join(parts, "\n")
+	}
 	for i := range d.values.Others {
 		d.values.Others[i].Walk(func(v *value.Value) bool {
 			parts = append(parts, v.Key, v.Text)

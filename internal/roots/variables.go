@@ -23,6 +23,8 @@ type Source struct {
 	Pair string // name=value
 	File string // the name of a var file or a backend file
 	Data []byte // what that file holds
+	// MayBeUnread says that the name may lead to another file, too.
+	MayBeUnread bool
 }
 
 // Values is what can be known of a root's values without the tool. Each has its variable's name as Key.
@@ -32,6 +34,8 @@ type Values struct {
 	Others    []value.Value
 	// Incomplete says that a file does not parse, and may hold further secrets.
 	Incomplete bool
+	// HasUnread says that some may be from a file that the tool does not read, and so are in no plan.
+	HasUnread bool
 
 	assignments []assignment
 }
@@ -50,6 +54,7 @@ func (e Evaluator) Values(dir string, given Given) Values {
 	}
 	secrets := secretVariables{declared: e.tree.Module(dir).secretNames(), passphrases: e.passphraseVariables(dir, given.Encryption)}
 	for _, source := range given.Sources {
+		values.HasUnread = values.HasUnread || source.MayBeUnread
 		if source.File == "" {
 			values.addPair(secrets, source.Pair)
 		} else {

@@ -145,6 +145,36 @@ func TestAFileBehindALinkIsReadForSecretsWhereTheToolReadsIt(t *testing.T) {
 	}
 }
 
+func TestABackendFileIsReadForSecretsAsTheToolSeesItFromALinkedFolder(t *testing.T) {
+	const password = "zq8Xk2LmN4vB7tRw"
+	w := withOneTool(t)
+	top := w.TempDir()
+	w.write(top, files{
+		"real/linked/main.tf": "terraform {\nbackend \"http\" {}\n}",
+		"real/b.hcl":          `address = "` + password + `%zz"` + "\n" + `password = "` + password + `"`,
+		"home/b.hcl":          "# not what the tool reads",
+	})
+	link := filepath.Join(top, "home/link")
+	testkit.NoError(t, os.Symlink("../real/linked", link))
+	w.env["PWD"] = link
+	lacks(t, w.runIn(link, w.on("workflow_dispatch"), with{"backend-config": top + "/home/b.hcl"}).fails("init").says("%zz").shown(), password)
+}
+
+func TestAValueInAFileThatTheToolMayNotReadIsNotTakenForPublic(t *testing.T) {
+	const private = "zq8Xk2LmN4vB7tRw"
+	w := withOneTool(t)
+	top := w.TempDir()
+	w.write(top, files{
+		"r/main.tf":      `resource "terraform_data" "a" { input = tonumber(file("value.txt")) }`,
+		"r/value.txt":    private,
+		"r/p.tfvars":     `conn = "` + private + `"`,
+		"other/p.tfvars": "# what the tool reads", "other/deep/keep": "\n",
+	})
+	testkit.NoError(t, os.Symlink("../other/deep", filepath.Join(top, "r/link")))
+	inputs := with{"working-directory": "r", "var-file": "link/../p.tfvars"}
+	lacks(t, w.runIn(top, w.on("workflow_dispatch"), inputs).fails("plan").says("(withheld)").shown(), private)
+}
+
 func TestATofuFileThatTerraformPassesOverUnaskedIsNamed(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "terraform")
