@@ -80,7 +80,7 @@ func fileSources(dir string, names []string) []roots.Source {
 	for _, name := range names {
 		versions := readVersions(possiblePaths(dir, name))
 		for _, data := range versions {
-			sources = append(sources, roots.Source{File: name, Data: data, MayBeUnread: len(versions) > 1})
+			sources = append(sources, roots.Source{File: filepath.Clean(name), Data: data, MayBeUnread: len(versions) > 1})
 		}
 	}
 	return sources

@@ -160,6 +160,13 @@ func TestABackendFileIsReadForSecretsAsTheToolSeesItFromALinkedFolder(t *testing
 	lacks(t, w.runIn(link, w.on("workflow_dispatch"), with{"backend-config": top + "/home/b.hcl"}).fails("init").says("%zz").shown(), password)
 }
 
+func TestAJSONBackendFileIsReadAsSuchThoughItsNameEndsInASlash(t *testing.T) {
+	const password = "zq8Xk2LmN4vB7tRw"
+	w := withOneTool(t)
+	w.commit(files{"main.tf": "terraform {\nbackend \"http\" {}\n}", "b.json": `{"address":"` + password + `%zz","password":"` + password + `"}`})
+	lacks(t, w.run(w.on("workflow_dispatch"), with{"backend-config": "b.json/"}).fails("init").says("(sensitive)%zz").shown(), password)
+}
+
 func TestAValueInAFileThatTheToolMayNotReadIsNotTakenForPublic(t *testing.T) {
 	const private = "zq8Xk2LmN4vB7tRw"
 	w := withOneTool(t)
